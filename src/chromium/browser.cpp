@@ -1,0 +1,131 @@
+#include "chromium/browser.hpp"
+
+#include "chromium/chromium_port.hpp"
+#include "chromium/context.hpp"
+#include "io/text.hpp"
+
+namespace tiller::chromium {
+namespace {
+
+/// Hosts that are not allowed are sent to a proxy that cannot exist. The network service then holds the line for
+/// everything that a page can start: redirects, frames, workers and WebSockets.
+constexpr const char* dead_proxy = "http://127.0.0.1:0";
+
+cdp::target::CreateBrowserContext context_command(const SurfaceOptions& options) {
+  cdp::target::CreateBrowserContext command{.dispose_on_detach = true};
+  if (options.allowed_hosts.is_restricted()) {
+    command.proxy_server = dead_proxy;
+    command.proxy_bypass_list = "<-loopback>;" + text::join(options.allowed_hosts.patterns(), ";");
+  } else if (!options.proxy.empty()) {
+    command.proxy_server = options.proxy;
+    command.proxy_bypass_list = "<-loopback>;" + text::replace_all(options.proxy_bypass, ",", ";");
+  }
+  return command;
+}
+
+}  // namespace
+
+Browser::Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel)
+    : process_(std::move(process)), connection_(std::move(channel)), session_(connection_, "") {
+  connection_.on_closed([this](const std::string& /*reason*/) {
+    Error loss(Code::crashed, "{}, and its tabs, cookies and storage are lost; navigate starts afresh",
+               process_ ? "the browser died" : "the connection to the browser broke");
+    for (Context* context : contexts_) context->scene().browser_lost(loss);
+    return loss;
+  });
+  session_.on<cdp::target::AttachedToTarget>([this](const auto& event) { route_attachment(event); });
+  session_.on<cdp::target::DetachedFromTarget>([this](const auto& event) {
+    for (Context* context : contexts_) context->detached(event.session_id);
+  });
+  session_.on<cdp::browser::DownloadWillBegin>([this](const auto& event) {
+    for (Context* context : contexts_) context->download_began(event);
+  });
+  session_.on<cdp::browser::DownloadProgress>([this](const auto& event) {
+    for (Context* context : contexts_) context->download_progressed(event);
+  });
+}
+
+Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel, const Deadline& deadline) {
+  auto browser = std::make_shared<Browser>(std::move(process), std::move(channel));
+  browser->session_.send(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
+  const auto version = browser->session_.send(cdp::browser::GetVersion{});
+  try {
+    auto answer = co_await version.get(deadline);
+    browser->version_ = std::move(answer.product);
+    co_return browser;
+  } catch (const Error& error) {
+    if (error.code() == Code::cancelled) throw;
+    if (!browser->process_) throw Error::unavailable(Code::browser, fmt::format("that is not a browser's CDP endpoint: {}", error.what()));
+  }
+  const Deadline last_words = deadline.renewed(Millis(200));
+  co_await browser->process_->await_exit(last_words);
+  throw browser->process_->start_failure();
+}
+
+Task<std::shared_ptr<Browser>> Browser::launch(LaunchOptions options, const Deadline& deadline) {
+  auto process = std::make_unique<BrowserProcess>(deadline.loop(), options);
+  auto channel = co_await process->connect(deadline);
+  co_return co_await start(std::move(process), std::move(channel), deadline);
+}
+
+Task<std::shared_ptr<Browser>> Browser::attach(std::string url, io::HttpClient& http, const Deadline& deadline) {
+  if (!url.starts_with("ws")) {
+    io::HttpRequest request;
+    request.url = (url.ends_with('/') ? url : url + "/") + "json/version";
+    io::HttpResponse response;
+    try {
+      response = co_await http.send(request, deadline);
+    } catch (const Error& error) {
+      throw Error::unavailable(Code::browser, fmt::format("cannot attach to a browser: {}", error.what()));
+    }
+    url = io::string_member(io::try_parse_json(response.body).value_or(Json()), "webSocketDebuggerUrl");
+    if (url.empty()) throw Error::unavailable(Code::browser, fmt::format("{} names no browser to attach to", request.url));
+  }
+  auto channel = co_await io::open_websocket(url, deadline);
+  co_return co_await start(nullptr, std::move(channel), deadline);
+}
+
+Task<std::unique_ptr<web::Port>> Browser::open_context(const SurfaceOptions& options, const Deadline& deadline) {
+  const bool uses_profile = process_ && process_->has_lasting_profile();
+  const bool has_proxy = !options.proxy.empty();
+  if (options.allowed_hosts.is_restricted() ? has_proxy || uses_profile : has_proxy && uses_profile) {
+    throw Error(Code::unsupported, "only one of a proxy, a profile and TILLER_ALLOWED_HOSTS can be used at a time");
+  }
+  std::optional<std::string> id;
+  if (!uses_profile) {
+    const auto created = session_.send(context_command(options));
+    auto result = co_await created.get(deadline);
+    id = std::move(result.browser_context_id);
+  }
+  auto context = std::make_unique<Context>(shared_from_this(), id, options);
+  contexts_.push_back(context.get());
+  co_await context->configure(deadline);
+  co_return make_port(std::move(context));
+}
+
+Task<> Browser::close(const Deadline& deadline) {
+  if (!process_ || !process_->has_lasting_profile()) co_return;
+  session_.send(cdp::browser::Close{});
+  co_await process_->await_exit(deadline);
+}
+
+void Browser::forget(const Context* context) { std::erase(contexts_, context); }
+
+void Browser::release(const cdp::Session& parent, const std::string& session_id) {
+  // Resumed first, or it would stay paused.
+  connection_.send(session_id, cdp::runtime::RunIfWaitingForDebugger::method, "{}");
+  parent.send(cdp::target::DetachFromTarget{.session_id = session_id});
+  connection_.end_session(session_id, Error(Code::stale, "it was released"));
+}
+
+void Browser::route_attachment(const cdp::target::AttachedToTarget& event) {
+  for (Context* context : contexts_) {
+    if (event.target_info.type == "page" && (!context->id() || context->id() == event.target_info.browser_context_id)) {
+      context->page_attached(event);
+      return;
+    }
+  }
+  release(session_, event.session_id);
+}
+
+}  // namespace tiller::chromium

@@ -1,0 +1,47 @@
+// One Chromium, launched or attached, shared by any number of contexts.
+#pragma once
+
+#include "cdp/connection.hpp"
+#include "chromium/launcher.hpp"
+#include "web/port.hpp"
+
+namespace tiller::chromium {
+
+class Context;
+
+class Browser : public std::enable_shared_from_this<Browser> {
+ public:
+  /// `process` is null for a browser that is only attached, which is never closed.
+  static Task<std::shared_ptr<Browser>> start(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel, const Deadline& deadline);
+  static Task<std::shared_ptr<Browser>> launch(LaunchOptions options, const Deadline& deadline);
+  /// `url` is the browser's WebSocket, or the http:// address of its debugging port.
+  static Task<std::shared_ptr<Browser>> attach(std::string url, io::HttpClient& http, const Deadline& deadline);
+
+  Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel);
+
+  /// An isolated context; or, with a lasting profile, the profile's own.
+  Task<std::unique_ptr<web::Port>> open_context(const SurfaceOptions& options, const Deadline& deadline);
+  /// Lets the browser save a lasting profile. The process ends with the last owner in any case.
+  Task<> close(const Deadline& deadline);
+  [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }
+  [[nodiscard]] bool is_local() const { return process_ != nullptr; }
+  [[nodiscard]] const std::string& version() const { return version_; }
+
+  // For contexts.
+  cdp::Connection& connection() { return connection_; }
+  cdp::Session& session() { return session_; }
+  void forget(const Context* context);
+  /// Lets a target that is of no interest run on its own.
+  void release(const cdp::Session& parent, const std::string& session_id);
+
+ private:
+  void route_attachment(const cdp::target::AttachedToTarget& event);
+
+  std::unique_ptr<BrowserProcess> process_;
+  cdp::Connection connection_;
+  cdp::Session session_;
+  std::vector<Context*> contexts_;
+  std::string version_;
+};
+
+}  // namespace tiller::chromium

@@ -1,0 +1,231 @@
+#include "chromium/chromium_port.hpp"
+
+#include "chromium/scripting.hpp"
+#include "io/text.hpp"
+
+namespace tiller::chromium {
+namespace {
+
+using web::KeyEvent;
+using web::MouseEvent;
+
+constexpr int jpeg_quality = 80;
+
+cdp::input::DispatchMouseEvent mouse_command(const MouseEvent& event) {
+  const char* button = event.is_right_button ? "right" : "left";
+  const int buttons = event.is_right_button ? 2 : 1;
+  switch (event.kind) {
+    case MouseEvent::Kind::press: return {"mousePressed", event.at.x, event.at.y, button, buttons, event.clicks};
+    case MouseEvent::Kind::release: return {"mouseReleased", event.at.x, event.at.y, button, 0, event.clicks};
+    case MouseEvent::Kind::drag: return {"mouseMoved", event.at.x, event.at.y, button, buttons};
+    default: return {"mouseMoved", event.at.x, event.at.y};
+  }
+}
+
+Future<> send_as_drag(Target& target, const Json& data, const MouseEvent& event) {
+  const auto send = [&](const char* type) { return target.session.send(cdp::input::DispatchDragEvent{type, event.at.x, event.at.y, data}); };
+  if (!std::exchange(target.has_entered_drop_zone, true)) send("dragEnter");
+  return send(event.kind == MouseEvent::Kind::release ? "drop" : "dragOver");
+}
+
+Future<> send_key(const cdp::Session& session, const KeyEvent& event) {
+  if (event.kind == KeyEvent::Kind::insert) return session.send(cdp::input::InsertText{event.text});
+  const char* type = event.kind == KeyEvent::Kind::up ? "keyUp" : event.text.empty() ? "rawKeyDown" : "keyDown";
+  return session.send(cdp::input::DispatchKeyEvent{type, event.modifiers, event.text, event.code, event.key, event.virtual_code});
+}
+
+/// Ready when the last part is; but a part that was refused fails the whole, since input must not half arrive unsaid.
+Future<> all_of(const std::vector<Future<>>& parts) {
+  const Future<> whole;
+  const auto left = std::make_shared<std::size_t>(parts.size());
+  for (const auto& part : parts) {
+    part.on_ready([whole, left](const Future<>& ready) {
+      try {
+        ready.take();
+        if (--*left == 0) whole.resolve({});
+      } catch (...) {
+        whole.reject(std::current_exception());
+      }
+    });
+  }
+  return whole;
+}
+
+Json as_stored_cookie(const Json& cookie) {
+  Json stored = Json::object();
+  for (const auto* key : {"name", "value", "domain", "path", "expires", "httpOnly", "secure"}) stored[key] = io::member(cookie, key);
+  stored["sameSite"] = cookie.value("sameSite", "Lax");
+  return stored;
+}
+
+Json as_cookie_parameter(const Json& cookie) {
+  Json parameter = Json::object();
+  for (const auto* key : {"name", "value", "url", "domain", "path", "httpOnly", "secure", "sameSite"}) {
+    if (!io::member(cookie, key).is_null()) parameter[key] = cookie[key];
+  }
+  if (parameter.contains("domain") && !parameter.contains("path")) parameter["path"] = "/";
+  if (io::number_member(cookie, "expires") > 0) parameter["expires"] = cookie["expires"];
+  return parameter;
+}
+
+class ChromiumPort final : public web::Port {
+ public:
+  explicit ChromiumPort(std::unique_ptr<Context> context) : context_(std::move(context)) {}
+
+  [[nodiscard]] std::string name() const override { return "Chromium"; }
+  web::Scene& scene() override { return context_->scene(); }
+  Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
+
+  Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) override {
+    return call_runtime(context_->worlds_of(frame), method, arguments);
+  }
+
+  void request_runtime(const std::string& frame) override {
+    send(frame, cdp::page::CreateIsolatedWorld{.frame_id = frame, .world_name = context_->world_name()});
+  }
+
+  Task<std::string> identify_owner(std::string frame, std::string parent, const Deadline& deadline) override {
+    return identify_frame_owner(context_->worlds_of(parent), std::move(frame), deadline);
+  }
+
+  Task<> reveal_closed_roots(std::vector<std::string> frames, const Deadline& deadline) override {
+    std::map<std::string, std::vector<Worlds>> by_process;
+    for (const auto& frame : frames) {
+      const Worlds worlds = context_->worlds_of(frame);
+      by_process[worlds.target->id].push_back(worlds);
+    }
+    for (const auto& entry : by_process) co_await reveal_closed_roots_in(entry.second, deadline);
+  }
+
+  Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element, const Deadline& deadline) override {
+    return evaluate_script(context_->worlds_of(frame), std::move(script), element, deadline);
+  }
+
+  Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) override {
+    const TargetPtr target = context_->target_of(tab);
+    std::vector<Future<>> replies;
+    replies.reserve(events.size());
+    for (const MouseEvent& event : events) {
+      replies.push_back(target->dragged ? send_as_drag(*target, *target->dragged, event) : target->session.send(mouse_command(event)));
+    }
+    return all_of(replies);
+  }
+
+  Future<> keys(const std::string& frame, const std::vector<KeyEvent>& events) override {
+    const TargetPtr target = context_->target_of(frame);
+    std::vector<Future<>> replies;
+    replies.reserve(events.size());
+    for (const KeyEvent& event : events) replies.push_back(send_key(target->session, event));
+    return all_of(replies);
+  }
+
+  void take_over_drags(const std::string& tab, bool enabled) override {
+    const TargetPtr target = context_->target_of(tab);
+    target->dragged.reset();
+    target->has_entered_drop_zone = false;
+    target->session.send(cdp::input::SetInterceptDrags{enabled});
+  }
+
+  Task<> await_native_drag(std::string tab, const Deadline& deadline) override {
+    const TargetPtr target = context_->target_of(tab);
+    const Deadline soon = deadline.within(Millis(1000));
+    for (bool in_time = true; in_time && !target->dragged;) in_time = co_await scene().changed.wait(soon);
+  }
+
+  Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline) override {
+    return set_input_files(context_->worlds_of(frame), input, std::move(paths), deadline);
+  }
+
+  Future<> answer_chooser(const web::FileChooser& chooser, const std::vector<std::string>& paths) override {
+    return send(chooser.frame, cdp::dom::SetFileInputFiles{.files = paths, .backend_node_id = std::stoi(chooser.input)});
+  }
+
+  Future<> answer_dialog(const std::string& tab, bool accept, const std::string& text) override {
+    return send(tab, cdp::page::HandleJavaScriptDialog{.accept = accept, .prompt_text = text});
+  }
+
+  Future<std::string> navigate(const std::string& tab, const std::string& url) override {
+    return send(tab, cdp::page::Navigate{url}).then([](const cdp::page::Navigate::Result& result) {
+      // Downloads and empty responses are aborted too, and leave the page as it was.
+      return result.error_text == "net::ERR_ABORTED" ? "" : result.error_text.value_or("");
+    });
+  }
+
+  Task<bool> traverse(std::string tab, int steps, const Deadline& deadline) override {
+    Future<> going;
+    if (steps == 0) {
+      going = send(tab, cdp::page::Reload{});
+    } else {
+      const auto asking = send(tab, cdp::page::GetNavigationHistory{});
+      const auto history = co_await asking.get(deadline);
+      const auto index = static_cast<std::size_t>(history.current_index) + static_cast<std::size_t>(steps);
+      if (index >= history.entries.size() || (index == 0 && history.entries[0].url == "about:blank")) co_return false;
+      going = send(tab, cdp::page::NavigateToHistoryEntry{history.entries[index].id});
+    }
+    co_await going.get(deadline);
+    co_return true;
+  }
+
+  void stop_loading(const std::string& tab) override {
+    if (scene().tab(tab)) send(tab, cdp::page::StopLoading{});
+  }
+
+  Future<std::string> open_tab() override {
+    return browser().send(cdp::target::CreateTarget{.url = "about:blank", .browser_context_id = context_->id()}).then([](cdp::target::CreateTarget::Result result) { return std::move(result.target_id); });
+  }
+
+  Future<> close_tab(const std::string& tab) override { return browser().send(cdp::target::CloseTarget{tab}); }
+  Future<> activate(const std::string& tab) override { return send(tab, cdp::page::BringToFront{}); }
+  Future<> resize(const std::string& tab, int width, int height) override { return context_->resize(tab, width, height); }
+
+  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport, bool as_jpeg) override {
+    cdp::page::CaptureScreenshot command{.format = as_jpeg ? "jpeg" : "png", .capture_beyond_viewport = beyond_viewport, .optimize_for_speed = true};
+    if (as_jpeg) command.quality = jpeg_quality;
+    if (clip) command.clip = {clip->x, clip->y, clip->width, clip->height, 1};
+    return send(tab, command).then([](cdp::page::CaptureScreenshot::Result result) { return std::move(result.data); });
+  }
+
+  Future<std::string> print_pdf(const std::string& tab) override {
+    return send(tab, cdp::page::PrintToPDF{.print_background = true, .prefer_css_page_size = true}).then([](cdp::page::PrintToPDF::Result result) { return std::move(result.data); });
+  }
+
+  Future<std::string> response_body(const web::Traffic::Request& request) override {
+    return send(request.frame, cdp::network::GetResponseBody{request.id}).then([](cdp::network::GetResponseBody::Result result) {
+      return result.base64encoded ? "(binary)" : std::move(result.body);
+    });
+  }
+
+  Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline) override {
+    return context_->intercept(std::move(routes), std::move(credentials), deadline);
+  }
+
+  Future<Json> cookies() override {
+    return browser().send(cdp::storage::GetCookies{context_->id()}).then([](const cdp::storage::GetCookies::Result& result) {
+      Json stored = Json::array();
+      for (const Json& cookie : result.cookies) stored.push_back(as_stored_cookie(cookie));
+      return stored;
+    });
+  }
+
+  Future<> set_cookies(const Json& cookies) override {
+    cdp::storage::SetCookies command{.cookies = Json::array(), .browser_context_id = context_->id()};
+    for (const Json& cookie : cookies) command.cookies.push_back(as_cookie_parameter(cookie));
+    return browser().send(command);
+  }
+
+ private:
+  cdp::Session& browser() { return context_->browser().session(); }
+
+  template <class Command>
+  Future<typename Command::Result> send(const std::string& frame, const Command& command) {
+    return context_->target_of(frame)->session.send(command);
+  }
+
+  std::unique_ptr<Context> context_;
+};
+
+}  // namespace
+
+std::unique_ptr<web::Port> make_port(std::unique_ptr<Context> context) { return std::make_unique<ChromiumPort>(std::move(context)); }
+
+}  // namespace tiller::chromium

@@ -1,0 +1,207 @@
+#include "chromium/context.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+
+namespace tiller::chromium {
+namespace {
+
+/// "clipboard-read" is "clipboardReadWrite" here; most names only change their spelling.
+std::vector<std::string> protocol_permissions(const std::vector<std::string>& names) {
+  static const std::map<std::string, std::string> renamed{{"camera", "videoCapture"}, {"microphone", "audioCapture"},
+                                                          {"clipboard-read", "clipboardReadWrite"}, {"clipboard-write", "clipboardSanitizedWrite"},
+                                                          {"midi-sysex", "midiSysex"}, {"background-sync", "backgroundSync"},
+                                                          {"storage-access", "storageAccess"}, {"local-fonts", "localFonts"}};
+  std::vector<std::string> permissions;
+  permissions.reserve(names.size());
+  for (const auto& name : names) permissions.push_back(renamed.contains(name) ? renamed.at(name) : name);
+  return permissions;
+}
+
+Error gone() { return {Code::stale, "its page is gone"}; }
+
+}  // namespace
+
+Context::Context(std::shared_ptr<Browser> browser, std::optional<std::string> id, SurfaceOptions options)
+    : browser_(std::move(browser)),
+      id_(std::move(id)),
+      options_(std::move(options)),
+      world_name_("tiller-" + text::random_hex(8)),
+      scene_(options_.allowed_hosts) {}
+
+Context::~Context() {
+  browser_->forget(this);
+  if (id_ && !is_closed_) browser_->session().send(cdp::target::DisposeBrowserContext{.browser_context_id = *id_});
+  for (const auto& [session, target] : targets_) target->session.end(gone());
+}
+
+Task<> Context::configure(const Deadline& deadline) {
+  const cdp::Session& session = browser_->session();
+  session.send(cdp::browser::SetDownloadBehavior{
+      .behavior = "allowAndName", .browser_context_id = id_, .download_path = options_.downloads.string(), .events_enabled = true});
+  if (options_.permissions.empty()) co_return;
+  const auto granted = session.send(cdp::browser::GrantPermissions{.permissions = protocol_permissions(options_.permissions), .browser_context_id = id_});
+  const auto failure = co_await io::failure_of(granted.get(deadline));
+  if (failure) throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
+}
+
+Task<> Context::close(const Deadline& deadline) {
+  is_closed_ = true;
+  if (!id_) co_return co_await browser_->close(deadline);
+  const auto disposed = browser_->session().send(cdp::target::DisposeBrowserContext{.browser_context_id = *id_});
+  co_await io::failure_of(disposed.get(deadline));
+}
+
+TargetPtr Context::target_of(const std::string& frame) const {
+  for (auto each = scene_.frame(frame); each; each = each->parent.lock()) {
+    for (const auto& [session, target] : targets_) {
+      if (target->id == each->id) return target;
+    }
+  }
+  throw scene_.loss.value_or(gone());
+}
+
+Worlds Context::worlds_of(const std::string& frame) const {
+  const auto found = worlds_.find(frame);
+  if (found == worlds_.end()) throw scene_.loss.value_or(gone());
+  return found->second;
+}
+
+cdp::emulation::SetDeviceMetricsOverride Context::metrics() const {
+  const Viewport& viewport = options_.viewport;
+  return {.width = viewport.width, .height = viewport.height, .device_scale_factor = viewport.scale, .mobile = viewport.is_mobile};
+}
+
+Future<> Context::resize(const std::string& tab, int width, int height) {
+  options_.viewport.width = width;
+  options_.viewport.height = height;
+  return target_of(tab)->session.send(metrics());
+}
+
+void Context::page_attached(const cdp::target::AttachedToTarget& event) {
+  const auto& info = event.target_info;
+  if (!scene_.tab_opened(info.target_id, info.opener_id.value_or(""))) {
+    browser_->release(browser_->session(), event.session_id);
+    browser_->session().send(cdp::target::CloseTarget{.target_id = info.target_id});
+    return;
+  }
+  adopt(std::make_shared<Target>(browser_->connection(), event.session_id, info.target_id, info.target_id));
+}
+
+void Context::adopt(const TargetPtr& target) {
+  targets_[target->session.id()] = target;
+  cdp::Session& session = target->session;
+  session.on<cdp::target::AttachedToTarget>([this, parent = target.get()](const auto& event) {
+    const auto& info = event.target_info;
+    if (info.type != "iframe") {
+      browser_->release(parent->session, event.session_id);
+      return;
+    }
+    scene_.frame_attached(info.target_id, info.parent_frame_id.value_or(parent->id));
+    adopt(std::make_shared<Target>(browser_->connection(), event.session_id, info.target_id, parent->tab));
+  });
+  session.on<cdp::target::DetachedFromTarget>([this](const auto& event) { detached(event.session_id); });
+  session.on<cdp::inspector::TargetCrashed>([this, crashed = target.get()](const auto&) {
+    if (crashed->id != crashed->tab) {
+      scene_.report({Event::Kind::note, "the process of a frame crashed, and its content is lost"});
+      drop_worlds([&](const Worlds& worlds) { return worlds.target.get() == crashed; });
+      return;
+    }
+    const Error fault(Code::crashed, "the page's process crashed, and what the page held is lost; navigate or reload opens a new one");
+    scene_.tab_failed(crashed->tab, fault);
+    crashed->session.end(fault);
+  });
+  follow_frames(*target);
+  follow_worlds(*target);
+  follow_traffic(*target);
+  follow_prompts(*target);
+  answer_paused_requests(*target);
+  set_up(*target);
+}
+
+/// All in one flight, while the target is paused; the command that lets it run goes last.
+void Context::set_up(Target& target) {
+  const cdp::Session& session = target.session;
+  const bool is_tab = target.id == target.tab;
+  session.send(cdp::page::Enable{});
+  session.send(cdp::page::GetFrameTree{}).then([this](const cdp::page::GetFrameTree::Result& result) {
+    add_frames(result.frame_tree);
+    return Nothing();
+  });
+  session.send(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::lineage_script, .run_immediately = true});
+  session.send(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::runtime_script, .world_name = world_name_, .run_immediately = true});
+  session.send(cdp::runtime::Enable{});
+  session.send(cdp::log::Enable{});
+  session.send(cdp::network::Enable{.max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096});
+  session.send(cdp::page::SetInterceptFileChooserDialog{.enabled = true});
+  session.send(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
+  if (intercepts()) session.send(interception());
+  if (!options_.user_agent.empty()) session.send(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});
+  if (!options_.headers.empty()) {
+    Json headers = Json::object();
+    for (const auto& [name, value] : options_.headers) headers[name] = value;
+    session.send(cdp::network::SetExtraHTTPHeaders{.headers = headers});
+  }
+  if (is_tab) {
+    session.send(metrics());
+    session.send(cdp::emulation::SetFocusEmulationEnabled{.enabled = true});
+    session.send(cdp::page::SetPrerenderingAllowed{.is_allowed = false});
+    if (options_.viewport.has_touch) session.send(cdp::emulation::SetTouchEmulationEnabled{.enabled = true});
+  }
+  session.send(cdp::runtime::RunIfWaitingForDebugger{});
+  // The browser takes commands in order, so whatever is sent next finds the tab set up.
+  if (is_tab) scene_.tab_ready(target.id);
+}
+
+void Context::add_frames(const cdp::page::FrameTree& tree) {
+  if (tree.frame.parent_id) scene_.frame_attached(tree.frame.id, *tree.frame.parent_id);
+  if (!tree.child_frames) return;
+  for (const auto& child : *tree.child_frames) add_frames(child);
+}
+
+void Context::drop_worlds(const std::function<bool(const Worlds&)>& is_gone) {
+  std::erase_if(worlds_, [&](const auto& entry) {
+    if (!is_gone(entry.second)) return false;
+    scene_.document_destroyed(entry.first);
+    return true;
+  });
+}
+
+void Context::detached(const std::string& session_id) {
+  const auto entry = targets_.extract(session_id);
+  if (entry.empty()) return;
+  const TargetPtr target = entry.mapped();
+  target->session.end(gone());
+  drop_worlds([&](const Worlds& worlds) { return worlds.target == target; });
+  // A frame's target also goes when the frame moves back into its parent's process; the parent tells of a removal.
+  if (target->id != target->tab) return;
+  scene_.tab_closed(target->id);
+  std::vector<std::string> orphans;
+  for (const auto& [session, other] : targets_) {
+    if (other->tab == target->tab) orphans.push_back(session);
+  }
+  for (const auto& orphan : orphans) detached(orphan);
+}
+
+void Context::download_began(const cdp::browser::DownloadWillBegin& event) {
+  // A popup that only downloads may have closed already.
+  const bool is_ours = scene_.frame(event.frame_id) || std::ranges::any_of(scene_.traffic.requests(), [&](const auto& request) { return request.frame == event.frame_id; });
+  if (is_ours) scene_.download_started(event.guid, event.suggested_filename);
+}
+
+void Context::download_progressed(const cdp::browser::DownloadProgress& event) {
+  const auto found = scene_.downloads.find(event.guid);
+  if (found == scene_.downloads.end()) return;
+  const std::string name = found->second;
+  if (event.state == "completed") {
+    scene_.download_ended(event.guid, web::keep_download(options_.downloads / event.guid, name));
+  } else if (event.state == "canceled") {
+    scene_.download_ended(event.guid, {Event::Kind::download, "failed; the server broke off, or the disk is full", name});
+  } else if (event.received_bytes > max_download_bytes) {
+    browser_->session().send(cdp::browser::CancelDownload{.guid = event.guid, .browser_context_id = id_});
+    scene_.download_ended(event.guid, {Event::Kind::download, "stopped at the limit of 1 GiB", name});
+  }
+}
+
+}  // namespace tiller::chromium

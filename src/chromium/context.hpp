@@ -1,0 +1,90 @@
+// One browser context: sets up a session for each of its tabs and out-of-process frames, and tells the Scene of their
+// events.
+#pragma once
+
+#include "chromium/browser.hpp"
+
+namespace tiller::chromium {
+
+/// A tab, or a frame in a process of its own. Its id is that of its root frame.
+struct Target {
+  Target(cdp::Connection& connection, const std::string& session_id, std::string target_id, std::string tab_id)
+      : session(connection, session_id), id(std::move(target_id)), tab(std::move(tab_id)) {}
+
+  cdp::Session session;
+  std::string id;
+  std::string tab;
+  std::optional<Json> dragged;  ///< The data of a native drag that is under way.
+  bool has_entered_drop_zone = false;
+  int logged = 0;
+};
+using TargetPtr = std::shared_ptr<Target>;
+
+/// Where a frame's scripts run.
+struct Worlds {
+  TargetPtr target;
+  std::string isolated;  ///< Unique context ids. The numbers below repeat across processes.
+  std::string main;
+  int isolated_number = 0;
+  int main_number = 0;
+};
+
+class Context {
+ public:
+  static constexpr double max_download_bytes = 1024.0 * 1024 * 1024;
+
+  Context(std::shared_ptr<Browser> browser, std::optional<std::string> id, SurfaceOptions options);
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  Task<> configure(const Deadline& deadline);
+  Task<> close(const Deadline& deadline);
+
+  [[nodiscard]] const std::optional<std::string>& id() const { return id_; }
+  [[nodiscard]] const std::string& world_name() const { return world_name_; }
+  [[nodiscard]] Browser& browser() const { return *browser_; }
+  web::Scene& scene() { return scene_; }
+
+  /// These throw `stale` for what has gone.
+  [[nodiscard]] TargetPtr target_of(const std::string& frame) const;
+  [[nodiscard]] Worlds worlds_of(const std::string& frame) const;
+
+  /// For the current tab and every later one.
+  Future<> resize(const std::string& tab, int width, int height);
+  Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline);
+
+  // The browser's own events.
+  void page_attached(const cdp::target::AttachedToTarget& event);
+  void detached(const std::string& session_id);
+  void download_began(const cdp::browser::DownloadWillBegin& event);
+  void download_progressed(const cdp::browser::DownloadProgress& event);
+
+ private:
+  void adopt(const TargetPtr& target);
+  void set_up(Target& target);
+  void follow_frames(Target& target);
+  void follow_worlds(Target& target);
+  void follow_traffic(Target& target);
+  void follow_prompts(Target& target);
+  void answer_paused_requests(Target& target);
+  void add_frames(const cdp::page::FrameTree& tree);
+  void drop_worlds(const std::function<bool(const Worlds&)>& is_gone);
+  [[nodiscard]] bool intercepts() const;
+  [[nodiscard]] cdp::fetch::Enable interception() const;
+  [[nodiscard]] cdp::emulation::SetDeviceMetricsOverride metrics() const;
+
+  std::shared_ptr<Browser> browser_;
+  std::optional<std::string> id_;
+  SurfaceOptions options_;
+  std::string world_name_;
+  web::Scene scene_;
+  std::map<std::string, TargetPtr> targets_;  // By session id.
+  std::map<std::string, Worlds> worlds_;      // By frame id.
+  std::vector<Route> routes_;
+  std::vector<Credentials> credentials_;
+  std::string last_authenticated_;
+  bool is_closed_ = false;
+};
+
+}  // namespace tiller::chromium

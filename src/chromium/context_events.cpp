@@ -1,0 +1,106 @@
+// Translates a session's events for the Scene.
+#include "chromium/context.hpp"
+#include "io/text.hpp"
+
+namespace tiller::chromium {
+namespace {
+
+/// The browser keeps what was logged, and so the objects in it, until it is told to let go.
+constexpr int logs_between_discards = 200;
+
+std::string text_of(const cdp::runtime::RemoteObject& object) {
+  return object.value ? io::to_plain_text(*object.value) : object.description.value_or(object.type);
+}
+
+}  // namespace
+
+void Context::follow_frames(Target& target) {
+  cdp::Session& session = target.session;
+  session.on<cdp::page::FrameAttached>([this](const auto& event) { scene_.frame_attached(event.frame_id, event.parent_frame_id); });
+  session.on<cdp::page::FrameDetached>([this](const auto& event) {
+    if (event.reason != "swap") scene_.frame_detached(event.frame_id);
+  });
+  session.on<cdp::page::FrameRequestedNavigation>([this](const auto& event) {
+    if (event.disposition == "currentTab") scene_.navigation_requested(event.frame_id, event.url);
+  });
+  session.on<cdp::page::FrameStartedNavigating>([this](const auto& event) { scene_.navigation_started(event.frame_id, event.url); });
+  session.on<cdp::page::FrameStoppedLoading>([this](const auto& event) { scene_.navigation_abandoned(event.frame_id); });
+  session.on<cdp::page::NavigatedWithinDocument>([this](const auto& event) { scene_.url_changed(event.frame_id, event.url); });
+  session.on<cdp::page::FrameNavigated>([this](const auto& event) {
+    const cdp::page::Frame& frame = event.frame;
+    scene_.navigation_committed(frame.id, frame.unreachable_url.value_or(frame.url + frame.url_fragment.value_or("")), frame.unreachable_url.has_value());
+  });
+  session.on<cdp::page::WindowOpen>([this](const auto&) { scene_.popup_announced(); });
+}
+
+void Context::follow_worlds(Target& target) {
+  cdp::Session& session = target.session;
+  session.on<cdp::runtime::ExecutionContextCreated>([this, &target](const auto& event) {
+    const cdp::runtime::ExecutionContextDescription& context = event.context;
+    const Json details = context.aux_data.value_or(Json());
+    const std::string frame = io::string_member(details, "frameId");
+    const bool is_main = io::flag_member(details, "isDefault");
+    if (!is_main && context.name != world_name_) return;
+    Worlds& worlds = worlds_[frame];
+    if (worlds.target.get() != &target) {
+      worlds = {.target = targets_.at(target.session.id())};
+      scene_.document_destroyed(frame);
+    }
+    (is_main ? worlds.main : worlds.isolated) = context.unique_id;
+    (is_main ? worlds.main_number : worlds.isolated_number) = context.id;
+    if (!is_main) scene_.document_created(frame);
+  });
+  session.on<cdp::runtime::ExecutionContextDestroyed>([this](const auto& event) {
+    const std::string& id = event.execution_context_unique_id;
+    drop_worlds([&](const Worlds& worlds) { return worlds.isolated == id || worlds.main == id; });
+  });
+  session.on<cdp::runtime::ExecutionContextsCleared>([this, &target](const auto&) {
+    drop_worlds([&](const Worlds& worlds) { return worlds.target.get() == &target; });
+  });
+}
+
+void Context::follow_traffic(Target& target) {
+  cdp::Session& session = target.session;
+  session.on<cdp::network::RequestWillBeSent>([this](cdp::network::RequestWillBeSent event) {
+    scene_.request_started(event.request_id, event.frame_id.value_or(""),
+                           {.method = std::move(event.request.method), .url = std::move(event.request.url),
+                            .type = event.type.value_or("Other"), .request_body = event.request.post_data.value_or("")});
+  });
+  session.on<cdp::network::ResponseReceived>([this](const auto& event) { scene_.request_answered(event.request_id, event.response.status); });
+  session.on<cdp::network::LoadingFinished>([this](const auto& event) { scene_.request_ended(event.request_id, "", false); });
+  session.on<cdp::network::LoadingFailed>([this](const auto& event) {
+    scene_.request_ended(event.request_id, event.error_text.empty() ? "blocked by the browser" : event.error_text, event.canceled.value_or(false));
+  });
+  session.on<cdp::runtime::ConsoleAPICalled>([this, &target](const auto& event) {
+    text::Strings parts;
+    for (const auto& argument : event.args) parts.push_back(text_of(argument));
+    scene_.logged({event.type == "assert" ? "error" : event.type, text::join(parts, " ")});
+    if (++target.logged % logs_between_discards == 0) target.session.send(cdp::runtime::DiscardConsoleEntries{});
+  });
+  session.on<cdp::runtime::ExceptionThrown>([this](const auto& event) {
+    const cdp::runtime::ExceptionDetails& details = event.exception_details;
+    scene_.logged({"error", details.exception ? "Uncaught " + text_of(*details.exception) : details.text});
+  });
+  session.on<cdp::log::EntryAdded>([this](const auto& event) {
+    if (event.entry.source != "network" && event.entry.level != "verbose") scene_.logged({event.entry.level, event.entry.text});
+  });
+}
+
+void Context::follow_prompts(Target& target) {
+  cdp::Session& session = target.session;
+  session.on<cdp::page::JavascriptDialogOpening>([this, &target](const auto& event) {
+    if (scene_.dialog_opened(target.tab, {event.type, event.message, event.default_prompt.value_or("")})) {
+      target.session.send(cdp::page::HandleJavaScriptDialog{.accept = true});
+    }
+  });
+  session.on<cdp::page::JavascriptDialogClosed>([this, &target](const auto&) { scene_.dialog_closed(target.tab); });
+  session.on<cdp::page::FileChooserOpened>([this](const auto& event) {
+    scene_.chooser_opened({event.frame_id, event.backend_node_id ? std::to_string(*event.backend_node_id) : "", event.mode == "selectMultiple"});
+  });
+  session.on<cdp::input::DragIntercepted>([this, &target](const auto& event) {
+    target.dragged = event.data;
+    scene_.changed.notify();
+  });
+}
+
+}  // namespace tiller::chromium

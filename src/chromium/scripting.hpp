@@ -1,0 +1,15 @@
+// Running scripts, and passing nodes between the browser and the in-page runtime.
+#pragma once
+
+#include "chromium/context.hpp"
+
+namespace tiller::chromium {
+
+Future<std::string> call_runtime(const Worlds& worlds, std::string_view method, const Json& arguments);
+Task<std::string> identify_frame_owner(Worlds parent, std::string frame, const Deadline& deadline);
+/// `frames` are all in one process.
+Task<> reveal_closed_roots_in(std::vector<Worlds> frames, const Deadline& deadline);
+Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t element, const Deadline& deadline);
+Task<> set_input_files(Worlds worlds, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline);
+
+}  // namespace tiller::chromium

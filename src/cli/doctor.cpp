@@ -1,0 +1,63 @@
+// `tiller doctor`: what was found, and how to mend what was not.
+#include "cli/commands.hpp"
+#include "io/process.hpp"
+#include "platform/launcher.hpp"
+
+namespace tiller::cli {
+namespace {
+
+/// Text that is drawn with no font at all has no width.
+constexpr const char* probe =
+    "const pen = document.createElement('canvas').getContext('2d');"
+    "({ agent: navigator.userAgent, hasFonts: pen.measureText('tiller').width > 0 })";
+
+class Diagnosis {
+ public:
+  void add(const char* topic, bool is_well, const std::string& finding) {
+    json_[topic] = {{"ok", is_well}, {"finding", finding}};
+    lines_.push_back(fmt::format("{} {:8} {}", is_well ? "ok  " : "FAIL", topic, finding));
+  }
+  void show(bool as_json) const { print(as_json ? io::to_text(json_, 2) : text::join(lines_, "\n")); }
+
+ private:
+  Json json_ = Json::object();
+  text::Strings lines_;
+};
+
+Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
+  const Settings& settings = invocation.workspace.settings;
+  session::Session session(invocation.workspace, invocation.workspace.defaults());
+  const ops::Operation operation(Json{{"type", "evaluate"}, {"script", probe}});
+  const Deadline deadline = invocation.deadline();
+  const ops::StepResult result = co_await session.driver.run(operation, deadline);
+  co_await session.driver.close(deadline);
+  if (result.error) {
+    diagnosis.add("browser", false, result.error->what());
+    co_return false;
+  }
+  const std::string agent = io::string_member(result.value, "agent");
+  const std::size_t version = std::min(agent.find("Chrome/"), agent.size());
+  const std::string place = settings.browser_url.empty() ? platform::choose_browser(settings, session.driver.options().surface).executable.string() : settings.browser_url;
+  diagnosis.add("browser", true, fmt::format("{} {}", place, agent.substr(version, agent.find(' ', version) - version)));
+  diagnosis.add("sandbox", true, io::is_root() ? "off, because Chromium has none for root; run as another user to get it" : settings.sandbox ? "on" : "off, by the setting");
+  const bool has_fonts = io::flag_member(result.value, "hasFonts");
+  diagnosis.add("fonts", has_fonts, has_fonts ? "text is drawn" : "no font was found; install some (apt-get install fonts-liberation)");
+  co_return true;
+}
+
+}  // namespace
+
+Task<int> doctor(const Invocation& invocation) {
+  const session::Workspace& workspace = invocation.workspace;
+  Diagnosis diagnosis;
+  diagnosis.add("tiller", true, TILLER_VERSION ", with its state in " + workspace.settings.home.string());
+  const bool has_browser = co_await examine_browser(invocation, diagnosis);
+  const std::string model = workspace.model.name();
+  const bool has_model = !model.starts_with("none");
+  const bool is_well = has_model || !workspace.model.is_wanted();
+  diagnosis.add("model", is_well, has_model ? model + " (not called)" : is_well ? "none, so only literal and cached steps run; set OPENAI_API_KEY or TILLER_MODEL for others" : model);
+  diagnosis.show(invocation.prints_json);
+  co_return has_browser && is_well ? passed : unavailable;
+}
+
+}  // namespace tiller::cli

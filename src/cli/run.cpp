@@ -1,0 +1,162 @@
+// `tiller run`, and the one-shots that are short runs.
+#include "cli/commands.hpp"
+#include "io/trace.hpp"
+#include "io/url.hpp"
+#include "language/grammar.hpp"
+#include "language/sentences.hpp"
+
+namespace tiller::cli {
+namespace {
+
+/// One session, and the report of what it did.
+class Run {
+ public:
+  /// A one-shot prints only its result, so that it can be piped.
+  Run(const Invocation& invocation, bool tells_steps)
+      : invocation_(invocation), session_(invocation.workspace, invocation.workspace.defaults()), tells_steps_(tells_steps && !invocation.prints_json) {}
+
+  
+
+  Task<> perform(const ops::Operation& operation) {
+    if (error_) co_return;
+    const io::trace::Span span(operation.type());
+    const ops::StepResult result = co_await session_.driver.run(operation, deadline_);
+    report_["steps"].push_back(result.to_json());
+    error_ = result.error;
+    value_ = result.value;
+    if (tells_steps_) print(fmt::format("{} {}", error_ ? "FAIL" : "ok  ", result.describe()));
+  }
+
+  Task<> perform(const std::string& sentence) {
+    if (error_) co_return;
+    const std::string shown = session_.driver.secrets().redact(session_.agent.without_passwords(sentence));
+    const io::trace::Span span(shown);
+    const language::Outcome outcome = co_await session_.agent.perform(sentence, deadline_);
+    note(outcome, language::statement_in(sentence) ? "check" : language::request_in(sentence) ? "get" : "do", shown);
+    const std::string source = outcome.source == language::Source::literal ? "" : fmt::format(" ({})", name_of(outcome.source));
+    if (tells_steps_) print(fmt::format("{} {}{}\n     {}", error_ ? "FAIL" : "ok  ", shown, source, text::replace_all(outcome.explanation, "\n", "\n     ")));
+  }
+
+  Task<> open(const std::string& url) {
+    std::error_code ignored;
+    const ops::Operation operation(Json{{"type", "navigate"}, {"url", fs::is_regular_file(url, ignored) ? io::file_url(url) : url}});
+    co_await perform(operation);
+  }
+
+  Task<> get(const PageArguments& arguments) {
+    if (error_) co_return;
+    const language::Outcome outcome = co_await session_.agent.get(arguments.request, arguments.vision, deadline_);
+    note(outcome, "get", arguments.request);
+    if (!error_ && value_.is_null()) error_.emplace(Code::not_found, outcome.explanation);
+  }
+
+  Task<> snapshot(const ops::SnapshotRequest& request) {
+    if (error_) co_return;
+    try {
+      const std::string text = co_await session_.driver.snapshot(request, deadline_);
+      value_ = text;
+    } catch (const Error& error) {
+      error_ = error;
+    }
+  }
+
+  /// Takes the work, so that the browser is closed however that ends.
+  Task<int> finish(Task<> work) {
+    const auto interruption = co_await io::failure_of(std::move(work));
+    if (interruption) error_ = interruption;
+    if (error_ && tells_steps_ && !interruption) co_await io::failure_of(show_events());
+    co_await session_.driver.close(deadline_);
+    if (!error_) session_.agent.cache().save();
+
+    report_["passed"] = !error_;
+    if (error_) report_["error"] = {{"code", name_of(error_->code())}, {"message", error_->what()}};
+    if (!error_ && !value_.is_null()) report_["value"] = value_;
+    if (session_.agent.usage().calls > 0) report_["token_usage"] = session_.agent.usage().to_json();
+    if (invocation_.prints_json) {
+      print(io::to_text(report_, 2));
+    } else if (error_ && (!tells_steps_ || interruption)) {
+      print_error(error_->describe());
+    } else if (!tells_steps_) {
+      print(io::to_plain_text(value_));
+    }
+    co_return !error_ ? passed : error_->is_unavailable() ? unavailable : error_->code() == Code::invalid ? bad_usage : failed;
+  }
+
+ private:
+  void note(const language::Outcome& outcome, const std::string& kind, const std::string& sentence) {
+    Json& steps = report_["steps"];
+    const std::size_t first = steps.size();
+    for (const auto& step : outcome.steps) steps.push_back(step.to_json());
+    // What no operation stands for, such as a model's verdict, still gets a result.
+    if (outcome.steps.empty() || (outcome.error && outcome.steps.back().is_ok())) steps.push_back(ops::StepResult{.type = kind, .value = outcome.value, .error = outcome.error}.to_json());
+    for (std::size_t index = first; index < steps.size(); ++index) steps[index].update({{"step", sentence}, {"resolved_by", name_of(outcome.source)}});
+    error_ = outcome.error;
+    value_ = outcome.value;
+  }
+
+  /// Failed requests and console errors often say why a step failed.
+  Task<> show_events() {
+    const Changes changes = co_await session_.driver.changes(deadline_);
+    for (const auto& line : text::split_list(ops::render_changes({.events = changes.events}), '\n')) print("     " + line);
+  }
+
+  const Invocation& invocation_;
+  session::Session session_;
+  Deadline deadline_ = invocation_.deadline();
+  bool tells_steps_;
+  Json report_ = {{"passed", false}, {"steps", Json::array()}};
+  Json value_;
+  std::optional<Error> error_;
+};
+
+std::string read_input(const std::string& file) { return io::read_text_file(file == "-" ? "/dev/stdin" : file); }
+
+template <class Step>
+Task<> perform_all(Run& run, const std::vector<Step>& steps) {
+  for (const Step& step : steps) co_await run.perform(step);
+}
+
+Task<> open_and(Run& run, const std::string& url, Task<> more) {
+  co_await run.open(url);
+  co_await more;
+}
+
+Task<int> save(const Invocation& invocation, const PageArguments& arguments, Json json) {
+  if (!arguments.output.empty()) json["outputPath"] = arguments.output;
+  const ops::Operation operation(json);
+  Run run(invocation, false);
+  co_return co_await run.finish(open_and(run, arguments.url, run.perform(operation)));
+}
+
+}  // namespace
+
+Task<int> run(const Invocation& invocation, const RunArguments& arguments) {
+  Run run(invocation, true);
+  if (!arguments.operations_file.empty()) {
+    const Json json = io::parse_json(read_input(arguments.operations_file), arguments.operations_file);
+    const auto operations = ops::parse_operations(json.contains("ops") ? json["ops"] : json);
+    co_return co_await run.finish(perform_all(run, operations));
+  }
+  const auto sentences = language::split_sentences(arguments.steps_file.empty() ? text::join(arguments.steps, "\n") : read_input(arguments.steps_file));
+  if (sentences.empty()) throw Error(Code::invalid, R"(there are no steps to run; try: tiller run "Go to example.com. Take a screenshot")");
+  co_return co_await run.finish(perform_all(run, sentences));
+}
+
+Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments) {
+  Run run(invocation, false);
+  const ops::SnapshotRequest request{.query = arguments.query, .max_tokens = arguments.max_tokens};
+  co_return co_await run.finish(open_and(run, arguments.url, run.snapshot(request)));
+}
+
+Task<int> screenshot(const Invocation& invocation, const PageArguments& arguments) {
+  return save(invocation, arguments, {{"type", "take_screenshot"}, {"fullPage", arguments.full_page}, {"annotate", arguments.annotate}});
+}
+
+Task<int> pdf(const Invocation& invocation, const PageArguments& arguments) { return save(invocation, arguments, {{"type", "save_pdf"}}); }
+
+Task<int> get(const Invocation& invocation, const PageArguments& arguments) {
+  Run run(invocation, false);
+  co_return co_await run.finish(open_and(run, arguments.url, run.get(arguments)));
+}
+
+}  // namespace tiller::cli

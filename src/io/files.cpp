@@ -1,0 +1,175 @@
+#include "io/files.hpp"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "io/error.hpp"
+#include "io/text.hpp"
+
+namespace tiller::io {
+namespace {
+
+constexpr std::string_view temporary_prefix = "tiller-tmp-";
+constexpr std::string_view owner_lock = "owner.lock";
+
+std::string last_error() { return std::generic_category().message(errno); }
+
+std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
+  iconv_t converter = ::iconv_open("UTF-8", encoding);
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
+  std::string result(3 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = result.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = result.size();
+  const bool converted = ::iconv(converter, &from, &unread, &to, &room) != static_cast<std::size_t>(-1);
+  ::iconv_close(converter);
+  if (!converted) return std::nullopt;
+  result.resize(result.size() - room);
+  return result;
+}
+
+const char* encoding_of(std::string_view bytes) {
+  if (bytes.size() < 2) return "UTF-8";
+  if (bytes.starts_with("\xFF\xFE") || (bytes[0] != 0 && bytes[1] == 0)) return "UTF-16LE";
+  if (bytes.starts_with("\xFE\xFF") || (bytes[0] == 0 && bytes[1] != 0)) return "UTF-16BE";
+  return "UTF-8";
+}
+
+bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t written = ::write(descriptor, content.data(), content.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
+  }
+  return true;
+}
+
+void remove_abandoned_folders() {
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator(fs::temp_directory_path(), ignored)) {
+    struct stat status {};
+    if (!entry.path().filename().string().starts_with(temporary_prefix)) continue;
+    if (::lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid()) continue;
+    const Descriptor lock(::open((entry.path() / owner_lock).c_str(), O_RDWR | O_CLOEXEC));
+    if (lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), ignored);
+  }
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+std::string read_file(const fs::path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  std::string content;
+  std::array<char, 65536> chunk{};
+  ssize_t count = -1;
+  while (file && (count = ::read(file.get(), chunk.data(), chunk.size())) > 0) {
+    content.append(chunk.data(), static_cast<std::size_t>(count));
+  }
+  if (count < 0) throw Error(Code::invalid, "cannot read {}: {}", path.string(), last_error());
+  return content;
+}
+
+std::string decode_text(std::string_view bytes) {
+  auto decoded = to_utf8(std::string(bytes), encoding_of(bytes));
+  if (!decoded) decoded = to_utf8(std::string(bytes), "WINDOWS-1252");
+  if (!decoded || text::contains(*decoded, std::string_view("\0", 1))) {
+    throw Error(Code::invalid, "the file is not text; save it as UTF-8");
+  }
+  std::string_view content = *decoded;
+  while (content.starts_with("\uFEFF")) content.remove_prefix(3);
+  return text::replace_all(text::replace_all(content, "\r\n", "\n"), "\r", "\n");
+}
+
+void write_file(const fs::path& path, std::string_view content, Readers readers) {
+  const auto failure = [&](const std::string& why) { return Error(Code::storage, "cannot write {}: {}", path.string(), why); };
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error) throw failure(error.message());
+
+  // A device or pipe, such as /dev/stdout, is written to, never replaced.
+  if (fs::is_other(fs::status(path, error))) {
+    const Descriptor device(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (!device || !write_all(device.get(), content)) throw failure(last_error());
+    return;
+  }
+  const fs::path draft = path.parent_path() / (".tiller-" + text::random_hex(12));
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::owner ? 0600 : 0666));
+  if (!file || !write_all(file.get(), content) || ::rename(draft.c_str(), path.c_str()) != 0) {
+    const std::string why = last_error();
+    ::unlink(draft.c_str());
+    throw failure(why);
+  }
+}
+
+fs::path unused_path(const fs::path& wanted) {
+  fs::path path = wanted;
+  std::error_code ignored;
+  for (int number = 2; fs::exists(fs::symlink_status(path, ignored)); ++number) {
+    path.replace_filename(fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+  }
+  return path;
+}
+
+std::optional<Descriptor> try_lock(const fs::path& path) {
+  Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+  if (!file) throw Error(Code::storage, "cannot write {}: {}", path.string(), last_error());
+  if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
+  return file;
+}
+
+fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
+
+fs::path user_cache_folder() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache != '\0') return fs::path(cache) / "tiller";
+  const char* home = std::getenv("HOME");
+  return fs::path(home != nullptr ? home : ".") / ".cache" / "tiller";
+}
+
+bool is_executable(const fs::path& path) {
+  std::error_code ignored;
+  return fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
+}
+
+std::optional<fs::path> find_on_path(std::string_view program) {
+  const char* folders = std::getenv("PATH");
+  for (const auto& folder : text::split_list(folders != nullptr ? folders : "", ':')) {
+    if (const fs::path path = fs::path(folder) / program; is_executable(path)) return path;
+  }
+  return std::nullopt;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  remove_abandoned_folders();
+  std::string name = (fs::temp_directory_path() / temporary_prefix).string() + "XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) throw Error(Code::storage, "cannot make {}: {}", name, last_error());
+  path_ = name;
+  // Locked before it has its name, so that no other tiller takes this folder for an abandoned one.
+  lock_ = try_lock(path_ / "new.lock");
+  fs::rename(path_ / "new.lock", path_ / owner_lock);
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  // The lock goes last: a folder that a dying browser still writes to is then swept by the next start.
+  std::error_code ignored;
+  std::size_t left = 0;
+  for (const auto& entry : fs::directory_iterator(path_, ignored)) {
+    std::error_code error;
+    if (entry.path().filename() != owner_lock) fs::remove_all(entry.path(), error);
+    if (error) ++left;
+  }
+  if (left == 0) fs::remove_all(path_, ignored);
+}
+
+}  // namespace tiller::io

@@ -1,0 +1,74 @@
+// Files, read as people save them and written so that a failure destroys nothing.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tiller {
+
+namespace fs = std::filesystem;
+
+namespace io {
+
+/// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor();
+
+  [[nodiscard]] int get() const { return number_; }
+  explicit operator bool() const { return number_ >= 0; }
+
+ private:
+  int number_;
+};
+
+/// Throws `invalid` when the file cannot be read.
+std::string read_file(const fs::path& path);
+
+/// UTF-8 with "\n" line ends, from UTF-8, UTF-16 or Windows-1252, with or without a byte order mark.
+std::string decode_text(std::string_view bytes);
+inline std::string read_text_file(const fs::path& path) { return decode_text(read_file(path)); }
+
+enum class Readers : bool { anyone, owner };
+
+/// Replaces the file in one step, making its folders. On failure, throws `storage` and leaves the old content.
+void write_file(const fs::path& path, std::string_view content, Readers readers = Readers::anyone);
+
+/// `wanted`, or the first of "name-2.ext", "name-3.ext"... that does not exist.
+fs::path unused_path(const fs::path& wanted);
+
+/// An exclusive lock, held until the descriptor closes or the process dies. Nothing when another holds it.
+std::optional<Descriptor> try_lock(const fs::path& path);
+
+fs::path own_executable();
+/// $XDG_CACHE_HOME/tiller, or ~/.cache/tiller.
+fs::path user_cache_folder();
+std::optional<fs::path> find_on_path(std::string_view program);
+bool is_executable(const fs::path& path);
+
+/// A private folder that goes with its owner. One left by a killed process goes when the next one is made.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  [[nodiscard]] const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+  std::optional<Descriptor> lock_;
+};
+
+}  // namespace io
+}  // namespace tiller

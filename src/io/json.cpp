@@ -1,0 +1,106 @@
+#include "io/json.hpp"
+
+#include <charconv>
+
+#include "io/error.hpp"
+
+namespace tiller::io {
+namespace {
+
+constexpr std::size_t escape_length = 6;  // \uXXXX
+
+/// The code unit of the \uXXXX escape at `at`, or 0.
+unsigned escaped_unit(std::string_view text, std::size_t at) {
+  if (at + escape_length > text.size() || text[at] != '\\' || text[at + 1] != 'u') return 0;
+  unsigned unit = 0;
+  const char* end = text.data() + at + escape_length;
+  return std::from_chars(text.data() + at + 2, end, unit, 16).ptr == end ? unit : 0;
+}
+
+bool is_high(unsigned unit) { return unit >= 0xD800 && unit <= 0xDBFF; }
+bool is_low(unsigned unit) { return unit >= 0xDC00 && unit <= 0xDFFF; }
+
+bool nests_too_deeply(std::string_view text) {
+  int depth = 0;
+  bool in_string = false;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (in_string) {
+      if (letter == '\\') ++at;
+      in_string = letter != '"';
+    } else if (letter == '"') {
+      in_string = true;
+    } else if (letter == '[' || letter == '{') {
+      if (++depth > max_json_depth) return true;
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void repair_surrogates(std::string& text) {
+  for (std::size_t at = text.find('\\'); at != std::string::npos; at = text.find('\\', at)) {
+    const unsigned unit = escaped_unit(text, at);
+    if (is_high(unit) && is_low(escaped_unit(text, at + escape_length))) {
+      at += 2 * escape_length;
+      continue;
+    }
+    if (is_high(unit) || is_low(unit)) text.replace(at + 2, 4, "fffd");
+    at += 2;
+  }
+}
+
+Json parse_json(std::string_view text, std::string_view what) {
+  if (nests_too_deeply(text)) throw Error(Code::limit, "{} nests deeper than {} levels", what, max_json_depth);
+  if (Json value = Json::parse(text, nullptr, false); !value.is_discarded()) return value;
+  std::string repaired(text);
+  repair_surrogates(repaired);
+  try {
+    return Json::parse(repaired);
+  } catch (const Json::exception& error) {
+    std::string_view reason = error.what();
+    reason.remove_prefix(reason.find("] ") + 2);
+    throw Error(Code::invalid, "{} is not JSON: {}", what, reason.substr(0, reason.find("; last read")));
+  }
+}
+
+std::optional<Json> try_parse_json(std::string_view text) {
+  try {
+    return parse_json(text, "");
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::string to_text(const Json& value, int indent) {
+  return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string to_plain_text(const Json& value) { return value.is_string() ? value.get<std::string>() : to_text(value); }
+
+const Json& member(const Json& object, std::string_view key) {
+  static const Json null;
+  if (!object.is_object()) return null;
+  const auto found = object.find(key);
+  return found == object.end() ? null : *found;
+}
+
+std::string string_member(const Json& object, std::string_view key) {
+  const Json& value = member(object, key);
+  return value.is_string() ? value.get<std::string>() : std::string();
+}
+
+double number_member(const Json& object, std::string_view key) {
+  const Json& value = member(object, key);
+  return value.is_number() ? value.get<double>() : 0;
+}
+
+bool flag_member(const Json& object, std::string_view key) {
+  const Json& value = member(object, key);
+  return value.is_boolean() && value.get<bool>();
+}
+
+}  // namespace tiller::io

@@ -1,0 +1,62 @@
+// A child process in its own process group, which ends with this object.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "io/deadline.hpp"
+#include "io/files.hpp"
+
+namespace tiller::io {
+
+struct Pipe {
+  Pipe();
+  Descriptor read_end;
+  Descriptor write_end;
+};
+
+class Process {
+ public:
+  struct Options {
+    std::vector<std::string> command;  ///< The program's path, then its arguments. No shell reads them.
+    fs::path folder;
+    std::map<std::string, std::string> environment;  ///< Added to this process's own.
+    std::vector<int> inherited;                      ///< Become descriptors 3, 4...
+    bool ends_with_parent = false;                   ///< Killed when the calling thread ends, even by SIGKILL.
+  };
+
+  /// Throws `invalid` when the program cannot be started.
+  Process(Loop& loop, const Options& options);
+  ~Process();
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+
+  /// The end of what it wrote to standard output and error.
+  [[nodiscard]] const std::string& output() const { return output_; }
+  /// The rest of the first line that holds `marker`. Nothing when the output ends or the deadline passes first.
+  Task<std::optional<std::string>> line_after(std::string marker, const Deadline& deadline);
+  /// The exit status, with 128 added for a signal. Nothing when the deadline passes first.
+  Task<std::optional<int>> exit_status(const Deadline& deadline);
+  /// Kills the whole group, and waits for its leader.
+  void kill();
+
+ private:
+  void read_output();
+  bool has_exited();
+
+  int id_ = -1;
+  std::optional<int> status_;
+  Descriptor output_pipe_;
+  std::unique_ptr<Watcher> watcher_;
+  std::string output_;
+  bool output_ended_ = false;
+  Signal progressed_;
+};
+
+bool is_root();
+bool has_display();
+
+}  // namespace tiller::io

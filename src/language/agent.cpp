@@ -1,0 +1,160 @@
+#include "language/agent.hpp"
+
+#include <algorithm>
+
+#include "language/grammar.hpp"
+#include "language/sentences.hpp"
+#include "llm/dialects.hpp"
+
+namespace tiller::language {
+
+std::string_view name_of(Source source) { return source == Source::literal ? "literal" : source == Source::cache ? "cache" : "model"; }
+
+store::CacheKey Agent::key_for(const char* kind, const std::string& step) const {
+  return {kind, driver_.secrets().redact(text::squeeze(step)), store::url_pattern(driver_.secrets().redact(driver_.url()))};
+}
+
+void Agent::require_unfrozen(const std::string& miss) const {
+  if (options_.is_frozen) throw Error(Code::stale, "the replay cache is frozen, and {}", miss.empty() ? "has no entry for this step here" : "its entry no longer applies: " + miss);
+}
+
+std::string Agent::without_passwords(const std::string& step) {
+  const auto tokens = tokenize(step);
+  const auto word_at = [&](std::size_t index) { return index < tokens.size() ? text::join(text::words(tokens[index].text), " ") : ""; };
+  const auto names_password = [&](std::size_t index) { return word_at(index).ends_with("password") || word_at(index) == "passcode"; };
+  const auto is_any = [&](std::size_t index, std::string_view words) { return text::contains(words, " " + word_at(index) + " "); };
+  std::string result;
+  std::size_t copied = 0;
+  int count = 0;
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const Token& token = tokens[index];
+    std::string value = token.text;
+    if (!token.is_quoted && (value.ends_with('.') || value.ends_with(','))) value.pop_back();
+    // password "X"; password field with "X"; "X" into the password field
+    const std::size_t back = is_any(index - 1, " is with to as of ") ? (is_any(index - 2, " field box ") ? 3 : 2) : 1;
+    const bool follows = index >= back && names_password(index - back);
+    const bool precedes = is_any(index + 1, " into in as ") && (names_password(index + 2) || (word_at(index + 2) == "the" && names_password(index + 3)));
+    const bool looks_like_one = token.is_quoted || std::ranges::any_of(value, [](char letter) { return text::is_digit(letter) || text::contains("!@#%&*_", {&letter, 1}); });
+    const bool is_a_name = is_any(index + 1, " field button link box ") || (names_password(index) && !precedes && back == 1);
+    if (!(follows || precedes) || !looks_like_one || is_a_name || value.empty() || text::contains(value, "${")) continue;
+    result.append(step, copied, token.start - copied).append(to_quotation(driver_.secrets().name_password(fmt::format("STEP_PASSWORD_{}", ++count), value)));
+    copied = token.is_quoted ? token.end : token.start + value.size();
+  }
+  return result.append(step, copied);
+}
+
+Task<> Agent::consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice, const Deadline& deadline) {
+  for (auto& message : prompt.messages) message.text = driver_.secrets().redact(message.text);
+  for (bool is_last = !may_ask_twice;; is_last = true) {
+    const std::string text = co_await model_.complete(prompt, usage_, deadline);
+    try {
+      const auto answer = llm::extract_object(text);
+      if (!answer) throw Error(Code::invalid, "it is not a JSON object");
+      accept(*answer);
+      co_return;
+    } catch (const Error& error) {
+      if (is_last) throw Error(Code::model, "the model's answer was not used: {}", error.what());
+      prompt.messages.push_back({true, text.empty() ? "(nothing)" : text::shorten(text, 4000)});
+      prompt.messages.push_back({false, fmt::format("That answer was not used: {}. Answer again.", error.what())});
+    }
+  }
+}
+
+Task<bool> Agent::run(const ops::Operation& operation, Outcome& outcome, const Deadline& deadline) {
+  ops::StepResult result = co_await driver_.run(operation, deadline);
+  if (on_progress) on_progress(result.describe());
+  outcome.steps.push_back(std::move(result));
+  co_return outcome.steps.back().is_ok();
+}
+
+Task<bool> Agent::applies(const ops::Operation& operation, const store::CacheKey& key, const Deadline& deadline) {
+  if (!operation.target() || (!model_.is_wanted() && !cache_.find(key))) co_return true;
+  const ops::Target& target = operation.first_target();
+  // A quoted name that should be absent, or is yet to come, is exact as it stands.
+  const bool is_about_presence = operation.type() == "wait_for" || operation.has("count") || operation.text("state") == "hidden";
+  if (target.ref != 0 || target.takes_first() || (is_about_presence && text::contains(key.step, target.locator.name.value_or("") + "\""))) co_return true;
+  Surface* const surface = co_await driver_.surface(deadline);
+  const Deadline limit = deadline.renewed(Millis(15'000));
+  co_await surface->catch_up(Millis(30'000), limit);
+  const Matches matches = co_await surface->find(target.locator, limit);
+  if (matches.count != 1 || operation.type() != "send_keys") co_return matches.count == 1;
+  const ElementState field = co_await surface->inspect(matches.first.front().node.ref, limit);
+  co_return !field.is_read_only;
+}
+
+Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline) {
+  if (const auto statement = statement_in(sentence)) {
+    co_await judge(*statement, false, outcome, deadline);
+    if (outcome.value != true) throw Error(Code::mismatch, outcome.explanation);
+    outcome.value = nullptr;
+    co_return;
+  }
+  if (const auto request = request_in(sentence)) co_return co_await look_up(*request, false, outcome, deadline);
+
+  const auto operations = parse_step(sentence);
+  bool is_literal = operations.has_value();
+  if (operations) is_literal = co_await applies(operations->front(), key_for("do", sentence), deadline);
+  if (!is_literal) co_return co_await pursue(sentence, outcome, deadline);
+  for (const ops::Operation& operation : *operations) {
+    const bool succeeded = co_await run(operation, outcome, deadline);
+    const ops::StepResult& result = outcome.steps.back();
+    if (!succeeded) throw Error(*result.error);
+    outcome.value = result.value;
+    outcome.explanation += (outcome.explanation.empty() ? "" : "; ") + result.line;
+  }
+}
+
+Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const Deadline& deadline) {
+  const text::Strings sentences = split_sentences(goal);
+  if (sentences.empty()) throw Error(Code::invalid, "the goal is empty");
+  for (auto sentence = sentences.begin(); sentence != sentences.end(); ++sentence) {
+    if (statement_in(*sentence) || parse_step(*sentence) || (request_in(*sentence) && parse_lookup(*request_in(*sentence)))) {
+      co_await perform_sentence(*sentence, outcome, deadline);
+      continue;
+    }
+    // Sentences that need the model go to it together, since one may explain the next.
+    const auto end = std::find_if(sentence, sentences.end(), [](const std::string& each) { return statement_in(each).has_value(); });
+    co_await pursue(text::join(text::Strings(sentence, end), ". "), outcome, deadline);
+    sentence = std::prev(end);
+  }
+}
+
+Task<Outcome> Agent::conclude(Task<> work, Outcome& outcome, const Deadline& deadline) {
+  const auto failure = co_await io::failure_of(std::move(work));
+  deadline.throw_if_cancelled();
+  const Secrets& secrets = driver_.secrets();
+  if (failure) outcome.error = failure->reworded(secrets.redact(failure->what()));
+  outcome.explanation = outcome.error ? outcome.error->describe() : secrets.redact(outcome.explanation);
+  secrets.redact_all(outcome.value);
+  co_return std::move(outcome);
+}
+
+Task<Outcome> Agent::achieve(std::string goal, const Deadline& deadline) {
+  Outcome outcome;
+  goal = without_passwords(goal);
+  Outcome result = co_await conclude(perform_sentences(goal, outcome, deadline), outcome, deadline);
+  const Changes changes = co_await driver_.changes(deadline);
+  const std::string last = ops::render_changes(changes);
+  // A new page's snapshot says all there is; earlier diffs would be about pages that have gone.
+  result.changes = changes.is_new_page || result.changes.empty() ? last : std::string(text::trim(result.changes + "\n" + last));
+  co_return result;
+}
+
+Task<Outcome> Agent::perform(std::string sentence, const Deadline& deadline) {
+  Outcome outcome;
+  sentence = without_passwords(sentence);
+  co_return co_await conclude(perform_sentence(sentence, outcome, deadline), outcome, deadline);
+}
+
+Task<Outcome> Agent::check(std::string statement, bool with_vision, const Deadline& deadline) {
+  Outcome outcome;
+  statement = without_passwords(statement_in(statement).value_or(statement));
+  co_return co_await conclude(judge(statement, with_vision, outcome, deadline), outcome, deadline);
+}
+
+Task<Outcome> Agent::get(std::string request, bool with_vision, const Deadline& deadline) {
+  Outcome outcome;
+  co_return co_await conclude(look_up(request, with_vision, outcome, deadline), outcome, deadline);
+}
+
+}  // namespace tiller::language

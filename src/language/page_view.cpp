@@ -1,0 +1,91 @@
+#include "language/page_view.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "ops/render.hpp"
+
+namespace tiller::language {
+namespace {
+
+constexpr std::size_t reach = 3;
+
+bool is_among(std::string_view words, const std::string& word) { return text::contains(words, " " + word + " "); }
+
+/// Rare words count for more, and a line shares in its neighbours' score.
+std::vector<double> relevance(const ops::Lines& lines, std::string_view topic) {
+  text::Strings spaced;
+  for (const auto& line : lines) spaced.push_back(" " + text::join(text::words(line.text), " ") + " ");
+  std::vector<double> own(lines.size());
+  for (const auto& word : telling_words(topic)) {
+    const std::string stem = word.size() > 4 && !text::is_digit(word[0]) ? " " + word.substr(0, word.size() - 1) : " " + word + " ";
+    const auto has_it = [&](const std::string& line) { return text::contains(line, stem); };
+    const double weight = std::log(1 + static_cast<double>(lines.size()) / static_cast<double>(1 + std::ranges::count_if(spaced, has_it)));
+    for (std::size_t index = 0; index < lines.size(); ++index) own[index] += has_it(spaced[index]) ? weight : 0;
+  }
+  std::vector<double> scores = own;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    for (std::size_t other = index - std::min(index, reach); other < std::min(lines.size(), index + reach + 1); ++other) {
+      scores[index] = std::max(scores[index], 0.4 * own[other]);
+    }
+    const std::string& text = lines[index].text;
+    const bool is_structure = text.starts_with("heading") || text.starts_with("textbox") || text.starts_with("searchbox") || text.starts_with("button") ||
+                              text.starts_with("combobox") || text.starts_with("alert") || (index > 0 && lines[index - 1].text.starts_with("table"));
+    scores[index] += is_structure ? 1 : 0;
+  }
+  return scores;
+}
+
+}  // namespace
+
+text::Strings telling_words(std::string_view text) {
+  constexpr std::string_view filler = " a an the of to in on at for with and or is are was be it its this that from by as into page shows show shown has have there ";
+  auto words = text::words(text);
+  std::erase_if(words, [&](const std::string& word) { return is_among(filler, word); });
+  return words;
+}
+
+bool mentions(std::string_view text, std::string_view part) {
+  const std::string words = text::join(text::words(part), " ");
+  return !words.empty() && is_among(" " + text::join(text::words(text), " ") + " ", words);
+}
+
+bool is_about_the_whole_page(std::string_view step) {
+  constexpr std::string_view signs =
+      " no not none never without nothing empty only all every each any both first second third fourth fifth last top bottom before after above below"
+      " more less fewer most least than many number count sum average sorted order ordered same different if unless other others except t ";
+  return std::ranges::any_of(text::words(step), [&](const std::string& word) {
+    const bool is_ordinal = text::is_digit(word[0]) && (word.ends_with("st") || word.ends_with("nd") || word.ends_with("rd") || word.ends_with("th"));
+    return is_among(signs, word) || is_ordinal || (word.size() > 5 && word.ends_with("est") && word != "request") || word == "best";
+  });
+}
+
+ops::Lines narrow(const ops::Lines& lines, std::string_view topic, std::size_t max_tokens) {
+  if (ops::estimate_tokens(ops::to_text(lines)) <= max_tokens) return lines;
+  const auto scores = relevance(lines, topic);
+  std::vector<std::size_t> order(lines.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return scores[index]; });
+  std::vector<bool> wanted(lines.size());
+  std::size_t tokens = 0;
+  for (const std::size_t index : order) {
+    tokens += ops::estimate_tokens(lines[index].text);
+    if (tokens > max_tokens) break;
+    wanted[index] = true;
+  }
+  ops::Lines kept = ops::with_ancestors(lines, std::move(wanted));
+  kept.push_back({0, fmt::format("… {} of {} lines are left out", lines.size() - kept.size(), lines.size())});
+  return kept;
+}
+
+std::string present(const Page& page, const ops::Lines& lines) {
+  const std::string content = ops::page_line(page) + "\n" + ops::to_text(lines);
+  return fmt::format("<page>\n{}\n</page>", text::replace_all(content, "</", "<\\/"));
+}
+
+ops::Lines plain_lines(const Page& page) { return ops::to_lines(page.nodes, {.unfolds = true, .shows_refs = false}); }
+
+std::string fingerprint(const Page& page) { return text::fingerprint(page.title + "\n" + ops::to_text(plain_lines(page))); }
+
+}  // namespace tiller::language

@@ -1,0 +1,27 @@
+// A page as a model reads it, and as the replay cache remembers it.
+#pragma once
+
+#include "io/text.hpp"
+#include "ops/lines.hpp"
+
+namespace tiller::language {
+
+/// The lines that bear most on `topic`, in the page's order and within the budget. What is left out is counted.
+ops::Lines narrow(const ops::Lines& lines, std::string_view topic, std::size_t max_tokens);
+
+/// Marked off as data, in a way that the page's own text cannot end.
+std::string present(const Page& page, const ops::Lines& lines);
+
+/// Without refs, and with nothing folded.
+ops::Lines plain_lines(const Page& page);
+/// The same for two pages that read the same.
+std::string fingerprint(const Page& page);
+
+/// Whether a step depends on order, number, comparison or absence, so that any change to a page may change its answer.
+bool is_about_the_whole_page(std::string_view step);
+/// The words of a text, less those that say nothing about its subject.
+text::Strings telling_words(std::string_view text);
+/// Whether `text` has the words of `part`, in a row, in any letter case.
+bool mentions(std::string_view text, std::string_view part);
+
+}  // namespace tiller::language

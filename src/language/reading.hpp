@@ -1,0 +1,38 @@
+// Questions about a page: what a model is asked, how its answer is checked against the page, and what is remembered.
+#pragma once
+
+#include "llm/prompt.hpp"
+#include "surface/node.hpp"
+
+namespace tiller::language {
+
+struct Question {
+  std::string text;
+  Page page;
+  std::string screenshot;  ///< Base64. With one, the model may cite what no text says.
+  bool is_small_model = false;
+};
+
+struct Finding {
+  Json value;  ///< For a check, whether it holds. Null when the data is absent.
+  std::string explanation;
+  std::string evidence;
+};
+
+llm::Prompt check_prompt(const Question& question);
+llm::Prompt get_prompt(const Question& question);
+
+/// These throw `invalid`, in words meant for the model, when the answer rests on text that the page does not have.
+Finding read_verdict(const Json& answer, const Question& question);
+Finding read_value(const Json& answer, const Question& question);
+
+/// A number when nothing would be lost, such as leading zeros; else the text.
+Json typed_value(const std::string& text);
+
+/// A cache entry: where to look when that can be said, and otherwise the answer with the page's fingerprint.
+Json remember_verdict(const Finding& finding, const Question& question);
+Json remember_value(const Finding& finding, const Question& question);
+/// Nothing when the entry does not apply to the page as it now is.
+std::optional<Finding> recall(const Json& entry, const Page& page);
+
+}  // namespace tiller::language

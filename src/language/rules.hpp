@@ -1,0 +1,23 @@
+// The grammar itself: patterns, and the operations that they stand for. The first rule that fits wins.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace tiller::language {
+
+struct Rule {
+  std::string_view pattern;
+  /// JSON objects, separated by commas. "$slot" is the slot's text. "T" stands for the target in {target}, and gives
+  /// the role to look for when the phrase names none; "T2" does so for {target2}.
+  std::string_view operations;
+};
+
+std::span<const Rule> step_rules();
+std::span<const Rule> statement_rules();
+std::span<const Rule> lookup_rules();
+
+/// Tells "Press Enter" from "Press Save".
+bool is_key_name(std::string_view word);
+
+}  // namespace tiller::language

@@ -1,0 +1,141 @@
+#include "language/sentences.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace tiller::language {
+namespace {
+
+struct Marks {
+  std::string_view opening;
+  std::string_view closings;  // Editors curl one mark of a pair and leave the other.
+};
+
+constexpr auto quotation_marks = std::to_array<Marks>({
+    {"\"", "\" ”"}, {"“", "” \" “"}, {"”", "” \""}, {"„", "“ ” \""}, {"«", "»"}, {"'", "' ’"}, {"‘", "’ '"}, {"`", "`"},
+});
+
+std::size_t space_at(std::string_view text, std::size_t at) {
+  for (const std::string_view space : {"\u00A0", "\u202F", "\u2009", "\u200B", "\u3000"}) {
+    if (text.substr(at).starts_with(space)) return space.size();
+  }
+  return text::is_space(text[at]) ? 1 : 0;
+}
+
+std::optional<Token> quotation_at(std::string_view text, std::size_t start, const Marks& marks, const text::Strings& closings) {
+  Token token{.is_quoted = true, .start = start};
+  const bool has_escapes = marks.opening != "`";
+  for (std::size_t at = start + marks.opening.size(); at < text.size(); ++at) {
+    const char next = at + 1 < text.size() ? text[at + 1] : '\0';
+    if (has_escapes && text[at] == '\\' && (next == '\\' || next == '"' || next == '\'')) {
+      token.text += text[++at];
+      continue;
+    }
+    for (const auto& closing : closings) {
+      token.end = at + closing.size();
+      const bool ends_word = token.end >= text.size() || space_at(text, token.end) > 0 || text::contains(".,;:!?)", text.substr(token.end, 1));
+      if (text.substr(at).starts_with(closing) && ends_word) return token;
+    }
+    token.text += text[at];
+  }
+  return std::nullopt;
+}
+
+std::optional<Token> quotation_at(std::string_view text, std::size_t start) {
+  for (const Marks& marks : quotation_marks) {
+    if (!text.substr(start).starts_with(marks.opening)) continue;
+    const auto closings = text::split(marks.closings, ' ');
+    auto proper = quotation_at(text, start, marks, {closings.front()});
+    return proper ? proper : quotation_at(text, start, marks, closings);
+  }
+  return std::nullopt;
+}
+
+bool is_word(const Token& token, std::string_view word) { return !token.is_quoted && text::equal_ignoring_case(token.text, word); }
+
+bool ends_sentence(const Token& token) {
+  if (token.is_quoted || !(token.text.ends_with('.') || token.text.ends_with(';'))) return false;
+  static const text::Strings abbreviations{"mr.", "mrs.", "ms.", "dr.", "st.", "e.g.", "i.e.", "vs.", "no.", "inc.", "jr."};
+  const bool is_initial = token.text.size() == 2 && token.text[0] >= 'A' && token.text[0] <= 'Z';
+  return !is_initial && std::ranges::find(abbreviations, text::lower(token.text)) == abbreviations.end();
+}
+
+void split_line(std::string_view line, text::Strings& sentences) {
+  const auto tokens = tokenize(line);
+  std::size_t first = 0;
+  const auto emit = [&](std::size_t end) {
+    if (end > first) {
+      std::string sentence(line.substr(tokens[first].start, tokens[end - 1].end - tokens[first].start));
+      if (!tokens[end - 1].is_quoted && (sentence.ends_with('.') || sentence.ends_with(';') || sentence.ends_with(','))) sentence.pop_back();
+      if (!text::trim(sentence).empty()) sentences.emplace_back(text::trim(sentence));
+    }
+  };
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const bool is_conditional = is_word(tokens[first], "if") || is_word(tokens[first], "when");
+    const bool follows_and = index > first && is_word(tokens[index - 1], "and");
+    const bool follows_pause = index == first || follows_and || (!tokens[index - 1].is_quoted && tokens[index - 1].text.ends_with(','));
+    if (is_word(tokens[index], "then") && follows_pause && !is_conditional) {
+      emit(follows_and ? index - 1 : index);
+      first = index + 1;
+    } else if (ends_sentence(tokens[index])) {
+      emit(index + 1);
+      first = index + 1;
+    }
+  }
+  emit(tokens.size());
+}
+
+}  // namespace
+
+std::vector<Token> tokenize(std::string_view sentence) {
+  std::vector<Token> tokens;
+  for (std::size_t at = 0; at < sentence.size();) {
+    if (const std::size_t space = space_at(sentence, at); space > 0) {
+      at += space;
+      continue;
+    }
+    Token token = quotation_at(sentence, at).value_or(Token{.start = at, .end = at});
+    if (!token.is_quoted) {
+      while (token.end < sentence.size() && space_at(sentence, token.end) == 0) ++token.end;
+      token.text = sentence.substr(at, token.end - at);
+    }
+    at = token.end;
+    tokens.push_back(std::move(token));
+  }
+  return tokens;
+}
+
+std::optional<std::string_view> after_list_marker(std::string_view line) {
+  const auto skip_spaces = [&] {
+    while (!line.empty() && space_at(line, 0) > 0) line.remove_prefix(space_at(line, 0));
+  };
+  skip_spaces();
+  std::size_t length = 0;
+  for (const std::string_view bullet : {"-", "*", "+", "•", "–", "—", "◦", "‣", "·"}) {
+    if (line.starts_with(bullet)) length = bullet.size();
+  }
+  const std::size_t open = line.starts_with('(') ? 1 : 0;
+  const std::size_t after_number = std::min(line.find_first_not_of("0123456789", open), line.size());
+  if (after_number > open && (line.substr(after_number).starts_with('.') || line.substr(after_number).starts_with(')'))) length = after_number + 1;
+  if (length == 0 || (length < line.size() && space_at(line, length) == 0)) return std::nullopt;
+  line.remove_prefix(length);
+  skip_spaces();
+  for (const std::string_view box : {"[ ] ", "[x] ", "[X] "}) {
+    if (line.starts_with(box)) line.remove_prefix(box.size());
+  }
+  return text::trim(line);
+}
+
+text::Strings split_sentences(std::string_view text) {
+  text::Strings sentences;
+  for (const auto& line : text::split_list(text, '\n')) {
+    if (!line.starts_with('#')) split_line(after_list_marker(line).value_or(line), sentences);
+  }
+  return sentences;
+}
+
+std::string to_quotation(std::string_view text) {
+  return "\"" + text::replace_all(text::replace_all(text, "\\", "\\\\"), "\"", "\\\"") + "\"";
+}
+
+}  // namespace tiller::language

@@ -1,0 +1,28 @@
+// Which model to ask, and where, from the settings and the providers' own variables.
+#pragma once
+
+#include <optional>
+
+#include "io/http_client.hpp"
+#include "settings/settings.hpp"
+
+namespace tiller::llm {
+
+enum class Dialect : std::uint8_t { openai, ollama, anthropic, gemini, bedrock };
+
+struct Endpoint {
+  std::string provider;
+  std::string model;
+  Dialect dialect = Dialect::openai;
+  /// The address, authentication and extra headers; a dialect adds the body.
+  io::HttpRequest request;
+  /// Served by llama.cpp, Ollama or the like: likely small, and able to follow any schema while sampling.
+  bool is_self_hosted = false;
+
+  [[nodiscard]] std::string name() const { return provider + "/" + model; }
+};
+
+/// Nothing when no model is set up. Throws an unavailable `model` error when one is set up wrongly.
+std::optional<Endpoint> choose_endpoint(const Settings& settings);
+
+}  // namespace tiller::llm

@@ -1,0 +1,108 @@
+#include "llm/model.hpp"
+
+#include <ctime>
+
+#include "io/text.hpp"
+#include "io/url.hpp"
+#include "llm/dialects.hpp"
+
+namespace tiller::llm {
+namespace {
+
+constexpr int most_retries = 3;
+
+Json body_of(const io::HttpResponse& response) { return io::try_parse_json(response.body).value_or(Json()); }
+
+/// OpenRouter reports errors inside a 200.
+int true_status(const io::HttpResponse& response, const Json& body) {
+  const double inner = io::number_member(io::member(body, "error"), "code");
+  return response.is_success() && inner >= 400 && inner < 600 ? static_cast<int>(inner) : response.status;
+}
+
+std::string error_message(const io::HttpResponse& response, const Json& body) {
+  for (const auto& text : {io::string_member(io::member(body, "error"), "message"), io::string_member(body, "error"), io::string_member(body, "message")}) {
+    if (!text.empty()) return text::shorten(text, 400);
+  }
+  return text::shorten(text::squeeze(response.body), 200);
+}
+
+std::optional<double> seconds_asked(const io::HttpResponse& response, const Json& body) {
+  if (const auto ms = text::to_number(io::header_value(response.headers, "retry-after-ms"))) return *ms / 1000;
+  const std::string after = io::header_value(response.headers, "retry-after");
+  if (const auto seconds = text::to_number(after)) return seconds;
+  if (const auto date = io::parse_http_date(after)) return static_cast<double>(*date - std::time(nullptr));
+  for (const Json& detail : io::member(io::member(body, "error"), "details")) {
+    if (const auto seconds = text::to_number(text::replace_all(io::string_member(detail, "retryDelay"), "s", ""))) return seconds;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Millis> retry_delay(const io::HttpResponse& response, int attempt) {
+  const Json body = body_of(response);
+  const int status = true_status(response, body);
+  const std::string advice = io::header_value(response.headers, "x-should-retry");
+  const bool is_lasting = text::contains(response.body, "insufficient_quota") || text::contains(response.body, "enforced_spend_limit_reached") ||
+                          text::contains(response.body, "exceed_context_size");
+  const bool is_passing = (status == 408 || status == 409 || status == 429 || status >= 500) && !is_lasting;
+  if (attempt >= most_retries || status < 400 || advice == "false" || (!is_passing && advice != "true")) return std::nullopt;
+  const double seconds = seconds_asked(response, body).value_or(0.5 * (1U << static_cast<unsigned>(attempt)));
+  return Millis(static_cast<std::int64_t>(1000 * std::clamp(seconds, 0.0, 86'400.0)));
+}
+
+Model::Model(const Settings& settings, io::HttpClient& http) : http_(http), timeout_(settings.llm_timeout_ms) {
+  try {
+    endpoint_ = choose_endpoint(settings);
+  } catch (const Error& error) {
+    setup_error_ = Error::unavailable(Code::model, error.what());
+  }
+}
+
+std::string Model::name() const { return endpoint_ ? endpoint_->name() : setup_error_ ? fmt::format("none ({})", setup_error_->what()) : "none"; }
+
+Task<io::HttpResponse> Model::send_with_retries(const io::HttpRequest& request, const Deadline& deadline) {
+  const Deadline limit = deadline.renewed(timeout_);
+  for (int attempt = 0;; ++attempt) {
+    // A connection that was kept open may have been closed by the other end, so one failure is tried again at once.
+    std::optional<Millis> delay = Millis(0);
+    try {
+      io::HttpResponse response = co_await http_.send(request, limit);
+      delay = retry_delay(response, attempt);
+      if (!delay || *delay >= limit.remaining()) co_return response;
+    } catch (const Error& error) {
+      if (error.code() == Code::cancelled) throw;
+      if (error.code() == Code::limit) throw Error(Code::model, error.what());
+      if (error.code() == Code::timeout) throw Error(Code::model, "{} did not answer in {} ms; TILLER_LLM_TIMEOUT allows more", name(), timeout_.count());
+      if (attempt > 0) throw Error::unavailable(Code::model, fmt::format("cannot reach {}: {}", name(), error.what()));
+    }
+    const Deadline pause = limit.within(*delay);
+    co_await pause.passing();
+  }
+}
+
+Task<std::string> Model::complete(const Prompt& prompt, Usage& usage, const Deadline& deadline) {
+  if (setup_error_) throw Error(*setup_error_);
+  if (!endpoint_) {
+    throw Error::unavailable(Code::model, "this is no literal step, and no model is set up. Reword it (see `tiller run --help`), or set OPENAI_API_KEY, or "
+                                          "TILLER_MODEL=provider/name with that provider's key or TILLER_LLM_ENDPOINT");
+  }
+  const Endpoint& endpoint = *endpoint_;
+  io::HttpRequest request = endpoint.request;
+  request.body = io::to_text(encode_prompt(endpoint, prompt));
+  request.max_response_bytes = max_reply_bytes;
+  const io::HttpResponse response = co_await send_with_retries(request, deadline);
+  const Json body = body_of(response);
+  if (const int status = true_status(response, body); status >= 300) {
+    const std::string message = fmt::format("{} answered {}: {}", name(), status, error_message(response, body));
+    throw status >= 401 && status <= 404 ? Error::unavailable(Code::model, message) : Error(Code::model, message);
+  }
+  auto completion = decode_completion(endpoint.dialect, body);
+  if (!completion) throw Error(Code::model, "{} gave a reply that is no completion: {}", name(), error_message(response, body));
+  usage += completion->usage;
+  if (completion->end == Completion::End::refused) throw Error(Code::model, "{} refused: {}", name(), text::shorten(completion->text, 300));
+  if (completion->end == Completion::End::truncated) throw Error(Code::model, "the answer of {} was cut short, and was not used", name());
+  co_return std::move(completion->text);
+}
+
+}  // namespace tiller::llm

@@ -1,0 +1,15 @@
+// Runs in the page's own world, before its scripts, because only there can timers and requests be followed.
+// It must not change how the page behaves, and nothing relies on the page leaving it alone.
+import { announceHiddenStructure } from './announce.js';
+import { openChannel } from './channel.js';
+import { followHostCallbacks } from './hosts.js';
+import { followNetwork } from './network.js';
+import { followTimers } from './timers.js';
+import { serveWork } from './work.js';
+
+openChannel();
+serveWork();
+followTimers();
+followNetwork();
+followHostCallbacks();
+announceHiddenStructure();

@@ -1,0 +1,93 @@
+// Follows requests, and conversations over sockets and with workers.
+import { Proxy, WeakMap, WeakSet, apply, construct, listen, wrap } from './natives.js';
+import { followPromises } from './promises.js';
+import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startWork } from './work.js';
+
+/** @typedef {import('./work.js').Work} Work */
+
+/** Nothing says whether a message will get an answer. */
+const ANSWER_PATIENCE = 300;
+const STREAM_PATIENCE = 1500;
+
+/** @type {(target: any) => string} */
+const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
+
+function followFetch() {
+  followPromises(window, ['fetch'], (_, [target]) => startWork(`request ${addressOf(target)}`, STEP));
+  const bodyReaders = ['json', 'text', 'blob', 'bytes', 'arrayBuffer', 'formData'];
+  followPromises(Response.prototype, bodyReaders, response => startWork(`request ${response.url}`, 0));
+
+  // A stream counts until its first message. After that it counts only while messages keep coming.
+  const begun = new WeakSet();
+  followPromises(ReadableStreamDefaultReader.prototype, ['read'], reader => {
+    if (begun.has(reader)) return startWork('a stream', SMALL_STEP, 50);
+    begun.add(reader);
+    return startWork('a stream', 0);
+  });
+}
+
+function followXmlHttpRequest() {
+  /** @type {WeakMap<XMLHttpRequest, { url: string, work?: Work }>} */
+  const requests = new WeakMap();
+  wrap(XMLHttpRequest.prototype, 'open', (native, request, args) => {
+    const state = requests.get(request) ?? { url: '' };
+    if (!requests.has(request)) {
+      for (const type of ['readystatechange', 'load', 'error', 'timeout']) listen(request, type, () => state.work && resume(state.work));
+      listen(request, 'loadend', () => state.work && finish(state.work));
+      requests.set(request, state);
+    }
+    state.work?.done();
+    state.url = addressOf(args[1]);
+    return apply(native, request, args);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
+    const result = apply(native, request, args);
+    const state = requests.get(request);
+    if (state && request.readyState !== 4) state.work = startWork(`request ${state.url}`, STEP);
+    return result;
+  });
+}
+
+/**
+ * Counts as work until `target` fires one of the `events`.
+ * @type {(target: EventTarget, events: string[], label: string, patience: number) => void}
+ */
+export function awaitEvent(target, events, label, patience) {
+  if (!isCausedByAction()) return;
+  const work = startWork(label, STEP, patience);
+  const listening = new AbortController();
+  const end = () => {
+    listening.abort();
+    finish(work);
+  };
+  for (const type of events) listen(target, type, end, { signal: listening.signal });
+}
+
+/** @type {(name: 'WebSocket' | 'EventSource', events: string[]) => void} */
+function followConnections(name, events) {
+  const native = window[name];
+  /** @type {any} */
+  const proxy = new Proxy(native, {
+    construct(target, args, newTarget) {
+      const connection = construct(target, args, newTarget);
+      awaitEvent(connection, events, `connection ${connection.url}`, STREAM_PATIENCE);
+      return connection;
+    },
+  });
+  window[name] = native.prototype.constructor = proxy;
+}
+
+export function followNetwork() {
+  followFetch();
+  followXmlHttpRequest();
+  followConnections('WebSocket', ['open', 'error']);
+  followConnections('EventSource', ['message', 'error']);
+  /** @type {(native: Function, self: any, args: any[]) => unknown} */
+  const awaitAnswer = (native, self, args) => {
+    const result = apply(native, self, args);
+    awaitEvent(self, ['message', 'error', 'close'], 'an answer to a message', ANSWER_PATIENCE);
+    return result;
+  };
+  wrap(WebSocket.prototype, 'send', awaitAnswer);
+  wrap(Worker.prototype, 'postMessage', awaitAnswer);
+}

@@ -1,0 +1,97 @@
+// Which unfinished work descends from the current action. Work takes the lineage that is current when it is
+// scheduled, and gives it back to its callback. See "Settling" in docs/architecture.md.
+import { channel, tell } from './channel.js';
+import { clearTimer, listen, microtask, setTimer } from './natives.js';
+
+/** @typedef {{ action: number, depth: number }} Lineage */
+/** @typedef {{ lineage: Lineage | null, done: () => void }} Work */
+
+const MAX_DEPTH = 80;
+/** What a step down a chain costs: it is followed for 8 timers or requests, or 80 animation frames. */
+export const STEP = 10;
+export const SMALL_STEP = 1;
+/** No hook marks the end of a task's promise callbacks, so a lineage lasts for this many of them. */
+const PROMISE_HOPS = 24;
+
+/** @type {Work} */
+const BACKGROUND = { lineage: null, done() {} };
+
+/**
+ * Given to tasks that cannot be followed, such as input events and messages. Blaming the action for them errs on the
+ * side of waiting. Loading the document is its first action.
+ * @type {Lineage | null}
+ */
+let ambient = { action: 0, depth: 0 };
+/** @type {Lineage | null} */
+let current = ambient;
+let actions = 0;
+let hopsLeft = 0;
+let lastKey = 0;
+let unfinished = 0;
+/** @type {Record<number, string>} */
+let labels = {};
+
+export const isCausedByAction = () => current !== null && current.action === ambient?.action;
+
+/**
+ * Notes that the current code has started some work. Past `patience`, nobody waits for it any longer.
+ * @param {string} label
+ * @param {number} cost
+ * @param {number} [patience]
+ * @returns {Work}
+ */
+export function startWork(label, cost, patience) {
+  if (!current || !isCausedByAction()) return BACKGROUND;
+  const lineage = { action: current.action, depth: current.depth + cost };
+  if (lineage.depth > MAX_DEPTH) {
+    tell('unfollowed', label);
+    return BACKGROUND;
+  }
+  const key = ++lastKey;
+  labels[key] = label;
+  unfinished++;
+  let timer = 0;
+  const done = () => {
+    if (timer) clearTimer(timer);
+    if (key in labels && delete labels[key] && --unfinished === 0) tell('idle');
+  };
+  if (patience) timer = setTimer(done, patience);
+  return { lineage, done };
+}
+
+/** Makes the code that runs next, and the promise callbacks that it frees, descend from `work`. @param {Work} work */
+export function resume({ lineage }) {
+  if (!ambient) return;
+  if (lineage?.action === ambient.action) {
+    current = ambient = lineage;
+    return;
+  }
+  current = null;
+  if (hopsLeft === 0) microtask(hop);
+  hopsLeft = PROMISE_HOPS;
+}
+
+function hop() {
+  if (--hopsLeft > 0) microtask(hop);
+  else current = ambient;
+}
+
+/** @type {(work: Work) => void} */
+export function finish(work) {
+  resume(work);
+  work.done();
+}
+
+export function serveWork() {
+  /** @param {Lineage | null} lineage */
+  const reset = lineage => {
+    current = ambient = lineage;
+    labels = {};
+    unfinished = 0;
+  };
+  listen(channel, 'begin', () => reset({ action: ++actions, depth: 0 }));
+  listen(channel, 'end', () => reset(null));
+  listen(channel, 'poll', () => {
+    for (const key in labels) tell('pending', labels[key]);
+  });
+}

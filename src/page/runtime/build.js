@@ -1,0 +1,111 @@
+// Makes an element's node from its role and from the nodes inside it.
+import { controlsIn, holdsControl, wordsIn } from './content.js';
+import { parentOf, squeeze } from './dom.js';
+import { hintOf, selectorOf, textBefore } from './hints.js';
+import { idOf } from './ids.js';
+import { hasClickListener } from './link.js';
+import { nameOf } from './names.js';
+import { NO_CHILDREN, makeNode } from './node.js';
+import { CELL_ROLES, CONTROL_ROLES, DIALOG_ROLES, FIELD_ROLES, ROW_ROLES, TOGGLE_ROLES, setOf } from './roles.js';
+import { statesOf, valueOf } from './states.js';
+
+/** @typedef {import('./node.js').TreeNode} TreeNode */
+
+const LISTED_ONLY_IF_NAMED = setOf('region form group figure img application');
+const LISTED_EVEN_IF_EMPTY = new Set([...CELL_ROLES, ...DIALOG_ROLES, 'progressbar', 'meter', 'img']);
+const GIVEN_A_REF = setOf('iframe canvas video audio');
+const FITS_IN_A_CARD = new Set([...CONTROL_ROLES, 'text', 'heading', 'img', 'progressbar']);
+const LARGEST_CARD = 12;
+const LONGEST_CLICKABLE = 200;
+
+/** @type {(element: Element, role: string, content: TreeNode[], sources: Element[]) => TreeNode} */
+function controlNode(element, role, content, sources) {
+  const node = makeNode(role, nameOf(element, role, sources), element);
+  node.id = idOf(element);
+  node.states = statesOf(element, role);
+  node.value = valueOf(element, role) || null;
+  if (element instanceof HTMLSelectElement) {
+    node.children = [...element.options].filter(option => !option.hidden).map(option => makeNode('option', squeeze(option.label)));
+  } else if (content.length) {
+    node.children = role === 'listbox' ? content : controlsIn(content);
+  }
+
+  const shown = FIELD_ROLES.has(role) ? squeeze(element.getAttribute('placeholder') ?? '') : wordsIn(content);
+  if (!node.name) {
+    const isField = FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
+    node.hint = (isField && role !== 'listbox' && !TOGGLE_ROLES.has(role) && textBefore(element)) || hintOf(element);
+  } else if (shown && !node.value && !withoutSpaces(node.name).includes(withoutSpaces(shown))) {
+    // A label for screen readers often differs from what a person sees, and would say.
+    node.hint = shown;
+  }
+  return node;
+}
+
+/** @type {(text: string) => string} */
+const withoutSpaces = text => text.replaceAll(' ', '').toLowerCase();
+
+/** An element with no role that a person would still click. @type {(element: Element, style: CSSStyleDeclaration, content: () => TreeNode[]) => boolean} */
+export function isClickable(element, style, content) {
+  if (element === document.body || element === document.documentElement) return false;
+  if (element instanceof HTMLLabelElement && element.control) return false;
+  const parent = style.cursor === 'pointer' ? parentOf(element) : null;
+  const looksIt = parent !== null && getComputedStyle(parent).cursor !== 'pointer';
+  if (element.getAttribute('draggable') === 'true') return true;
+  const isWired = hasClickListener.has(element) || element.hasAttribute('onclick') || element.hasAttribute('ondblclick');
+  if (!looksIt && !isWired && !/grab|move/.test(style.cursor)) return false;
+  if (!looksIt && !isWired && getComputedStyle(parentOf(element) ?? element).cursor === style.cursor) return false;
+  const nodes = content();
+  // A listener on something that holds controls or a page of text only serves what is inside.
+  if (nodes.some(holdsControl)) return looksIt && nodes.length > 1 && nodes.length <= LARGEST_CARD && wordsIn(nodes) !== '';
+  return looksIt || (nodes.length <= 3 && wordsIn(nodes).length <= LONGEST_CLICKABLE && (nodes.length > 0 || element.clientWidth < innerWidth / 2));
+}
+
+/**
+ * Null when the element's content should be listed in its place.
+ * @param {Element} element
+ * @param {string} role
+ * @param {TreeNode[]} content
+ * @param {Element[]} sources Gets the other elements that the node was read from.
+ * @returns {TreeNode | null}
+ */
+export function buildNode(element, role, content, sources) {
+  if (role === 'clickable' && content.some(holdsControl)) {
+    return { ...makeNode('item', '', element, content), id: idOf(element), states: 'clickable' };
+  }
+  if (CONTROL_ROLES.has(role)) return controlNode(element, role, content, sources);
+  const isPlainPart = (CELL_ROLES.has(role) || role === 'row' || role === 'listitem') && !element.hasAttributes();
+  const node = makeNode(role, isPlainPart ? '' : nameOf(element, role, sources), element, content);
+  if (GIVEN_A_REF.has(role)) return { ...node, id: idOf(element), children: NO_CHILDREN };
+  if (LISTED_ONLY_IF_NAMED.has(role) && !node.name) return null;
+  if (!content.length && !LISTED_EVEN_IF_EMPTY.has(role) && !(role === 'heading' && node.name)) return null;
+  if (role === 'img' || (role === 'heading' && !content.some(holdsControl))) node.children = NO_CHILDREN;
+  else if (content[0]?.role === 'text' && content[0].name === node.name) node.children = content.slice(1);
+  if (isPlainPart) return node;
+  if (role === 'progressbar' || role === 'meter') node.value = valueOf(element, role);
+  if (element.matches('[aria-selected], [aria-expanded], [aria-sort], [aria-busy], [aria-current]')) node.states = statesOf(element, role);
+  return node;
+}
+
+/** A row, cell, heading or picture that takes clicks keeps its role, and gets a ref. @type {(role: string) => boolean} */
+export const mayTakeClicks = role => ROW_ROLES.has(role) || CELL_ROLES.has(role) || role === 'heading' || role === 'img';
+
+/** @type {(left: Element, right: Element | null) => boolean} */
+export const areAlike = (left, right) => right !== null && left.localName === right.localName && left.classList[0] === right.classList[0];
+
+/** A card is a small repeated block in which some text says what a control is for. @type {(element: Element, nodes: TreeNode[], wasCard: boolean) => boolean} */
+export function isCard(element, nodes, wasCard) {
+  if (nodes.length < 2 || nodes.length > LARGEST_CARD || element.localName === 'p') return false;
+  if (!nodes.every(node => FITS_IN_A_CARD.has(node.role)) || !nodes.some(holdsControl)) return false;
+  if (nodes.every(node => node.role === nodes[0].role)) return false;
+  return wasCard || areAlike(element, element.previousElementSibling) || areAlike(element, element.nextElementSibling);
+}
+
+/** For an element that the snapshot does not list. @type {(element: Element, role: string) => TreeNode} */
+export function standInNode(element, role) {
+  if (CONTROL_ROLES.has(role)) return { ...controlNode(element, role, NO_CHILDREN, []), children: NO_CHILDREN };
+  const text = element.localName === 'body' ? '' : squeeze((element instanceof HTMLElement ? element.innerText : element.textContent) ?? '');
+  const node = makeNode(role || 'element', nameOf(element, role) || text.slice(0, 80), element);
+  node.id = idOf(element);
+  if (!node.name) node.hint = selectorOf(element);
+  return node;
+}

@@ -1,0 +1,103 @@
+// Dropdowns: native ones are set here; for the others, this finds the option that the driver should click.
+import { isInside, lineOf, referencedBy, squeeze } from './dom.js';
+import { announceChange } from './fields.js';
+import { elementOf } from './ids.js';
+import { DECORATED, NO_MATCH, likeness, matcherFor } from './match.js';
+import { encode, everyNode, makeNode } from './node.js';
+import { Failure } from './obstacle.js';
+import { reachWhenStill, requireUsable } from './point.js';
+import { roleOf, setOf } from './roles.js';
+import { beginAction } from './settle.js';
+import { describe } from './tree.js';
+import { commitTo, currentView, targetOf } from './view.js';
+import { isVisible } from './visibility.js';
+import { bestOf, elementsShowing, encodeTarget } from './within.js';
+
+const OPTION_ROLES = setOf('option menuitem menuitemradio menuitemcheckbox treeitem');
+
+/** @type {(names: string[], wanted: string) => import('./node.js').TreeNode[]} */
+const likeliest = (names, wanted) =>
+  (names.length > 8 ? names.toSorted((left, right) => likeness(right, wanted) - likeness(left, wanted)) : names).slice(0, 8).map(name => makeNode('option', name));
+
+/** @type {(select: HTMLSelectElement, text: string) => HTMLOptionElement} */
+function nativeOption(select, text) {
+  const tierOf = matcherFor(text);
+  const options = [...select.options];
+  const matches = options.map(option => ({ option, tier: Math.min(tierOf(squeeze(option.label)), option.value === text ? DECORATED : NO_MATCH) }));
+  const option = bestOf(matches.filter(({ tier }) => tier <= DECORATED))[0]?.option;
+  if (!option) {
+    throw new Failure('not_found', `it has no option ${JSON.stringify(text)}`, { passing: true, related: likeliest(options.map(each => squeeze(each.label)), text) });
+  }
+  if (option.matches(':disabled')) throw new Failure('disabled', `its option ${JSON.stringify(text)} is disabled`, { passing: true });
+  return option;
+}
+
+/** Null when the element is no <select>. @param {{ id: number, found?: boolean, texts: string[] }} target */
+export async function selectNative(target) {
+  const { element, node } = targetOf(target);
+  const select = (element instanceof HTMLLabelElement && element.control) || element;
+  if (!(select instanceof HTMLSelectElement)) return null;
+  requireUsable(select);
+  if (target.texts.length > 1 && !select.multiple) throw new Failure('invalid', 'it takes only one option');
+  const chosen = target.texts.map(text => nativeOption(select, text));
+  await reachWhenStill(select);
+  commitTo(select);
+  beginAction();
+  select.focus({ preventScroll: true });
+  if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
+  else chosen[0].selected = true;
+  announceChange(select);
+  return { node: encodeTarget(node), value: [...select.selectedOptions].map(option => squeeze(option.label)).join(', '), wanted: chosen.toSorted((left, right) => left.index - right.index).map(option => squeeze(option.label)).join(', ') };
+}
+
+/** The lists that belong to a dropdown, as far as it says. @type {(dropdown: Element) => Element[]} */
+const listsOf = dropdown => [
+  ...(roleOf(dropdown) === 'listbox' ? [dropdown] : []),
+  ...[dropdown, ...dropdown.querySelectorAll('[aria-controls], [aria-owns]')].flatMap(each => [...referencedBy(each, 'aria-controls'), ...referencedBy(each, 'aria-owns')]),
+];
+
+/** What was on show before the dropdown was opened cannot be one of its options. @type {WeakSet<Element>} */
+let shownBefore = new WeakSet();
+
+/** @param {{ id: number, text: string }} target */
+export function isOpenDropdown({ id, text }) {
+  const dropdown = elementOf(id);
+  const isOpen = roleOf(dropdown) === 'listbox' || dropdown.getAttribute('aria-expanded') === 'true';
+  const options = everyNode(currentView('changed').nodes).flatMap(node => (OPTION_ROLES.has(node.role) && node.element) || []);
+  shownBefore = new WeakSet(isOpen ? [] : [...options, ...elementsShowing(text).map(({ element }) => element)]);
+  return { isOpen, node: encodeTarget(describe(dropdown)), takesText: dropdown instanceof HTMLInputElement && !dropdown.readOnly };
+}
+
+/** @type {(dropdown: Element) => import('./node.js').TreeNode[]} */
+function optionsOf(dropdown) {
+  const all = everyNode(currentView('changed').nodes).filter(node => OPTION_ROLES.has(node.role) && node.element);
+  const lists = listsOf(dropdown);
+  const own = all.filter(node => lists.some(list => isInside(node.element, list)));
+  return own.length ? own : all.filter(node => node.element && !shownBefore.has(node.element));
+}
+
+/** @param {{ id: number, text: string }} target */
+export function findOption({ id, text }) {
+  const dropdown = elementOf(id);
+  const tierOf = matcherFor(text);
+  const options = optionsOf(dropdown);
+  const named = options.map(node => ({ element: /** @type {Element} */ (node.element), tier: Math.min(tierOf(node.name), tierOf(node.hint)) }));
+  // Some libraries give the options that they draw no role, and keep an invisible list for screen readers.
+  const drawn = () => elementsShowing(text).filter(({ element }) => !shownBefore.has(element) && !isInside(element, dropdown) && element.getBoundingClientRect().width > 1);
+  const [match] = [named, drawn].flatMap(source => bestOf((Array.isArray(source) ? source : source()).filter(({ tier }) => tier <= DECORATED)));
+  if (!match) return { others: likeliest(options.map(node => node.name), text).map(node => encode(node, 0)) };
+  const isChosen = match.element.getAttribute('aria-selected') === 'true' && match.element.closest('[aria-multiselectable=true]') !== null;
+  return { option: encode(describe(match.element), 0), isChosen };
+}
+
+/** A long list draws only the options in view. @param {{ id: number, fromTop: boolean }} target @returns {boolean} Whether it moved. */
+export function scrollOptions({ id, fromTop }) {
+  const dropdown = elementOf(id);
+  const start = optionsOf(dropdown)[0]?.element ?? listsOf(dropdown).find(isVisible);
+  const list = lineOf(start ?? null).slice(0, 6).find(each => each !== document.documentElement && each.scrollHeight > each.clientHeight + 8 && getComputedStyle(each).overflowY !== 'visible');
+  if (!list) return false;
+  const before = list.scrollTop;
+  beginAction();
+  list.scrollTo({ top: fromTop ? 0 : before + list.clientHeight * 0.9, behavior: 'instant' });
+  return fromTop || list.scrollTop !== before;
+}

@@ -1,0 +1,180 @@
+// Finds elements by the strategies of a target.
+import { lineOf, queryAll, referencedBy, squeeze } from './dom.js';
+import { textBefore } from './hints.js';
+import { DECORATED, LOOSE, NO_MATCH, PARTIAL, likeness, matcherFor } from './match.js';
+import { labelsOf } from './names.js';
+import { encode, everyNode } from './node.js';
+import { Failure } from './obstacle.js';
+import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, ROW_ROLES, TEXT_ENTRY_ROLES, TOGGLE_ROLES } from './roles.js';
+import { describe, entryOf, isShown } from './tree.js';
+import { currentView } from './view.js';
+import { isVisible } from './visibility.js';
+import { bestOf, contextOf, elementsShowing, narrowWithin } from './within.js';
+
+/** @typedef {import('./node.js').TreeNode} TreeNode */
+/** @typedef {{ element: Element, tier: number }} Match */
+/** @typedef {{ by: string, value: string, role?: string, name?: string | null, within?: string, includeHidden?: boolean }} Locator */
+
+const MOST_LISTED = 8;
+/** Added to the tier of a match that is right by name but not by kind, or by what is known only from a hint. */
+const SECOND_CHOICE = 0.5;
+const LAST_RESORT = 4;
+
+/** Roles for what people say: "the Email field", "Click Save". @type {Record<string, (node: TreeNode) => boolean>} */
+const LOOSE_ROLES = {
+  field: ({ role }) => FIELD_ROLES.has(role),
+  toggle: ({ role, element }) => TOGGLE_ROLES.has(role) || element?.hasAttribute('aria-pressed') === true,
+  dropdown: ({ role, element }) => role === 'combobox' || role === 'listbox' || element?.hasAttribute('aria-haspopup') === true,
+  control: ({ role, id }) => id !== 0 && role !== 'iframe',
+  any: ({ element }) => element !== null,
+};
+
+/** @type {(selector: string) => Element[]} */
+function byCss(selector) {
+  try {
+    return queryAll(selector);
+  } catch {
+    throw new Failure('invalid', `${JSON.stringify(selector)} is not a CSS selector`);
+  }
+}
+
+/** @type {(path: string) => Element[]} */
+function byXpath(path) {
+  try {
+    const result = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+    const nodes = Array.from({ length: result.snapshotLength }, (_, at) => result.snapshotItem(at));
+    return nodes.flatMap(node => (node instanceof Element ? node : (node?.parentElement ?? [])));
+  } catch {
+    throw new Failure('invalid', `${JSON.stringify(path)} is not an XPath expression that selects elements`);
+  }
+}
+
+/** @type {(names: string[], value: string) => Element[]} */
+const byAttribute = (names, value) => queryAll(names.map(name => `[${name}="${CSS.escape(value)}"]`).join());
+
+/** @type {Record<string, (value: string) => Element[]>} */
+const SELECTORS = {
+  css: byCss,
+  xpath: byXpath,
+  id: value => byAttribute(['id'], value),
+  name: value => byAttribute(['name'], value),
+  tag: value => byCss(CSS.escape(value.trim())),
+  class: value => byCss(squeeze(value).split(' ').map(name => `.${CSS.escape(name)}`).join('')),
+  testid: value => byAttribute(['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'], value),
+};
+
+/** How well a node answers to a name: by its own, or by what a person sees on or beside it. @type {(node: TreeNode, tierOf: ReturnType<typeof matcherFor>) => number} */
+function tierOfNode(node, tierOf) {
+  const { element, role } = node;
+  if (!element) return NO_MATCH;
+  const isPart = (CELL_ROLES.has(role) || ROW_ROLES.has(role) || role === 'alert' || role === 'status') && !node.name;
+  const own = tierOf(isPart ? squeeze(element.textContent ?? '') : node.name);
+  if (!FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role)) return Math.min(own, tierOf(node.hint) + SECOND_CHOICE);
+  const others = [
+    node.hint,
+    element.getAttribute('placeholder'),
+    ...[...labelsOf(element), ...referencedBy(element, 'aria-labelledby')].map(label => squeeze(label.textContent ?? '')),
+    !node.name && !TOGGLE_ROLES.has(role) ? textBefore(element) : '',
+    !node.name && TOGGLE_ROLES.has(role) ? squeeze(element.nextSibling?.textContent ?? '') : '',
+  ];
+  return Math.min(own, ...others.map(text => tierOf(text) + SECOND_CHOICE));
+}
+
+/** Text inside a control stands for the control. @type {(match: Match) => Match} */
+function liftToControl({ element, tier }) {
+  const control = lineOf(element).find(each => CONTROL_ROLES.has(entryOf(each)?.node?.role ?? '') && !FIELD_ROLES.has(entryOf(each)?.node?.role ?? ''));
+  return { element: control ?? element, tier };
+}
+
+/** @type {(nodes: TreeNode[], role: string, name: string | null) => Match[]} */
+function byRole(nodes, role, name) {
+  const isLoose = Object.hasOwn(LOOSE_ROLES, role);
+  const fitting = nodes.filter(isLoose ? LOOSE_ROLES[role] : node => node.role === role && node.element);
+  if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
+  const tierOf = matcherFor(name);
+  // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
+  const worst = role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role) ? PARTIAL : DECORATED;
+  const matches = fitting.map(node => {
+    const isWrapper = role === 'any' && !node.id && !node.name;
+    return { element: /** @type {Element} */ (node.element), tier: isWrapper ? NO_MATCH : tierOfNode(node, tierOf) + (role === 'any' && !node.id ? SECOND_CHOICE / 2 : 0) };
+  }).filter(({ tier }) => tier < worst + 1);
+
+  /** @type {(more: Match[], worstOfThem: number) => void} */
+  const addLastResorts = (more, worstOfThem) => {
+    for (const { element, tier } of more) if (tier < worstOfThem + 1) matches.push({ element, tier: tier + LAST_RESORT });
+  };
+  if (role === 'field' && name.toLowerCase() === 'search') {
+    const isForSearch = (/** @type {TreeNode} */ node) => node.role === 'searchbox' || node.element?.matches('[type=search], [name=q], search *, [role=search] *');
+    addLastResorts(fitting.filter(node => TEXT_ENTRY_ROLES.has(node.role) && isForSearch(node)).map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 })), 0);
+  }
+  if (!matches.length && (role === 'button' || role === 'link')) {
+    // People call anything that looks like a button a button.
+    const lookalikes = nodes.filter(node => node.role === 'button' || node.role === 'link' || node.role === 'clickable');
+    addLastResorts(lookalikes.map(node => ({ element: /** @type {Element} */ (node.element), tier: tierOfNode(node, tierOf) })), DECORATED);
+  }
+  if (role === 'control' || role === 'any') addLastResorts(elementsShowing(name).map(liftToControl), LOOSE);
+  return matches;
+}
+
+/** @type {(locator: Locator, nodes: TreeNode[]) => Match[]} */
+function candidatesOf({ by, value, role, name, includeHidden }, nodes) {
+  const tierOf = matcherFor(value);
+  switch (by) {
+    case 'role':
+      return byRole(nodes, role ?? '', name ?? null);
+    case 'text': {
+      const buttons = queryAll('input[type=submit], input[type=button], input[type=reset]').filter(isVisible);
+      return [...elementsShowing(value).map(liftToControl), ...buttons.map(element => ({ element, tier: tierOf(element.getAttribute('value')) }))];
+    }
+    case 'placeholder':
+      return queryAll('[placeholder]').filter(isVisible).map(element => ({ element, tier: tierOf(element.getAttribute('placeholder')) }));
+    case 'label': {
+      const hiddenUploads = includeHidden ? queryAll('input[type=file]').map(describe) : [];
+      const isLabelled = (/** @type {TreeNode} */ { role: own, element }) => FIELD_ROLES.has(own) || TOGGLE_ROLES.has(own) || element?.matches('input, output, [aria-label], [aria-labelledby]');
+      return [...nodes.filter(isLabelled), ...hiddenUploads].map(node => ({ element: /** @type {Element} */ (node.element), tier: tierOfNode(node, tierOf) }));
+    }
+    default:
+      return SELECTORS[by](value).map(element => ({ element, tier: isShown(element) ? 0 : includeHidden ? 1 : -1 }));
+  }
+}
+
+/** @param {Locator} locator */
+export function find(locator) {
+  const view = currentView('changed');
+  const nodes = everyNode(view.nodes);
+  const candidates = candidatesOf(locator, nodes).filter(({ tier }) => tier < NO_MATCH);
+  let matches = candidates.filter(({ tier }) => tier >= 0);
+  const hidden = candidates.length - matches.length;
+  if (view.modal?.element && !(locator.by in SELECTORS)) {
+    const tops = new Set(view.nodes.map(node => node.element));
+    matches = matches.filter(({ element }) => lineOf(element).some(each => tops.has(each)));
+  }
+  if (locator.within) {
+    const inside = new Set(narrowWithin(matches.map(({ element }) => element), locator.within));
+    matches = matches.filter(({ element }) => inside.has(element));
+  }
+  const best = bestOf(matches);
+  const elements = [...new Set(best.map(({ element }) => element))];
+  return {
+    tier: best[0]?.tier ?? NO_MATCH,
+    count: elements.length,
+    hidden,
+    matches: elements.slice(0, MOST_LISTED).map(element => ({ node: encode(describe(element), 0), context: elements.length > 1 ? contextOf(element) : '' })),
+  };
+}
+
+/** The controls most like what was not found. @param {Locator} locator */
+export function nearest({ value, name, role }) {
+  const wanted = name ?? value;
+  const fits = Object.hasOwn(LOOSE_ROLES, role ?? '') ? LOOSE_ROLES[role ?? ''] : (/** @type {TreeNode} */ node) => node.role === role;
+  const isNarrow = role === 'field' || role === 'toggle' || role === 'dropdown';
+  const scored = everyNode(currentView('mutated').nodes)
+    .filter(node => node.id && node.element)
+    .map(node => ({ node, score: Math.max(likeness(wanted, node.name), likeness(wanted, node.hint)) + (fits(node) ? (isNarrow ? 0.4 : 0.2) : 0) }))
+    .filter(({ score }) => score >= 0.2)
+    .sort((left, right) => right.score - left.score)
+    .slice(0, 4);
+  /** @type {(node: TreeNode) => boolean} */
+  const isRepeated = node => scored.some(other => other.node !== node && other.node.name === node.name);
+  return scored.map(({ node }) => ({ node: encode(node, 0), context: isRepeated(node) && node.element ? contextOf(node.element) : '' }));
+}

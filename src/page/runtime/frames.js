@@ -1,0 +1,53 @@
+// Carries a point from a child frame's viewport into this document's.
+import { elementAt, lineOf } from './dom.js';
+import { coveredBy } from './hit.js';
+import { elementOf } from './ids.js';
+import { ALIGNMENTS, bringIntoView, requireUsable } from './point.js';
+import { armGuard } from './guard.js';
+
+/** @typedef {import('./point.js').Point} Point */
+
+/** All the scaling and turning between an element and the viewport. @type {(element: Element) => DOMMatrix} */
+function distortionOf(element) {
+  let matrix = new DOMMatrix().scale(element.currentCSSZoom ?? 1);
+  for (const each of lineOf(element)) {
+    const { transform, rotate, scale } = getComputedStyle(each);
+    const own = [/^\S+$/.test(rotate) && rotate !== 'none' && `rotate(${rotate})`, scale !== 'none' && `scale(${scale.split(' ').slice(0, 2)})`, transform !== 'none' && transform];
+    matrix = new DOMMatrix(own.filter(Boolean).join(' ')).multiply(matrix);
+  }
+  return matrix;
+}
+
+/** Whatever the distortion, the centre of the frame is the centre of its bounding box. @type {(frame: HTMLElement, point: Point) => Point} */
+function carry(frame, { x, y }) {
+  const style = getComputedStyle(frame);
+  const box = frame.getBoundingClientRect();
+  const { a, b, c, d } = distortionOf(frame);
+  const across = x + frame.clientLeft + parseFloat(style.paddingLeft) - frame.offsetWidth / 2;
+  const down = y + frame.clientTop + parseFloat(style.paddingTop) - frame.offsetHeight / 2;
+  return { x: box.left + box.width / 2 + a * across + c * down, y: box.top + box.height / 2 + b * across + d * down };
+}
+
+/** @param {Point & { id: number }} where */
+export const frameOrigin = where => carry(elementOf(where.id), where);
+
+/** @param {Point & { id: number, guard: boolean }} where */
+export function aimThroughFrame(where) {
+  const frame = elementOf(where.id);
+  requireUsable(frame);
+  let point = carry(frame, where);
+  /** @type {Element | null} */
+  let cover = null;
+  for (let tries = 0; ; tries++) {
+    const hit = elementAt(point.x, point.y);
+    if (hit === frame) {
+      if (where.guard) armGuard(null);
+      return { ...point, scrolled: tries > 0 };
+    }
+    cover ??= hit;
+    if (tries > ALIGNMENTS.length) throw coveredBy(cover, frame);
+    if (tries < ALIGNMENTS.length) bringIntoView(frame, ALIGNMENTS[tries]);
+    else scrollBy({ left: point.x - innerWidth / 2, top: point.y - innerHeight / 2, behavior: 'instant' }); // A frame taller than the viewport.
+    point = carry(frame, where);
+  }
+}

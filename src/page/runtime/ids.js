@@ -1,0 +1,39 @@
+// Element ids, which the driver turns into refs. An id is never given to a second element.
+import { Failure } from './obstacle.js';
+
+/** @type {WeakMap<Element, number>} */
+const ids = new WeakMap();
+/** @type {Map<number, WeakRef<Element>>} */
+const elements = new Map();
+let last = 0;
+let sweepAt = 1000;
+
+export const lastId = () => last;
+
+/** @type {(element: Element) => number} */
+export function idOf(element) {
+  let id = ids.get(element);
+  if (id === undefined) {
+    id = ++last;
+    ids.set(element, id);
+    elements.set(id, new WeakRef(element));
+    if (elements.size > sweepAt) forgetCollected();
+  }
+  return id;
+}
+
+function forgetCollected() {
+  for (const [id, reference] of elements) if (!reference.deref()) elements.delete(id);
+  sweepAt = 2 * elements.size + 1000;
+}
+
+/** The element now stands for something else: its id goes stale, and it will get another. @param {Element} element */
+export const retireId = element => ids.delete(element);
+
+/** @type {(id: number) => HTMLElement} */
+export function elementOf(id) {
+  const element = elements.get(id)?.deref();
+  if (!element?.isConnected) throw new Failure('stale', 'it has left the page');
+  if (ids.get(element) !== id) throw new Failure('stale', 'its row now shows something else');
+  return /** @type {HTMLElement} */ (element);
+}

@@ -1,0 +1,49 @@
+// All that a check may ask about one element.
+import { activeElement, isInside } from './dom.js';
+import { elementOf, idOf } from './ids.js';
+import { Failure } from './obstacle.js';
+import { requireUsable } from './point.js';
+import { roleOf } from './roles.js';
+import { beginAction } from './settle.js';
+import { checkedState, concealed, isDisabledDeep, isReadOnly, isSecret, rawValueOf } from './states.js';
+import { textOf } from './text.js';
+import { describe, isShown, refresh } from './tree.js';
+import { targetOf } from './view.js';
+import { encodeTarget } from './within.js';
+
+/** @param {{ id: number }} target */
+export function inspect({ id }) {
+  refresh('changed');
+  const element = elementOf(id);
+  const control = (element instanceof HTMLLabelElement && element.control) || element;
+  const node = describe(element);
+  return {
+    node: encodeTarget(node),
+    text: textOf(element),
+    value: rawValueOf(control, roleOf(control)),
+    secret: isSecret(control),
+    visible: isShown(element),
+    enabled: !isDisabledDeep(control),
+    readOnly: isReadOnly(control),
+    focused: isInside(activeElement(), control),
+    checked: checkedState(control),
+  };
+}
+
+/**
+ * Begins an action at the element that keys go to, which may be a frame.
+ * @param {{ id?: number, found?: boolean, secret?: boolean }} target One to focus first.
+ */
+export function prepareKeys({ id, found, secret }) {
+  if (id) {
+    const { element } = targetOf({ id, found });
+    requireUsable(element);
+    if (!isInside(activeElement(), element)) element.focus();
+    if (!isInside(activeElement(), element)) throw new Failure('invalid', 'it cannot take the focus');
+  }
+  beginAction();
+  const element = activeElement();
+  if (!element || (element === document.body && !document.body.isContentEditable)) return null;
+  if (secret) concealed.add(element);
+  return { id: idOf(element), secret: isSecret(element) };
+}

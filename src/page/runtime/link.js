@@ -1,0 +1,63 @@
+// This world's end of the channel to the lineage script. The page may have broken the other end, so nothing here
+// waits on it without a bound.
+import { noteRoot } from './dom.js';
+import { touch } from './watch.js';
+
+/** @type {Node} */
+let channel = document.createComment('');
+/** @type {string[]} */
+let pending = [];
+let unfollowed = '';
+let wakeOnIdle = () => {};
+
+/** @type {WeakSet<Element>} */
+export const hasClickListener = new WeakSet();
+
+/** @type {(event: Event) => any} */
+const passedNode = event => /** @type {FocusEvent} */ (event).relatedTarget;
+/** @type {(event: Event) => string} */
+const detailOf = event => String(/** @type {CustomEvent} */ (event).detail).slice(0, 200);
+
+/** @param {Event} offer */
+function accept(offer) {
+  channel = passedNode(offer);
+  channel.addEventListener('pending', event => pending.push(detailOf(event)));
+  channel.addEventListener('unfollowed', event => (unfollowed = detailOf(event)));
+  channel.addEventListener('idle', () => wakeOnIdle());
+  channel.addEventListener('root', () => channel.parentNode instanceof ShadowRoot && noteRoot(channel.parentNode));
+  channel.addEventListener('listener', event => {
+    const element = passedNode(event);
+    if (!(element instanceof Element) || hasClickListener.has(element)) return;
+    hasClickListener.add(element);
+    touch(element, false);
+  });
+}
+
+export function connectToMainWorld() {
+  addEventListener('tiller-channel', accept, { once: true });
+  dispatchEvent(new Event('tiller-hello'));
+}
+
+export function beginLineage() {
+  unfollowed = '';
+  channel.dispatchEvent(new Event('begin'));
+}
+
+export const endLineage = () => void channel.dispatchEvent(new Event('end'));
+
+/** @returns {string[]} The work, if any, whose chain went on for too long to follow. */
+export function takeUnfollowed() {
+  const work = unfollowed ? [`${unfollowed} that keeps repeating`] : [];
+  unfollowed = '';
+  return work;
+}
+
+/** @returns {string[]} What the action started and has not finished. */
+export function pendingWork() {
+  pending = [];
+  channel.dispatchEvent(new Event('poll'));
+  return pending;
+}
+
+/** @returns {Promise<void>} */
+export const nextIdle = () => new Promise(resolve => (wakeOnIdle = resolve));

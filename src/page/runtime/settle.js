@@ -1,0 +1,155 @@
+// Waits until the work that an action caused in this document has ended.
+import { allRoots } from './dom.js';
+import { guardVerdict } from './guard.js';
+import { beginLineage, endLineage, nextIdle, pendingWork, takeUnfollowed } from './link.js';
+import { mutationListeners } from './watch.js';
+
+/** Frameworks schedule through message channels, which the lineage script cannot follow; each hop lets one such task run. */
+const QUIET_HOPS = 2;
+const MOST_HOPS = 200;
+/** A longer animation is a progress bar or a slide show. */
+const LONGEST_ANIMATION = 1500;
+const LOAD_PATIENCE = 2000;
+const SCROLL_ECHO = 50;
+const ONLY_PAINTS = /^(offset|computedOffset|easing|composite)$|color|shadow|background|outline|fill|stroke|filter|decoration|radius/i;
+
+/** Animations from before the action. @type {WeakSet<Animation>} */
+let earlierAnimations = new WeakSet();
+let scrolledAt = -Infinity;
+let mutations = 0;
+let downloadsAsked = 0;
+
+const hops = new MessageChannel();
+/** @type {(() => void)[]} */
+const hopWaiters = [];
+hops.port1.onmessage = () => hopWaiters.shift()?.();
+
+/** @returns {Promise<void>} */
+const hop = () =>
+  new Promise(resolve => {
+    hopWaiters.push(resolve);
+    hops.port2.postMessage(0);
+  });
+
+/** @type {(promise: Promise<unknown>, ms: number) => Promise<void>} */
+const orAfter = (promise, ms) =>
+  new Promise(resolve => {
+    const timer = setTimeout(resolve, ms);
+    const end = () => resolve(clearTimeout(timer));
+    promise.then(end, end);
+  });
+
+/** Bounded, because a frame that is out of view is not drawn. @param {number} count */
+export async function framesPassed(count) {
+  for (let passed = 0; passed < count; passed++) await orAfter(new Promise(requestAnimationFrame), 100);
+}
+
+export function watchActivity() {
+  // A link with `download` starts no navigation that the driver would see.
+  /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
+    if (typeof event.downloadRequest === 'string') downloadsAsked++;
+  });
+  addEventListener('scroll', () => (scrolledAt = performance.now()), { capture: true, passive: true });
+  mutationListeners.add(() => mutations++);
+}
+
+export const hasJustScrolled = () => performance.now() - scrolledAt < SCROLL_ECHO;
+
+/** @returns {Animation[]} */
+export const runningAnimations = () => allRoots().flatMap(root => root.getAnimations()).filter(animation => animation.playState === 'running');
+
+/** Milliseconds until it ends; Infinity for one that does not, or that follows the scroll position. @param {Animation} animation */
+export function timeLeft({ effect, currentTime, playbackRate }) {
+  const end = effect?.getComputedTiming().endTime;
+  if (typeof end !== 'number' || typeof currentTime !== 'number') return Infinity;
+  return (playbackRate < 0 ? currentTime : end - currentTime) / Math.abs(playbackRate);
+}
+
+/** @type {(animation: Animation) => string[]} */
+export const animatedProperties = ({ effect }) =>
+  effect instanceof KeyframeEffect ? effect.getKeyframes().flatMap(Object.keys).filter(name => !ONLY_PAINTS.test(name)) : [];
+
+/** Hover colours and ripples change nothing that can be read or hit. @param {Animation} animation */
+function mayChangeThePage(animation) {
+  if (earlierAnimations.has(animation) || timeLeft(animation) > LONGEST_ANIMATION || !animatedProperties(animation).length) return false;
+  const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
+  if (pseudoElement) return /view-transition|details-content/.test(pseudoElement);
+  return target !== null && (target.hasChildNodes() || getComputedStyle(target).pointerEvents !== 'none');
+}
+
+export function beginAction() {
+  earlierAnimations = new WeakSet(runningAnimations());
+  beginLineage();
+}
+
+/** @type {(state: DocumentReadyState, ms: number) => Promise<void>} */
+async function untilLeaves(state, ms) {
+  if (document.readyState !== state) return;
+  await orAfter(new Promise(resolve => document.addEventListener('readystatechange', resolve, { once: true })), ms);
+}
+
+/** @returns {Promise<boolean>} Whether the page stayed unchanged for a few tasks. */
+async function drainTasks() {
+  for (let quiet = 0, all = 0; quiet < QUIET_HOPS; all++) {
+    if (all === MOST_HOPS) return false;
+    const before = mutations;
+    await hop();
+    quiet = mutations === before ? quiet + 1 : 0;
+  }
+  return true;
+}
+
+let gaveUpOnLoad = false;
+
+/**
+ * @param {{ ms: number, frames?: number }} options `frames` are awaited first, after scrolling or resizing.
+ * @returns {Promise<{ pending: string[], verdict: string, waited: boolean, downloads: number }>} `pending` is what had
+ *     not finished after `ms`.
+ */
+export async function settle({ ms, frames = 0 }) {
+  const verdict = guardVerdict();
+  const began = performance.now();
+  const left = () => Math.max(0, began + ms - performance.now());
+  if (!gaveUpOnLoad) {
+    await untilLeaves('loading', left());
+    await untilLeaves('interactive', Math.min(left(), LOAD_PATIENCE));
+  }
+  const isLoading = !gaveUpOnLoad && document.readyState !== 'complete';
+  gaveUpOnLoad ||= isLoading;
+  await framesPassed(frames);
+
+  /** @type {string[]} */
+  let pending;
+  let waited = false;
+  for (;;) {
+    await drainTasks();
+    pending = pendingWork();
+    const animations = pending.length ? [] : runningAnimations().filter(mayChangeThePage);
+    if (!left() || !(pending.length || animations.length || scrolledAt > began && hasJustScrolled())) {
+      if (animations.length) pending = ['an animation'];
+      break;
+    }
+    waited = true;
+    if (pending.length) await orAfter(nextIdle(), left());
+    else if (animations.length) await orAfter(Promise.allSettled(animations.map(animation => animation.finished)), Math.min(left(), 100));
+    else await framesPassed(1);
+  }
+  const downloads = downloadsAsked;
+  downloadsAsked = 0;
+  return { verdict, waited, downloads, pending: [...new Set([...pending, ...takeUnfollowed(), ...(isLoading ? ['the page has not finished loading'] : [])])] };
+}
+
+/** What the action left running is background from now on. */
+export function endAction() {
+  guardVerdict();
+  endLineage();
+}
+
+/** Resolves with the next mutation, or after `ms`: much can change without one. @param {{ ms: number }} options */
+export async function untilChange({ ms }) {
+  let listener = () => {};
+  await orAfter(new Promise(resolve => mutationListeners.add((listener = () => resolve(null)))), ms);
+  mutationListeners.delete(listener);
+  // A page that never stops changing must not be asked again faster than it can draw.
+  await framesPassed(1);
+}

@@ -1,0 +1,245 @@
+// The page as a tree of nodes, kept up to date by reading again only the elements that changed.
+import { buildNode, isCard, isClickable, mayTakeClicks, standInNode } from './build.js';
+import { holdsControl, toNodes } from './content.js';
+import { childrenOf, parentOf } from './dom.js';
+import { idOf } from './ids.js';
+import { forgetLabels, labelsOf } from './names.js';
+import { makeNode } from './node.js';
+import { retireRecycled } from './recycling.js';
+import { DIALOG_ROLES, ROW_ROLES, roleOf, setOf } from './roles.js';
+import { rawValueOf, statesOf } from './states.js';
+import { PLAINLY_VISIBLE, clipsContent, flowsInline, generatedText, hasNoRoom, hidesContent, isVisible } from './visibility.js';
+import { takeTouched } from './watch.js';
+
+/** @typedef {import('./node.js').TreeNode} TreeNode */
+/** @typedef {import('./content.js').Piece} Piece */
+
+/**
+ * What is remembered about an element between readings.
+ * @typedef {object} Entry
+ * @property {Element} element
+ * @property {Entry | null} parent
+ * @property {Entry[]} kids
+ * @property {Piece[]} pieces What it adds to its parent's content.
+ * @property {TreeNode | null} node
+ * @property {boolean} visible
+ * @property {(() => string) | null} probe Reads what can change without a mutation.
+ * @property {string} probed
+ * @property {number} dirt
+ */
+
+const CLEAN = 0;
+const SHALLOW = 1;
+const DEEP = 2;
+const NEVER_SHOWN = setOf('head script style template noscript link meta title datalist');
+const HOLDS_NO_CONTENT = setOf('input textarea select iframe frame canvas video audio img progress meter');
+/** @type {any[]} */
+const NONE = [];
+
+/** @type {WeakMap<Node, Entry>} */
+const entries = new WeakMap();
+/** From a label to the elements that it names. @type {WeakMap<Node, Set<Element>>} */
+const dependents = new WeakMap();
+/** @type {Set<Entry>} */
+const dialogs = new Set();
+/** @type {import('./recycling.js').RowChange[]} */
+let changedRows = [];
+
+export const rootEntry = () => entries.get(document.documentElement);
+
+/** The element's node in the last reading, or one made for the occasion. @type {(element: Element) => TreeNode} */
+export function describe(element) {
+  const entry = entries.get(element);
+  return entry?.node?.id && isListed(entry) ? entry.node : standInNode(element, roleOf(element));
+}
+
+/** @type {(element: Element) => Entry | undefined} */
+export const entryOf = element => entries.get(element);
+
+/** An entry outlives its place in the tree when an ancestor is hidden or removed. @type {(entry: Entry) => boolean} */
+function isListed(entry) {
+  for (; entry.parent; entry = entry.parent) if (!entry.parent.kids.includes(entry)) return false;
+  return entry.element === document.documentElement;
+}
+
+/** Visible itself, or through its label. @type {(element: Element) => boolean} */
+export const isShown = element => isVisible(element) || showsThroughLabel(element, []);
+
+export function listedDialogs() {
+  for (const entry of dialogs) if (!entry.node || !isListed(entry)) dialogs.delete(entry);
+  return [...dialogs];
+}
+
+/**
+ * A modal's library hides the rest of the page from screen readers. That is not the page going away: modal.js decides
+ * what is listed then.
+ * @type {(element: Element) => boolean}
+ */
+const isWithheld = element =>
+  (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert')) &&
+  !(element.parentNode === document.body && element.querySelector('a[href], button, input, select, textarea, [tabindex]'));
+
+/** A restyled input is hidden, and stands behind its label. @type {(element: Element, sources: Element[]) => boolean} */
+function showsThroughLabel(element, sources) {
+  if (!(element instanceof HTMLInputElement) || !/checkbox|radio|file/.test(element.type)) return false;
+  sources.push(...labelsOf(element));
+  return sources.some(isVisible);
+}
+
+/** @type {(entry: Entry, deep: boolean, showsText: boolean) => Piece[]} */
+function readContent(entry, deep, showsText) {
+  const { element } = entry;
+  /** @type {Piece[]} */
+  const pieces = [];
+  /** @type {Entry[]} */
+  const kids = [];
+  const siblingsBefore = entry.kids.length ? entry.kids.map(kid => kid.node) : NONE;
+  for (const child of childrenOf(element)) {
+    if (child.nodeType === Node.TEXT_NODE) {
+      if (showsText) pieces.push(/** @type {Text} */ (child).data);
+    } else if (child.nodeType === Node.ELEMENT_NODE && !NEVER_SHOWN.has(/** @type {Element} */ (child).localName)) {
+      const before = entries.get(child)?.node;
+      const kid = visit(/** @type {Element} */ (child), entry, deep);
+      if (before && kid.node && before !== kid.node && ROW_ROLES.has(before.role)) changedRows.push({ before, entry: kid, siblingsBefore });
+      kids.push(kid);
+      for (const piece of kid.pieces) pieces.push(piece);
+    }
+  }
+  entry.kids = kids.length ? kids : NONE;
+  return pieces;
+}
+
+/** Text that a style sheet adds is read only for an element without child elements, where badges have it. @type {(entry: Entry, pieces: Piece[]) => void} */
+function addGeneratedText(entry, pieces) {
+  const { element } = entry;
+  if (entry.kids.length || !element.hasAttributes()) return;
+  const [before, after] = [generatedText(element, '::before'), generatedText(element, '::after')];
+  if (!/[\p{L}\p{N}]/u.test(before + after)) return;
+  pieces.unshift(before);
+  pieces.push(after);
+  entry.probe ??= () => generatedText(element, '::before') + generatedText(element, '::after');
+}
+
+/** @type {(entry: Entry, deep: boolean, sources: Element[]) => Piece[]} */
+function readElement(entry, deep, sources) {
+  const { element } = entry;
+  const wasCard = entry.node?.role === 'item';
+  const style = getComputedStyle(element);
+  const tag = element.localName;
+  const holdsContent = !HOLDS_NO_CONTENT.has(tag);
+  const clips = holdsContent && element.firstChild !== null && clipsContent(element, style);
+  entry.node = null;
+  entry.probe = clips ? () => String(hasNoRoom(element)) : null;
+  const isHidden = entry.visible ? clips && hasNoRoom(element) : hidesContent(element, style);
+  const showsItself = !isHidden && (entry.visible || style.visibility === 'visible');
+  if (isWithheld(element) || (!showsItself && (isHidden || !holdsContent) && !showsThroughLabel(element, sources))) {
+    entry.kids = NONE;
+    return NONE;
+  }
+  if (tag === 'br') return [null];
+
+  let role = showsItself || !holdsContent ? roleOf(element) : '';
+  const pieces = holdsContent ? readContent(entry, deep, showsItself) : NONE;
+  if (!role && holdsContent && showsItself) addGeneratedText(entry, pieces);
+  /** @type {TreeNode[] | undefined} */
+  let nodes;
+  const content = () => (nodes ??= toNodes(pieces));
+  const takesClicks = showsItself && (!role || mayTakeClicks(role)) && isClickable(element, style, content);
+  if (takesClicks && (!role || role === 'img')) role = 'clickable';
+  if (role) entry.node = buildNode(element, role, content(), sources);
+  if (entry.node) {
+    if (takesClicks && !entry.node.id && !(role !== 'row' && holdsControl(entry.node))) entry.node.id = idOf(element);
+    if (entry.node.id && !holdsContent) entry.probe = () => `${rawValueOf(element, role)} ${statesOf(element, role)}`;
+    if (DIALOG_ROLES.has(role)) dialogs.add(entry);
+    return [entry.node];
+  }
+  if (flowsInline(style) && !tag.includes('-')) return style.display === 'inline' || !pieces.length ? pieces : [' ', ...pieces, ' '];
+  if (isCard(element, content(), wasCard)) return [(entry.node = makeNode('item', '', element, content()))];
+  if (flowsInline(style)) return pieces;
+  return content().length ? content() : [null];
+}
+
+/** @type {(element: Element, parent: Entry | null, deep: boolean) => Entry} */
+function visit(element, parent, deep) {
+  let entry = entries.get(element);
+  if (!entry) {
+    entry = { element, parent, kids: NONE, pieces: NONE, node: null, visible: false, probe: null, probed: '', dirt: DEEP };
+    entries.set(element, entry);
+  }
+  deep ||= entry.dirt === DEEP || entry.parent !== parent;
+  if (!deep && entry.dirt === CLEAN) return entry;
+  const wasVisible = entry.visible;
+  const wasSkipped = entry.kids === NONE;
+  /** @type {Element[]} */
+  const sources = [];
+  entry.parent = parent;
+  entry.dirt = CLEAN;
+  entry.visible = element.checkVisibility(PLAINLY_VISIBLE);
+  entry.pieces = readElement(entry, deep || wasSkipped || wasVisible !== entry.visible, sources);
+  entry.probed = entry.probe?.() ?? '';
+  for (const source of sources) dependents.set(source, (dependents.get(source) ?? new Set()).add(element));
+  return entry;
+}
+
+/** Marks a node, all that hold it, and all that take their names from those. @type {(node: Node, deep: boolean, marked: Set<Node>) => void} */
+function soil(node, deep, marked) {
+  const own = entries.get(node);
+  if (own && deep) own.dirt = DEEP;
+  /** @type {Node | null} */
+  let each = node instanceof ShadowRoot ? node.host : node;
+  for (; each && !marked.has(each); each = parentOf(each)) {
+    marked.add(each);
+    const entry = entries.get(each);
+    if (entry) entry.dirt ||= SHALLOW;
+    for (const dependent of dependents.get(each) ?? NONE) soil(dependent, false, marked);
+    if (each instanceof HTMLLabelElement && each.control) soil(each.control, false, marked);
+    // A host's children are drawn in its slots, which no mutation names.
+    if (entry && each === node && !deep) soilSlots(entry, marked);
+  }
+}
+
+/** @type {(host: Entry, marked: Set<Node>) => void} */
+function soilSlots({ element, kids }, marked) {
+  const root = kids[0]?.element.parentNode;
+  if (!(root instanceof ShadowRoot) || root.host !== element) return;
+  for (const slot of root.querySelectorAll('slot')) soil(slot, false, marked);
+}
+
+/**
+ * Mutations miss much: values, validity, :hover, :checked, new style rules, popovers. Asking each element whether it
+ * is visible, and each field for its value, finds those at a small part of the cost of reading.
+ * @type {(entry: Entry, marked: Set<Node>) => void}
+ */
+function sweep(entry, marked) {
+  const { element, probe, kids } = entry;
+  if (entry.dirt === DEEP) return;
+  if (element.checkVisibility(PLAINLY_VISIBLE) !== entry.visible) return soil(element, true, marked);
+  if (probe && probe() !== entry.probed) soil(element, false, marked);
+  for (let at = 0; at < kids.length; at++) sweep(kids[at], marked);
+}
+
+/**
+ * Brings the tree up to date, and returns its top nodes.
+ * @param {'mutated' | 'changed' | 'everything'} what How much to read again.
+ * @returns {TreeNode[]}
+ */
+export function refresh(what) {
+  const touched = takeTouched();
+  if (!document.documentElement) return [];
+  const marked = new Set();
+  const root = rootEntry();
+  const readsAll = what === 'everything' || !touched;
+  forgetLabels();
+  if (!readsAll) {
+    for (const [node, deep] of touched) soil(node, deep, marked);
+    if (root && what === 'changed') sweep(root, marked);
+  }
+  let top = visit(document.documentElement, null, readsAll);
+  if (changedRows.length) {
+    marked.clear();
+    for (const row of retireRecycled(changedRows)) soil(row, true, marked);
+    top = visit(document.documentElement, null, false);
+    changedRows = [];
+  }
+  return toNodes(top.pieces);
+}

@@ -1,0 +1,51 @@
+// What a person can see. Being scrolled out of view does not hide an element.
+import { childrenOf, lineOf } from './dom.js';
+
+export const PLAINLY_VISIBLE = { visibilityProperty: true, opacityProperty: true };
+
+/** @type {(element: Element) => boolean} */
+export const hasNoRoom = element => element.clientHeight === 0 || element.clientWidth === 0;
+
+/** A box that cuts off its content, as a folding panel does. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
+export function clipsContent(element, style) {
+  if (style.overflowY === 'visible' || element === document.body || element === document.documentElement) return false;
+  return style.display !== 'inline' && style.display !== 'contents' && element instanceof HTMLElement;
+}
+
+/**
+ * A popup that is closed by fading. Other transparent things, such as buttons that show on hover and sections that
+ * fade in when scrolled to, are there to be used.
+ * @type {(element: Element, style: CSSStyleDeclaration) => boolean}
+ */
+export const isFadedOut = (element, style) =>
+  style.opacity === '0' && style.pointerEvents === 'none' && /fixed|absolute/.test(style.position) && element.localName !== 'input';
+
+/** Whether nothing inside the element can be seen. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
+export function hidesContent(element, style) {
+  if (style.display === 'contents') return false;
+  if (!element.checkVisibility() || isFadedOut(element, style) || element.getAttribute('hidden') === 'until-found') return true;
+  return clipsContent(element, style) && hasNoRoom(element);
+}
+
+/** @type {(element: Element) => boolean} */
+export function isVisible(element) {
+  const style = getComputedStyle(element);
+  if (style.visibility !== 'visible') return false;
+  if (style.display === 'contents') return childrenOf(element).some(child => !(child instanceof Element) || isVisible(child));
+  return !lineOf(element).some(each => hidesContent(each, getComputedStyle(each)));
+}
+
+/** @type {(style: CSSStyleDeclaration) => boolean} */
+export const flowsInline = ({ display }) => display.startsWith('inline') || display === 'contents' || display.startsWith('ruby');
+
+/** The text that a style sheet puts before or after an element. @type {(element: Element, side: '::before' | '::after') => string} */
+export function generatedText(element, side) {
+  const style = getComputedStyle(element, side);
+  const { content } = style;
+  if (!content.includes('"') || content.startsWith('url(') || style.display === 'none' || style.visibility !== 'visible') return '';
+  const spoken = content.split(/ \/ (?=")/).at(-1) ?? '';
+  const strings = [...spoken.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(match => match[1]);
+  // Icon fonts draw with private-use characters, which mean nothing as text.
+  const text = strings.join('').replace(/\\[\da-f]+ ?/g, ' ').replace(/\\(.)/g, '$1').replace(/\p{Co}/gu, '');
+  return text && !flowsInline(style) ? ` ${text} ` : text;
+}

@@ -1,0 +1,47 @@
+// Collects what mutations have touched since the tree was last brought up to date.
+
+/** Past this, reading everything again is simpler than remembering, and an idle page cannot grow the list. */
+const MOST_TOUCHED = 5000;
+const OPTIONS = { subtree: true, childList: true, attributes: true, characterData: true };
+
+/** Each touched node, and whether all that it holds must be read again. @type {Map<Node, boolean> | null} */
+let touched = null;
+/** @type {Set<(records: MutationRecord[]) => void>} */
+export const mutationListeners = new Set();
+/** When each element's inline style last changed: the sign of an animation run by a script. @type {WeakMap<Node, number>} */
+export const restyledAt = new WeakMap();
+
+const observer = new MutationObserver(noteMutations);
+
+/** @type {(root: Node) => void} */
+export const observe = root => observer.observe(root, OPTIONS);
+
+/** @type {(node: Node, deep: boolean) => void} */
+export function touch(node, deep) {
+  if (touched && !touched.get(node)) touched.set(node, deep);
+  if (touched && touched.size > MOST_TOUCHED) touched = null;
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  for (const { target, attributeName, addedNodes } of records) {
+    if (attributeName === 'style') restyledAt.set(target, performance.now());
+    // Scripts set these on <body> and other large elements all the time. What they hide, the sweep finds.
+    const isStyling = attributeName === 'style' || attributeName === 'class';
+    touch(target, attributeName !== null && !(isStyling && isLarge(/** @type {Element} */ (target))));
+    if (touched) for (const node of addedNodes) if (node instanceof Element) touch(node, true);
+  }
+  if (records.length) for (const listener of mutationListeners) listener(records);
+}
+
+/** @type {(element: Element) => boolean} */
+const isLarge = element => element.firstElementChild !== null && element.getElementsByTagName('*').item(200) !== null;
+
+/** Null means that anything may have changed. Watching starts with the first call, so that loading pays nothing. */
+export function takeTouched() {
+  noteMutations(observer.takeRecords());
+  const taken = touched;
+  if (!taken) observe(document);
+  touched = new Map();
+  return taken;
+}

@@ -1,0 +1,19 @@
+// Decides what shows a driver's pages, starts it, and lets drivers share it.
+#pragma once
+
+#include "settings/settings.hpp"
+#include "surface/surface.hpp"
+
+namespace tiller::platform {
+
+struct BrowserChoice {
+  std::string kind;  ///< chrome or firefox.
+  fs::path executable;
+};
+
+/// Throws an unavailable `browser` error that says how to get one. A path that was set has no fallback.
+BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& options);
+
+std::unique_ptr<Platforms> make_platforms(const Settings& settings, io::HttpClient& http);
+
+}  // namespace tiller::platform

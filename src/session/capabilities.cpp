@@ -1,0 +1,137 @@
+#include <algorithm>
+
+#include "io/url.hpp"
+#include "session/session.hpp"
+
+namespace tiller::session {
+namespace {
+
+/// One option's value, read as the type that it should have.
+class Option {
+ public:
+  Option(std::string name, const Json& value) : name_(std::move(name)), value_(value) {}
+
+  [[nodiscard]] bool is(std::string_view name) const { return name_ == name; }
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string text() const { return require(value_.is_string(), "a string").get<std::string>(); }
+  [[nodiscard]] const Json& object() const { return require(value_.is_object(), "an object"); }
+  [[nodiscard]] const Json& array() const { return require(value_.is_array(), "an array"); }
+  [[nodiscard]] const Json& json() const { return value_; }
+
+  [[nodiscard]] bool flag() const {
+    const auto flag = text::to_flag(io::to_plain_text(value_));
+    require(flag.has_value(), "true or false");
+    return flag == true;
+  }
+
+  [[nodiscard]] text::Strings texts() const {
+    if (value_.is_string()) return text::split_list(text(), ',');
+    text::Strings all;
+    for (const Json& item : array()) all.push_back(Option(name_, item).text());
+    return all;
+  }
+
+  const Json& require(bool holds, std::string_view wanted) const {  // NOLINT(modernize-use-nodiscard)
+    if (!holds) throw Error(Code::invalid, "the capability \"{}\" must be {}", name_, wanted);
+    return value_;
+  }
+
+ private:
+  std::string name_;
+  const Json& value_;
+};
+
+void read_proxy(const Option& option, SurfaceOptions& surface) {
+  surface.proxy = option.json().is_string() ? option.text() : io::string_member(option.object(), "server");
+  option.require(!surface.proxy.empty(), "an object with a \"server\"");
+  surface.proxy_bypass = io::string_member(option.json(), "bypass");
+  if (const std::string user = io::string_member(option.json(), "username"); !user.empty()) {
+    surface.proxy_credentials = {"", user, io::string_member(option.json(), "password")};
+  }
+}
+
+void read_viewport(const Option& option, Viewport& viewport) {
+  const Json& given = option.object();
+  const double width = io::number_member(given, "width");
+  const double height = io::number_member(given, "height");
+  const double scale = given.contains("deviceScaleFactor") ? io::number_member(given, "deviceScaleFactor") : 1;
+  option.require(std::min(width, height) >= 50 && std::max(width, height) <= 8000 && scale >= 0.5 && scale <= 5,
+                 "an object with a width and a height from 50 to 8000, and any deviceScaleFactor from 0.5 to 5");
+  viewport = {static_cast<int>(width), static_cast<int>(height), scale, io::flag_member(given, "isMobile"), io::flag_member(given, "hasTouch")};
+}
+
+/// False for an option that is not about the browser.
+bool read_browser_option(const Option& option, const Workspace& workspace, SurfaceOptions& surface) {
+  if (option.is("platformName") || option.is("browserName")) {
+    const std::string name = text::lower(option.text());
+    option.require(text::contains(" chrome chromium firefox android ios ", " " + name + " "), "chrome, chromium, firefox, android or ios");
+    surface.platform = name == "chromium" ? "chrome" : name;
+  } else if (option.is("headless")) {
+    surface.headless = option.flag();
+  } else if (option.is("cookies")) {
+    surface.cookies = option.array();
+    const auto is_whole = [](const Json& cookie) { return cookie.contains("name") && cookie.contains("value") && (cookie.contains("domain") || cookie.contains("url")); };
+    option.require(std::ranges::all_of(surface.cookies, is_whole), "an array of objects with a name, a value, and a domain or url");
+  } else if (option.is("headers")) {
+    for (const auto& [name, value] : option.object().items()) surface.headers.emplace_back(name, io::to_plain_text(value));
+  } else if (option.is("permissions")) {
+    surface.permissions = option.texts();
+  } else if (option.is("proxy")) {
+    read_proxy(option, surface);
+  } else if (option.is("userAgent")) {
+    surface.user_agent = option.text();
+  } else if (option.is("viewport")) {
+    read_viewport(option, surface.viewport);
+  } else if (option.is("profile")) {
+    const std::string name = option.text();
+    option.require(!name.empty() && name[0] != '.' && !text::contains(name, "/"), "a plain name");
+    surface.profile = workspace.settings.home / "profiles" / name;
+  } else if (option.is("autoswitchToNewTab")) {
+    surface.follows_new_tabs = option.flag();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void read_options(const Json& given, const Workspace& workspace, Capabilities& capabilities) {
+  for (const auto& [name, value] : given.items()) {
+    const Option option(name, value);
+    if (value.is_null() || read_browser_option(option, workspace, capabilities.driver.surface)) continue;
+    if (option.is("alumnium:options") || option.is("tiller:options") || option.is("driverSettings")) {
+      read_options(option.object(), workspace, capabilities);
+    } else if (option.is("baseUrl")) {
+      capabilities.driver.base_url = io::complete_url(option.text(), "");
+    } else if (option.is("planner")) {
+      capabilities.agent.plans = option.flag();
+    } else if (option.is("changeAnalysis")) {
+      capabilities.reports_changes = option.flag();
+    } else if (option.is("fullPageScreenshot")) {
+      capabilities.full_page_screenshots = option.flag();
+    } else if (option.is("excludedAttributes") || option.is("excludeAttributes")) {
+      capabilities.excluded_attributes = option.texts();
+    } else {
+      // A caller that could name the executable, or its flags, could run any program.
+      const bool names_program = option.is("executablePath") || option.is("goog:chromeOptions");
+      capabilities.warnings.push_back(fmt::format("\"{}\" is not supported, and was ignored{}", text::shorten(name, 60), names_program ? "; set TILLER_BROWSER_PATH instead" : ""));
+    }
+  }
+}
+
+}  // namespace
+
+Capabilities parse_capabilities(const Json& given, const Workspace& workspace) {
+  Json object = given;
+  if (given.is_string()) {
+    const std::string written(text::trim(given.get_ref<const std::string&>()));
+    const bool is_file = written.ends_with(".json");
+    object = written.empty() ? Json() : io::parse_json(is_file ? io::read_text_file(workspace.files.resolve(written)) : written, "capabilities");
+  }
+  Capabilities capabilities = workspace.defaults();
+  if (object.is_null()) return capabilities;
+  if (!object.is_object()) throw Error(Code::invalid, "capabilities must be a JSON object");
+  read_options(object, workspace, capabilities);
+  return capabilities;
+}
+
+}  // namespace tiller::session

@@ -1,0 +1,63 @@
+// A driver with its agent, as a front end holds it; and the workspace that all sessions of a process share.
+#pragma once
+
+#include "language/agent.hpp"
+
+namespace tiller::session {
+
+/// What `start_driver` can ask for.
+struct Capabilities {
+  ops::DriverOptions driver;
+  language::AgentOptions agent;
+  bool reports_changes = true;
+  bool full_page_screenshots = false;
+  text::Strings excluded_attributes;
+  text::Strings warnings;
+};
+
+class Workspace {
+ public:
+  /// With `confines_files`, callers may name only files under the working directory, the home and the roots.
+  Workspace(io::Loop& event_loop, Settings chosen, bool confines_files);
+  /// For tests, and for hosts that bring their own screens.
+  Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<Platforms> own_platforms);
+
+  /// What the settings ask for.
+  [[nodiscard]] Capabilities defaults() const;
+
+  io::Loop& loop;
+  const Settings settings;
+  io::HttpClient http;
+  llm::Model model;
+  FileAccess files;
+  AllowedHosts allowed_hosts;
+  std::unique_ptr<Platforms> platforms;
+};
+
+/// Lays Alumnium's capabilities, in its old or its new spelling, over the defaults. Throws `invalid`.
+Capabilities parse_capabilities(const Json& given, const Workspace& workspace);
+
+class Session {
+ public:
+  /// The artifacts folder is named after `id` unless the capabilities name one.
+  Session(Workspace& workspace, Capabilities wanted);
+
+  /// Keeps what succeeds from now on, for to_test().
+  void start_recording();
+  /// The recording as a *.test.md file, with durable targets and no secrets; "" when nothing was done.
+  [[nodiscard]] std::string to_test() const;
+
+  const std::string id;
+  const Capabilities capabilities;
+  ops::Driver driver;
+  language::Agent agent;
+  int pictures_saved = 0;
+
+ private:
+  void record(const ops::Operation& operation, const ops::StepResult& result);
+
+  std::vector<Json> recording_;
+  bool recording_is_cut_ = false;
+};
+
+}  // namespace tiller::session

@@ -1,0 +1,43 @@
+// Puts secrets into operations at the last moment, and takes them out of everything that leaves tiller.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/json.hpp"
+#include "settings/settings.hpp"
+
+namespace tiller {
+
+class Secrets {
+ public:
+  /// Knows every TILLER_SECRET_* variable, and no other.
+  explicit Secrets(const Variables& variables);
+
+  /// The NAME of each ${secret.NAME} in the text.
+  static std::vector<std::string> named_in(std::string_view text);
+
+  /// Replaces each ${secret.NAME}. Throws `invalid` for one that is not set.
+  [[nodiscard]] std::string expand(std::string_view text) const;
+
+  /// Hides a typed password from now on, unless it is so like a word that hiding it would garble pages.
+  void add_password(const std::string& password);
+  /// Gives a password that a step spells out a name that expand() knows, and returns the placeholder.
+  std::string name_password(const std::string& name, const std::string& password);
+
+  /// Also finds a value in the forms that it takes in URLs and JSON.
+  [[nodiscard]] std::string redact(std::string text) const;
+  void redact_all(Json& value) const;
+  [[nodiscard]] bool is_empty() const { return hidden_.empty(); }
+
+ private:
+  void hide(const std::string& value, const std::string& mask);
+
+  Variables values_;
+  std::vector<std::pair<std::string, std::string>> hidden_;  // Longest first, so that no part of one is left.
+};
+
+/// Masks the values of JSON members, form fields and query parameters with names such as "password" and "token".
+std::string mask_credentials(std::string text);
+
+}  // namespace tiller

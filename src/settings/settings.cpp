@@ -1,0 +1,171 @@
+#include "settings/settings.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+
+#include "io/error.hpp"
+#include "io/text.hpp"
+#include "settings/properties.hpp"
+
+namespace tiller {
+namespace {
+
+constexpr auto table = std::to_array<SettingInfo>({
+    {"browser", "--browser", "chrome or firefox"},
+    {"browser.path", "--browser-path", "The browser's executable"},
+    {"browser.url", "--browser-url", "A running browser or a Selenium Grid to use instead"},
+    {"transport", "--transport", "websocket, or pipe to open no port"},
+    {"headless", "--headless,!--headed", "Run without a window (the default), or with one", true},
+    {"sandbox", "--sandbox,!--no-sandbox", "Keep the browser's sandbox on (the default, except as root)", true},
+    {"base.url", "--base-url", "What an address such as /login is relative to"},
+    {"allowed.hosts", "--allowed-hosts", "The only hosts that pages may reach"},
+    {"roots", "--roots", "More folders whose files MCP and HTTP callers may name"},
+    {"home", "--home", "Where state lives (.tiller)"},
+    {"timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
+    {"model", "--model", "provider/name, or none"},
+    {"llm.endpoint", "--llm-endpoint", "The model server's base URL"},
+    {"llm.model", "", "The model's name at that endpoint"},
+    {"llm.apiKey", "", "The key for that endpoint"},
+    {"llm.timeout", "--llm-timeout", "How long a model call may take, in milliseconds (90000)"},
+    {"model.evaluate", "--model-evaluate", "Let the model run scripts in pages", true},
+    {"frozen", "--frozen", "Fail where the replay cache has no answer, rather than ask the model", true},
+    {"server.port", "", "The port of tiller serve (8080)"},
+    {"server.host", "", "The address of tiller serve (127.0.0.1)"},
+    {"server.token", "", "The bearer token that tiller serve requires"},
+    {"server.stopOnFailure", "", "Stop a request's steps at the first failure", true},
+    {"server.operations", "", "A properties file that lists the operations allowed"},
+    {"trace", "--trace", "Show where each call's time and round trips went", true},
+});
+
+/// The values that won, each with where it was written.
+class Sources {
+ public:
+  void offer(std::string_view key, std::string_view value, const std::string& origin) {
+    if (!text::trim(value).empty()) values_.try_emplace(std::string(key), std::string(text::trim(value)), origin);
+  }
+
+  void offer_file(const fs::path& file) {
+    text::Strings keys;
+    for (const auto& info : table) keys.emplace_back(info.key);
+    auto properties = parse_properties(io::read_text_file(file), file.string());
+    std::ranges::reverse(properties);  // The last of a repeated key wins.
+    for (const auto& [key, value, line] : properties) {
+      const std::string origin = fmt::format("{}:{}: {}", file.string(), line, key);
+      const auto known = std::ranges::find_if(keys, [&key = key](const auto& each) { return text::equal_ignoring_case(each, key); });
+      if (known != keys.end()) {
+        offer(*known, value, origin);
+      } else if (file.filename() == "tiller.properties") {  // Other files are shared with other programs.
+        throw Error(Code::invalid, "{} is no setting; did you mean {}?", origin, text::nearest(key, keys));
+      }
+    }
+  }
+
+  void read(const std::string& key, std::string& into) const {
+    if (values_.contains(key)) into = values_.at(key).first;
+  }
+
+  void read(const std::string& key, bool& into) const {
+    if (!values_.contains(key)) return;
+    const auto flag = text::to_flag(values_.at(key).first);
+    if (!flag) refuse(key, "true or false");
+    into = *flag;
+  }
+
+  void read(const std::string& key, int& into, int most) const {
+    if (!values_.contains(key)) return;
+    const double number = text::to_number(values_.at(key).first).value_or(-1);
+    if (number < 0 || number > most || number != static_cast<int>(number)) refuse(key, fmt::format("a whole number up to {}", most));
+    into = static_cast<int>(number);
+  }
+
+  void read_choice(const std::string& key, std::string& into, const text::Strings& choices) const {
+    if (!values_.contains(key)) return;
+    into = text::lower(values_.at(key).first);
+    if (std::ranges::find(choices, into) == choices.end()) refuse(key, text::join(choices, " or "));
+  }
+
+  [[nodiscard]] text::Strings list(const std::string& key) const {
+    return values_.contains(key) ? text::split_list(values_.at(key).first, ',') : text::Strings();
+  }
+
+ private:
+  [[noreturn]] void refuse(const std::string& key, std::string_view wanted) const {
+    throw Error(Code::invalid, "{} must be {}, not \"{}\"", values_.at(key).second, wanted, values_.at(key).first);
+  }
+
+  std::map<std::string, std::pair<std::string, std::string>> values_;
+};
+
+}  // namespace
+
+std::span<const SettingInfo> known_settings() { return table; }
+
+std::string variable_for(std::string_view key) {
+  std::string name = "TILLER_";
+  for (const char letter : key) {
+    if (letter == '.' || (letter >= 'A' && letter <= 'Z')) name += '_';
+    if (letter != '.') name += static_cast<char>(std::toupper(letter));
+  }
+  return name;
+}
+
+Variables process_variables() {
+  Variables variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const std::size_t equals = text.find('='); equals != std::string_view::npos) {
+      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
+    }
+  }
+  return variables;
+}
+
+std::string Settings::variable(const std::string& name) const {
+  const auto found = variables.find(name);
+  return found == variables.end() ? std::string() : found->second;
+}
+
+Settings Settings::load(const Variables& flags, Variables variables, const std::vector<fs::path>& files) {
+  constexpr int an_hour = 3'600'000;
+  Settings settings;
+  settings.variables = std::move(variables);
+  Sources sources;
+  for (const auto& [key, value] : flags) sources.offer(key, value, "the option for " + key);
+  for (const auto& info : table) sources.offer(info.key, settings.variable(variable_for(info.key)), variable_for(info.key));
+  for (const auto& file : files) {
+    if (fs::exists(file)) sources.offer_file(file);
+  }
+
+  sources.read_choice("browser", settings.browser, {"chrome", "chromium", "firefox"});
+  if (settings.browser == "chromium") settings.browser = "chrome";
+  sources.read("browser.path", settings.browser_path);
+  sources.read("browser.url", settings.browser_url);
+  sources.read_choice("transport", settings.transport, {"websocket", "pipe"});
+  sources.read("headless", settings.headless);
+  sources.read("sandbox", settings.sandbox);
+  sources.read("base.url", settings.base_url);
+  settings.allowed_hosts = sources.list("allowed.hosts");
+  for (const auto& root : sources.list("roots")) settings.roots.emplace_back(root);
+  std::string home = ".tiller";
+  sources.read("home", home);
+  settings.home = fs::absolute(home).lexically_normal();
+  sources.read("timeout", settings.timeout_ms, an_hour);
+  sources.read("model", settings.model);
+  sources.read("llm.endpoint", settings.llm_endpoint);
+  sources.read("llm.model", settings.llm_model);
+  sources.read("llm.apiKey", settings.llm_api_key);
+  sources.read("llm.timeout", settings.llm_timeout_ms, an_hour);
+  sources.read("model.evaluate", settings.model_may_evaluate);
+  sources.read("frozen", settings.frozen);
+  sources.read("server.port", settings.server_port, 65535);
+  sources.read("server.host", settings.server_host);
+  sources.read("server.token", settings.server_token);
+  sources.read("server.stopOnFailure", settings.server_stops_on_failure);
+  sources.read("server.operations", settings.operations_file);
+  sources.read("trace", settings.trace);
+  return settings;
+}
+
+}  // namespace tiller

@@ -1,0 +1,64 @@
+// Settings, from flags, then TILLER_* variables, then properties files. docs/settings.md describes each.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/files.hpp"
+
+namespace tiller {
+
+using Variables = std::map<std::string, std::string>;
+
+/// The variables of this process.
+Variables process_variables();
+
+struct SettingInfo {
+  std::string_view key;  ///< As a properties file has it; "llm.apiKey" is TILLER_LLM_API_KEY.
+  std::string_view flag;  ///< Empty for a secret, which a command line would show to other users.
+  std::string_view summary;
+  bool is_switch = false;
+};
+std::span<const SettingInfo> known_settings();
+std::string variable_for(std::string_view key);
+
+struct Settings {
+  /// `flags` are by key. Of the `files`, those that exist are read, and the first wins. Throws `invalid`.
+  static Settings load(const Variables& flags, Variables variables, const std::vector<fs::path>& files);
+
+  /// "" when it is not set.
+  [[nodiscard]] std::string variable(const std::string& name) const;
+
+  std::string browser;
+  std::string browser_path;
+  std::string browser_url;
+  std::string transport = "websocket";
+  bool headless = true;
+  bool sandbox = true;
+  std::string base_url;
+  std::vector<std::string> allowed_hosts;
+  std::vector<fs::path> roots;
+  fs::path home;
+  int timeout_ms = 5000;
+
+  std::string model;
+  std::string llm_endpoint;
+  std::string llm_model;
+  std::string llm_api_key;
+  int llm_timeout_ms = 90'000;
+  bool model_may_evaluate = false;
+  bool frozen = false;
+
+  int server_port = 8080;
+  std::string server_host = "127.0.0.1";
+  std::string server_token;
+  bool server_stops_on_failure = false;
+  std::string operations_file;
+
+  bool trace = false;
+  Variables variables;
+};
+
+}  // namespace tiller

@@ -1,0 +1,90 @@
+// Tools that take plain language.
+#include <algorithm>
+
+#include "tools/toolbox.hpp"
+
+namespace tiller::tools {
+namespace {
+
+/// As Alumnium names them: screenshots/03-check-the-total.png.
+void save_picture(Call& call, session::Session& session, const std::string& prefix, const std::string& step) {
+  const std::string words = session.driver.secrets().redact(session.agent.without_passwords(step));
+  const std::string name = fmt::format("{:02}-{}{}.png", ++session.pictures_saved, prefix, text::slug(words, 50));
+  session.driver.save_screenshot_later(session.driver.options().artifacts / "screenshots" / name, session.capabilities.full_page_screenshots, call.deadline.loop());
+}
+
+Task<Reply> do_goal(Call& call) {
+  const Turn turn = co_await call.toolbox.take_turn(call);
+  session::Session& session = *turn.session;
+  session.agent.on_progress = call.progress;
+  const Subscription listening(&session.agent, [](language::Agent* agent) { agent->on_progress = nullptr; });
+  const language::Outcome outcome = co_await session.agent.achieve(call.text("goal"), call.deadline);
+  save_picture(call, session, "", call.text("goal"));
+
+  Json reply = {{"explanation", outcome.explanation}, {"performed_steps", Json::array()}};
+  for (const ops::StepResult& step : outcome.steps) {
+    if (step.is_ok()) reply["performed_steps"].push_back({{"name", step.line}, {"tools", {step.type}}});
+  }
+  if (session.capabilities.reports_changes) reply["changes"] = outcome.changes;
+  reply["resolved_by"] = name_of(outcome.source);
+  co_return json_reply(reply, outcome.error.has_value());
+}
+
+Task<Reply> check(Call& call) {
+  const Turn turn = co_await call.toolbox.take_turn(call);
+  const language::Outcome outcome = co_await turn.session->agent.check(call.text("statement"), call.flag("vision"), call.deadline);
+  save_picture(call, *turn.session, "check-", call.text("statement"));
+  if (outcome.error) throw Error(*outcome.error);
+  co_return json_reply({{"result", outcome.value == true ? "success" : "failure"}, {"explanation", outcome.explanation}, {"resolved_by", name_of(outcome.source)}});
+}
+
+Task<Reply> get(Call& call) {
+  const Turn turn = co_await call.toolbox.take_turn(call);
+  const language::Outcome outcome = co_await turn.session->agent.get(call.text("data"), call.flag("vision"), call.deadline);
+  save_picture(call, *turn.session, "get-", call.text("data"));
+  if (outcome.error) throw Error(*outcome.error);
+  Json reply = {{"value", outcome.value}};
+  if (outcome.value.is_null() || outcome.source != language::Source::literal) reply["explanation"] = outcome.explanation;
+  reply["resolved_by"] = name_of(outcome.source);
+  co_return json_reply(reply);
+}
+
+Task<Reply> wait(Call& call) {
+  const std::string condition = call.text("for");
+  if (const auto asked = text::to_number(condition)) {
+    const double seconds = std::clamp(*asked, 1.0, 30.0);
+    const Deadline pause = call.deadline.renewed(Millis(static_cast<int>(1000 * seconds)));
+    co_await pause.passing();
+    co_return json_reply({{"waited_seconds", seconds}});
+  }
+  const double seconds = call.has("timeout") ? std::min(call.number("timeout"), 600.0) : 10;
+  const Deadline limit = call.deadline.renewed(Millis(static_cast<int>(1000 * seconds)));
+  const Turn turn = co_await call.toolbox.take_turn(call);
+  // A literal check retries by itself, and must not outlast the wait.
+  Millis& timeout = turn.session->driver.options().timeout;
+  const Subscription restoring(&timeout, [usual = timeout](Millis* changed) { *changed = usual; });
+  for (;;) {
+    timeout = limit.remaining();
+    const language::Outcome outcome = co_await turn.session->agent.check(condition, false, call.deadline);
+    if (outcome.error) throw Error(*outcome.error);
+    if (outcome.value == true) co_return json_reply({{"status", "met"}, {"condition", condition}, {"explanation", outcome.explanation}});
+    if (limit.has_passed()) co_return json_reply({{"status", "timeout"}, {"condition", condition}, {"timeout_seconds", seconds}, {"last_error", outcome.explanation}});
+    const Deadline pause = limit.within(Millis(500));
+    co_await pause.passing();
+  }
+}
+
+}  // namespace
+
+std::vector<Tool> language_tools() {
+  const Json text = string_property();
+  return {
+      {"do", R"(Meet a goal given in plain language. Literal steps need no model: Go to URL. Type "x" into the Email field. Click "Log in". ${secret.NAME} is a secret.)",
+       {{"goal", text}, {"driver_id", text}}, {"goal"}, do_goal},
+      {"check", R"(Judge a statement about the page, such as: the page shows "Welcome".)", {{"statement", text}, {"vision", boolean_property()}, {"driver_id", text}}, {"statement"}, check, true},
+      {"get", R"(Read a value, list or table from the page, such as: the value of "Email".)", {{"data", text}, {"vision", boolean_property()}, {"driver_id", text}}, {"data"}, get, true},
+      {"wait", "", {{"for", text}, {"timeout", {{"type", "number"}}}, {"driver_id", text}}, {"for"}, wait, true, false},
+  };
+}
+
+}  // namespace tiller::tools

@@ -1,0 +1,164 @@
+#include "web/keys.hpp"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "io/error.hpp"
+#include "io/text.hpp"
+
+namespace tiller::web {
+namespace {
+
+constexpr std::size_t longest_typed_text = 100;
+
+struct NamedKey {
+  std::string_view key;
+  std::string_view code;
+  int virtual_code;
+  std::string_view other_names;  // Selenium's, and everyday ones.
+  int modifier = 0;
+};
+
+constexpr auto named_keys = std::to_array<NamedKey>({
+    {"Enter", "Enter", 13, "return"},
+    {"Tab", "Tab", 9, ""},
+    {"Escape", "Escape", 27, "esc"},
+    {"Backspace", "Backspace", 8, ""},
+    {"Delete", "Delete", 46, "del"},
+    {"Insert", "Insert", 45, ""},
+    {" ", "Space", 32, "space spacebar"},
+    {"ArrowLeft", "ArrowLeft", 37, "left leftarrow"},
+    {"ArrowUp", "ArrowUp", 38, "up uparrow"},
+    {"ArrowRight", "ArrowRight", 39, "right rightarrow"},
+    {"ArrowDown", "ArrowDown", 40, "down downarrow"},
+    {"Home", "Home", 36, ""},
+    {"End", "End", 35, ""},
+    {"PageUp", "PageUp", 33, "pgup"},
+    {"PageDown", "PageDown", 34, "pgdn"},
+    {"Pause", "Pause", 19, ""},
+    {"CapsLock", "CapsLock", 20, ""},
+    {"ContextMenu", "ContextMenu", 93, ""},
+    {"Shift", "ShiftLeft", 16, "leftshift", KeyEvent::shift},
+    {"Control", "ControlLeft", 17, "ctrl leftcontrol controlormeta", KeyEvent::control},
+    {"Alt", "AltLeft", 18, "option leftalt", KeyEvent::alt},
+    {"Meta", "MetaLeft", 91, "command cmd super", KeyEvent::meta},
+});
+
+struct SymbolKey {
+  char plain;
+  char shifted;
+  std::string_view code;
+  int virtual_code;
+};
+
+constexpr auto symbol_keys = std::to_array<SymbolKey>({
+    {';', ':', "Semicolon", 186}, {'=', '+', "Equal", 187}, {',', '<', "Comma", 188}, {'-', '_', "Minus", 189},
+    {'.', '>', "Period", 190}, {'/', '?', "Slash", 191}, {'`', '~', "Backquote", 192}, {'[', '{', "BracketLeft", 219},
+    {'\\', '|', "Backslash", 220}, {']', '}', "BracketRight", 221}, {'\'', '"', "Quote", 222},
+});
+constexpr std::string_view shifted_digits = ")!@#$%^&*(";
+
+KeyEvent down(std::string_view key, std::string_view code, int virtual_code, std::string_view text, int modifiers = 0) {
+  return {KeyEvent::Kind::down, std::string(key), std::string(code), virtual_code, std::string(text), modifiers};
+}
+
+KeyEvent released(KeyEvent event) {
+  event.kind = KeyEvent::Kind::up;
+  event.text.clear();
+  return event;
+}
+
+std::optional<KeyEvent> key_for_character(std::string_view character, bool with_shift = false) {
+  if (character.size() != 1) return std::nullopt;
+  const char letter = character[0];
+  const auto key = [&](char plain, char shifted, std::string_view code, int virtual_code) {
+    const bool is_shifted = with_shift || letter != plain;
+    const std::string text(1, is_shifted ? shifted : plain);
+    return down(text, code, virtual_code, text, is_shifted ? KeyEvent::shift : 0);
+  };
+  if (letter == ' ') return down(" ", "Space", 32, " ");
+  if (letter == '\n') return down("Enter", "Enter", 13, "\r");
+  if (const char small = text::lower(character)[0]; small >= 'a' && small <= 'z') {
+    const char capital = static_cast<char>(small - 32);
+    return key(small, capital, fmt::format("Key{}", capital), capital);
+  }
+  for (char digit = '0'; digit <= '9'; ++digit) {
+    const char shifted = shifted_digits[static_cast<std::size_t>(digit - '0')];
+    if (letter == digit || letter == shifted) return key(digit, shifted, fmt::format("Digit{}", digit), digit);
+  }
+  for (const auto& symbol : symbol_keys) {
+    if (letter == symbol.plain || letter == symbol.shifted) return key(symbol.plain, symbol.shifted, symbol.code, symbol.virtual_code);
+  }
+  return std::nullopt;
+}
+
+KeyEvent key_named(std::string_view name, int modifiers) {
+  const bool with_shift = (modifiers & KeyEvent::shift) != 0;
+  // "Control+A" means the A key, not a capital.
+  if (auto key = key_for_character(modifiers != 0 ? text::lower(name) : std::string(name), with_shift)) return *key;
+  if (text::characters(name).size() == 1 && name.size() > 1) return down(name, "", 0, name);
+  const std::string wanted = text::join(text::words(name), "");
+  text::Strings names;
+  for (const auto& named : named_keys) {
+    names.emplace_back(named.modifier == 0 ? named.code : named.key);
+    const auto others = text::split_list(named.other_names, ' ');
+    if (wanted.empty() || (wanted != text::lower(named.key) && std::ranges::find(others, wanted) == others.end())) continue;
+    const std::string_view typed = named.key == "Enter" ? "\r" : named.key == " " ? " " : "";
+    return down(named.key, named.code, named.virtual_code, typed, named.modifier);
+  }
+  for (int number = 1; number <= 12; ++number) {
+    const std::string key = fmt::format("F{}", number);
+    if (wanted == text::lower(key)) return down(key, key, 111 + number, "");
+  }
+  for (const std::string_view prefix : {"key", "digit", "numpad"}) {
+    if (!wanted.starts_with(prefix)) continue;
+    if (auto key = key_for_character(wanted.substr(prefix.size()), with_shift)) return *key;
+  }
+  throw Error(Code::invalid, "\"{}\" is no key; did you mean {}? To enter text, use type_text", text::shorten(name, 40), text::nearest(name, names));
+}
+
+}  // namespace
+
+std::vector<KeyEvent> chord_events(std::string_view chord) {
+  std::vector<KeyEvent> events;
+  int modifiers = 0;
+  do {
+    const std::size_t plus = chord.find('+', 1);
+    const std::string_view name = chord.substr(0, plus);
+    KeyEvent event = key_named(name == " " ? name : text::trim(name), modifiers);
+    event.modifiers = modifiers |= event.modifiers;
+    if ((modifiers & ~KeyEvent::shift) != 0) event.text.clear();
+    events.push_back(std::move(event));
+    chord.remove_prefix(plus == std::string_view::npos ? chord.size() : plus + 1);
+  } while (!chord.empty());
+
+  for (std::size_t index = events.size(); index-- > 0;) {
+    KeyEvent release = released(events[index]);
+    const auto* named = std::ranges::find(named_keys, release.key, &NamedKey::key);
+    if (named != named_keys.end()) release.modifiers &= ~named->modifier;
+    events.push_back(std::move(release));
+  }
+  return events;
+}
+
+std::vector<KeyEvent> typing_events(std::string_view text) {
+  const auto characters = text::characters(text);
+  const bool is_long = characters.size() > longest_typed_text;
+  std::vector<KeyEvent> events;
+  for (const auto& character : characters) {
+    // The last key is real even in a long text, for pages that listen to keyup.
+    const bool is_typed = !is_long || character == "\n" || &character == &characters.back();
+    if (const auto key = is_typed ? key_for_character(character) : std::nullopt) {
+      events.push_back(*key);
+      events.push_back(released(*key));
+    } else if (!events.empty() && events.back().kind == KeyEvent::Kind::insert) {
+      events.back().text += character;
+    } else {
+      events.push_back({.kind = KeyEvent::Kind::insert, .text = std::string(character)});
+    }
+  }
+  return events;
+}
+
+}  // namespace tiller::web

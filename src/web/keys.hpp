@@ -1,0 +1,30 @@
+// A US keyboard: turns text and chords into the key events that a person's typing would make.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tiller::web {
+
+struct KeyEvent {
+  /// `insert` puts text in without keys, as an input method does.
+  enum class Kind : std::uint8_t { down, up, insert };
+  enum Modifier : std::uint8_t { alt = 1, control = 2, meta = 4, shift = 8 };
+
+  Kind kind;
+  std::string key;
+  std::string code;
+  int virtual_code = 0;
+  std::string text;
+  int modifiers = 0;
+};
+
+/// "Enter", "ENTER", "ARROW_DOWN", "Control+a". Throws `invalid`, suggesting the nearest name.
+std::vector<KeyEvent> chord_events(std::string_view chord);
+
+/// What the keyboard lacks is inserted. So is the bulk of a long text, where real keys would only cost time.
+std::vector<KeyEvent> typing_events(std::string_view text);
+
+}  // namespace tiller::web

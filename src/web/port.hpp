@@ -1,0 +1,78 @@
+// The little that `web` needs of a browser. A port sends commands, and tells the Scene what happens.
+// Frames and tabs are named by the browser's ids; a tab's id is its main frame's.
+#pragma once
+
+#include "io/future.hpp"
+#include "web/keys.hpp"
+#include "web/scene.hpp"
+
+namespace tiller::web {
+
+/// The scripts that a port installs in every document: the lineage script in the page's world, the runtime in its own.
+extern const char* const lineage_script;
+extern const char* const runtime_script;
+
+struct MouseEvent {
+  enum class Kind : std::uint8_t { move, drag, press, release };
+  Kind kind;
+  Point at;  ///< In the tab's viewport.
+  bool is_right_button = false;
+  int clicks = 1;
+};
+
+class Port {
+ public:
+  virtual ~Port() = default;
+  [[nodiscard]] virtual std::string name() const = 0;
+  virtual Scene& scene() = 0;
+  virtual Task<> close(const Deadline& deadline) = 0;
+
+  /// Calls the runtime; gives its answer as JSON text.
+  virtual Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) = 0;
+  /// Asks for a runtime in a frame that has got none by itself.
+  virtual void request_runtime(const std::string& /*frame*/) {}
+  /// The parent's runtime's answer to `identify` for the element that holds `frame`.
+  virtual Task<std::string> identify_owner(std::string frame, std::string parent, const Deadline& deadline) = 0;
+  /// Shows the runtimes the closed shadow roots that the parser made, which the lineage script cannot see.
+  virtual Task<> reveal_closed_roots(std::vector<std::string> /*frames*/, const Deadline& /*deadline*/) { co_return; }
+  /// Runs in the page's world. A function is called, with the element if there is one.
+  virtual Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element, const Deadline& deadline) = 0;
+
+  /// Input is sent together, and is ready when the page has handled all of it.
+  virtual Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) = 0;
+  virtual Future<> keys(const std::string& frame, const std::vector<KeyEvent>& events) = 0;
+  /// While drags are taken over, a native drag goes on through mouse() instead of the window system.
+  virtual void take_over_drags(const std::string& /*tab*/, bool /*enabled*/) {}
+  virtual Task<> await_native_drag(std::string /*tab*/, const Deadline& /*deadline*/) { co_return; }
+  virtual Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline) = 0;
+  virtual Future<> answer_chooser(const FileChooser& chooser, const std::vector<std::string>& paths) = 0;
+  virtual Future<> answer_dialog(const std::string& tab, bool accept, const std::string& text) = 0;
+
+  /// Gives the browser's reason when the navigation failed, else "".
+  virtual Future<std::string> navigate(const std::string& tab, const std::string& url) = 0;
+  /// False when the history has no such entry.
+  virtual Task<bool> traverse(std::string tab, int steps, const Deadline& deadline) = 0;
+  virtual void stop_loading(const std::string& tab) = 0;
+  virtual Future<std::string> open_tab() = 0;
+  virtual Future<> close_tab(const std::string& tab) = 0;
+  virtual Future<> activate(const std::string& tab) = 0;
+  virtual Future<> resize(const std::string& tab, int width, int height) = 0;
+
+  /// Base64. Without a `clip`, which is in the page's coordinates, it shows the viewport.
+  virtual Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport, bool as_jpeg) = 0;
+  /// Base64.
+  virtual Future<std::string> print_pdf(const std::string& tab) = 0;
+  virtual Future<std::string> response_body(const Traffic::Request& request) = 0;
+  /// Replaces the routes and credentials in force. Later ones win.
+  virtual Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline) = 0;
+  virtual Future<Json> cookies() = 0;
+  virtual Future<> set_cookies(const Json& cookies) = 0;
+};
+
+/// The route that answers a request, if any.
+const Route* route_for(const std::vector<Route>& routes, const std::string& method, const std::string& url);
+
+/// Gives a finished download its own name, inside `folder`, and says so.
+Event keep_download(const fs::path& saved_as, const std::string& suggested_name);
+
+}  // namespace tiller::web

@@ -1,0 +1,83 @@
+#include "web/traffic.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+
+namespace tiller::web {
+
+Traffic::Request* Traffic::find(const std::string& id) {
+  const auto found = std::find_if(requests_.rbegin(), requests_.rend(), [&](const Request& each) { return each.id == id; });
+  return found == requests_.rend() ? nullptr : &*found;
+}
+
+void Traffic::start(const std::string& id, const std::string& frame, NetworkEntry entry) {
+  if (entry.url.starts_with("data:") && entry.type != "Document") return;
+  if (Request* redirected = find(id)) {
+    redirected->has_ended = redirected->is_committed = true;
+    redirected->entry.failure = "redirected";
+  }
+  entry.url = text::shorten(entry.url, max_text);
+  entry.request_body = text::shorten(entry.request_body, max_text);
+  const bool is_code = entry.type == "Script" || entry.type == "Stylesheet";
+  // A worker's script has no frame, and its end is told to the worker's own session.
+  const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");
+  awaited_so_far_ += is_awaited ? 1 : 0;
+  requests_.push_back({.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
+  if (requests_.size() > max_entries) requests_.pop_front();
+}
+
+std::optional<Event> Traffic::answer(const std::string& id, int status) {
+  Request* request = find(id);
+  if (request == nullptr) return std::nullopt;
+  request->entry.status = status;
+  if (status < 400 || request->entry.url.ends_with("/favicon.ico")) return std::nullopt;
+  return describe_failure(request->entry);
+}
+
+const Traffic::Request* Traffic::end(const std::string& id, const std::string& failure) {
+  Request* request = find(id);
+  if (request == nullptr) return nullptr;
+  request->has_ended = true;
+  request->entry.failure = failure.empty() || allowed_hosts_.allows(request->entry.url) ? failure : "blocked by TILLER_ALLOWED_HOSTS";
+  return request;
+}
+
+NetworkEntry Traffic::commit(const std::string& frame) {
+  NetworkEntry shown;
+  for (Request& request : requests_) {
+    if (request.frame != frame) continue;
+    request.is_awaited = false;
+    if (request.entry.type == "Document" && !std::exchange(request.is_committed, true)) shown = request.entry;
+  }
+  return shown;
+}
+
+void Traffic::forget_frame(const std::string& frame) { commit(frame); }
+
+void Traffic::begin_action() {
+  for (Request& request : requests_) request.is_awaited = false;
+}
+
+void Traffic::log(ConsoleEntry entry) {
+  entry.text = text::shorten(entry.text, max_text);
+  console_.push_back(std::move(entry));
+  if (console_.size() > max_entries) console_.pop_front();
+}
+
+bool Traffic::is_fetching_document(const std::string& frame) const {
+  return std::ranges::any_of(requests_, [&](const Request& each) {
+    return !each.has_ended && !each.is_committed && each.frame == frame && each.entry.type == "Document";
+  });
+}
+
+std::string Traffic::awaited() const {
+  const auto found = std::ranges::find_if(requests_, [](const Request& each) { return each.is_awaited && !each.has_ended; });
+  return found == requests_.end() ? "" : found->entry.url;
+}
+
+Event Traffic::describe_failure(const NetworkEntry& entry) {
+  return {Event::Kind::failed_request, fmt::format("{} {}", entry.status >= 400 ? std::to_string(entry.status) : entry.failure, entry.method), entry.url};
+}
+
+}  // namespace tiller::web

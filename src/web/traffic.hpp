@@ -1,0 +1,58 @@
+// A context's recent requests and console messages, in bounded memory. It does no I/O.
+#pragma once
+
+#include <deque>
+
+#include "surface/types.hpp"
+
+namespace tiller::web {
+
+class Traffic {
+ public:
+  static constexpr std::size_t max_entries = 500;
+  static constexpr std::size_t max_text = 4000;
+
+  struct Request {
+    std::string id;
+    std::string frame;
+    NetworkEntry entry;
+    bool has_ended = false;
+    bool is_committed = false;  ///< A document's request, once the frame shows it.
+    bool is_awaited = false;    ///< Code that the current action asked for, which the lineage script cannot see.
+  };
+
+  explicit Traffic(AllowedHosts allowed_hosts) : allowed_hosts_(std::move(allowed_hosts)) {}
+
+  /// A redirect starts again under the same id.
+  void start(const std::string& id, const std::string& frame, NetworkEntry entry);
+  /// Returns what to report, for a status that is an error.
+  std::optional<Event> answer(const std::string& id, int status);
+  const Request* end(const std::string& id, const std::string& failure);
+  /// The request whose document the frame now shows. The frame's earlier requests no longer matter.
+  NetworkEntry commit(const std::string& frame);
+  void forget_frame(const std::string& frame);
+  void begin_action();
+  void log(ConsoleEntry entry);
+
+  [[nodiscard]] bool is_fetching_document(const std::string& frame) const;
+  /// The address of a script or style sheet that the action still waits for, or "".
+  [[nodiscard]] std::string awaited() const;
+  /// Grows with each such request.
+  [[nodiscard]] std::size_t awaited_so_far() const { return awaited_so_far_; }
+  [[nodiscard]] const std::deque<Request>& requests() const { return requests_; }
+  [[nodiscard]] const std::deque<ConsoleEntry>& console() const { return console_; }
+
+  static Event describe_failure(const NetworkEntry& entry);
+
+ private:
+  Request* find(const std::string& id);
+
+  AllowedHosts allowed_hosts_;
+  std::deque<Request> requests_;
+  std::deque<ConsoleEntry> console_;
+  std::size_t awaited_so_far_ = 0;
+};
+
+
+
+}  // namespace tiller::web
