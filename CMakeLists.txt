@@ -22,6 +22,7 @@ find_package(Threads REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 
 add_subdirectory(src)
+include(cmake/install.cmake)
 
 if(TILLER_TESTS)
   enable_testing()

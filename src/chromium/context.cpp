@@ -149,9 +149,11 @@ void Context::set_up(Target& target) {
     session.send(cdp::page::SetPrerenderingAllowed{.is_allowed = false});
     if (options_.viewport.has_touch) session.send(cdp::emulation::SetTouchEmulationEnabled{.enabled = true});
   }
-  session.send(cdp::runtime::RunIfWaitingForDebugger{});
-  // The browser takes commands in order, so whatever is sent next finds the tab set up.
-  if (is_tab) scene_.tab_ready(target.id);
+  // A navigation sent before the renderer has taken all this would commit without its events.
+  session.send(cdp::runtime::RunIfWaitingForDebugger{}).then([this, id = target.id](Nothing) {
+    scene_.tab_ready(id);
+    return Nothing();
+  });
 }
 
 void Context::add_frames(const cdp::page::FrameTree& tree) {

@@ -13,6 +13,7 @@ constexpr const char* overview = R"(Examples:
   tiller run "Go to localhost:3000. Search for tea. Take a screenshot"
   tiller snapshot example.com
   tiller screenshot example.com -o page.png --full-page
+  tiller test examples --junit results.xml
   tiller mcp
 
 Exit status: 0 passed, 1 a step or check failed, 2 bad usage or input, 3 no browser or model to be had.
@@ -41,6 +42,8 @@ class CommandLine {
     add_settings();
     add_page_commands();
     add("mcp", "Serve the Model Context Protocol on standard input and output", serve_mcp);
+    add_test_commands();
+    add("chat", "Talk to the tools; a model chooses among them", chat);
     add("doctor", "Explain the browser, sandbox, fonts and model that are found", doctor);
   }
 
@@ -116,6 +119,23 @@ class CommandLine {
     getting.add_flag("--vision", page_.vision, "Show the model a screenshot too");
   }
 
+  void add_test_commands() {
+    CLI::App& testing = add("test", "Run *.test.md suites", [this](const Invocation& each) { return test(each, test_); });
+    testing.add_option("paths", test_.paths, "Files and folders (the working directory)");
+    testing.add_option("-k,--filter", test_.filter, "Only tests with this text in their name or their file's");
+    testing.add_option("--junit", test_.junit, "Write JUnit XML to this file");
+    testing.add_option("-j,--jobs", test_.jobs, "Tests at a time (2)")->check(CLI::Range(1, 32));
+    testing.add_option("--shard", test_.shard, "I/N: run the I-th of every N tests");
+    testing.add_option("--retries", test_.retries, "Further tries for a test that fails; a pass is then flaky")->check(CLI::Range(0, 10));
+    testing.add_option("--test-timeout", test_.test_timeout_ms, "For each test, in milliseconds (120000)")->check(CLI::PositiveNumber);
+    testing.add_flag("!--no-screenshots", test_.screenshots, "Take a screenshot only of a failure, not of every step");
+    add("results", "Print the latest run and those before it", [this](const Invocation& each) { return results(each, test_); }).add_option("run", test_.run, "An earlier run's number");
+    CLI::App& reporting = add("report", "Write the latest run as one web page", [this](const Invocation& each) { return report(each, test_); });
+    reporting.add_option("homes", test_.paths, "State folders whose latest runs to merge, such as those of shards");
+    reporting.add_option("--run", test_.run, "An earlier run's number");
+    reporting.add_option("-o,--output", test_.output, "The file (report.html in the state folder)");
+  }
+
   int execute() {
     io::Loop loop;
     session::Workspace workspace(loop, Settings::load(flags_, process_variables(), {"tiller.properties"}), name_ == "mcp");
@@ -143,6 +163,7 @@ class CommandLine {
   Command command_;
   RunArguments run_;
   PageArguments page_;
+  TestArguments test_;
 };
 
 }  // namespace

@@ -33,6 +33,23 @@ struct PageArguments {
   bool vision = false;
 };
 
+struct TestArguments {
+  std::vector<std::string> paths;
+  std::string filter;
+  std::string junit;
+  std::string shard = "1/1";
+  std::string output;
+  std::size_t jobs = 2;
+  int retries = 0;
+  int test_timeout_ms = 120'000;
+  std::int64_t run = 0;
+  bool screenshots = true;
+};
+
+Task<int> test(const Invocation& invocation, const TestArguments& arguments);
+Task<int> results(const Invocation& invocation, const TestArguments& arguments);
+Task<int> report(const Invocation& invocation, const TestArguments& arguments);
+Task<int> chat(const Invocation& invocation);
 Task<int> run(const Invocation& invocation, const RunArguments& arguments);
 Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments);
 Task<int> screenshot(const Invocation& invocation, const PageArguments& arguments);
@@ -40,7 +57,9 @@ Task<int> pdf(const Invocation& invocation, const PageArguments& arguments);
 Task<int> get(const Invocation& invocation, const PageArguments& arguments);
 Task<int> doctor(const Invocation& invocation);
 
-/// A line on standard output or error, with a page's control characters kept from the terminal.
+/// Without control characters, which a page could use to command the terminal.
+std::string for_terminal(std::string_view text);
+/// A line on standard output or error.
 void print(std::string_view line);
 void print_error(std::string_view line);
 

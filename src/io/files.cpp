@@ -128,6 +128,11 @@ std::optional<Descriptor> try_lock(const fs::path& path) {
   return file;
 }
 
+bool is_locked(const fs::path& path) {
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0;
+}
+
 fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
 
 fs::path user_cache_folder() {

@@ -49,6 +49,8 @@ fs::path unused_path(const fs::path& wanted);
 /// An exclusive lock, held until the descriptor closes or the process dies. Nothing when another holds it.
 std::optional<Descriptor> try_lock(const fs::path& path);
 
+bool is_locked(const fs::path& path);
+
 fs::path own_executable();
 /// $XDG_CACHE_HOME/tiller, or ~/.cache/tiller.
 fs::path user_cache_folder();

@@ -88,6 +88,10 @@ Process::Process(Loop& loop, const Options& options) {
 
 Process::~Process() { kill(); }
 
+void Process::interrupt() const {
+  if (id_ > 0) ::kill(id_, SIGINT);
+}
+
 void Process::kill() {
   if (id_ <= 0) return;
   // The leader is reaped only here, so its id cannot have passed to another process.

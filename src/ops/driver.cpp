@@ -53,7 +53,7 @@ Task<> Driver::close(const Deadline& deadline) {
   const std::unique_ptr<Surface> closing = std::move(surface_);
   options_.surface.first_ref = closing->next_ref();
   last_picture.reset();
-  has_navigated = false;
+  
   const Deadline soon(deadline.loop(), Millis(5000));
   co_await io::failure_of(closing->close(soon));
 }

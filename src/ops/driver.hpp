@@ -76,8 +76,7 @@ class Driver {
   std::function<void(const Operation&, const StepResult&)> on_step;
   std::vector<Exchange> exchanges;
   std::optional<PictureFrame> last_picture;
-  /// Whether a page has been shown since the surface was opened.
-  bool has_navigated = false;
+  
 
  private:
   Task<> perform(const Operation& operation, StepResult& result, const Deadline& deadline);

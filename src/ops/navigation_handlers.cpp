@@ -9,7 +9,7 @@ namespace {
 
 Task<> open(Step& step, std::string url) {
   if (text::lower(url).starts_with("javascript:")) throw Error(Code::invalid, "a javascript: address is no page; use evaluate");
-  step.driver.has_navigated = true;
+  
   step.driver.last_picture.reset();
   co_await step.surface().navigate(url, step.attempt_limit());
   step.result.value = step.surface().url();

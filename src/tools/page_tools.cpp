@@ -54,6 +54,10 @@ Task<Reply> snapshot(Call& call) {
 
 Task<Reply> get_screenshot(Call& call) {
   const ops::PictureRequest request{.capture = {.ref = ref_argument(call), .full_page = call.flag("full_page"), .with_refs = call.flag("annotate")}, .fits_a_model = true};
+  if (const auto session = call.toolbox.session_of(call); !session || (!session->driver.is_open() && session->driver.calls_waiting() == 0)) {
+    if (auto earlier = last_run_screenshot(call.toolbox)) co_return std::move(*earlier);
+    throw Error(Code::not_found, "no page is open, and no test run has left a screenshot; navigate first");
+  }
   const Turn turn = co_await call.toolbox.take_turn(call);
   ops::Picture picture = co_await turn.session->driver.screenshot(request, call.deadline);
   const ops::PictureFrame& frame = picture.frame;

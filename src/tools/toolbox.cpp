@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/trace.hpp"
+#include "tools/test_runs.hpp"
 
 namespace tiller::tools {
 namespace {
@@ -12,7 +13,7 @@ constexpr std::size_t most_waiting_calls = 100;
 const std::vector<Tool>& all_tools() {
   static const std::vector<Tool> tools = [] {
     std::vector<Tool> all;
-    for (const auto& group : {page_tools(), driver_tools(), language_tools()}) all.insert(all.end(), group.begin(), group.end());
+    for (const auto& group : {page_tools(), driver_tools(), language_tools(), test_tools()}) all.insert(all.end(), group.begin(), group.end());
     return all;
   }();
   return tools;
@@ -53,7 +54,7 @@ Json string_property() { return {{"type", "string"}}; }
 Json boolean_property() { return {{"type", "boolean"}}; }
 Reply json_reply(const Json& json, bool is_error) { return {.text = io::to_text(json), .is_error = is_error}; }
 
-Toolbox::Toolbox(session::Workspace& workspace) : workspace_(workspace) {}
+Toolbox::Toolbox(session::Workspace& workspace) : workspace_(workspace), test_runs_(std::make_unique<TestRuns>(workspace.settings.home)) {}
 Toolbox::~Toolbox() = default;
 
 const Json& Toolbox::listing() {
@@ -123,7 +124,9 @@ Task<Turn> Toolbox::take_turn(const Call& call) {
 }
 
 Task<> Toolbox::close() {
-  const Deadline deadline(workspace_.loop, Millis(5000));
+  const Deadline deadline(workspace_.loop);
+  test_runs_->stop->cancel(Error(Code::cancelled, "tiller was stopped"));
+  if (const auto run = test_runs_->current) co_await run->wait(deadline);
   for (const auto& entry : std::exchange(sessions_, {})) co_await entry.second->driver.close(deadline);
 }
 

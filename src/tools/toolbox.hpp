@@ -15,7 +15,7 @@ struct Reply {
 };
 
 class Toolbox;
-class TestRuns;
+struct TestRuns;
 
 /// One call of a tool, whose arguments have been checked against its schema.
 struct Call {
@@ -66,6 +66,7 @@ class Toolbox {
 
   // For the tools.
   session::Workspace& workspace() { return workspace_; }
+  TestRuns& test_runs() { return *test_runs_; }
   std::shared_ptr<session::Session> add_session(session::Capabilities capabilities);
   void remove_session(const std::string& id) { sessions_.erase(id); }
   /// The session that the call names, or else the only one; null when there is none.
@@ -76,11 +77,15 @@ class Toolbox {
  private:
   session::Workspace& workspace_;
   std::map<std::string, std::shared_ptr<session::Session>> sessions_;
+  std::unique_ptr<TestRuns> test_runs_;
 };
 
 std::vector<Tool> page_tools();
 std::vector<Tool> driver_tools();
 std::vector<Tool> language_tools();
+std::vector<Tool> test_tools();
+
+std::optional<Reply> last_run_screenshot(Toolbox& toolbox);
 
 Json string_property();
 Json boolean_property();

@@ -29,6 +29,13 @@ std::vector<KeyEvent> text_events(const std::string& text, bool is_multiline) {
   return events;
 }
 
+/// A secret goes in whole. Key by key, a page could echo its beginnings, which redaction would not know.
+std::vector<KeyEvent> pasting_events(const std::string& text) {
+  std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = text}};
+  append(events, chord_events("Shift"));  // For pages that listen to keyup.
+  return events;
+}
+
 }  // namespace
 
 bool took_text(std::string_view typed, std::string_view before, std::string_view value) {
@@ -113,7 +120,7 @@ Task<Entered> Typist::fill(Handle target, const std::string& text, bool is_secre
   if (method == "boxes") co_await send_slowly(field, typing, limit);
   if (method == "editor") co_await send_slowly(field, erasing_events(), limit);
   if (method == "editor" || method == "keys") {
-    auto events = text.empty() && !before.empty() ? chord_events("Backspace") : typing;
+    auto events = text.empty() && !before.empty() ? chord_events("Backspace") : entered.is_secret ? pasting_events(text) : typing;
     co_await send(frame, std::move(events), limit);
   }
   co_await settler_.settle(limit);
@@ -170,7 +177,8 @@ Task<bool> Typist::type(const std::string& text, bool is_secret, const Deadline&
   const Focus focus = co_await prepare(std::nullopt, is_secret, deadline);
   if (!focus.has_element) view_.scene().report(Event(Event::Kind::note, "no field has the focus, so the keys went to the page"));
   const Deadline limit = deadline.renewed(typing_limit);
-  co_await send(focus.frame, text_events(text, false), limit);
+  auto events = is_secret || focus.is_secret ? pasting_events(text) : text_events(text, false);
+  co_await send(focus.frame, std::move(events), limit);
   co_await settler_.settle(deadline);
   co_return focus.is_secret;
 }

@@ -34,7 +34,7 @@ function controlNode(element, role, content, sources) {
   if (!node.name) {
     const isField = FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role);
     node.hint = (isField && role !== 'listbox' && !TOGGLE_ROLES.has(role) && textBefore(element)) || hintOf(element);
-  } else if (shown && !node.value && !withoutSpaces(node.name).includes(withoutSpaces(shown))) {
+  } else if (shown && shown !== node.name && !node.value && !withoutSpaces(node.name).includes(withoutSpaces(shown))) {
     // A label for screen readers often differs from what a person sees, and would say.
     node.hint = shown;
   }
@@ -48,12 +48,12 @@ const withoutSpaces = text => text.replaceAll(' ', '').toLowerCase();
 export function isClickable(element, style, content) {
   if (element === document.body || element === document.documentElement) return false;
   if (element instanceof HTMLLabelElement && element.control) return false;
-  const parent = style.cursor === 'pointer' ? parentOf(element) : null;
-  const looksIt = parent !== null && getComputedStyle(parent).cursor !== 'pointer';
-  if (element.getAttribute('draggable') === 'true') return true;
-  const isWired = hasClickListener.has(element) || element.hasAttribute('onclick') || element.hasAttribute('ondblclick');
-  if (!looksIt && !isWired && !/grab|move/.test(style.cursor)) return false;
-  if (!looksIt && !isWired && getComputedStyle(parentOf(element) ?? element).cursor === style.cursor) return false;
+  const hasAttributes = element.hasAttributes();
+  if (hasAttributes && element.getAttribute('draggable') === 'true') return true;
+  const { cursor } = style;
+  const looksIt = (cursor === 'pointer' || cursor === 'grab' || cursor === 'move') && getComputedStyle(parentOf(element) ?? element).cursor !== cursor;
+  const isWired = hasClickListener.has(element) || (hasAttributes && (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')));
+  if (!looksIt && !isWired) return false;
   const nodes = content();
   // A listener on something that holds controls or a page of text only serves what is inside.
   if (nodes.some(holdsControl)) return looksIt && nodes.length > 1 && nodes.length <= LARGEST_CARD && wordsIn(nodes) !== '';
@@ -90,7 +90,7 @@ export function buildNode(element, role, content, sources) {
 export const mayTakeClicks = role => ROW_ROLES.has(role) || CELL_ROLES.has(role) || role === 'heading' || role === 'img';
 
 /** @type {(left: Element, right: Element | null) => boolean} */
-export const areAlike = (left, right) => right !== null && left.localName === right.localName && left.classList[0] === right.classList[0];
+export const areAlike = (left, right) => right !== null && left.localName === right.localName && left.classList[0] === right.classList[0] && left.firstElementChild?.localName === right.firstElementChild?.localName;
 
 /** A card is a small repeated block in which some text says what a control is for. @type {(element: Element, nodes: TreeNode[], wasCard: boolean) => boolean} */
 export function isCard(element, nodes, wasCard) {

@@ -39,8 +39,10 @@ export const queryAll = selector => allRoots().flatMap(root => [...root.querySel
 
 /** @type {(element: Element) => Node[]} */
 export function childrenOf(element) {
-  if (element instanceof HTMLSlotElement) {
-    const assigned = element.assignedNodes();
+  
+  const tag = element.localName;
+  if (tag === 'slot') {
+    const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes();
     if (assigned.length) return assigned;
   }
   const children = [];
@@ -48,7 +50,7 @@ export function childrenOf(element) {
     children.push(child);
   }
   // The browser hides the rest of a closed <details>, its text included, through a slot that cannot be seen.
-  const isFolded = element instanceof HTMLDetailsElement && !element.open;
+  const isFolded = tag === 'details' && !element.hasAttribute('open');
   return isFolded ? children.filter(child => child.nodeName === 'SUMMARY') : children;
 }
 
@@ -102,4 +104,4 @@ export function referencedBy(element, attribute) {
 }
 
 /** @type {(text: string) => string} */
-export const squeeze = text => text.replace(/[\s\u200b]+/g, ' ').trim();
+export const squeeze = text => (/[^\S ]|\u200b| {2}/.test(text) ? text.replace(/[\s\u200b]+/g, ' ') : text).trim();

@@ -1,8 +1,9 @@
 // Accessible names, by https://www.w3.org/TR/accname-1.2/.
 import { childrenOf, referencedBy, squeeze } from './dom.js';
+import { generatedText } from './generated.js';
 import { NAMED_BY_CONTENT, TEXT_ENTRY_ROLES, roleOf, setOf } from './roles.js';
 import { valueOf } from './states.js';
-import { flowsInline, generatedText } from './visibility.js';
+import { flowsInline } from './visibility.js';
 
 /** @typedef {{ subject: Element, sources: Element[], followsLabels: boolean, includesHidden: boolean }} Search */
 

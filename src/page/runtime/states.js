@@ -3,6 +3,7 @@ import { lineOf, squeeze } from './dom.js';
 import { TOGGLE_ROLES, isEditingHost, setOf } from './roles.js';
 
 const MASK = '***';
+const MAY_HAVE_STATES = 'input, summary, :disabled, [aria-disabled], [aria-disabled] *, [aria-pressed], [aria-checked], [aria-selected], [aria-expanded], [aria-current], [aria-sort], [aria-busy]';
 const VALUED_BY_ARIA = setOf('slider spinbutton progressbar meter');
 const FORMATTED_INPUTS = setOf('date time datetime-local month week color file password');
 
@@ -53,6 +54,7 @@ export function rawValueOf(element, role) {
 
 /** @type {(element: Element, role: string) => string | null} */
 export function valueOf(element, role) {
+  if ((role === 'link' || role === 'button') && element.localName !== 'input') return null;
   const value = rawValueOf(element, role);
   return isSecret(element) && value ? MASK : value;
 }
@@ -68,6 +70,8 @@ export function isInvalid(element) {
 
 /** @type {(element: Element, role: string) => string} */
 export function statesOf(element, role) {
+  // Most controls are plain links and buttons, which one question clears.
+  if ((role === 'link' || role === 'button') && !element.matches(MAY_HAVE_STATES)) return '';
   const states = [];
   /** @type {(name: string) => boolean} */
   const has = name => element.getAttribute(name) === 'true';

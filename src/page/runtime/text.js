@@ -1,8 +1,9 @@
 // The text that a person sees, which is what checks are about. Names given for screen readers are not part of it.
 import { childrenOf, squeeze } from './dom.js';
+import { forgetStyleSheets, generatedText } from './generated.js';
 import { roleOf, setOf } from './roles.js';
 import { valueOf } from './states.js';
-import { flowsInline, generatedText, hidesContent } from './visibility.js';
+import { flowsInline, hidesContent } from './visibility.js';
 
 const WITHOUT_TEXT = setOf('iframe frame canvas video audio img');
 
@@ -30,13 +31,12 @@ function gather(element, into) {
     const role = roleOf(element);
     add(role === 'button' ? (element.getAttribute('value') ?? '') : (valueOf(element, role) ?? ''));
   } else {
-    const isStyled = element.hasAttributes();
-    if (isStyled) add(generatedText(element, '::before'));
+    add(generatedText(element, '::before'));
     for (const child of childrenOf(element)) {
       if (child instanceof Text) add(child.data.replace(/\s+/g, ' '));
       else if (child instanceof Element) gather(child, into);
     }
-    if (isStyled) add(generatedText(element, '::after'));
+    add(generatedText(element, '::after'));
   }
   add(gap);
 }
@@ -44,6 +44,7 @@ function gather(element, into) {
 /** As the page wrote it, and, where a style changes the letter case, as it is drawn. @param {Element | null} element */
 export function textOf(element) {
   const texts = { written: '', drawn: '' };
+  forgetStyleSheets();
   if (element) gather(element, texts);
   /** @type {(text: string) => string} */
   const tidy = text => text.split('\n').map(squeeze).filter(Boolean).join('\n');

@@ -1,18 +1,25 @@
 // The page as a tree of nodes, kept up to date by reading again only the elements that changed.
 import { buildNode, isCard, isClickable, mayTakeClicks, standInNode } from './build.js';
 import { holdsControl, toNodes } from './content.js';
-import { childrenOf, parentOf } from './dom.js';
+import { allRoots, childrenOf, parentOf } from './dom.js';
+import { forgetStyleSheets, generatedText, selectorOfGenerators } from './generated.js';
 import { idOf } from './ids.js';
 import { forgetLabels, labelsOf } from './names.js';
 import { makeNode } from './node.js';
 import { retireRecycled } from './recycling.js';
 import { DIALOG_ROLES, ROW_ROLES, roleOf, setOf } from './roles.js';
 import { rawValueOf, statesOf } from './states.js';
-import { PLAINLY_VISIBLE, clipsContent, flowsInline, generatedText, hasNoRoom, hidesContent, isVisible } from './visibility.js';
+import { PLAINLY_VISIBLE, clipsContent, flowsInline, hasNoRoom, hidesContent, isVisible } from './visibility.js';
 import { takeTouched } from './watch.js';
 
 /** @typedef {import('./node.js').TreeNode} TreeNode */
 /** @typedef {import('./content.js').Piece} Piece */
+
+/**
+ * How much to read again. Each includes those before it: what mutations touched; what the sweep finds; what style
+ * sheets may have given text; all.
+ * @typedef {'mutated' | 'changed' | 'restyled' | 'everything'} Extent
+ */
 
 /**
  * What is remembered about an element between readings.
@@ -28,9 +35,13 @@ import { takeTouched } from './watch.js';
  * @property {number} dirt
  */
 
+const { ELEMENT_NODE, TEXT_NODE } = Node;
 const CLEAN = 0;
 const SHALLOW = 1;
 const DEEP = 2;
+const MAX_RECURSION = 400;
+/** Their content decides their size, so they never fold it away. */
+const NEVER_CLIPS = setOf('a button tr td th');
 const NEVER_SHOWN = setOf('head script style template noscript link meta title datalist');
 const HOLDS_NO_CONTENT = setOf('input textarea select iframe frame canvas video audio img progress meter');
 /** @type {any[]} */
@@ -44,6 +55,9 @@ const dependents = new WeakMap();
 const dialogs = new Set();
 /** @type {import('./recycling.js').RowChange[]} */
 let changedRows = [];
+/** @type {Entry[]} */
+const postponed = [];
+let depth = 0;
 
 export const rootEntry = () => entries.get(document.documentElement);
 
@@ -93,11 +107,11 @@ function readContent(entry, deep, showsText) {
   const pieces = [];
   /** @type {Entry[]} */
   const kids = [];
-  const siblingsBefore = entry.kids.length ? entry.kids.map(kid => kid.node) : NONE;
+  const siblingsBefore = entry.kids.some(kid => ROW_ROLES.has(kid.node?.role ?? '')) ? entry.kids.map(kid => kid.node) : NONE;
   for (const child of childrenOf(element)) {
-    if (child.nodeType === Node.TEXT_NODE) {
+    if (child.nodeType === TEXT_NODE) {
       if (showsText) pieces.push(/** @type {Text} */ (child).data);
-    } else if (child.nodeType === Node.ELEMENT_NODE && !NEVER_SHOWN.has(/** @type {Element} */ (child).localName)) {
+    } else if (child.nodeType === ELEMENT_NODE && !NEVER_SHOWN.has(/** @type {Element} */ (child).localName)) {
       const before = entries.get(child)?.node;
       const kid = visit(/** @type {Element} */ (child), entry, deep);
       if (before && kid.node && before !== kid.node && ROW_ROLES.has(before.role)) changedRows.push({ before, entry: kid, siblingsBefore });
@@ -109,15 +123,15 @@ function readContent(entry, deep, showsText) {
   return pieces;
 }
 
-/** Text that a style sheet adds is read only for an element without child elements, where badges have it. @type {(entry: Entry, pieces: Piece[]) => void} */
+/** Adds the words, but not the mere ornaments, that a style sheet puts around the content. @type {(entry: Entry, pieces: Piece[]) => void} */
 function addGeneratedText(entry, pieces) {
   const { element } = entry;
-  if (entry.kids.length || !element.hasAttributes()) return;
   const [before, after] = [generatedText(element, '::before'), generatedText(element, '::after')];
+  if (!before && !after) return;
+  entry.probe ??= () => generatedText(element, '::before') + generatedText(element, '::after');
   if (!/[\p{L}\p{N}]/u.test(before + after)) return;
   pieces.unshift(before);
   pieces.push(after);
-  entry.probe ??= () => generatedText(element, '::before') + generatedText(element, '::after');
 }
 
 /** @type {(entry: Entry, deep: boolean, sources: Element[]) => Piece[]} */
@@ -127,7 +141,7 @@ function readElement(entry, deep, sources) {
   const style = getComputedStyle(element);
   const tag = element.localName;
   const holdsContent = !HOLDS_NO_CONTENT.has(tag);
-  const clips = holdsContent && element.firstChild !== null && clipsContent(element, style);
+  const clips = holdsContent && !NEVER_CLIPS.has(tag) && element.firstChild !== null && clipsContent(element, style);
   entry.node = null;
   entry.probe = clips ? () => String(hasNoRoom(element)) : null;
   const isHidden = entry.visible ? clips && hasNoRoom(element) : hidesContent(element, style);
@@ -140,7 +154,7 @@ function readElement(entry, deep, sources) {
 
   let role = showsItself || !holdsContent ? roleOf(element) : '';
   const pieces = holdsContent ? readContent(entry, deep, showsItself) : NONE;
-  if (!role && holdsContent && showsItself) addGeneratedText(entry, pieces);
+  if (holdsContent && showsItself) addGeneratedText(entry, pieces);
   /** @type {TreeNode[] | undefined} */
   let nodes;
   const content = () => (nodes ??= toNodes(pieces));
@@ -168,6 +182,11 @@ function visit(element, parent, deep) {
   }
   deep ||= entry.dirt === DEEP || entry.parent !== parent;
   if (!deep && entry.dirt === CLEAN) return entry;
+  if (depth === MAX_RECURSION) {
+    Object.assign(entry, { parent, dirt: deep ? DEEP : entry.dirt });
+    postponed.push(entry);
+    return entry;
+  }
   const wasVisible = entry.visible;
   const wasSkipped = entry.kids === NONE;
   /** @type {Element[]} */
@@ -175,10 +194,24 @@ function visit(element, parent, deep) {
   entry.parent = parent;
   entry.dirt = CLEAN;
   entry.visible = element.checkVisibility(PLAINLY_VISIBLE);
+  depth++;
   entry.pieces = readElement(entry, deep || wasSkipped || wasVisible !== entry.visible, sources);
+  depth--;
   entry.probed = entry.probe?.() ?? '';
   for (const source of sources) dependents.set(source, (dependents.get(source) ?? new Set()).add(element));
   return entry;
+}
+
+/** As visit(), for a tree of any depth: what lies too deep for the stack is read from a fresh start. @type {typeof visit} */
+function visitAll(element, parent, deep) {
+  depth = 0;
+  const entry = visit(element, parent, deep);
+  if (!postponed.length) return entry;
+  for (const each of postponed.splice(0)) {
+    visitAll(each.element, each.parent, false);
+    for (let holder = each.parent; holder && holder !== parent; holder = holder.parent) holder.dirt ||= SHALLOW;
+  }
+  return visitAll(element, parent, false);
 }
 
 /** Marks a node, all that hold it, and all that take their names from those. @type {(node: Node, deep: boolean, marked: Set<Node>) => void} */
@@ -213,14 +246,16 @@ function soilSlots({ element, kids }, marked) {
 function sweep(entry, marked) {
   const { element, probe, kids } = entry;
   if (entry.dirt === DEEP) return;
-  if (element.checkVisibility(PLAINLY_VISIBLE) !== entry.visible) return soil(element, true, marked);
+  // Whatever hides an element hides its children too, so one visible child answers for it.
+  const isAnsweredFor = entry.visible && kids.length > 0 && kids[0].visible;
+  if (!isAnsweredFor && element.checkVisibility(PLAINLY_VISIBLE) !== entry.visible) return soil(element, true, marked);
   if (probe && probe() !== entry.probed) soil(element, false, marked);
   for (let at = 0; at < kids.length; at++) sweep(kids[at], marked);
 }
 
 /**
  * Brings the tree up to date, and returns its top nodes.
- * @param {'mutated' | 'changed' | 'everything'} what How much to read again.
+ * @param {Extent} what
  * @returns {TreeNode[]}
  */
 export function refresh(what) {
@@ -228,17 +263,20 @@ export function refresh(what) {
   if (!document.documentElement) return [];
   const marked = new Set();
   const root = rootEntry();
-  const readsAll = what === 'everything' || !touched;
   forgetLabels();
+  forgetStyleSheets();
+  const generators = what === 'restyled' ? selectorOfGenerators() : '';
+  const readsAll = what === 'everything' || !touched || generators === null || (what === 'restyled' && allRoots().length > 1);
   if (!readsAll) {
+    for (const element of generators ? document.querySelectorAll(generators) : []) soil(element, false, marked);
     for (const [node, deep] of touched) soil(node, deep, marked);
-    if (root && what === 'changed') sweep(root, marked);
+    if (root && what !== 'mutated') sweep(root, marked);
   }
-  let top = visit(document.documentElement, null, readsAll);
+  let top = visitAll(document.documentElement, null, readsAll);
   if (changedRows.length) {
     marked.clear();
     for (const row of retireRecycled(changedRows)) soil(row, true, marked);
-    top = visit(document.documentElement, null, false);
+    top = visitAll(document.documentElement, null, false);
     changedRows = [];
   }
   return toNodes(top.pieces);

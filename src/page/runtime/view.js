@@ -27,7 +27,7 @@ function noteSeen(nodes) {
   }
 }
 
-/** @param {'mutated' | 'changed' | 'everything'} what */
+/** @param {import('./tree.js').Extent} what */
 export function currentView(what) {
   const page = refresh(what);
   const modal = openModal();
@@ -49,7 +49,8 @@ function show(view) {
 
 /** @param {{ id?: number, reading: 'seen' | 'searched' | 'unseen' }} options An `unseen` reading is shown to nobody. */
 export function read({ id, reading }) {
-  const view = currentView('everything');
+  // A search is how a caller makes sure, so it trusts nothing that was remembered.
+  const view = currentView(reading === 'searched' ? 'everything' : 'restyled');
   if (id) {
     const element = elementOf(id);
     view.nodes = toNodes(entryOf(element)?.pieces ?? [describe(element)]);

@@ -37,15 +37,3 @@ export function isVisible(element) {
 
 /** @type {(style: CSSStyleDeclaration) => boolean} */
 export const flowsInline = ({ display }) => display.startsWith('inline') || display === 'contents' || display.startsWith('ruby');
-
-/** The text that a style sheet puts before or after an element. @type {(element: Element, side: '::before' | '::after') => string} */
-export function generatedText(element, side) {
-  const style = getComputedStyle(element, side);
-  const { content } = style;
-  if (!content.includes('"') || content.startsWith('url(') || style.display === 'none' || style.visibility !== 'visible') return '';
-  const spoken = content.split(/ \/ (?=")/).at(-1) ?? '';
-  const strings = [...spoken.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(match => match[1]);
-  // Icon fonts draw with private-use characters, which mean nothing as text.
-  const text = strings.join('').replace(/\\[\da-f]+ ?/g, ' ').replace(/\\(.)/g, '$1').replace(/\p{Co}/gu, '');
-  return text && !flowsInline(style) ? ` ${text} ` : text;
-}

@@ -45,7 +45,7 @@ function isAnotherRow(own, branch) {
   if (!areAlike(own, branch) || branch.matches('td, th, [role=cell], [role=gridcell]')) return false;
   const isRowLike = (/** @type {Element} */ element) => element.childElementCount > 1 || element.matches(SECTIONS) || entryOf(element)?.node?.role === 'item';
   const words = wordsIn(toNodes(entryOf(branch)?.pieces ?? []));
-  return words !== '' && isRowLike(branch) && (isRowLike(own) || own.classList.length > 0) && own.firstElementChild?.localName === branch.firstElementChild?.localName;
+  return words !== '' && isRowLike(branch) && (isRowLike(own) || own.classList.length > 0) ;
 }
 
 /** The candidates in the smallest thing that holds both `anchor` and any of them. @type {(anchor: Element, lines: Element[][]) => Element[]} */

@@ -1,0 +1,10 @@
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+install(TARGETS tiller_program)
+install(TARGETS tiller EXPORT tiller)
+install(DIRECTORY include/tiller TYPE INCLUDE)
+install(FILES LICENSE README.md TYPE DOC)
+install(EXPORT tiller NAMESPACE tiller:: FILE tillerConfig.cmake DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/tiller")
+write_basic_package_version_file(tillerConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${PROJECT_BINARY_DIR}/tillerConfigVersion.cmake" DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/tiller")

@@ -1,0 +1,74 @@
+// Text that style sheets put before or after an element. Asking for a pseudo-element's style is the dearest part of
+// reading a page, so the sheets are searched first for the few rules that could give one any text.
+
+const PSEUDO = /::?(before|after)\b/g;
+/** Selectors that mean something else outside their rule. */
+const NEEDS_CONTEXT = /&|:scope|:host|::(part|slotted)/;
+
+/** For each sheet, the selectors of its rules that generate text; null when they cannot be known. @type {WeakMap<CSSStyleSheet, { rules: number, selectors: string[] | null }>} */
+const sheetIndex = new WeakMap();
+/** The same for the whole document, joined; undefined until it is needed. @type {string | null | undefined} */
+let generatingSelector;
+
+export const forgetStyleSheets = () => void (generatingSelector = undefined);
+
+/** Icon fonts draw with private-use characters, which mean nothing as text. @type {(content: string) => string} */
+function textOfValue(content) {
+  const spoken = content.split(/ \/ (?=")/).at(-1) ?? '';
+  const strings = [...spoken.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(match => match[1]);
+  const text = strings.join('').replace(/\\[\da-f]+ ?/g, ' ').replace(/\\(.)/g, '$1').replace(/\p{Co}/gu, '');
+  return text && spoken !== content ? ` ${text} ` : text;
+}
+
+/** Throws for what cannot be known. @type {(rules: CSSRuleList, into: string[]) => string[]} */
+function collectSelectors(rules, into) {
+  for (const rule of rules) {
+    if (rule instanceof CSSImportRule && rule.styleSheet) collectSelectors(rule.styleSheet.cssRules, into);
+    if ('cssRules' in rule) collectSelectors(/** @type {CSSGroupingRule} */ (rule).cssRules, into);
+    if (!(rule instanceof CSSStyleRule) || !rule.style.content) continue;
+    if (!/(attr|var)\(/.test(rule.style.content) && !textOfValue(rule.style.content).trim()) continue;
+    if (NEEDS_CONTEXT.test(rule.selectorText)) throw new Error('the selector needs its context');
+    into.push(rule.selectorText.replace(PSEUDO, ':is(*)'));
+  }
+  return into;
+}
+
+/** @type {(sheet: CSSStyleSheet) => string[] | null} */
+function selectorsOf(sheet) {
+  try {
+    let known = sheetIndex.get(sheet);
+    if (known?.rules !== sheet.cssRules.length) {
+      sheetIndex.set(sheet, (known = { rules: sheet.cssRules.length, selectors: null }));
+      known.selectors = collectSelectors(sheet.cssRules, []);
+    }
+    return known.selectors;
+  } catch {
+    return null; // Also for a sheet from another origin.
+  }
+}
+
+/** Selects the document's elements that may have generated text; "" for none, and null if that cannot be known. */
+export function selectorOfGenerators() {
+  if (generatingSelector === undefined) {
+    // An adopted sheet can be replaced whole, with no sign of it.
+    const lists = [...document.styleSheets].map(selectorsOf);
+    generatingSelector = lists.includes(null) || document.adoptedStyleSheets.length ? null : lists.flat().join();
+  }
+  return generatingSelector && `:is(${generatingSelector})`;
+}
+
+/** @type {(element: Element) => boolean} */
+function mayHaveGeneratedText(element) {
+  const selector = selectorOfGenerators();
+  return selector === null || element.getRootNode() !== document || (selector !== '' && element.matches(selector));
+}
+
+/** @type {(element: Element, side: '::before' | '::after') => string} */
+export function generatedText(element, side) {
+  if (!mayHaveGeneratedText(element)) return '';
+  const style = getComputedStyle(element, side);
+  const { content } = style;
+  if (!content.includes('"') || content.startsWith('url(') || style.display === 'none' || style.visibility !== 'visible') return '';
+  const text = textOfValue(content);
+  return text && !style.display.startsWith('inline') ? ` ${text} ` : text;
+}

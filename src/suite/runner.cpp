@@ -1,0 +1,230 @@
+#include "suite/runner.hpp"
+
+#include "suite/evidence.hpp"
+#include "suite/script.hpp"
+
+namespace tiller::suite {
+namespace {
+
+constexpr Millis evidence_limit{20'000};
+
+/// What "Before all" leaves for the tests of its file.
+struct Preparation {
+  io::Queue once;
+  bool has_run = false;
+  Json values = Json::object();
+  fs::path state;
+  store::TestRecord record;
+};
+
+struct Job {
+  const Suite* suite;
+  const Section* test;
+};
+
+/// A deadline that is cancelled when its time is up, since each step renews the time itself.
+class TimeLimit {
+ public:
+  TimeLimit(const Deadline& outer, Millis limit) : deadline(outer.cancelled_by(expiry_)) {
+    timer_ = outer.loop().at(Clock::now() + limit, [expiry = expiry_, limit] { expiry->cancel(Error(Code::timeout, "the test took longer than {} ms", limit.count())); });
+  }
+
+ private:
+  std::shared_ptr<Cancellation> expiry_ = std::make_shared<Cancellation>();
+  Subscription timer_;
+
+ public:
+  Deadline deadline;
+};
+
+/// One try at one test, in a session of its own.
+class Attempt {
+ public:
+  Attempt(session::Workspace& workspace, const RunOptions& options, fs::path run_folder, std::string folder, const Suite& suite, const Json& values)
+      : options_(options), run_folder_(std::move(run_folder)), folder_(std::move(folder)), suite_(suite),
+        session(workspace, in_folder(workspace.defaults(), run_folder_ / folder_)), script(session, workspace, suite.file.parent_path(), values) {}
+
+  /// Stops at the first failure. Only the first failure of an attempt gives its error and its evidence.
+  Task<> perform(const Section& section, store::TestRecord& record, const Deadline& limit, const Deadline& deadline) {
+    for (const Step& step : section.steps) {
+      const Clock::time_point began = Clock::now();
+      store::StepRecord done;
+      try {
+        done.detail = co_await script.perform(step.text, limit);
+      } catch (const std::exception&) {
+        const Error error = current_error();
+        deadline.throw_if_cancelled();
+        if (error.is_unavailable() && !unavailable) unavailable = error;
+        done.detail = error.describe();
+        done.is_ok = false;
+      }
+      done.ms = elapsed_since(began).count();
+      done.text = session.driver.secrets().redact(mask_credentials(session.agent.without_passwords(step.text)));
+      done.detail = text::shorten(mask_credentials(session.driver.secrets().redact(done.detail)), 2000);
+      const TimeLimit looking(deadline, evidence_limit);
+      if (!done.is_ok && !has_failed) {
+        has_failed = true;
+        record.error = fmt::format("{}:{}: {}{}\n{}", suite_.file.string(), step.line, section.name == record.name ? "" : "in " + section.name + ": ", done.text, done.detail);
+        co_await collect_evidence(&session.driver, run_folder_, folder_, record, looking.deadline);
+        done.screenshot = record.screenshot;
+      } else if (options_.takes_step_screenshots && done.is_ok) {
+        // A check changes nothing, so the picture before it serves.
+        const bool only_looked = done.detail.starts_with("found ") && !record.steps.empty() && !record.steps.back().screenshot.empty() && done.ms < 50;
+        if (only_looked) done.screenshot = record.steps.back().screenshot;
+        if (!only_looked) done.screenshot = co_await save_screenshot(session.driver, run_folder_, fmt::format("{}/{:02}.jpg", folder_, record.steps.size() + 1), looking.deadline);
+      }
+      record.steps.push_back(done);
+      if (!done.is_ok) co_return;
+    }
+  }
+
+  Task<> use_state(const char* type, const fs::path& file, const Deadline& deadline) {
+    // The file is tiller's own, wherever callers are confined to.
+    const FileAccess usual = std::exchange(session.driver.options().surface.files, FileAccess());
+    const Subscription restoring(this, [usual](Attempt* self) { self->session.driver.options().surface.files = usual; });
+    const ops::Operation operation(Json{{"type", type}, {"path", file.string()}});
+    const ops::StepResult result = co_await session.driver.run(operation, deadline);
+    if (result.error) throw Error(*result.error);
+  }
+
+  /// Runs `work`, and closes the session however that ends.
+  Task<> finish(Task<> work, store::TestRecord& record, const Deadline& deadline) {
+    const auto failure = co_await io::failure_of(std::move(work));
+    co_await session.driver.close(deadline);
+    deadline.throw_if_cancelled();
+    if (failure && failure->code() == Code::storage) throw Error(*failure);
+    if (failure && !std::exchange(has_failed, true)) record.error = failure->describe();
+    if (!has_failed) session.agent.cache().save();
+  }
+
+ private:
+  static session::Capabilities in_folder(session::Capabilities capabilities, const fs::path& folder) {
+    capabilities.driver.artifacts = folder;
+    return capabilities;
+  }
+
+  const RunOptions& options_;
+  fs::path run_folder_;
+  std::string folder_;
+  const Suite& suite_;
+
+ public:
+  session::Session session;
+  Script script;
+  bool has_failed = false;
+  std::optional<Error> unavailable;
+};
+
+class Runner {
+ public:
+  Runner(session::Workspace& workspace, store::Results& results, RunOptions options)
+      : workspace_(workspace), results_(results), options_(std::move(options)), suites_(load_suites(options_.paths)) {
+    std::size_t found = 0;
+    for (const Suite& suite : suites_) {
+      for (const Section& test : suite.tests) {
+        if (!text::contains(text::lower(suite.file.string() + " " + test.name), text::lower(options_.filter))) continue;
+        if (found++ % options_.shards == options_.shard - 1) jobs_.push_back({&suite, &test});
+      }
+    }
+    if (suites_.empty()) throw Error(Code::not_found, "no tests were found: there is no *.test.md file there");
+    if (jobs_.empty()) throw Error(Code::not_found, found == 0 ? "no test fits the filter" : "this shard has no tests; use fewer shards");
+  }
+
+  Task<store::RunRecord> run(const Deadline& deadline) {
+    const Clock::time_point began = Clock::now();
+    id_ = results_.begin_run("tiller", jobs_.size());
+    if (options_.on_start) options_.on_start(id_);
+    const Deadline running = deadline.cancelled_by(abort_);
+    std::vector<Future<>> workers;
+    while (workers.size() < std::min(options_.jobs, jobs_.size())) workers.push_back(io::start(work(running)));
+    const Deadline unbounded(deadline.loop());
+    for (const auto& worker : workers) co_await worker.wait(unbounded);
+    results_.finish_run(id_, elapsed_since(began).count(), fault_ ? fault_->describe() : "", fault_.has_value());
+    if (fault_ && fault_->code() != Code::cancelled) throw Error(*fault_);
+    co_return results_.run(id_).value_or(store::RunRecord());
+  }
+
+ private:
+  Task<> work(const Deadline& deadline) {
+    while (next_ < jobs_.size() && !fault_) {
+      const auto fault = co_await io::failure_of(run_test(jobs_[next_++], deadline));
+      if (fault && !fault_) abort_->cancel(fault_.emplace(*fault));
+    }
+  }
+
+  Task<> prepare_steps(Attempt& attempt, const Suite& suite, Preparation& preparation, const Deadline& deadline) {
+    const TimeLimit limit(deadline, options_.test_timeout);
+    co_await attempt.perform(suite.before_all, preparation.record, limit.deadline, deadline);
+    preparation.values = attempt.script.values();
+    if (attempt.has_failed || !attempt.session.driver.is_open()) co_return;
+    preparation.state = scratch_.path() / (folder_for(suite.file.string(), "state") + ".json");
+    co_await attempt.use_state("save_state", preparation.state, limit.deadline);
+  }
+
+  Task<> prepare(const Suite& suite, Preparation& preparation, const Deadline& deadline) {
+    const Subscription turn = co_await preparation.once.enter(deadline);
+    if (suite.before_all.steps.empty() || std::exchange(preparation.has_run, true)) co_return;
+    for (int tries = 0; tries == 0 || (tries <= options_.retries && !preparation.record.error.empty()); ++tries) {
+      preparation.record = {.file = suite.file.string(), .name = "The set-up"};
+      Attempt attempt(workspace_, options_, results_.folder_of(id_), folder_for(suite.file.string(), "before all"), suite, Json::object());
+      co_await attempt.finish(prepare_steps(attempt, suite, preparation, deadline), preparation.record, deadline);
+    }
+  }
+
+  Task<> test_steps(Attempt& attempt, Job job, const Preparation& preparation, store::TestRecord& record, const Deadline& deadline) {
+    const TimeLimit limit(deadline, options_.test_timeout);
+    if (!preparation.state.empty()) {
+      co_await attempt.session.driver.surface(limit.deadline);
+      co_await attempt.use_state("load_state", preparation.state, limit.deadline);
+    }
+    co_await attempt.perform(job.suite->before_each, record, limit.deadline, deadline);
+    if (!attempt.has_failed) co_await attempt.perform(*job.test, record, limit.deadline, deadline);
+    // Tidying up gets its own time, even after a test that ran out of it.
+    const TimeLimit tidying(deadline, options_.test_timeout);
+    co_await attempt.perform(job.suite->after_each, record, tidying.deadline, deadline);
+  }
+
+  Task<> run_test(Job job, const Deadline& deadline) {
+    Preparation& preparation = preparations_[job.suite];
+    co_await prepare(*job.suite, preparation, deadline);
+    const Clock::time_point began = Clock::now();
+    store::TestRecord record = preparation.record.error.empty() ? store::TestRecord() : preparation.record;
+    record.file = job.suite->file.string();
+    record.name = job.test->name;
+    record.status = "error";
+    for (int tries = 1; preparation.record.error.empty() && record.has_failed() && tries <= options_.retries + 1; ++tries) {
+      record.steps.clear();
+      record.attempts = tries;
+      Attempt attempt(workspace_, options_, results_.folder_of(id_), fmt::format("{}/{}", folder_for(record.file, record.name), tries), *job.suite, preparation.values);
+      co_await attempt.finish(test_steps(attempt, job, preparation, record, deadline), record, deadline);
+      // Without a browser no other test can pass either.
+      if (attempt.unavailable && attempt.unavailable->code() != Code::model) throw Error(*attempt.unavailable);
+      record.status = attempt.has_failed ? "failed" : tries > 1 ? "flaky" : "passed";
+    }
+    record.ms = elapsed_since(began).count();
+    results_.add_test(id_, record);
+    if (options_.on_test) options_.on_test(record, ++done_, jobs_.size());
+  }
+
+  session::Workspace& workspace_;
+  store::Results& results_;
+  RunOptions options_;
+  std::vector<Suite> suites_;
+  std::vector<Job> jobs_;
+  std::map<const Suite*, Preparation> preparations_;
+  io::TemporaryFolder scratch_;
+  std::shared_ptr<Cancellation> abort_ = std::make_shared<Cancellation>();
+  std::optional<Error> fault_;
+  std::int64_t id_ = 0;
+  std::size_t next_ = 0;
+  std::size_t done_ = 0;
+};
+
+}  // namespace
+
+Task<store::RunRecord> run_suites(session::Workspace& workspace, store::Results& results, RunOptions options, const Deadline& deadline) {
+  Runner runner(workspace, results, std::move(options));
+  co_return co_await runner.run(deadline);
+}
+
+}  // namespace tiller::suite

@@ -1,0 +1,77 @@
+"""One browser session, in the manner of Alumnium's API."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from .connection import Connection, TillerError
+
+
+@dataclass(frozen=True)
+class DoResult:
+    explanation: str
+    steps: list[str]
+    changes: str
+    resolved_by: str
+
+
+@dataclass(frozen=True)
+class Element:
+    browser: "Browser"
+    ref: str
+
+    def click(self) -> str:
+        return self.browser.act({"type": "click_element", "ref": self.ref})
+
+    def send_keys(self, text: str) -> str:
+        return self.browser.act({"type": "send_keys", "ref": self.ref, "text": text})
+
+    @property
+    def text(self) -> str:
+        return str(self.browser.get(f"the text of {self.ref}"))
+
+
+class Browser:
+    """`capabilities` are those of the `start_driver` tool."""
+
+    def __init__(self, connection: Connection, **capabilities: object) -> None:
+        self._connection = connection
+        self.driver_id: str = json.loads(connection.call("start_driver", capabilities=capabilities))["driver_id"]
+
+    def do(self, goal: str) -> DoResult:
+        """Raises TillerError when the goal is not met."""
+        __tracebackhide__ = True
+        reply = self._call("do", goal=goal)
+        steps = [step["name"] for step in reply["performed_steps"]]
+        return DoResult(reply["explanation"], steps, reply.get("changes", ""), reply["resolved_by"])
+
+    def check(self, statement: str, vision: bool = False) -> str:
+        """Returns the explanation, or raises AssertionError with it."""
+        __tracebackhide__ = True
+        reply = self._call("check", statement=statement, vision=vision)
+        if reply["result"] != "success":
+            raise AssertionError(reply["explanation"])
+        return str(reply["explanation"])
+
+    def get(self, data: str, vision: bool = False) -> Any:
+        """A value, a list or a table; None when the page lacks it."""
+        return self._call("get", data=data, vision=vision)["value"]
+
+    def act(self, *operations: dict[str, object]) -> str:
+        __tracebackhide__ = True
+        return self._connection.call("act", ops=operations, driver_id=self.driver_id)
+
+    def find(self, description: str) -> Element:
+        """`description` is a target as a literal step names one: 'the "Pay" button'."""
+        found = re.search(r"^found .*(?<!\\)\[(e\d+)\]", self.do(f"Find {description}").explanation)
+        if found is None:
+            raise TillerError(f"not_found: {description} names no single element")
+        return Element(self, found[1])
+
+    def quit(self, save_cache: bool = False) -> None:
+        self._call("stop_driver", save_cache=save_cache)
+
+    def _call(self, tool: str, **arguments: object) -> Any:
+        __tracebackhide__ = True
+        return json.loads(self._connection.call(tool, driver_id=self.driver_id, **arguments))

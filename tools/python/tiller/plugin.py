@@ -1,0 +1,80 @@
+"""The `tiller` fixture. Each test that uses it gets a fresh browser context, and is recorded in tiller's history."""
+
+import os
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass
+
+import pytest
+
+from .browser import Browser
+from .connection import Connection
+
+
+@dataclass
+class Outcome:
+    connection: Connection
+    browser: Browser | None
+    status: str = "passed"
+    seconds: float = 0
+
+
+OUTCOME = pytest.StashKey[Outcome]()
+
+
+def record(item: pytest.Item, outcome: Outcome, error: str = "") -> None:
+    file, _, name = item.nodeid.partition("::")
+    outcome.connection.call(
+        "record_test",
+        file=file,
+        name=name,
+        status=outcome.status,
+        ms=round(1000 * outcome.seconds),
+        error=error,
+        run=os.environ.get("TILLER_RUN"),  # Set when run_tests started this process.
+        driver_id=outcome.browser.driver_id if outcome.browser else None,
+    )
+
+
+@pytest.fixture(scope="session")
+def tiller_connection(request: pytest.FixtureRequest) -> Iterator[Connection]:
+    connection = Connection()
+    # Closed after pytest has reported the last test's teardown, which may itself fail.
+    request.config.add_cleanup(connection.close)
+    request.config.add_cleanup(lambda: finish_run(connection, request.session))
+    yield connection
+
+
+def finish_run(connection: Connection, session: pytest.Session) -> None:
+    connection.call("record_test", interrupted=session.exitstatus == pytest.ExitCode.INTERRUPTED)
+
+
+@pytest.fixture
+def tiller_capabilities() -> dict[str, object]:
+    """Override this to pass capabilities, such as {"baseUrl": "localhost:3000"}."""
+    return {}
+
+
+@pytest.fixture
+def tiller(request: pytest.FixtureRequest, tiller_connection: Connection, tiller_capabilities: dict[str, object]) -> Browser:
+    browser = Browser(tiller_connection, **tiller_capabilities)
+    request.node.stash[OUTCOME] = Outcome(tiller_connection, browser)
+    return browser
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    report = yield
+    outcome = item.stash.get(OUTCOME, None)
+    if outcome is None:
+        return report
+    outcome.seconds += report.duration
+    # The first failure is recorded at once, while the page still shows it.
+    if outcome.status == "passed" and not report.passed:
+        outcome.status = "skipped" if report.skipped else "failed" if report.when == "call" else "error"
+        crash = getattr(report.longrepr, "reprcrash", None)
+        record(item, outcome, f"in {report.when}: {crash.message if crash else ''}\n{report.longreprtext}")
+    if report.when == "teardown" and outcome.browser:
+        if outcome.status == "passed":
+            record(item, outcome)
+        outcome.browser.quit(save_cache=outcome.status == "passed")
+    return report
