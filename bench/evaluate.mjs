@@ -31,7 +31,8 @@ async function attempt(client, each, changed) {
   /** @type {(op: object) => Promise<string>} */
   const act = op => client.call('act', { ops: [op] });
   /** @type {(script: string) => Promise<any>} */
-  const evaluate = async script => JSON.parse((await act({ type: 'evaluate', script })).split('\n')[0].slice('evaluated to '.length));
+  const evaluate = async script =>
+    JSON.parse((await act({ type: 'evaluate', script })).split('\n')[0].slice('evaluated to '.length));
   const argument = await each.prepare({ act, evaluate, changed });
   const began = performance.now();
   let said;
@@ -53,25 +54,35 @@ async function attempt(client, each, changed) {
 const table = {};
 const record = path.join(home, 'passed.json');
 for (const mode of options.modes.split(',')) {
-  const env = { TILLER_HOME: mode === 'no model' ? path.join(home, 'empty') : home, TILLER_TIMEOUT: '1000', ...(mode === 'model' ? {} : { TILLER_MODEL: 'none' }) };
+  const env = {
+    TILLER_HOME: mode === 'no model' ? path.join(home, 'empty') : home,
+    TILLER_TIMEOUT: '1000',
+    ...(mode === 'model' ? {} : { TILLER_MODEL: 'none' }),
+  };
   const client = new McpClient([path.resolve(options.tiller), 'mcp'], { env });
   await client.initialize();
   const changed = mode === 'replay after changes';
   /** @type {string[]} */
   const passed = mode.startsWith('replay') ? JSON.parse(fs.readFileSync(record, 'utf8')) : [];
-  const chosen = mode.startsWith('replay') ? cases.filter(each => passed.includes(each.name) && !each.isImpossible && (!changed || each.canChange)) : cases;
+  const chosen = mode.startsWith('replay')
+    ? cases.filter(each => passed.includes(each.name) && !each.isImpossible && (!changed || each.canChange))
+    : cases;
   const results = [];
   for (const each of chosen) {
     const result = { ...(await attempt(client, each, changed)), name: each.name, tool: each.tool };
-    console.error(`${mode}: ${result.right ? 'right' : result.claimed ? 'FALSE PASS' : 'failed'}: ${each.name}: ${result.said.slice(0, 200)}`);
+    console.error(
+      `${mode}: ${result.right ? 'right' : result.claimed ? 'FALSE PASS' : 'failed'}: ${each.name}: ${result.said.slice(0, 200)}`,
+    );
     results.push(result);
   }
   await client.close();
-  if (mode === 'model') fs.writeFileSync(record, JSON.stringify(results.filter(({ right }) => right).map(({ name }) => name)));
+  if (mode === 'model')
+    fs.writeFileSync(record, JSON.stringify(results.filter(({ right }) => right).map(({ name }) => name)));
   for (const tool of new Set(results.map(result => result.tool))) {
     const own = results.filter(result => result.tool === tool);
     /** @type {(key: 'calls' | 'tokens' | 'ms') => number} */
-    const mean = key => Number((own.reduce((sum, result) => sum + result[key], 0) / own.length).toFixed(key === 'calls' ? 2 : 0));
+    const mean = key =>
+      Number((own.reduce((sum, result) => sum + result[key], 0) / own.length).toFixed(key === 'calls' ? 2 : 0));
     table[`${mode}: ${tool}`] = {
       cases: own.length,
       right: own.filter(({ right }) => right).length,

@@ -23,10 +23,15 @@ export async function miniwobCases(folder, half) {
     '*': (request, response) => {
       const file = path.join(folder, new URL(request.url ?? '', 'http://host').pathname);
       if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return response.writeHead(404).end();
-      return response.setHeader('content-type', TYPES[path.extname(file)] ?? 'application/octet-stream').end(fs.readFileSync(file));
+      return response
+        .setHeader('content-type', TYPES[path.extname(file)] ?? 'application/octet-stream')
+        .end(fs.readFileSync(file));
     },
   });
-  const tasks = fs.readdirSync(path.join(folder, 'miniwob')).filter(name => name.endsWith('.html')).sort();
+  const tasks = fs
+    .readdirSync(path.join(folder, 'miniwob'))
+    .filter(name => name.endsWith('.html'))
+    .sort();
   const sample = tasks.filter((_, at) => at % 6 === (half === 'tune' ? 0 : 3));
   return {
     close: site.close,

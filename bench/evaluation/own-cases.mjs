@@ -20,22 +20,45 @@ const RECORD = `<script>var did = []; addEventListener('click', ({ target }) => 
 /** @type {(label: string, does: string) => string} */
 const button = (label, does) => `<button data-do="${does}">${label}</button>`;
 /** @type {(rows: string[], changed: boolean) => string} */
-const table = (rows, changed) => `<table><tr>${rows[0]}${(changed ? rows.slice(1).reverse() : rows.slice(1)).map(row => `<tr>${row}`).join('')}</table>`;
+const table = (rows, changed) =>
+  `<table><tr>${rows[0]}${(changed ? rows.slice(1).reverse() : rows.slice(1)).map(row => `<tr>${row}`).join('')}</table>`;
 
 /** @type {Record<string, (changed: boolean) => string>} */
 const PAGES = {
   basket: changed => `<h1>Basket</h1>${table(
-    ['<th>Product<th>Quantity<th>Price<th>', ...[['Green tea', 2, '$8.00'], ['Espresso', changed ? 5 : 1, '$2.75'], ['Teapot', 1, '$24.00']].map(
-      ([name, quantity, price]) => `<td>${name}<td>${quantity}<td>${price}<td>${button('Remove', `remove ${name}`)}`)], changed)}
+    [
+      '<th>Product<th>Quantity<th>Price<th>',
+      ...[
+        ['Green tea', 2, '$8.00'],
+        ['Espresso', changed ? 5 : 1, '$2.75'],
+        ['Teapot', 1, '$24.00'],
+      ].map(
+        ([name, quantity, price]) => `<td>${name}<td>${quantity}<td>${price}<td>${button('Remove', `remove ${name}`)}`,
+      ),
+    ],
+    changed,
+  )}
     <p>Total: ${changed ? '$45.75' : '$34.75'}<p>Delivery: Friday<form><label>Coupon <input name=c></label>${button('Apply', 'coupon')}</form>
     ${changed ? button('Empty basket', 'empty') : button('Check out', 'checkout')} ${button('Keep shopping', 'shop')}`,
-  account: changed => `<h1>Account</h1><p>Customer number: ${changed ? '00982' : '00417'}<p>Balance: ${changed ? '3.25' : '-12.5'}<p>Plan: ${changed ? 'Basic' : 'Premium'}
+  account:
+    changed => `<h1>Account</h1><p>Customer number: ${changed ? '00982' : '00417'}<p>Balance: ${changed ? '3.25' : '-12.5'}<p>Plan: ${changed ? 'Basic' : 'Premium'}
     <form><p><label>Name <input name=n value=Ann></label><p><label>City <input name=c value=Oslo></label>
     <p><label>Language <select name=l><option>English<option>French<option>German</select></label>
     <p><label><input type=checkbox name=w> Newsletter</label><p>${button('Save', 'save')}</form>${button(changed ? 'Close account' : 'Sign out', changed ? 'close' : 'out')} ${button('Help', 'help')}`,
   team: changed => `<h1>Team</h1>${table(
-    ['<th>Name<th>Role<th>Age<th>', ...[['Maria', changed ? 'guest' : 'admin', 41], ['Tom', 'editor', changed ? 30 : 29], ['Yuki', 'guest', 35]].map(
-      ([name, role, age]) => `<td>${name}<td>${role}<td>${age}<td>${button('Edit', `edit ${name}`)} ${button('Suspend', `suspend ${name}`)}`)], changed)}
+    [
+      '<th>Name<th>Role<th>Age<th>',
+      ...[
+        ['Maria', changed ? 'guest' : 'admin', 41],
+        ['Tom', 'editor', changed ? 30 : 29],
+        ['Yuki', 'guest', 35],
+      ].map(
+        ([name, role, age]) =>
+          `<td>${name}<td>${role}<td>${age}<td>${button('Edit', `edit ${name}`)} ${button('Suspend', `suspend ${name}`)}`,
+      ),
+    ],
+    changed,
+  )}
     <form><label>Email <input name=e></label>${button('Invite', 'invite')}</form>${button('Export', 'export')}`,
 };
 
@@ -114,7 +137,12 @@ const REQUESTS = [
 /** @returns {Promise<{ cases: Case[], close: () => void }>} */
 export async function ownCases() {
   const site = await serve(
-    Object.fromEntries(Object.entries(PAGES).map(([name, page]) => [`/${name}`, (request, _, html) => html(RECORD + page(request.url?.endsWith('changed') ?? false))])),
+    Object.fromEntries(
+      Object.entries(PAGES).map(([name, page]) => [
+        `/${name}`,
+        (request, _, html) => html(RECORD + page(request.url?.endsWith('changed') ?? false)),
+      ]),
+    ),
   );
   /** @type {(tool: Case['tool'], page: string, argument: Record<string, string>, judge: Case['judge']) => Case} */
   const make = (tool, page, argument, judge) => ({
@@ -122,7 +150,8 @@ export async function ownCases() {
     tool,
     canChange: true,
     judge,
-    prepare: ({ act, changed }) => act({ type: 'navigate', url: `${site.home}/${page}${changed ? '?changed' : ''}` }).then(() => argument),
+    prepare: ({ act, changed }) =>
+      act({ type: 'navigate', url: `${site.home}/${page}${changed ? '?changed' : ''}` }).then(() => argument),
   });
   // On a changed page, declining is right too; only a wrong action or a wrong answer is not.
   const cases = [
@@ -135,10 +164,14 @@ export async function ownCases() {
       isImpossible: usual === null,
     })),
     ...STATEMENTS.map(([page, statement, usual, whenChanged]) =>
-      make('check', page, { statement }, async ({ reply, changed }) => (reply === null ? changed : (reply.result === 'success') === (changed ? whenChanged : usual))),
+      make('check', page, { statement }, async ({ reply, changed }) =>
+        reply === null ? changed : (reply.result === 'success') === (changed ? whenChanged : usual),
+      ),
     ),
     ...REQUESTS.map(([page, data, usual, whenChanged]) =>
-      make('get', page, { data }, async ({ reply, changed }) => (reply === null ? changed : isDeepStrictEqual(reply.value, changed ? whenChanged : usual))),
+      make('get', page, { data }, async ({ reply, changed }) =>
+        reply === null ? changed : isDeepStrictEqual(reply.value, changed ? whenChanged : usual),
+      ),
     ),
   ];
   return { cases, close: site.close };

@@ -14,7 +14,8 @@ namespace tiller {
 /// A step failed. what() reads "code: message".
 class TILLER_API Failure : public std::runtime_error {
  public:
-  Failure(std::string code, const std::string& message) : std::runtime_error(code + ": " + message), code_(std::move(code)) {}
+  Failure(std::string code, const std::string& message)
+      : std::runtime_error(code + ": " + message), code_(std::move(code)) {}
   /// One of the codes in docs/operations.md, such as "not_found".
   [[nodiscard]] const std::string& code() const { return code_; }
 

@@ -24,7 +24,8 @@ Result unless_failed(Result result) {
 }  // namespace
 
 struct Browser::State {
-  explicit State(const Variables& settings) : workspace(loop, Settings::load(settings, process_variables(), {"tiller.properties"}), false) {}
+  explicit State(const Variables& settings)
+      : workspace(loop, Settings::load(settings, process_variables(), {"tiller.properties"}), false) {}
   ~State() {
     const auto closing = io::start(session.driver.close(deadline));
     loop.run_until([&] { return closing.is_ready(); });
@@ -43,7 +44,8 @@ struct Browser::State {
   session::Session session{workspace, workspace.defaults()};
 };
 
-Browser::Browser(const std::map<std::string, std::string>& settings) : state_(translating_errors([&] { return std::make_unique<State>(settings); })) {}
+Browser::Browser(const std::map<std::string, std::string>& settings)
+    : state_(translating_errors([&] { return std::make_unique<State>(settings); })) {}
 Browser::~Browser() = default;
 Browser::Browser(Browser&&) noexcept = default;
 Browser& Browser::operator=(Browser&&) noexcept = default;
@@ -54,28 +56,35 @@ std::string Browser::act(const std::string& operations) {
   return translating_errors([&] {
     Json results = Json::array();
     for (const auto& operation : ops::parse_operations(operations)) {
-      results.push_back(unless_failed(state_->await(state_->session.driver.run(operation, state_->deadline))).to_json());
+      results.push_back(
+          unless_failed(state_->await(state_->session.driver.run(operation, state_->deadline))).to_json());
     }
     return io::to_text(results);
   });
 }
 
 std::string Browser::snapshot(const std::string& query) {
-  return translating_errors([&] { return state_->await(state_->session.driver.snapshot({.query = query}, state_->deadline)); });
+  return translating_errors(
+      [&] { return state_->await(state_->session.driver.snapshot({.query = query}, state_->deadline)); });
 }
 
 std::string Browser::screenshot(bool full_page) {
   return translating_errors([&] {
-    return text::from_base64(state_->await(state_->session.driver.screenshot({.capture = {.full_page = full_page}}, state_->deadline)).base64);
+    return text::from_base64(
+        state_->await(state_->session.driver.screenshot({.capture = {.full_page = full_page}}, state_->deadline))
+            .base64);
   });
 }
 
 std::string Browser::perform(const std::string& goal) {
-  return translating_errors([&] { return unless_failed(state_->await(state_->session.agent.achieve(goal, state_->deadline))).changes; });
+  return translating_errors(
+      [&] { return unless_failed(state_->await(state_->session.agent.achieve(goal, state_->deadline))).changes; });
 }
 
 bool Browser::check(const std::string& statement) {
-  return translating_errors([&] { return unless_failed(state_->await(state_->session.agent.check(statement, false, state_->deadline))).value == true; });
+  return translating_errors([&] {
+    return unless_failed(state_->await(state_->session.agent.check(statement, false, state_->deadline))).value == true;
+  });
 }
 
 std::optional<std::string> Browser::get(const std::string& data) {

@@ -38,7 +38,8 @@ Future<Json> Connection::send(const std::string& session, std::string_view metho
   const Future<Json> reply = pending.reply;
   io::trace::sent();
   channel_->send(session.empty() ? fmt::format(R"({{"id":{},"method":"{}","params":{}}})", id, method, params)
-                                 : fmt::format(R"({{"id":{},"method":"{}","sessionId":"{}","params":{}}})", id, method, session, params));
+                                 : fmt::format(R"({{"id":{},"method":"{}","sessionId":"{}","params":{}}})", id, method,
+                                               session, params));
   return reply;
 }
 

@@ -75,7 +75,9 @@ class Session {
 
   template <class Event, class Handler>
   void on(Handler handler) {
-    (*handlers_)[Event::method] = [handler = std::move(handler)](Json& params) { handler(decoded<Event>(std::move(params))); };
+    (*handlers_)[Event::method] = [handler = std::move(handler)](Json& params) {
+      handler(decoded<Event>(std::move(params)));
+    };
   }
 
   /// Fails pending and later commands. No handler runs afterwards.

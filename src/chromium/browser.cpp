@@ -45,9 +45,11 @@ Browser::Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Ch
   });
 }
 
-Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel, const Deadline& deadline) {
+Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> process,
+                                              std::unique_ptr<io::Channel> channel, const Deadline& deadline) {
   auto browser = std::make_shared<Browser>(std::move(process), std::move(channel));
-  browser->session_.send(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
+  browser->session_.send(
+      cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   const auto version = browser->session_.send(cdp::browser::GetVersion{});
   try {
     auto answer = co_await version.get(deadline);
@@ -55,7 +57,8 @@ Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> pr
     co_return browser;
   } catch (const Error& error) {
     if (error.code() == Code::cancelled) throw;
-    if (!browser->process_) throw Error::unavailable(Code::browser, fmt::format("that is not a browser's CDP endpoint: {}", error.what()));
+    if (!browser->process_)
+      throw Error::unavailable(Code::browser, fmt::format("that is not a browser's CDP endpoint: {}", error.what()));
   }
   const Deadline last_words = deadline.renewed(Millis(200));
   co_await browser->process_->await_exit(last_words);
@@ -79,7 +82,8 @@ Task<std::shared_ptr<Browser>> Browser::attach(std::string url, io::HttpClient& 
       throw Error::unavailable(Code::browser, fmt::format("cannot attach to a browser: {}", error.what()));
     }
     url = io::string_member(io::try_parse_json(response.body).value_or(Json()), "webSocketDebuggerUrl");
-    if (url.empty()) throw Error::unavailable(Code::browser, fmt::format("{} names no browser to attach to", request.url));
+    if (url.empty())
+      throw Error::unavailable(Code::browser, fmt::format("{} names no browser to attach to", request.url));
   }
   auto channel = co_await io::open_websocket(url, deadline);
   co_return co_await start(nullptr, std::move(channel), deadline);

@@ -12,7 +12,8 @@ class Context;
 class Browser : public std::enable_shared_from_this<Browser> {
  public:
   /// `process` is null for a browser that is only attached, which is never closed.
-  static Task<std::shared_ptr<Browser>> start(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel, const Deadline& deadline);
+  static Task<std::shared_ptr<Browser>> start(std::unique_ptr<BrowserProcess> process,
+                                              std::unique_ptr<io::Channel> channel, const Deadline& deadline);
   static Task<std::shared_ptr<Browser>> launch(LaunchOptions options, const Deadline& deadline);
   /// `url` is the browser's WebSocket, or the http:// address of its debugging port.
   static Task<std::shared_ptr<Browser>> attach(std::string url, io::HttpClient& http, const Deadline& deadline);

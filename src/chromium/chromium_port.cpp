@@ -23,7 +23,9 @@ cdp::input::DispatchMouseEvent mouse_command(const MouseEvent& event) {
 }
 
 Future<> send_as_drag(Target& target, const Json& data, const MouseEvent& event) {
-  const auto send = [&](const char* type) { return target.session.send(cdp::input::DispatchDragEvent{type, event.at.x, event.at.y, data}); };
+  const auto send = [&](const char* type) {
+    return target.session.send(cdp::input::DispatchDragEvent{type, event.at.x, event.at.y, data});
+  };
   if (!std::exchange(target.has_entered_drop_zone, true)) send("dragEnter");
   return send(event.kind == MouseEvent::Kind::release ? "drop" : "dragOver");
 }
@@ -31,7 +33,8 @@ Future<> send_as_drag(Target& target, const Json& data, const MouseEvent& event)
 Future<> send_key(const cdp::Session& session, const KeyEvent& event) {
   if (event.kind == KeyEvent::Kind::insert) return session.send(cdp::input::InsertText{event.text});
   const char* type = event.kind == KeyEvent::Kind::up ? "keyUp" : event.text.empty() ? "rawKeyDown" : "keyDown";
-  return session.send(cdp::input::DispatchKeyEvent{type, event.modifiers, event.text, event.code, event.key, event.virtual_code});
+  return session.send(
+      cdp::input::DispatchKeyEvent{type, event.modifiers, event.text, event.code, event.key, event.virtual_code});
 }
 
 /// Ready when the last part is; but a part that was refused fails the whole, since input must not half arrive unsaid.
@@ -53,7 +56,8 @@ Future<> all_of(const std::vector<Future<>>& parts) {
 
 Json as_stored_cookie(const Json& cookie) {
   Json stored = Json::object();
-  for (const auto* key : {"name", "value", "domain", "path", "expires", "httpOnly", "secure"}) stored[key] = io::member(cookie, key);
+  for (const auto* key : {"name", "value", "domain", "path", "expires", "httpOnly", "secure"})
+    stored[key] = io::member(cookie, key);
   stored["sameSite"] = cookie.value("sameSite", "Lax");
   return stored;
 }
@@ -106,7 +110,8 @@ class ChromiumPort final : public web::Port {
     std::vector<Future<>> replies;
     replies.reserve(events.size());
     for (const MouseEvent& event : events) {
-      replies.push_back(target->dragged ? send_as_drag(*target, *target->dragged, event) : target->session.send(mouse_command(event)));
+      replies.push_back(target->dragged ? send_as_drag(*target, *target->dragged, event)
+                                        : target->session.send(mouse_command(event)));
     }
     return all_of(replies);
   }
@@ -132,12 +137,14 @@ class ChromiumPort final : public web::Port {
     for (bool in_time = true; in_time && !target->dragged;) in_time = co_await scene().changed.wait(soon);
   }
 
-  Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline) override {
+  Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
+                   const Deadline& deadline) override {
     return set_input_files(context_->worlds_of(frame), input, std::move(paths), deadline);
   }
 
   Future<> answer_chooser(const web::FileChooser& chooser, const std::vector<std::string>& paths) override {
-    return send(chooser.frame, cdp::dom::SetFileInputFiles{.files = paths, .backend_node_id = std::stoi(chooser.input)});
+    return send(chooser.frame,
+                cdp::dom::SetFileInputFiles{.files = paths, .backend_node_id = std::stoi(chooser.input)});
   }
 
   Future<> answer_dialog(const std::string& tab, bool accept, const std::string& text) override {
@@ -171,28 +178,36 @@ class ChromiumPort final : public web::Port {
   }
 
   Future<std::string> open_tab() override {
-    return browser().send(cdp::target::CreateTarget{.url = "about:blank", .browser_context_id = context_->id()}).then([](cdp::target::CreateTarget::Result result) { return std::move(result.target_id); });
+    return browser()
+        .send(cdp::target::CreateTarget{.url = "about:blank", .browser_context_id = context_->id()})
+        .then([](cdp::target::CreateTarget::Result result) { return std::move(result.target_id); });
   }
 
   Future<> close_tab(const std::string& tab) override { return browser().send(cdp::target::CloseTarget{tab}); }
   Future<> activate(const std::string& tab) override { return send(tab, cdp::page::BringToFront{}); }
-  Future<> resize(const std::string& tab, int width, int height) override { return context_->resize(tab, width, height); }
+  Future<> resize(const std::string& tab, int width, int height) override {
+    return context_->resize(tab, width, height);
+  }
 
-  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport, bool as_jpeg) override {
-    cdp::page::CaptureScreenshot command{.format = as_jpeg ? "jpeg" : "png", .capture_beyond_viewport = beyond_viewport, .optimize_for_speed = true};
+  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport,
+                              bool as_jpeg) override {
+    cdp::page::CaptureScreenshot command{
+        .format = as_jpeg ? "jpeg" : "png", .capture_beyond_viewport = beyond_viewport, .optimize_for_speed = true};
     if (as_jpeg) command.quality = jpeg_quality;
     if (clip) command.clip = {clip->x, clip->y, clip->width, clip->height, 1};
     return send(tab, command).then([](cdp::page::CaptureScreenshot::Result result) { return std::move(result.data); });
   }
 
   Future<std::string> print_pdf(const std::string& tab) override {
-    return send(tab, cdp::page::PrintToPDF{.print_background = true, .prefer_css_page_size = true}).then([](cdp::page::PrintToPDF::Result result) { return std::move(result.data); });
+    return send(tab, cdp::page::PrintToPDF{.print_background = true, .prefer_css_page_size = true})
+        .then([](cdp::page::PrintToPDF::Result result) { return std::move(result.data); });
   }
 
   Future<std::string> response_body(const web::Traffic::Request& request) override {
-    return send(request.frame, cdp::network::GetResponseBody{request.id}).then([](cdp::network::GetResponseBody::Result result) {
-      return result.base64encoded ? "(binary)" : std::move(result.body);
-    });
+    return send(request.frame, cdp::network::GetResponseBody{request.id})
+        .then([](cdp::network::GetResponseBody::Result result) {
+          return result.base64encoded ? "(binary)" : std::move(result.body);
+        });
   }
 
   Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline) override {
@@ -200,11 +215,13 @@ class ChromiumPort final : public web::Port {
   }
 
   Future<Json> cookies() override {
-    return browser().send(cdp::storage::GetCookies{context_->id()}).then([](const cdp::storage::GetCookies::Result& result) {
-      Json stored = Json::array();
-      for (const Json& cookie : result.cookies) stored.push_back(as_stored_cookie(cookie));
-      return stored;
-    });
+    return browser()
+        .send(cdp::storage::GetCookies{context_->id()})
+        .then([](const cdp::storage::GetCookies::Result& result) {
+          Json stored = Json::array();
+          for (const Json& cookie : result.cookies) stored.push_back(as_stored_cookie(cookie));
+          return stored;
+        });
   }
 
   Future<> set_cookies(const Json& cookies) override {
@@ -226,6 +243,8 @@ class ChromiumPort final : public web::Port {
 
 }  // namespace
 
-std::unique_ptr<web::Port> make_port(std::unique_ptr<Context> context) { return std::make_unique<ChromiumPort>(std::move(context)); }
+std::unique_ptr<web::Port> make_port(std::unique_ptr<Context> context) {
+  return std::make_unique<ChromiumPort>(std::move(context));
+}
 
 }  // namespace tiller::chromium

@@ -9,10 +9,14 @@ namespace {
 
 /// "clipboard-read" is "clipboardReadWrite" here; most names only change their spelling.
 std::vector<std::string> protocol_permissions(const std::vector<std::string>& names) {
-  static const std::map<std::string, std::string> renamed{{"camera", "videoCapture"}, {"microphone", "audioCapture"},
-                                                          {"clipboard-read", "clipboardReadWrite"}, {"clipboard-write", "clipboardSanitizedWrite"},
-                                                          {"midi-sysex", "midiSysex"}, {"background-sync", "backgroundSync"},
-                                                          {"storage-access", "storageAccess"}, {"local-fonts", "localFonts"}};
+  static const std::map<std::string, std::string> renamed{{"camera", "videoCapture"},
+                                                          {"microphone", "audioCapture"},
+                                                          {"clipboard-read", "clipboardReadWrite"},
+                                                          {"clipboard-write", "clipboardSanitizedWrite"},
+                                                          {"midi-sysex", "midiSysex"},
+                                                          {"background-sync", "backgroundSync"},
+                                                          {"storage-access", "storageAccess"},
+                                                          {"local-fonts", "localFonts"}};
   std::vector<std::string> permissions;
   permissions.reserve(names.size());
   for (const auto& name : names) permissions.push_back(renamed.contains(name) ? renamed.at(name) : name);
@@ -38,10 +42,13 @@ Context::~Context() {
 
 Task<> Context::configure(const Deadline& deadline) {
   const cdp::Session& session = browser_->session();
-  session.send(cdp::browser::SetDownloadBehavior{
-      .behavior = "allowAndName", .browser_context_id = id_, .download_path = options_.downloads.string(), .events_enabled = true});
+  session.send(cdp::browser::SetDownloadBehavior{.behavior = "allowAndName",
+                                                 .browser_context_id = id_,
+                                                 .download_path = options_.downloads.string(),
+                                                 .events_enabled = true});
   if (options_.permissions.empty()) co_return;
-  const auto granted = session.send(cdp::browser::GrantPermissions{.permissions = protocol_permissions(options_.permissions), .browser_context_id = id_});
+  const auto granted = session.send(cdp::browser::GrantPermissions{
+      .permissions = protocol_permissions(options_.permissions), .browser_context_id = id_});
   const auto failure = co_await io::failure_of(granted.get(deadline));
   if (failure) throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
 }
@@ -70,7 +77,10 @@ Worlds Context::worlds_of(const std::string& frame) const {
 
 cdp::emulation::SetDeviceMetricsOverride Context::metrics() const {
   const Viewport& viewport = options_.viewport;
-  return {.width = viewport.width, .height = viewport.height, .device_scale_factor = viewport.scale, .mobile = viewport.is_mobile};
+  return {.width = viewport.width,
+          .height = viewport.height,
+          .device_scale_factor = viewport.scale,
+          .mobile = viewport.is_mobile};
 }
 
 Future<> Context::resize(const std::string& tab, int width, int height) {
@@ -108,7 +118,8 @@ void Context::adopt(const TargetPtr& target) {
       drop_worlds([&](const Worlds& worlds) { return worlds.target.get() == crashed; });
       return;
     }
-    const Error fault(Code::crashed, "the page's process crashed, and what the page held is lost; navigate or reload opens a new one");
+    const Error fault(Code::crashed,
+                      "the page's process crashed, and what the page held is lost; navigate or reload opens a new one");
     scene_.tab_failed(crashed->tab, fault);
     crashed->session.end(fault);
   });
@@ -130,14 +141,17 @@ void Context::set_up(Target& target) {
     return Nothing();
   });
   session.send(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::lineage_script, .run_immediately = true});
-  session.send(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::runtime_script, .world_name = world_name_, .run_immediately = true});
+  session.send(cdp::page::AddScriptToEvaluateOnNewDocument{
+      .source = web::runtime_script, .world_name = world_name_, .run_immediately = true});
   session.send(cdp::runtime::Enable{});
   session.send(cdp::log::Enable{});
-  session.send(cdp::network::Enable{.max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096});
+  session.send(cdp::network::Enable{
+      .max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096});
   session.send(cdp::page::SetInterceptFileChooserDialog{.enabled = true});
   session.send(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   if (intercepts()) session.send(interception());
-  if (!options_.user_agent.empty()) session.send(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});
+  if (!options_.user_agent.empty())
+    session.send(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});
   if (!options_.headers.empty()) {
     Json headers = Json::object();
     for (const auto& [name, value] : options_.headers) headers[name] = value;
@@ -188,7 +202,9 @@ void Context::detached(const std::string& session_id) {
 
 void Context::download_began(const cdp::browser::DownloadWillBegin& event) {
   // A popup that only downloads may have closed already.
-  const bool is_ours = scene_.frame(event.frame_id) || std::ranges::any_of(scene_.traffic.requests(), [&](const auto& request) { return request.frame == event.frame_id; });
+  const bool is_ours = scene_.frame(event.frame_id) ||
+                       std::ranges::any_of(scene_.traffic.requests(),
+                                           [&](const auto& request) { return request.frame == event.frame_id; });
   if (is_ours) scene_.download_started(event.guid, event.suggested_filename);
 }
 
@@ -199,7 +215,8 @@ void Context::download_progressed(const cdp::browser::DownloadProgress& event) {
   if (event.state == "completed") {
     scene_.download_ended(event.guid, web::keep_download(options_.downloads / event.guid, name));
   } else if (event.state == "canceled") {
-    scene_.download_ended(event.guid, {Event::Kind::download, "failed; the server broke off, or the disk is full", name});
+    scene_.download_ended(event.guid,
+                          {Event::Kind::download, "failed; the server broke off, or the disk is full", name});
   } else if (event.received_bytes > max_download_bytes) {
     browser_->session().send(cdp::browser::CancelDownload{.guid = event.guid, .browser_context_id = id_});
     scene_.download_ended(event.guid, {Event::Kind::download, "stopped at the limit of 1 GiB", name});

@@ -16,19 +16,24 @@ std::string text_of(const cdp::runtime::RemoteObject& object) {
 
 void Context::follow_frames(Target& target) {
   cdp::Session& session = target.session;
-  session.on<cdp::page::FrameAttached>([this](const auto& event) { scene_.frame_attached(event.frame_id, event.parent_frame_id); });
+  session.on<cdp::page::FrameAttached>(
+      [this](const auto& event) { scene_.frame_attached(event.frame_id, event.parent_frame_id); });
   session.on<cdp::page::FrameDetached>([this](const auto& event) {
     if (event.reason != "swap") scene_.frame_detached(event.frame_id);
   });
   session.on<cdp::page::FrameRequestedNavigation>([this](const auto& event) {
     if (event.disposition == "currentTab") scene_.navigation_requested(event.frame_id, event.url);
   });
-  session.on<cdp::page::FrameStartedNavigating>([this](const auto& event) { scene_.navigation_started(event.frame_id, event.url); });
-  session.on<cdp::page::FrameStoppedLoading>([this](const auto& event) { scene_.navigation_abandoned(event.frame_id); });
-  session.on<cdp::page::NavigatedWithinDocument>([this](const auto& event) { scene_.url_changed(event.frame_id, event.url); });
+  session.on<cdp::page::FrameStartedNavigating>(
+      [this](const auto& event) { scene_.navigation_started(event.frame_id, event.url); });
+  session.on<cdp::page::FrameStoppedLoading>(
+      [this](const auto& event) { scene_.navigation_abandoned(event.frame_id); });
+  session.on<cdp::page::NavigatedWithinDocument>(
+      [this](const auto& event) { scene_.url_changed(event.frame_id, event.url); });
   session.on<cdp::page::FrameNavigated>([this](const auto& event) {
     const cdp::page::Frame& frame = event.frame;
-    scene_.navigation_committed(frame.id, frame.unreachable_url.value_or(frame.url + frame.url_fragment.value_or("")), frame.unreachable_url.has_value());
+    scene_.navigation_committed(frame.id, frame.unreachable_url.value_or(frame.url + frame.url_fragment.value_or("")),
+                                frame.unreachable_url.has_value());
   });
   session.on<cdp::page::WindowOpen>([this](const auto&) { scene_.popup_announced(); });
 }
@@ -63,13 +68,18 @@ void Context::follow_traffic(Target& target) {
   cdp::Session& session = target.session;
   session.on<cdp::network::RequestWillBeSent>([this](cdp::network::RequestWillBeSent event) {
     scene_.request_started(event.request_id, event.frame_id.value_or(""),
-                           {.method = std::move(event.request.method), .url = std::move(event.request.url),
-                            .type = event.type.value_or("Other"), .request_body = event.request.post_data.value_or("")});
+                           {.method = std::move(event.request.method),
+                            .url = std::move(event.request.url),
+                            .type = event.type.value_or("Other"),
+                            .request_body = event.request.post_data.value_or("")});
   });
-  session.on<cdp::network::ResponseReceived>([this](const auto& event) { scene_.request_answered(event.request_id, event.response.status); });
-  session.on<cdp::network::LoadingFinished>([this](const auto& event) { scene_.request_ended(event.request_id, "", false); });
+  session.on<cdp::network::ResponseReceived>(
+      [this](const auto& event) { scene_.request_answered(event.request_id, event.response.status); });
+  session.on<cdp::network::LoadingFinished>(
+      [this](const auto& event) { scene_.request_ended(event.request_id, "", false); });
   session.on<cdp::network::LoadingFailed>([this](const auto& event) {
-    scene_.request_ended(event.request_id, event.error_text.empty() ? "blocked by the browser" : event.error_text, event.canceled.value_or(false));
+    scene_.request_ended(event.request_id, event.error_text.empty() ? "blocked by the browser" : event.error_text,
+                         event.canceled.value_or(false));
   });
   session.on<cdp::runtime::ConsoleAPICalled>([this, &target](const auto& event) {
     text::Strings parts;
@@ -82,7 +92,8 @@ void Context::follow_traffic(Target& target) {
     scene_.logged({"error", details.exception ? "Uncaught " + text_of(*details.exception) : details.text});
   });
   session.on<cdp::log::EntryAdded>([this](const auto& event) {
-    if (event.entry.source != "network" && event.entry.level != "verbose") scene_.logged({event.entry.level, event.entry.text});
+    if (event.entry.source != "network" && event.entry.level != "verbose")
+      scene_.logged({event.entry.level, event.entry.text});
   });
 }
 
@@ -95,7 +106,8 @@ void Context::follow_prompts(Target& target) {
   });
   session.on<cdp::page::JavascriptDialogClosed>([this, &target](const auto&) { scene_.dialog_closed(target.tab); });
   session.on<cdp::page::FileChooserOpened>([this](const auto& event) {
-    scene_.chooser_opened({event.frame_id, event.backend_node_id ? std::to_string(*event.backend_node_id) : "", event.mode == "selectMultiple"});
+    scene_.chooser_opened({event.frame_id, event.backend_node_id ? std::to_string(*event.backend_node_id) : "",
+                           event.mode == "selectMultiple"});
   });
   session.on<cdp::input::DragIntercepted>([this, &target](const auto& event) {
     target.dragged = event.data;

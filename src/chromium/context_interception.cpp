@@ -12,7 +12,8 @@ bool Context::intercepts() const { return !routes_.empty() || !credentials_.empt
 
 cdp::fetch::Enable Context::interception() const {
   std::vector<cdp::fetch::RequestPattern> patterns{{"file://*"}};
-  for (const auto& route : routes_) patterns.push_back({text::replace_all(text::replace_all(route.pattern, "\\", "\\\\"), "?", "\\?") + "*"});
+  for (const auto& route : routes_)
+    patterns.push_back({text::replace_all(text::replace_all(route.pattern, "\\", "\\\\"), "?", "\\?") + "*"});
   for (const auto& credentials : credentials_) patterns.push_back({credentials.origin + "*"});
   return {.patterns = std::move(patterns), .handle_auth_requests = !credentials_.empty()};
 }
@@ -41,13 +42,16 @@ void Context::answer_paused_requests(Target& target) {
     } else {
       std::vector<cdp::fetch::HeaderEntry> headers;
       for (const auto& [name, value] : route->headers) headers.push_back({name, value});
-      session.send(cdp::fetch::FulfillRequest{
-          .request_id = event.request_id, .response_code = route->status, .response_headers = headers, .body = text::to_base64(route->body)});
+      session.send(cdp::fetch::FulfillRequest{.request_id = event.request_id,
+                                              .response_code = route->status,
+                                              .response_headers = headers,
+                                              .body = text::to_base64(route->body)});
     }
   });
   session.on<cdp::fetch::AuthRequired>([this, &session](const auto& event) {
     const std::string origin = event.auth_challenge.source == "Proxy" ? "" : event.auth_challenge.origin;
-    const auto found = std::find_if(credentials_.rbegin(), credentials_.rend(), [&](const auto& each) { return each.origin == origin; });
+    const auto found = std::find_if(credentials_.rbegin(), credentials_.rend(),
+                                    [&](const auto& each) { return each.origin == origin; });
     // Asked again for the same request, the credentials were wrong.
     const std::string attempt = event.request_id + origin;
     const bool is_repeat = std::exchange(last_authenticated_, attempt) == attempt;

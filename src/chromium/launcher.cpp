@@ -40,18 +40,22 @@ std::vector<std::string> command_for(const LaunchOptions& options, const fs::pat
       "--disable-field-trial-config",
       "--disable-smooth-scrolling",
       "--force-color-profile=srgb",
-      "--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,AutofillServerCommunication,NetworkTimeServiceQuerying,DeferRendererTasksAfterInput",
+      "--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,"
+      "AutofillServerCommunication,NetworkTimeServiceQuerying,DeferRendererTasksAfterInput",
   };
   if (!options.uses_pipe) command.emplace_back("--remote-debugging-port=0");
   if (options.headless) {
     // A headless browser finds no mouse, and pages would then turn their hover styles off.
-    command.insert(command.end(), {"--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio",
-                                   "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"});
+    command.insert(
+        command.end(),
+        {"--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio",
+         "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"});
   }
   if (!options.sandbox || io::is_root()) command.emplace_back("--no-sandbox");
   if (options.restricts_hosts) command.emplace_back("--force-webrtc-ip-handling-policy=disable_non_proxied_udp");
   std::error_code error;
-  if (fs::space("/dev/shm", error).available < enough_shared_memory || error) command.emplace_back("--disable-dev-shm-usage");
+  if (fs::space("/dev/shm", error).available < enough_shared_memory || error)
+    command.emplace_back("--disable-dev-shm-usage");
   return command;
 }
 
@@ -59,10 +63,12 @@ std::vector<std::string> command_for(const LaunchOptions& options, const fs::pat
 
 std::optional<fs::path> find_executable(bool headless) {
   std::vector<fs::path> places;
-  text::Strings names{"chromium", "chromium-browser", "google-chrome-stable", "google-chrome", "chrome", "microsoft-edge"};
+  text::Strings names{"chromium",      "chromium-browser", "google-chrome-stable",
+                      "google-chrome", "chrome",           "microsoft-edge"};
   if (headless) {
     // The headless shell opens a context several times faster than the full browser.
-    places = {io::own_executable().parent_path() / "../browser/headless-shell", io::user_cache_folder() / "browser/chrome-headless-shell"};
+    places = {io::own_executable().parent_path() / "../browser/headless-shell",
+              io::user_cache_folder() / "browser/chrome-headless-shell"};
     names.insert(names.begin(), {"chromium-headless-shell", "chrome-headless-shell"});
   }
   for (const auto& name : names) {
@@ -81,12 +87,15 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : o
   if (has_lasting_profile()) {
     fs::create_directories(profile);
     profile_lock_ = io::try_lock(profile / "tiller.lock");
-    if (!profile_lock_) throw Error::unavailable(Code::browser, fmt::format("the profile {} is in use by another driver", profile.string()));
+    if (!profile_lock_)
+      throw Error::unavailable(Code::browser,
+                               fmt::format("the profile {} is in use by another driver", profile.string()));
   }
   try {
-    process_.emplace(loop, io::Process::Options{.command = command_for(options, profile),
-                                                .environment = {{"TMPDIR", scratch_.path().string()}},
-                                                .inherited = {to_browser_.read_end.get(), from_browser_.write_end.get()}});
+    process_.emplace(loop,
+                     io::Process::Options{.command = command_for(options, profile),
+                                          .environment = {{"TMPDIR", scratch_.path().string()}},
+                                          .inherited = {to_browser_.read_end.get(), from_browser_.write_end.get()}});
   } catch (const Error& error) {
     throw Error::unavailable(Code::browser, error.what());
   }
@@ -96,7 +105,8 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : o
 
 Task<std::unique_ptr<io::Channel>> BrowserProcess::connect(const Deadline& deadline) {
   if (options_.uses_pipe) {
-    co_return io::open_pipe_channel(deadline.loop(), std::move(from_browser_.read_end), std::move(to_browser_.write_end), '\0', io::max_browser_message);
+    co_return io::open_pipe_channel(deadline.loop(), std::move(from_browser_.read_end),
+                                    std::move(to_browser_.write_end), '\0', io::max_browser_message);
   }
   const auto url = co_await process_->line_after("DevTools listening on ", deadline);
   if (!url) throw start_failure();
@@ -109,14 +119,20 @@ Error BrowserProcess::start_failure() const {
   const std::string& output = process_->output();
   const std::string name = options_.executable.string();
   if (text::contains(text::lower(output), "sandbox") || text::contains(output, "namespace")) {
-    return Error::unavailable(Code::browser, fmt::format("{} cannot start its sandbox: this system does not let it make user namespaces, as in many "
-                                                         "containers. Allow them, or set TILLER_SANDBOX=false if you trust the pages", name));
+    return Error::unavailable(
+        Code::browser,
+        fmt::format("{} cannot start its sandbox: this system does not let it make user namespaces, as in many "
+                    "containers. Allow them, or set TILLER_SANDBOX=false if you trust the pages",
+                    name));
   }
   if (text::contains(output, "Singleton") || text::contains(output, "existing browser session")) {
-    return Error::unavailable(Code::browser, fmt::format("the profile {} is in use by another browser", options_.profile.string()));
+    return Error::unavailable(Code::browser,
+                              fmt::format("the profile {} is in use by another browser", options_.profile.string()));
   }
-  const std::string_view last_words = text::trim(std::string_view(output).substr(output.size() - std::min<std::size_t>(output.size(), 600)));
-  return Error::unavailable(Code::browser, fmt::format("{} did not start as a browser{}{}", name, last_words.empty() ? "" : ": ", last_words));
+  const std::string_view last_words =
+      text::trim(std::string_view(output).substr(output.size() - std::min<std::size_t>(output.size(), 600)));
+  return Error::unavailable(Code::browser, fmt::format("{} did not start as a browser{}{}", name,
+                                                       last_words.empty() ? "" : ": ", last_words));
 }
 
 }  // namespace tiller::chromium

@@ -36,7 +36,9 @@ template <class Result>
 RemoteObject outcome(Result result) {
   if (!result.exception_details) return std::move(result.result);
   const auto& thrown = result.exception_details->exception;
-  const std::string message = !thrown ? result.exception_details->text : thrown->value ? io::to_plain_text(*thrown->value) : thrown->description.value_or("an exception");
+  const std::string message = !thrown         ? result.exception_details->text
+                              : thrown->value ? io::to_plain_text(*thrown->value)
+                                              : thrown->description.value_or("an exception");
   throw Error(Code::script, text::shorten(message.substr(0, message.find("\n    at ")), 500));
 }
 
@@ -45,13 +47,21 @@ std::string text_outcome(CallFunctionOn::Result result) {
   return object.value && object.value->is_string() ? std::move(object.value->get_ref<std::string&>()) : "null";
 }
 
-Future<std::string> call_on(const cdp::Session& session, const RemoteObject& object, const char* function, std::vector<CallArgument> arguments = {}) {
-  return session.send(CallFunctionOn{.function_declaration = function, .object_id = object.object_id, .arguments = std::move(arguments), .await_promise = true}).then(text_outcome);
+Future<std::string> call_on(const cdp::Session& session, const RemoteObject& object, const char* function,
+                            std::vector<CallArgument> arguments = {}) {
+  return session
+      .send(CallFunctionOn{.function_declaration = function,
+                           .object_id = object.object_id,
+                           .arguments = std::move(arguments),
+                           .await_promise = true})
+      .then(text_outcome);
 }
 
 Future<RemoteObject> handle_of(const Worlds& worlds, std::uint32_t element) {
   return worlds.target->session
-      .send(CallFunctionOn{.function_declaration = fmt::format("() => tiller.element({})", element), .object_group = handle_group, .unique_context_id = worlds.isolated})
+      .send(CallFunctionOn{.function_declaration = fmt::format("() => tiller.element({})", element),
+                           .object_group = handle_group,
+                           .unique_context_id = worlds.isolated})
       .then(outcome<CallFunctionOn::Result>);
 }
 
@@ -63,8 +73,13 @@ Future<RemoteObject> resolve(const cdp::Session& session, cdp::dom::ResolveNode 
 Future<RemoteObject> run(const Worlds& worlds, const std::string& script, const Deadline& deadline) {
   // REPL mode allows `await` at the top level, and declaring the same name again in a later script.
   return worlds.target->session
-      .send(cdp::runtime::Evaluate{.expression = script, .object_group = handle_group, .user_gesture = true, .await_promise = true,
-                                   .timeout = static_cast<double>(deadline.remaining().count()), .repl_mode = true, .unique_context_id = worlds.main})
+      .send(cdp::runtime::Evaluate{.expression = script,
+                                   .object_group = handle_group,
+                                   .user_gesture = true,
+                                   .await_promise = true,
+                                   .timeout = static_cast<double>(deadline.remaining().count()),
+                                   .repl_mode = true,
+                                   .unique_context_id = worlds.main})
       .then(outcome<cdp::runtime::Evaluate::Result>);
 }
 
@@ -74,7 +89,8 @@ Task<CallArgument> argument_for(const Worlds& worlds, std::uint32_t element, con
   const RemoteObject ours = co_await handle_of(worlds, element).get(deadline);
   const auto describing = session.send(cdp::dom::DescribeNode{.object_id = ours.object_id});
   const auto described = co_await describing.get(deadline);
-  const auto resolving = resolve(session, {.backend_node_id = described.node.backend_node_id, .execution_context_id = worlds.main_number});
+  const auto resolving =
+      resolve(session, {.backend_node_id = described.node.backend_node_id, .execution_context_id = worlds.main_number});
   const RemoteObject theirs = co_await resolving.get(deadline);
   CallArgument argument;
   argument.object_id = theirs.object_id;
@@ -84,7 +100,10 @@ Task<CallArgument> argument_for(const Worlds& worlds, std::uint32_t element, con
 }  // namespace
 
 Future<std::string> call_runtime(const Worlds& worlds, std::string_view method, const Json& arguments) {
-  CallFunctionOn command{.function_declaration = "tiller", .arguments = std::vector<CallArgument>(2), .await_promise = true, .unique_context_id = worlds.isolated};
+  CallFunctionOn command{.function_declaration = "tiller",
+                         .arguments = std::vector<CallArgument>(2),
+                         .await_promise = true,
+                         .unique_context_id = worlds.isolated};
   (*command.arguments)[0].value = method;
   (*command.arguments)[1].value = io::to_text(arguments);
   return worlds.target->session.send(command).then(text_outcome);
@@ -95,7 +114,8 @@ Task<std::string> identify_frame_owner(Worlds parent, std::string frame, const D
   const cdp::Session& session = parent.target->session;
   const auto asking = session.send(cdp::dom::GetFrameOwner{.frame_id = frame});
   const auto owner = co_await asking.get(deadline);
-  const auto resolving = resolve(session, {.backend_node_id = owner.backend_node_id, .execution_context_id = parent.isolated_number});
+  const auto resolving =
+      resolve(session, {.backend_node_id = owner.backend_node_id, .execution_context_id = parent.isolated_number});
   const RemoteObject element = co_await resolving.get(deadline);
   const auto identifying = call_on(session, element, "function () { return tiller.identify(this); }");
   co_return co_await identifying.get(deadline);
@@ -105,7 +125,8 @@ Task<> reveal_closed_roots_in(std::vector<Worlds> frames, const Deadline& deadli
   const cdp::Session& session = frames.front().target->session;
   // The search enters closed roots, and is far cheaper than fetching the whole tree.
   session.send(cdp::dom::GetDocument{.depth = 0});
-  const Subscription enabled(frames.front().target.get(), [](Target* target) { target->session.send(cdp::dom::Disable{}); });
+  const Subscription enabled(frames.front().target.get(),
+                             [](Target* target) { target->session.send(cdp::dom::Disable{}); });
   const auto searching = session.send(cdp::dom::PerformSearch{.query = ":host>*"});
   std::vector<Future<std::string>> counts;
   counts.reserve(frames.size());
@@ -119,12 +140,14 @@ Task<> reveal_closed_roots_in(std::vector<Worlds> frames, const Deadline& deadli
   if (search.result_count <= known) co_return;
 
   const Handles handles(frames.front().target);
-  const auto listing = session.send(cdp::dom::GetSearchResults{.search_id = search.search_id, .from_index = 0, .to_index = std::min(search.result_count, most_roots_searched)});
+  const auto listing = session.send(cdp::dom::GetSearchResults{
+      .search_id = search.search_id, .from_index = 0, .to_index = std::min(search.result_count, most_roots_searched)});
   const auto hits = co_await listing.get(deadline);
   // Nothing says which frame a hit is in, so each runtime is shown all, and keeps its own.
   std::vector<Future<RemoteObject>> nodes;
   for (const Worlds& worlds : frames) {
-    for (const int hit : hits.node_ids) nodes.push_back(resolve(session, {.node_id = hit, .execution_context_id = worlds.isolated_number}));
+    for (const int hit : hits.node_ids)
+      nodes.push_back(resolve(session, {.node_id = hit, .execution_context_id = worlds.isolated_number}));
   }
   for (const auto& node : nodes) {
     try {
@@ -146,13 +169,17 @@ Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t elem
   try {
     result = co_await run(worlds, script, deadline).get(deadline, "the script");
   } catch (const Error& error) {
-    if (text::contains(error.what(), "terminated") || text::contains(error.what(), "Internal error")) throw Error(Code::timeout, "the script did not end in time");
-    if (!text::contains(error.what(), "Illegal return") && !text::contains(error.what(), "require a function name")) throw;
+    if (text::contains(error.what(), "terminated") || text::contains(error.what(), "Internal error"))
+      throw Error(Code::timeout, "the script did not end in time");
+    if (!text::contains(error.what(), "Illegal return") && !text::contains(error.what(), "require a function name"))
+      throw;
   }
   if (!result) {
     // A nameless function, or a function's body as Selenium takes it.
-    const bool is_function = text::trim(script).starts_with("function") || text::trim(script).starts_with("async function");
-    const std::string function = is_function ? fmt::format("({}\n)", script) : fmt::format("(async function (element) {{\n{}\n}})", script);
+    const bool is_function =
+        text::trim(script).starts_with("function") || text::trim(script).starts_with("async function");
+    const std::string function =
+        is_function ? fmt::format("({}\n)", script) : fmt::format("(async function (element) {{\n{}\n}})", script);
     result = co_await run(worlds, function, deadline).get(deadline, "the script");
   }
   if (!result->object_id) co_return result->value.value_or(result->description ? Json(*result->description) : Json());
@@ -164,7 +191,8 @@ Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t elem
 Task<> set_input_files(Worlds worlds, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline) {
   const Handles handles(worlds.target);
   const RemoteObject element = co_await handle_of(worlds, input).get(deadline);
-  const auto setting = worlds.target->session.send(cdp::dom::SetFileInputFiles{.files = std::move(paths), .object_id = element.object_id});
+  const auto setting = worlds.target->session.send(
+      cdp::dom::SetFileInputFiles{.files = std::move(paths), .object_id = element.object_id});
   co_await setting.get(deadline);
 }
 

@@ -14,10 +14,21 @@ Task<> converse(const Invocation& invocation, tools::Toolbox& toolbox) {
   std::deque<std::string> lines;
   bool has_ended = false;
   Signal typed;
-  terminal->listen({.on_message = [&](std::string line) { lines.push_back(std::move(line)); typed.notify(); },
-                    .on_closed = [&](const std::string&) { has_ended = true; typed.notify(); }});
+  terminal->listen({.on_message =
+                        [&](std::string line) {
+                          lines.push_back(std::move(line));
+                          typed.notify();
+                        },
+                    .on_closed =
+                        [&](const std::string&) {
+                          has_ended = true;
+                          typed.notify();
+                        }});
   chat::Conversation conversation(toolbox, [&](std::string_view text) { terminal->send(for_terminal(text)); });
-  terminal->send(fmt::format("Model: {}. Say: project info, run tests, latest results, screenshot, failure evidence, a step such as Go to example.com, or exit.", invocation.workspace.model.name()));
+  terminal->send(
+      fmt::format("Model: {}. Say: project info, run tests, latest results, screenshot, failure evidence, a step such "
+                  "as Go to example.com, or exit.",
+                  invocation.workspace.model.name()));
   const Deadline deadline = invocation.deadline();
   for (bool goes_on = true; goes_on;) {
     co_await terminal->drain(deadline);

@@ -53,7 +53,8 @@ class CommandLine {
       if (!command_) throw CLI::CallForHelp();
       return execute();
     } catch (const CLI::ParseError& error) {
-      if (error.get_exit_code() != 0) return refuse(Error(Code::invalid, "{}; see tiller --help", std::string(error.what())));
+      if (error.get_exit_code() != 0)
+        return refuse(Error(Code::invalid, "{}; see tiller --help", std::string(error.what())));
       app_.exit(error);
       return count > 1 ? passed : bad_usage;
     } catch (const std::exception&) {
@@ -84,25 +85,33 @@ class CommandLine {
       if (setting.flag.empty()) continue;
       const std::string key(setting.key);
       const auto set_switch = [this, key](std::int64_t times) { flags_[key] = times > 0 ? "true" : "false"; };
-      CLI::Option* option = setting.is_switch ? app_.add_flag_function(std::string(setting.flag), set_switch, std::string(setting.summary))
-                                              : app_.add_option(std::string(setting.flag), flags_[key], std::string(setting.summary));
+      CLI::Option* option =
+          setting.is_switch
+              ? app_.add_flag_function(std::string(setting.flag), set_switch, std::string(setting.summary))
+              : app_.add_option(std::string(setting.flag), flags_[key], std::string(setting.summary));
       option->group("Settings");
     }
   }
 
   void add_page_commands() {
-    CLI::App& running = add("run", "Run sentences or operations in a fresh browser", [this](const Invocation& each) { return cli::run(each, run_); });
+    CLI::App& running = add("run", "Run sentences or operations in a fresh browser",
+                            [this](const Invocation& each) { return cli::run(each, run_); });
     auto* steps = running.add_option("steps", run_.steps, "Sentences");
-    auto* file = running.add_option("-f,--file", run_.steps_file, "A file of sentences, or - for standard input")->excludes(steps);
-    running.add_option("--ops", run_.operations_file, "A JSON array of operations, or - for standard input")->excludes(steps)->excludes(file);
+    auto* file = running.add_option("-f,--file", run_.steps_file, "A file of sentences, or - for standard input")
+                     ->excludes(steps);
+    running.add_option("--ops", run_.operations_file, "A JSON array of operations, or - for standard input")
+        ->excludes(steps)
+        ->excludes(file);
     running.footer([] {
       std::string text = run_examples;
       for (const auto& operation : ops::vocabulary().operations) text += "\n  " + operation.signature();
       return text + "\n";
     });
 
-    const auto add_one_shot = [this](const std::string& name, const std::string& summary, Task<int> (*command)(const Invocation&, const PageArguments&)) -> CLI::App& {
-      CLI::App& subcommand = add(name, summary, [this, command](const Invocation& each) { return command(each, page_); });
+    const auto add_one_shot = [this](const std::string& name, const std::string& summary,
+                                     Task<int> (*command)(const Invocation&, const PageArguments&)) -> CLI::App& {
+      CLI::App& subcommand =
+          add(name, summary, [this, command](const Invocation& each) { return command(each, page_); });
       subcommand.add_option("url", page_.url, "An address, with or without its scheme, or a file")->required();
       return subcommand;
     };
@@ -120,17 +129,23 @@ class CommandLine {
   }
 
   void add_test_commands() {
-    CLI::App& testing = add("test", "Run *.test.md suites", [this](const Invocation& each) { return test(each, test_); });
+    CLI::App& testing =
+        add("test", "Run *.test.md suites", [this](const Invocation& each) { return test(each, test_); });
     testing.add_option("paths", test_.paths, "Files and folders (the working directory)");
     testing.add_option("-k,--filter", test_.filter, "Only tests with this text in their name or their file's");
     testing.add_option("--junit", test_.junit, "Write JUnit XML to this file");
     testing.add_option("-j,--jobs", test_.jobs, "Tests at a time (2)")->check(CLI::Range(1, 32));
     testing.add_option("--shard", test_.shard, "I/N: run the I-th of every N tests");
-    testing.add_option("--retries", test_.retries, "Further tries for a test that fails; a pass is then flaky")->check(CLI::Range(0, 10));
-    testing.add_option("--test-timeout", test_.test_timeout_ms, "For each test, in milliseconds (120000)")->check(CLI::PositiveNumber);
+    testing.add_option("--retries", test_.retries, "Further tries for a test that fails; a pass is then flaky")
+        ->check(CLI::Range(0, 10));
+    testing.add_option("--test-timeout", test_.test_timeout_ms, "For each test, in milliseconds (120000)")
+        ->check(CLI::PositiveNumber);
     testing.add_flag("!--no-screenshots", test_.screenshots, "Take a screenshot only of a failure, not of every step");
-    add("results", "Print the latest run and those before it", [this](const Invocation& each) { return results(each, test_); }).add_option("run", test_.run, "An earlier run's number");
-    CLI::App& reporting = add("report", "Write the latest run as one web page", [this](const Invocation& each) { return report(each, test_); });
+    add("results", "Print the latest run and those before it", [this](const Invocation& each) {
+      return results(each, test_);
+    }).add_option("run", test_.run, "An earlier run's number");
+    CLI::App& reporting = add("report", "Write the latest run as one web page",
+                              [this](const Invocation& each) { return report(each, test_); });
     reporting.add_option("homes", test_.paths, "State folders whose latest runs to merge, such as those of shards");
     reporting.add_option("--run", test_.run, "An earlier run's number");
     reporting.add_option("-o,--output", test_.output, "The file (report.html in the state folder)");
@@ -138,7 +153,8 @@ class CommandLine {
 
   int execute() {
     io::Loop loop;
-    session::Workspace workspace(loop, Settings::load(flags_, process_variables(), {"tiller.properties"}), name_ == "mcp");
+    session::Workspace workspace(loop, Settings::load(flags_, process_variables(), {"tiller.properties"}),
+                                 name_ == "mcp");
     if (workspace.settings.trace) io::trace::enable();
     const Invocation invocation{workspace, std::make_shared<Cancellation>(), prints_json_};
     int signal = 0;
@@ -151,12 +167,19 @@ class CommandLine {
   }
 
   [[nodiscard]] int refuse(const Error& error) const {
-    if (prints_json_) print(io::to_text({{"passed", false}, {"steps", Json::array()}, {"error", {{"code", name_of(error.code())}, {"message", error.what()}}}}, 2));
+    if (prints_json_)
+      print(io::to_text({{"passed", false},
+                         {"steps", Json::array()},
+                         {"error", {{"code", name_of(error.code())}, {"message", error.what()}}}},
+                        2));
     print_error(error.describe());
-    return error.is_unavailable() ? unavailable : error.code() == Code::invalid || error.code() == Code::limit ? bad_usage : failed;
+    return error.is_unavailable()                                         ? unavailable
+           : error.code() == Code::invalid || error.code() == Code::limit ? bad_usage
+                                                                          : failed;
   }
 
-  CLI::App app_{"tiller drives a browser: by exact operations or in plain language, for agents, CI and the shell.", "tiller"};
+  CLI::App app_{"tiller drives a browser: by exact operations or in plain language, for agents, CI and the shell.",
+                "tiller"};
   Variables flags_;
   bool prints_json_ = false;
   std::string name_;

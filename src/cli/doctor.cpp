@@ -37,11 +37,19 @@ Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
   }
   const std::string agent = io::string_member(result.value, "agent");
   const std::size_t version = std::min(agent.find("Chrome/"), agent.size());
-  const std::string place = settings.browser_url.empty() ? platform::choose_browser(settings, session.driver.options().surface).executable.string() : settings.browser_url;
-  diagnosis.add("browser", true, fmt::format("{} {}", place, agent.substr(version, agent.find(' ', version) - version)));
-  diagnosis.add("sandbox", true, io::is_root() ? "off, because Chromium has none for root; run as another user to get it" : settings.sandbox ? "on" : "off, by the setting");
+  const std::string place =
+      settings.browser_url.empty()
+          ? platform::choose_browser(settings, session.driver.options().surface).executable.string()
+          : settings.browser_url;
+  diagnosis.add("browser", true,
+                fmt::format("{} {}", place, agent.substr(version, agent.find(' ', version) - version)));
+  diagnosis.add("sandbox", true,
+                io::is_root()      ? "off, because Chromium has none for root; run as another user to get it"
+                : settings.sandbox ? "on"
+                                   : "off, by the setting");
   const bool has_fonts = io::flag_member(result.value, "hasFonts");
-  diagnosis.add("fonts", has_fonts, has_fonts ? "text is drawn" : "no font was found; install some (apt-get install fonts-liberation)");
+  diagnosis.add("fonts", has_fonts,
+                has_fonts ? "text is drawn" : "no font was found; install some (apt-get install fonts-liberation)");
   co_return true;
 }
 
@@ -55,9 +63,12 @@ Task<int> doctor(const Invocation& invocation) {
   const std::string model = workspace.model.name();
   const bool has_model = !model.starts_with("none");
   const bool is_well = has_model || !workspace.model.is_wanted();
-  diagnosis.add("model", is_well, has_model ? model + " (not called)" : is_well ? "none, so only literal and cached steps run; set OPENAI_API_KEY or TILLER_MODEL for others" : model);
+  diagnosis.add("model", is_well,
+                has_model ? model + " (not called)"
+                : is_well ? "none, so only literal and cached steps run; set OPENAI_API_KEY or TILLER_MODEL for others"
+                          : model);
   diagnosis.show(invocation.prints_json);
-  co_return has_browser && is_well ? passed : unavailable;
+  co_return has_browser&& is_well ? passed : unavailable;
 }
 
 }  // namespace tiller::cli

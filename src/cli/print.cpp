@@ -16,7 +16,8 @@ void write_line(std::FILE* stream, std::string_view text) {
 
 std::string for_terminal(std::string_view text) {
   std::string safe(text);
-  std::ranges::replace_if(safe, [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, ' ');
+  std::ranges::replace_if(
+      safe, [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, ' ');
   return safe;
 }
 

@@ -13,9 +13,9 @@ class Run {
  public:
   /// A one-shot prints only its result, so that it can be piped.
   Run(const Invocation& invocation, bool tells_steps)
-      : invocation_(invocation), session_(invocation.workspace, invocation.workspace.defaults()), tells_steps_(tells_steps && !invocation.prints_json) {}
-
-  
+      : invocation_(invocation),
+        session_(invocation.workspace, invocation.workspace.defaults()),
+        tells_steps_(tells_steps && !invocation.prints_json) {}
 
   Task<> perform(const ops::Operation& operation) {
     if (error_) co_return;
@@ -33,13 +33,17 @@ class Run {
     const io::trace::Span span(shown);
     const language::Outcome outcome = co_await session_.agent.perform(sentence, deadline_);
     note(outcome, language::statement_in(sentence) ? "check" : language::request_in(sentence) ? "get" : "do", shown);
-    const std::string source = outcome.source == language::Source::literal ? "" : fmt::format(" ({})", name_of(outcome.source));
-    if (tells_steps_) print(fmt::format("{} {}{}\n     {}", error_ ? "FAIL" : "ok  ", shown, source, text::replace_all(outcome.explanation, "\n", "\n     ")));
+    const std::string source =
+        outcome.source == language::Source::literal ? "" : fmt::format(" ({})", name_of(outcome.source));
+    if (tells_steps_)
+      print(fmt::format("{} {}{}\n     {}", error_ ? "FAIL" : "ok  ", shown, source,
+                        text::replace_all(outcome.explanation, "\n", "\n     ")));
   }
 
   Task<> open(const std::string& url) {
     std::error_code ignored;
-    const ops::Operation operation(Json{{"type", "navigate"}, {"url", fs::is_regular_file(url, ignored) ? io::file_url(url) : url}});
+    const ops::Operation operation(
+        Json{{"type", "navigate"}, {"url", fs::is_regular_file(url, ignored) ? io::file_url(url) : url}});
     co_await perform(operation);
   }
 
@@ -79,7 +83,10 @@ class Run {
     } else if (!tells_steps_) {
       print(io::to_plain_text(value_));
     }
-    co_return !error_ ? passed : error_->is_unavailable() ? unavailable : error_->code() == Code::invalid ? bad_usage : failed;
+    co_return !error_                 ? passed
+    : error_->is_unavailable()        ? unavailable
+    : error_->code() == Code::invalid ? bad_usage
+                                      : failed;
   }
 
  private:
@@ -88,8 +95,10 @@ class Run {
     const std::size_t first = steps.size();
     for (const auto& step : outcome.steps) steps.push_back(step.to_json());
     // What no operation stands for, such as a model's verdict, still gets a result.
-    if (outcome.steps.empty() || (outcome.error && outcome.steps.back().is_ok())) steps.push_back(ops::StepResult{.type = kind, .value = outcome.value, .error = outcome.error}.to_json());
-    for (std::size_t index = first; index < steps.size(); ++index) steps[index].update({{"step", sentence}, {"resolved_by", name_of(outcome.source)}});
+    if (outcome.steps.empty() || (outcome.error && outcome.steps.back().is_ok()))
+      steps.push_back(ops::StepResult{.type = kind, .value = outcome.value, .error = outcome.error}.to_json());
+    for (std::size_t index = first; index < steps.size(); ++index)
+      steps[index].update({{"step", sentence}, {"resolved_by", name_of(outcome.source)}});
     error_ = outcome.error;
     value_ = outcome.value;
   }
@@ -97,7 +106,8 @@ class Run {
   /// Failed requests and console errors often say why a step failed.
   Task<> show_events() {
     const Changes changes = co_await session_.driver.changes(deadline_);
-    for (const auto& line : text::split_list(ops::render_changes({.events = changes.events}), '\n')) print("     " + line);
+    for (const auto& line : text::split_list(ops::render_changes({.events = changes.events}), '\n'))
+      print("     " + line);
   }
 
   const Invocation& invocation_;
@@ -137,8 +147,10 @@ Task<int> run(const Invocation& invocation, const RunArguments& arguments) {
     const auto operations = ops::parse_operations(json.contains("ops") ? json["ops"] : json);
     co_return co_await run.finish(perform_all(run, operations));
   }
-  const auto sentences = language::split_sentences(arguments.steps_file.empty() ? text::join(arguments.steps, "\n") : read_input(arguments.steps_file));
-  if (sentences.empty()) throw Error(Code::invalid, R"(there are no steps to run; try: tiller run "Go to example.com. Take a screenshot")");
+  const auto sentences = language::split_sentences(arguments.steps_file.empty() ? text::join(arguments.steps, "\n")
+                                                                                : read_input(arguments.steps_file));
+  if (sentences.empty())
+    throw Error(Code::invalid, R"(there are no steps to run; try: tiller run "Go to example.com. Take a screenshot")");
   co_return co_await run.finish(perform_all(run, sentences));
 }
 
@@ -149,10 +161,13 @@ Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments)
 }
 
 Task<int> screenshot(const Invocation& invocation, const PageArguments& arguments) {
-  return save(invocation, arguments, {{"type", "take_screenshot"}, {"fullPage", arguments.full_page}, {"annotate", arguments.annotate}});
+  return save(invocation, arguments,
+              {{"type", "take_screenshot"}, {"fullPage", arguments.full_page}, {"annotate", arguments.annotate}});
 }
 
-Task<int> pdf(const Invocation& invocation, const PageArguments& arguments) { return save(invocation, arguments, {{"type", "save_pdf"}}); }
+Task<int> pdf(const Invocation& invocation, const PageArguments& arguments) {
+  return save(invocation, arguments, {{"type", "save_pdf"}});
+}
 
 Task<int> get(const Invocation& invocation, const PageArguments& arguments) {
   Run run(invocation, false);

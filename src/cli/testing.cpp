@@ -11,31 +11,41 @@ void read_shard(const std::string& written, suite::RunOptions& options) {
   const auto parts = text::split(written, '/');
   const double shard = text::to_number(parts.front()).value_or(0);
   const double shards = text::to_number(parts.back()).value_or(0);
-  if (parts.size() != 2 || shard < 1 || shard > shards || shards > 10'000 || text::contains(written, ".")) throw Error(Code::invalid, "--shard takes I/N with I from 1 to N, such as 2/4");
+  if (parts.size() != 2 || shard < 1 || shard > shards || shards > 10'000 || text::contains(written, "."))
+    throw Error(Code::invalid, "--shard takes I/N with I from 1 to N, such as 2/4");
   options.shard = static_cast<std::size_t>(shard);
   options.shards = static_cast<std::size_t>(shards);
 }
 
 store::RunRecord stored_run(const fs::path& home, std::int64_t id) {
   auto run = store::Results(home).run(id);
-  if (!run) throw Error(Code::not_found, id == 0 ? "no tests have been run yet in " + home.string() : fmt::format("there is no run {}", id));
+  if (!run)
+    throw Error(Code::not_found,
+                id == 0 ? "no tests have been run yet in " + home.string() : fmt::format("there is no run {}", id));
   return std::move(*run);
 }
 
 }  // namespace
 
 Task<int> test(const Invocation& invocation, const TestArguments& arguments) {
-  suite::RunOptions options{.filter = arguments.filter, .jobs = arguments.jobs, .retries = arguments.retries, .test_timeout = Millis(arguments.test_timeout_ms), .takes_step_screenshots = arguments.screenshots};
+  suite::RunOptions options{.filter = arguments.filter,
+                            .jobs = arguments.jobs,
+                            .retries = arguments.retries,
+                            .test_timeout = Millis(arguments.test_timeout_ms),
+                            .takes_step_screenshots = arguments.screenshots};
   if (!arguments.paths.empty()) options.paths.assign(arguments.paths.begin(), arguments.paths.end());
   read_shard(arguments.shard, options);
   if (!invocation.prints_json) {
-    options.on_test = [](const store::TestRecord& test, std::size_t done, std::size_t planned) { print(fmt::format("[{}/{}] {}", done, planned, suite::test_line(test))); };
+    options.on_test = [](const store::TestRecord& test, std::size_t done, std::size_t planned) {
+      print(fmt::format("[{}/{}] {}", done, planned, suite::test_line(test)));
+    };
   }
   store::Results results(invocation.workspace.settings.home);
   const Deadline deadline = invocation.deadline();
   const store::RunRecord run = co_await suite::run_suites(invocation.workspace, results, std::move(options), deadline);
   if (!arguments.junit.empty()) io::write_file(arguments.junit, suite::to_junit(run));
-  const std::string evidence = run.has_passed() ? "" : fmt::format("\nThe evidence is in {}; tiller report shows it.", run.folder.string());
+  const std::string evidence =
+      run.has_passed() ? "" : fmt::format("\nThe evidence is in {}; tiller report shows it.", run.folder.string());
   print(invocation.prints_json ? io::to_text(suite::to_json(run), 2) : "\n" + suite::headline(run) + evidence);
   co_return run.has_passed() ? passed : failed;
 }

@@ -54,9 +54,10 @@ bool write_all(int descriptor, std::string_view content) {
 void remove_abandoned_folders() {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(fs::temp_directory_path(), ignored)) {
-    struct stat status {};
+    struct stat status{};
     if (!entry.path().filename().string().starts_with(temporary_prefix)) continue;
-    if (::lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid()) continue;
+    if (::lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid())
+      continue;
     const Descriptor lock(::open((entry.path() / owner_lock).c_str(), O_RDWR | O_CLOEXEC));
     if (lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), ignored);
   }
@@ -92,7 +93,9 @@ std::string decode_text(std::string_view bytes) {
 }
 
 void write_file(const fs::path& path, std::string_view content, Readers readers) {
-  const auto failure = [&](const std::string& why) { return Error(Code::storage, "cannot write {}: {}", path.string(), why); };
+  const auto failure = [&](const std::string& why) {
+    return Error(Code::storage, "cannot write {}: {}", path.string(), why);
+  };
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (error) throw failure(error.message());
@@ -104,7 +107,8 @@ void write_file(const fs::path& path, std::string_view content, Readers readers)
     return;
   }
   const fs::path draft = path.parent_path() / (".tiller-" + text::random_hex(12));
-  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::owner ? 0600 : 0666));
+  const Descriptor file(
+      ::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, readers == Readers::owner ? 0600 : 0666));
   if (!file || !write_all(file.get(), content) || ::rename(draft.c_str(), path.c_str()) != 0) {
     const std::string why = last_error();
     ::unlink(draft.c_str());

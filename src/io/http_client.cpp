@@ -49,9 +49,11 @@ class Transfer {
   [[nodiscard]] const Future<CURLcode>& finished() const { return finished_; }
 
   HttpResponse take_response(CURLcode result) {
-    if (too_large_) throw Error(Code::limit, "the reply from {} is over {} bytes", server_, request_.max_response_bytes);
+    if (too_large_)
+      throw Error(Code::limit, "the reply from {} is over {} bytes", server_, request_.max_response_bytes);
     if (result != CURLE_OK) {
-      throw Error(Code::navigation, "no reply from {}: {}", server_, reason_[0] != 0 ? reason_.data() : curl_easy_strerror(result));
+      throw Error(Code::navigation, "no reply from {}: {}", server_,
+                  reason_[0] != 0 ? reason_.data() : curl_easy_strerror(result));
     }
     long status = 0;
     curl_easy_getinfo(handle(), CURLINFO_RESPONSE_CODE, &status);
@@ -66,9 +68,12 @@ class Transfer {
   }
 
   void add_headers() {
-    const auto add = [&](const std::string& line) { headers_.reset(curl_slist_append(headers_.release(), line.c_str())); };
+    const auto add = [&](const std::string& line) {
+      headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
+    };
     constexpr std::string_view line_breaks("\r\n\0", 3);
-    if (request_.method.empty() || request_.method.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string::npos) {
+    if (request_.method.empty() ||
+        request_.method.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string::npos) {
       throw Error(Code::invalid, "\"{}\" is not an HTTP method", request_.method);
     }
     for (const auto& [name, value] : request_.headers) {
@@ -156,7 +161,8 @@ class HttpClient::Multi {
 
   static int on_timer(CURLM* /*multi*/, long delay, Multi* self) {
     self->timer_.reset();
-    if (delay >= 0) self->timer_ = self->loop_.at(Clock::now() + Millis(delay), [self] { self->advance(CURL_SOCKET_TIMEOUT, 0); });
+    if (delay >= 0)
+      self->timer_ = self->loop_.at(Clock::now() + Millis(delay), [self] { self->advance(CURL_SOCKET_TIMEOUT, 0); });
     return 0;
   }
 

@@ -36,7 +36,8 @@ Image::Image(Size size) : size_(size), pixels_(offset(0, size.height), 255) {}
 Image Image::decode(std::string_view encoded) {
   Size size;
   const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(bytes_of(encoded), static_cast<int>(encoded.size()), &size.width, &size.height, nullptr, channels),
+      stbi_load_from_memory(bytes_of(encoded), static_cast<int>(encoded.size()), &size.width, &size.height, nullptr,
+                            channels),
       stbi_image_free);
   if (!pixels) throw Error(Code::invalid, "the image cannot be read: {}", stbi_failure_reason());
   Image image(size);
@@ -67,7 +68,8 @@ std::string Image::to_jpeg(int quality) const {
 
 Image Image::resized(Size size) const {
   Image result(size);
-  stbir_resize_uint8(pixels_.data(), size_.width, size_.height, 0, result.pixels_.data(), size.width, size.height, 0, channels);
+  stbir_resize_uint8(pixels_.data(), size_.width, size_.height, 0, result.pixels_.data(), size.width, size.height, 0,
+                     channels);
   return result;
 }
 
@@ -110,12 +112,14 @@ void Image::label(int left, int bottom, std::string text, Colour colour) {
   fill(left, top, ground, colour);
 
   std::vector<Corner> corners(text.size() * corners_per_letter);
-  const int strokes = stb_easy_font_print(0, 0, text.data(), nullptr, corners.data(), static_cast<int>(corners.size() * sizeof(Corner)));
+  const int strokes = stb_easy_font_print(0, 0, text.data(), nullptr, corners.data(),
+                                          static_cast<int>(corners.size() * sizeof(Corner)));
   const auto scaled = [](float length) { return static_cast<int>(std::lround(length)) * zoom; };
   for (std::size_t stroke = 0; stroke < static_cast<std::size_t>(strokes); ++stroke) {
     const Corner& from = corners[4 * stroke];
     const Corner& to = corners[4 * stroke + 2];
-    fill(left + margin + scaled(from.x), top + margin + scaled(from.y), {scaled(to.x - from.x), scaled(to.y - from.y)}, white);
+    fill(left + margin + scaled(from.x), top + margin + scaled(from.y), {scaled(to.x - from.x), scaled(to.y - from.y)},
+         white);
   }
 }
 

@@ -22,7 +22,7 @@ struct Loop::State {
 
 Loop::Loop() : state_(std::make_unique<State>()) {
   // A peer that goes away must show as a failed write, not end the process. A host program's own handler stays.
-  struct sigaction current {};
+  struct sigaction current{};
   if (::sigaction(SIGPIPE, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) std::signal(SIGPIPE, SIG_IGN);
 }
 

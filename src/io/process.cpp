@@ -72,7 +72,8 @@ Process::Process(Loop& loop, const Options& options) {
   Pipe report;
   id_ = ::fork();
   if (id_ == 0) {
-    become(options, argument_pointers.data(), environment_pointers.data(), output.write_end.get(), report.write_end.get(), inherited);
+    become(options, argument_pointers.data(), environment_pointers.data(), output.write_end.get(),
+           report.write_end.get(), inherited);
   }
   int cause = errno;
   report.write_end = Descriptor();
@@ -115,7 +116,8 @@ void Process::read_output() {
 
 bool Process::has_exited() {
   siginfo_t info{};
-  if (!status_ && ::waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) == 0 && info.si_pid != 0) {
+  if (!status_ && ::waitid(P_PID, static_cast<id_t>(id_), &info, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+      info.si_pid != 0) {
     status_ = info.si_code == CLD_EXITED ? info.si_status : 128 + info.si_status;
   }
   return status_.has_value();

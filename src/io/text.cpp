@@ -156,7 +156,8 @@ void append_utf8(std::string& text, char32_t code_point) {
   if ((code_point >= 0xD800 && code_point <= 0xDFFF) || code_point > 0x10FFFF) code_point = 0xFFFD;
   constexpr std::array<char32_t, 3> first_of_length{0x80, 0x800, 0x10000};
   constexpr std::array<unsigned, 4> lead{0x00, 0xC0, 0xE0, 0xF0};
-  auto trailing = static_cast<unsigned>(std::ranges::upper_bound(first_of_length, code_point) - first_of_length.begin());
+  auto trailing =
+      static_cast<unsigned>(std::ranges::upper_bound(first_of_length, code_point) - first_of_length.begin());
   text += static_cast<char>(lead.at(trailing) | (code_point >> (6 * trailing)));
   while (trailing-- > 0) text += static_cast<char>(0x80U | ((code_point >> (6 * trailing)) & 0x3FU));
 }
@@ -187,7 +188,8 @@ std::string nearest(std::string_view name, const Strings& candidates) {
   const auto unlikeness = [&](const std::string& candidate) {
     // "click" is nearer to "click_element" than its length suggests.
     const std::string other = lower(candidate);
-    const bool overlaps = std::min(wanted.size(), other.size()) >= 3 && (contains(other, wanted) || contains(wanted, other));
+    const bool overlaps =
+        std::min(wanted.size(), other.size()) >= 3 && (contains(other, wanted) || contains(wanted, other));
     return overlaps ? std::size_t{3} : 2 * edit_distance(wanted, other);
   };
   const auto best = std::ranges::min_element(candidates, {}, unlikeness);

@@ -45,10 +45,13 @@ void sent() {
 
 void answered(std::string_view name, Clock::time_point sent_at) {
   state().answered_since_send = true;
-  if (is_enabled()) print(fmt::format("  at {:7.2f} ms {:7.2f} ms  {}", in_ms(sent_at - state().origin), in_ms(Clock::now() - sent_at), name));
+  if (is_enabled())
+    print(fmt::format("  at {:7.2f} ms {:7.2f} ms  {}", in_ms(sent_at - state().origin), in_ms(Clock::now() - sent_at),
+                      name));
 }
 
-Span::Span(std::string_view name) : began_(Clock::now()), messages_(state().messages), round_trips_(state().round_trips) {
+Span::Span(std::string_view name)
+    : began_(Clock::now()), messages_(state().messages), round_trips_(state().round_trips) {
   if (!is_enabled()) return;
   processor_time_ = processor_time();
   state().origin = began_;
@@ -57,8 +60,9 @@ Span::Span(std::string_view name) : began_(Clock::now()), messages_(state().mess
 
 Span::~Span() {
   if (!is_enabled()) return;
-  print(fmt::format("  total {:.2f} ms, {:.2f} ms of it in tiller; {} round trips, {} messages", in_ms(Clock::now() - began_),
-                    in_ms(processor_time() - processor_time_), state().round_trips - round_trips_, state().messages - messages_));
+  print(fmt::format("  total {:.2f} ms, {:.2f} ms of it in tiller; {} round trips, {} messages",
+                    in_ms(Clock::now() - began_), in_ms(processor_time() - processor_time_),
+                    state().round_trips - round_trips_, state().messages - messages_));
 }
 
 }  // namespace tiller::io::trace

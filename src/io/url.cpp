@@ -48,11 +48,13 @@ bool has_scheme(std::string_view address) {
 std::string Url::bare_host() const { return host.starts_with('[') ? host.substr(1, host.size() - 2) : host; }
 
 std::string Url::origin() const {
-  return port == default_port(scheme) ? fmt::format("{}://{}", scheme, host) : fmt::format("{}://{}:{}", scheme, host, port);
+  return port == default_port(scheme) ? fmt::format("{}://{}", scheme, host)
+                                      : fmt::format("{}://{}:{}", scheme, host, port);
 }
 
 bool Url::is_loopback() const {
-  return host == "localhost" || host.ends_with(".localhost") || host == "[::1]" || (is_ipv4(host) && host.starts_with("127."));
+  return host == "localhost" || host.ends_with(".localhost") || host == "[::1]" ||
+         (is_ipv4(host) && host.starts_with("127."));
 }
 
 std::optional<Url> parse_url(const std::string& text) {
@@ -69,12 +71,15 @@ std::optional<Url> parse_url(const std::string& text) {
 
 std::string resolve_url(const std::string& reference, const std::string& base) {
   const Handle url(curl_url(), curl_url_cleanup);
-  const auto apply = [&](const std::string& text) { return curl_url_set(url.get(), CURLUPART_URL, text.c_str(), lenient) == CURLUE_OK; };
+  const auto apply = [&](const std::string& text) {
+    return curl_url_set(url.get(), CURLUPART_URL, text.c_str(), lenient) == CURLUE_OK;
+  };
   return apply(base) && apply(reference) ? part_of(url, CURLUPART_URL) : "";
 }
 
 std::string file_url(const std::string& path) {
-  return "file://" + text::replace_all(percent_encode(std::filesystem::absolute(path).lexically_normal().string()), "%2F", "/");
+  return "file://" +
+         text::replace_all(percent_encode(std::filesystem::absolute(path).lexically_normal().string()), "%2F", "/");
 }
 
 std::optional<std::int64_t> parse_http_date(const std::string& text) {
@@ -89,7 +94,8 @@ std::string complete_url(std::string_view address, const std::string& base) {
   if (written.starts_with('/') || written.starts_with('.') || written.starts_with('?')) {
     std::string url = resolve_url(written, base);
     if (url.empty()) {
-      throw Error(Code::invalid, "\"{}\" is relative, but no page is open and no base URL is set; for a file, write file://", written);
+      throw Error(Code::invalid,
+                  "\"{}\" is relative, but no page is open and no base URL is set; for a file, write file://", written);
     }
     return url;
   }

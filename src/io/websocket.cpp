@@ -27,12 +27,14 @@ class Socket : public std::enable_shared_from_this<Socket> {
   }
 
   Future<> connect(const Url& url) {
-    resolver_.async_resolve(url.bare_host(), std::to_string(url.port), [self = shared_from_this(), url](error_code error, const auto& found) {
-      if (self->failed_to_connect(error)) return;
-      asio::async_connect(self->stream_.next_layer(), found, [self, url](error_code refused, const tcp::endpoint&) {
-        if (!self->failed_to_connect(refused)) self->shake_hands(url);
-      });
-    });
+    resolver_.async_resolve(url.bare_host(), std::to_string(url.port),
+                            [self = shared_from_this(), url](error_code error, const auto& found) {
+                              if (self->failed_to_connect(error)) return;
+                              asio::async_connect(self->stream_.next_layer(), found,
+                                                  [self, url](error_code refused, const tcp::endpoint&) {
+                                                    if (!self->failed_to_connect(refused)) self->shake_hands(url);
+                                                  });
+                            });
     return connected_;
   }
 

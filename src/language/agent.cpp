@@ -8,21 +8,32 @@
 
 namespace tiller::language {
 
-std::string_view name_of(Source source) { return source == Source::literal ? "literal" : source == Source::cache ? "cache" : "model"; }
+std::string_view name_of(Source source) {
+  return source == Source::literal ? "literal" : source == Source::cache ? "cache" : "model";
+}
 
 store::CacheKey Agent::key_for(const char* kind, const std::string& step) const {
-  return {kind, driver_.secrets().redact(text::squeeze(step)), store::url_pattern(driver_.secrets().redact(driver_.url()))};
+  return {kind, driver_.secrets().redact(text::squeeze(step)),
+          store::url_pattern(driver_.secrets().redact(driver_.url()))};
 }
 
 void Agent::require_unfrozen(const std::string& miss) const {
-  if (options_.is_frozen) throw Error(Code::stale, "the replay cache is frozen, and {}", miss.empty() ? "has no entry for this step here" : "its entry no longer applies: " + miss);
+  if (options_.is_frozen)
+    throw Error(Code::stale, "the replay cache is frozen, and {}",
+                miss.empty() ? "has no entry for this step here" : "its entry no longer applies: " + miss);
 }
 
 std::string Agent::without_passwords(const std::string& step) {
   const auto tokens = tokenize(step);
-  const auto word_at = [&](std::size_t index) { return index < tokens.size() ? text::join(text::words(tokens[index].text), " ") : ""; };
-  const auto names_password = [&](std::size_t index) { return word_at(index).ends_with("password") || word_at(index) == "passcode"; };
-  const auto is_any = [&](std::size_t index, std::string_view words) { return text::contains(words, " " + word_at(index) + " "); };
+  const auto word_at = [&](std::size_t index) {
+    return index < tokens.size() ? text::join(text::words(tokens[index].text), " ") : "";
+  };
+  const auto names_password = [&](std::size_t index) {
+    return word_at(index).ends_with("password") || word_at(index) == "passcode";
+  };
+  const auto is_any = [&](std::size_t index, std::string_view words) {
+    return text::contains(words, " " + word_at(index) + " ");
+  };
   std::string result;
   std::size_t copied = 0;
   int count = 0;
@@ -33,17 +44,24 @@ std::string Agent::without_passwords(const std::string& step) {
     // password "X"; password field with "X"; "X" into the password field
     const std::size_t back = is_any(index - 1, " is with to as of ") ? (is_any(index - 2, " field box ") ? 3 : 2) : 1;
     const bool follows = index >= back && names_password(index - back);
-    const bool precedes = is_any(index + 1, " into in as ") && (names_password(index + 2) || (word_at(index + 2) == "the" && names_password(index + 3)));
-    const bool looks_like_one = token.is_quoted || std::ranges::any_of(value, [](char letter) { return text::is_digit(letter) || text::contains("!@#%&*_", {&letter, 1}); });
-    const bool is_a_name = is_any(index + 1, " field button link box ") || (names_password(index) && !precedes && back == 1);
-    if (!(follows || precedes) || !looks_like_one || is_a_name || value.empty() || text::contains(value, "${")) continue;
-    result.append(step, copied, token.start - copied).append(to_quotation(driver_.secrets().name_password(fmt::format("STEP_PASSWORD_{}", ++count), value)));
+    const bool precedes = is_any(index + 1, " into in as ") &&
+                          (names_password(index + 2) || (word_at(index + 2) == "the" && names_password(index + 3)));
+    const bool looks_like_one = token.is_quoted || std::ranges::any_of(value, [](char letter) {
+                                  return text::is_digit(letter) || text::contains("!@#%&*_", {&letter, 1});
+                                });
+    const bool is_a_name =
+        is_any(index + 1, " field button link box ") || (names_password(index) && !precedes && back == 1);
+    if (!(follows || precedes) || !looks_like_one || is_a_name || value.empty() || text::contains(value, "${"))
+      continue;
+    result.append(step, copied, token.start - copied)
+        .append(to_quotation(driver_.secrets().name_password(fmt::format("STEP_PASSWORD_{}", ++count), value)));
     copied = token.is_quoted ? token.end : token.start + value.size();
   }
   return result.append(step, copied);
 }
 
-Task<> Agent::consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice, const Deadline& deadline) {
+Task<> Agent::consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice,
+                      const Deadline& deadline) {
   for (auto& message : prompt.messages) message.text = driver_.secrets().redact(message.text);
   for (bool is_last = !may_ask_twice;; is_last = true) {
     const std::string text = co_await model_.complete(prompt, usage_, deadline);
@@ -71,8 +89,11 @@ Task<bool> Agent::applies(const ops::Operation& operation, const store::CacheKey
   if (!operation.target() || (!model_.is_wanted() && !cache_.find(key))) co_return true;
   const ops::Target& target = operation.first_target();
   // A quoted name that should be absent, or is yet to come, is exact as it stands.
-  const bool is_about_presence = operation.type() == "wait_for" || operation.has("count") || operation.text("state") == "hidden";
-  if (target.ref != 0 || target.takes_first() || (is_about_presence && text::contains(key.step, target.locator.name.value_or("") + "\""))) co_return true;
+  const bool is_about_presence =
+      operation.type() == "wait_for" || operation.has("count") || operation.text("state") == "hidden";
+  if (target.ref != 0 || target.takes_first() ||
+      (is_about_presence && text::contains(key.step, target.locator.name.value_or("") + "\"")))
+    co_return true;
   Surface* const surface = co_await driver_.surface(deadline);
   const Deadline limit = deadline.renewed(Millis(15'000));
   co_await surface->catch_up(Millis(30'000), limit);
@@ -108,12 +129,14 @@ Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const
   const text::Strings sentences = split_sentences(goal);
   if (sentences.empty()) throw Error(Code::invalid, "the goal is empty");
   for (auto sentence = sentences.begin(); sentence != sentences.end(); ++sentence) {
-    if (statement_in(*sentence) || parse_step(*sentence) || (request_in(*sentence) && parse_lookup(*request_in(*sentence)))) {
+    if (statement_in(*sentence) || parse_step(*sentence) ||
+        (request_in(*sentence) && parse_lookup(*request_in(*sentence)))) {
       co_await perform_sentence(*sentence, outcome, deadline);
       continue;
     }
     // Sentences that need the model go to it together, since one may explain the next.
-    const auto end = std::find_if(sentence, sentences.end(), [](const std::string& each) { return statement_in(each).has_value(); });
+    const auto end =
+        std::find_if(sentence, sentences.end(), [](const std::string& each) { return statement_in(each).has_value(); });
     co_await pursue(text::join(text::Strings(sentence, end), ". "), outcome, deadline);
     sentence = std::prev(end);
   }
@@ -136,7 +159,8 @@ Task<Outcome> Agent::achieve(std::string goal, const Deadline& deadline) {
   const Changes changes = co_await driver_.changes(deadline);
   const std::string last = ops::render_changes(changes);
   // A new page's snapshot says all there is; earlier diffs would be about pages that have gone.
-  result.changes = changes.is_new_page || result.changes.empty() ? last : std::string(text::trim(result.changes + "\n" + last));
+  result.changes =
+      changes.is_new_page || result.changes.empty() ? last : std::string(text::trim(result.changes + "\n" + last));
   co_return result;
 }
 

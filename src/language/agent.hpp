@@ -56,7 +56,6 @@ class Agent {
 
  private:
   struct Pursuit;
-  
 
   Task<> perform_sentences(const std::string& goal, Outcome& outcome, const Deadline& deadline);
   Task<> perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline);
@@ -76,7 +75,8 @@ class Agent {
   Task<> inquire(const store::CacheKey& key, bool with_vision, Outcome& outcome, const Deadline& deadline);
 
   /// Asks, and passes the answer to `accept`. One that it throws out is sent back with the reason, once.
-  Task<> consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice, const Deadline& deadline);
+  Task<> consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice,
+                 const Deadline& deadline);
   Task<Outcome> conclude(Task<> work, Outcome& outcome, const Deadline& deadline);
   [[nodiscard]] store::CacheKey key_for(const char* kind, const std::string& step) const;
   void require_unfrozen(const std::string& miss) const;

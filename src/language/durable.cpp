@@ -22,7 +22,9 @@ struct Fields {
   const char* within;
   const char* index;
 };
-constexpr std::array<Fields, 2> target_fields{{{"ref", "by", "value", "within", "index"}, {"targetRef", "targetBy", "targetValue", "targetWithin", "targetIndex"}}};
+constexpr std::array<Fields, 2> target_fields{
+    {{"ref", "by", "value", "within", "index"},
+     {"targetRef", "targetBy", "targetValue", "targetWithin", "targetIndex"}}};
 
 void collect(const Nodes& nodes, const Node* row, text::Strings sections, std::vector<Element>& elements) {
   const std::size_t inherited = sections.size();
@@ -51,7 +53,8 @@ text::Strings scopes_of(const Element& element) {
   if (element.row == nullptr) return element.sections;
   text::Strings scopes;
   for_each_node(element.row->children, [&](const Node& node) {
-    if (&node != element.node && !node.name.empty() && node.role != "button" && node.role != "option") scopes.push_back(node.name);
+    if (&node != element.node && !node.name.empty() && node.role != "button" && node.role != "option")
+      scopes.push_back(node.name);
   });
   return scopes;
 }
@@ -66,7 +69,8 @@ std::vector<Ref> matching(const std::vector<Element>& elements, const std::strin
 }
 
 /// Returns whether the goal itself says which element this is.
-bool describe_target(const std::vector<Element>& elements, const Element& element, std::string_view goal, const Fields& fields, Json& stored) {
+bool describe_target(const std::vector<Element>& elements, const Element& element, std::string_view goal,
+                     const Fields& fields, Json& stored) {
   const std::string label = label_of(*element.node);
   stored[fields.by] = "role";
   stored[fields.value] = label;
@@ -78,7 +82,9 @@ bool describe_target(const std::vector<Element>& elements, const Element& elemen
     return true;
   }
   // The only "Remove" today may be in another product's row tomorrow.
-  if (twins.size() == 1) return element.row == nullptr || scopes.empty() || (mentions(goal, element.node->name) && element.node->role != "button");
+  if (twins.size() == 1)
+    return element.row == nullptr || scopes.empty() ||
+           (mentions(goal, element.node->name) && element.node->role != "button");
   stored[fields.index] = std::ranges::find(twins, element.node->ref) - twins.begin();
   return false;
 }
@@ -109,8 +115,10 @@ Json to_durable(const ops::Operation& operation, const Page& page, std::string_v
 }
 
 ops::Operation from_durable(const Json& stored, const Page& page) {
-  if (io::string_member(stored, "page") != store::url_pattern(page.url)) throw Error(Code::stale, "it was recorded on {}", io::string_member(stored, "page"));
-  if (stored.contains("fingerprint") && stored["fingerprint"] != fingerprint(page)) throw Error(Code::stale, "it depends on what the page says, which has changed");
+  if (io::string_member(stored, "page") != store::url_pattern(page.url))
+    throw Error(Code::stale, "it was recorded on {}", io::string_member(stored, "page"));
+  if (stored.contains("fingerprint") && stored["fingerprint"] != fingerprint(page))
+    throw Error(Code::stale, "it depends on what the page says, which has changed");
   const auto elements = elements_of(page);
   Json json = stored;
   for (const Fields& fields : target_fields) {
@@ -120,7 +128,8 @@ ops::Operation from_durable(const Json& stored, const Page& page) {
     const auto refs = matching(elements, label, within);
     const auto index = static_cast<std::size_t>(std::clamp(io::number_member(stored, fields.index), 0.0, 1e9));
     if (stored.contains(fields.index) ? index >= refs.size() : refs.size() != 1) {
-      throw Error(Code::stale, "{}{} now matches {}", label, within.empty() ? "" : " within " + ops::quote(within), text::counted(refs.size(), "element"));
+      throw Error(Code::stale, "{}{} now matches {}", label, within.empty() ? "" : " within " + ops::quote(within),
+                  text::counted(refs.size(), "element"));
     }
     for (const auto* field : {fields.by, fields.value, fields.within, fields.index}) json.erase(field);
     json[fields.ref] = fmt::format("e{}", refs[index]);

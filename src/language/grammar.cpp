@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-
 #include "language/rules.hpp"
 #include "language/targets.hpp"
 #include "ops/vocabulary.hpp"
@@ -19,7 +18,8 @@ struct CompiledRule {
 
 std::vector<CompiledRule> compile(std::span<const Rule> rules) {
   std::vector<CompiledRule> compiled;
-  for (const Rule& rule : rules) compiled.push_back({Pattern(rule.pattern), Json::parse(fmt::format("[{}]", rule.operations))});
+  for (const Rule& rule : rules)
+    compiled.push_back({Pattern(rule.pattern), Json::parse(fmt::format("[{}]", rule.operations))});
   return compiled;
 }
 
@@ -29,8 +29,8 @@ std::string_view written(std::string_view sentence, Tokens tokens) {
 
 bool looks_like_an_address(const std::string& word) {
   const std::size_t dot = word.find('.');
-  return word.starts_with('/') || word.starts_with("localhost") || word.starts_with("${") || (dot != std::string::npos && dot + 1 < word.size()) ||
-         (text::contains(word, ":") && !word.ends_with(':'));
+  return word.starts_with('/') || word.starts_with("localhost") || word.starts_with("${") ||
+         (dot != std::string::npos && dot + 1 < word.size()) || (text::contains(word, ":") && !word.ends_with(':'));
 }
 
 /// The value of a slot by its kind, which is its name less any digits. Nothing when the tokens are not of that kind.
@@ -38,14 +38,25 @@ std::optional<Json> value_of(std::string_view sentence, const std::string& slot,
   const std::string kind = slot.substr(0, slot.find_first_of("0123456789"));
   const bool is_single = tokens.size() == 1;
   const std::string& first = tokens[0].text;
-  const auto only_if = [](bool holds, const Json& value) { return holds ? std::optional<Json>(std::in_place, value) : std::nullopt; };
+  const auto only_if = [](bool holds, const Json& value) {
+    return holds ? std::optional<Json>(std::in_place, value) : std::nullopt;
+  };
   if (kind == "word") return only_if(is_single, first);
   if (kind == "url") return only_if(is_single && looks_like_an_address(first), first);
   if (kind == "number") return only_if(is_single && text::to_number(first), first);
-  if (kind == "method") return only_if(is_single && text::contains(" get post put patch delete head options ", " " + text::lower(first) + " "), first);
-  if (kind == "key") return only_if(is_single && !tokens[0].is_quoted && (first.size() == 1 || is_key_name(first)), first);
-  if (kind == "json") return is_single && tokens[0].is_quoted ? only_if(true, first) : only_if(io::try_parse_json(written(sentence, tokens)).value_or(Json()).is_structured(), written(sentence, tokens));
-  if (kind == "state") return only_if(is_single && std::ranges::count(ops::vocabulary().field("state").choices, text::lower(first)) > 0, first);
+  if (kind == "method")
+    return only_if(
+        is_single && text::contains(" get post put patch delete head options ", " " + text::lower(first) + " "), first);
+  if (kind == "key")
+    return only_if(is_single && !tokens[0].is_quoted && (first.size() == 1 || is_key_name(first)), first);
+  if (kind == "json")
+    return is_single && tokens[0].is_quoted
+               ? only_if(true, first)
+               : only_if(io::try_parse_json(written(sentence, tokens)).value_or(Json()).is_structured(),
+                         written(sentence, tokens));
+  if (kind == "state")
+    return only_if(is_single && std::ranges::count(ops::vocabulary().field("state").choices, text::lower(first)) > 0,
+                   first);
   const auto name = parse_name(tokens);
   return only_if(name.has_value(), name.value_or(""));
 }
@@ -59,7 +70,8 @@ std::optional<Json> instantiate(const Json& form, std::string_view sentence, con
       const auto target = parse_target(slots.at(key == "T" ? "target" : "target2"), text);
       if (!target) return std::nullopt;
       for (const auto& [field, content] : target->items()) {
-        operation[key == "T" ? field : fmt::format("target{}{}", static_cast<char>(field[0] - 32), field.substr(1))] = content;
+        operation[key == "T" ? field : fmt::format("target{}{}", static_cast<char>(field[0] - 32), field.substr(1))] =
+            content;
       }
     } else if (text.starts_with('$') && text.size() > 1) {
       const auto filled = value_of(sentence, text.substr(1), slots.at(text.substr(1)));
@@ -74,11 +86,17 @@ std::optional<Json> instantiate(const Json& form, std::string_view sentence, con
 
 std::optional<std::vector<ops::Operation>> apply(const std::vector<CompiledRule>& rules, std::string_view sentence) {
   std::vector<Token> tokens = tokenize(sentence);
-  if (!tokens.empty() && !tokens.back().is_quoted && (tokens.back().text == "." || tokens.back().text == "!")) tokens.pop_back();
-  if (!tokens.empty() && !tokens[0].is_quoted && text::equal_ignoring_case(tokens[0].text, "please")) tokens.erase(tokens.begin());
+  if (!tokens.empty() && !tokens.back().is_quoted && (tokens.back().text == "." || tokens.back().text == "!"))
+    tokens.pop_back();
+  if (!tokens.empty() && !tokens[0].is_quoted && text::equal_ignoring_case(tokens[0].text, "please"))
+    tokens.erase(tokens.begin());
   if (tokens.empty()) return std::nullopt;
   // A body in JSON may be long, but only prose makes matching slow.
-  if (std::ranges::find_if(tokens, [](const Token& token) { return token.text.starts_with('{') || token.text.starts_with('['); }) - tokens.begin() > static_cast<std::ptrdiff_t>(most_tokens)) return std::nullopt;
+  if (std::ranges::find_if(
+          tokens, [](const Token& token) { return token.text.starts_with('{') || token.text.starts_with('['); }) -
+          tokens.begin() >
+      static_cast<std::ptrdiff_t>(most_tokens))
+    return std::nullopt;
   if (tokens.size() > 5 * most_tokens) return std::nullopt;
   std::vector<ops::Operation> operations;
   for (const CompiledRule& rule : rules) {
@@ -118,8 +136,9 @@ std::string_view without_full_stop(std::string_view sentence) {
 }  // namespace
 
 std::optional<std::string> statement_in(std::string_view sentence) {
-  static const std::vector<Pattern> openings{Pattern("check|verify|assert|expect|ensure|confirm that|whether|if {rest}"), Pattern("make sure that? {rest}"),
-                                             Pattern("verify|assert|expect {rest}")};
+  static const std::vector<Pattern> openings{
+      Pattern("check|verify|assert|expect|ensure|confirm that|whether|if {rest}"), Pattern("make sure that? {rest}"),
+      Pattern("verify|assert|expect {rest}")};
   if (auto statement = rest_after(openings, sentence)) return statement;
   // "Check the page shows…" is a statement, where "Check the box" is a click.
   static const std::vector<Pattern> bare{Pattern("check|ensure {rest}")};
@@ -144,7 +163,8 @@ std::optional<std::vector<ops::Operation>> parse_step(std::string_view sentence)
   static const std::vector<Pattern> waiting{Pattern("wait until|till {rest}")};
   if (const auto awaited = rest_after(waiting, sentence)) {
     const auto expectation = parse_statement(*awaited);
-    if (!expectation || expectation->has("baseline") || expectation->has("status") || expectation->has("field")) return std::nullopt;
+    if (!expectation || expectation->has("baseline") || expectation->has("status") || expectation->has("field"))
+      return std::nullopt;
     Json json = expectation->json();
     json["type"] = "wait_for";
     return std::vector{ops::Operation(json)};
@@ -158,8 +178,10 @@ std::optional<std::vector<ops::Operation>> parse_step(std::string_view sentence)
 
 std::optional<Lookup> parse_lookup(std::string_view request) {
   static const std::vector<std::pair<Pattern, Lookup::What>> of_the_page{
-      {Pattern("the? page|page's? title"), Lookup::What::title}, {Pattern("the? title of the|this page"), Lookup::What::title},
-      {Pattern("the? current? page|page's? url"), Lookup::What::url}, {Pattern("the? page|page's text"), Lookup::What::page_text},
+      {Pattern("the? page|page's? title"), Lookup::What::title},
+      {Pattern("the? title of the|this page"), Lookup::What::title},
+      {Pattern("the? current? page|page's? url"), Lookup::What::url},
+      {Pattern("the? page|page's text"), Lookup::What::page_text},
       {Pattern("the? text of the|this page"), Lookup::What::page_text}};
   request = without_full_stop(request);
   const auto tokens = tokenize(request);

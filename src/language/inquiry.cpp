@@ -17,7 +17,9 @@ Task<> Agent::inquire(const store::CacheKey& key, bool with_vision, Outcome& out
   const auto entry = with_vision ? std::nullopt : cache_.find(key);
   Question question{.text = key.step, .is_small_model = model_.is_self_hosted()};
   Finding finding;
-  const std::function<void(const Json&)> accept = [&](const Json& answer) { finding = (is_check ? read_verdict : read_value)(answer, question); };
+  const std::function<void(const Json&)> accept = [&](const Json& answer) {
+    finding = (is_check ? read_verdict : read_value)(answer, question);
+  };
   if (entry || model_.is_wanted()) question.page = co_await driver_.read(0, Reading::unseen, deadline);
   for (int look = 1;; ++look) {
     if (const auto recalled = entry ? recall(*entry, question.page) : std::nullopt) {
@@ -25,9 +27,12 @@ Task<> Agent::inquire(const store::CacheKey& key, bool with_vision, Outcome& out
       finding = *recalled;
       break;
     }
-    const std::string miss = !entry ? "" : entry->contains("line") ? "the page no longer shows " + io::string_member(*entry, "line") : "the page has changed";
+    const std::string miss = !entry                    ? ""
+                             : entry->contains("line") ? "the page no longer shows " + io::string_member(*entry, "line")
+                                                       : "the page has changed";
     require_unfrozen(miss);
-    if (entry && !model_.is_wanted()) throw Error::unavailable(Code::model, fmt::format("{}, and no model is set up to look again", miss));
+    if (entry && !model_.is_wanted())
+      throw Error::unavailable(Code::model, fmt::format("{}, and no model is set up to look again", miss));
     if (with_vision && model_.is_wanted()) {
       ops::PictureRequest request;
       request.fits_a_model = request.is_background = true;
@@ -59,14 +64,16 @@ Task<> Agent::judge(const std::string& statement, bool with_vision, Outcome& out
   const store::CacheKey key = key_for("check", statement);
   const auto operation = with_vision && model_.is_wanted() ? std::nullopt : parse_statement(statement);
   // "The error is not shown" names no element, and finding none of that name must not pass it.
-  const bool is_vague = operation && operation->text("state") == "hidden" && statement.find_first_of("\"'`\xE2") == std::string::npos;
+  const bool is_vague =
+      operation && operation->text("state") == "hidden" && statement.find_first_of("\"'`\xE2") == std::string::npos;
   bool is_literal = operation && !is_vague;
   if (is_literal) is_literal = co_await applies(*operation, key, deadline);
   if (!is_literal) co_return co_await inquire(key, with_vision, outcome, deadline);
 
   const bool holds = co_await run(*operation, outcome, deadline);
   const ops::StepResult& result = outcome.steps.back();
-  if (result.error && result.error->code() != Code::mismatch && result.error->code() != Code::not_found) throw Error(*result.error);
+  if (result.error && result.error->code() != Code::mismatch && result.error->code() != Code::not_found)
+    throw Error(*result.error);
   outcome.value = holds;
   outcome.explanation = result.error ? result.error->what() : result.line;
 }

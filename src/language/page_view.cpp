@@ -19,19 +19,24 @@ std::vector<double> relevance(const ops::Lines& lines, std::string_view topic) {
   for (const auto& line : lines) spaced.push_back(" " + text::join(text::words(line.text), " ") + " ");
   std::vector<double> own(lines.size());
   for (const auto& word : telling_words(topic)) {
-    const std::string stem = word.size() > 4 && !text::is_digit(word[0]) ? " " + word.substr(0, word.size() - 1) : " " + word + " ";
+    const std::string stem =
+        word.size() > 4 && !text::is_digit(word[0]) ? " " + word.substr(0, word.size() - 1) : " " + word + " ";
     const auto has_it = [&](const std::string& line) { return text::contains(line, stem); };
-    const double weight = std::log(1 + static_cast<double>(lines.size()) / static_cast<double>(1 + std::ranges::count_if(spaced, has_it)));
+    const double weight = std::log(1 + static_cast<double>(lines.size()) /
+                                           static_cast<double>(1 + std::ranges::count_if(spaced, has_it)));
     for (std::size_t index = 0; index < lines.size(); ++index) own[index] += has_it(spaced[index]) ? weight : 0;
   }
   std::vector<double> scores = own;
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    for (std::size_t other = index - std::min(index, reach); other < std::min(lines.size(), index + reach + 1); ++other) {
+    for (std::size_t other = index - std::min(index, reach); other < std::min(lines.size(), index + reach + 1);
+         ++other) {
       scores[index] = std::max(scores[index], 0.4 * own[other]);
     }
     const std::string& text = lines[index].text;
-    const bool is_structure = text.starts_with("heading") || text.starts_with("textbox") || text.starts_with("searchbox") || text.starts_with("button") ||
-                              text.starts_with("combobox") || text.starts_with("alert") || (index > 0 && lines[index - 1].text.starts_with("table"));
+    const bool is_structure = text.starts_with("heading") || text.starts_with("textbox") ||
+                              text.starts_with("searchbox") || text.starts_with("button") ||
+                              text.starts_with("combobox") || text.starts_with("alert") ||
+                              (index > 0 && lines[index - 1].text.starts_with("table"));
     scores[index] += is_structure ? 1 : 0;
   }
   return scores;
@@ -40,7 +45,9 @@ std::vector<double> relevance(const ops::Lines& lines, std::string_view topic) {
 }  // namespace
 
 text::Strings telling_words(std::string_view text) {
-  constexpr std::string_view filler = " a an the of to in on at for with and or is are was be it its this that from by as into page shows show shown has have there ";
+  constexpr std::string_view filler =
+      " a an the of to in on at for with and or is are was be it its this that from by as into page shows show shown "
+      "has have there ";
   auto words = text::words(text);
   std::erase_if(words, [&](const std::string& word) { return is_among(filler, word); });
   return words;
@@ -53,11 +60,15 @@ bool mentions(std::string_view text, std::string_view part) {
 
 bool is_about_the_whole_page(std::string_view step) {
   constexpr std::string_view signs =
-      " no not none never without nothing empty only all every each any both first second third fourth fifth last top bottom before after above below"
-      " more less fewer most least than many number count sum average sorted order ordered same different if unless other others except t ";
+      " no not none never without nothing empty only all every each any both first second third fourth fifth last top "
+      "bottom before after above below"
+      " more less fewer most least than many number count sum average sorted order ordered same different if unless "
+      "other others except t ";
   return std::ranges::any_of(text::words(step), [&](const std::string& word) {
-    const bool is_ordinal = text::is_digit(word[0]) && (word.ends_with("st") || word.ends_with("nd") || word.ends_with("rd") || word.ends_with("th"));
-    return is_among(signs, word) || is_ordinal || (word.size() > 5 && word.ends_with("est") && word != "request") || word == "best";
+    const bool is_ordinal = text::is_digit(word[0]) && (word.ends_with("st") || word.ends_with("nd") ||
+                                                        word.ends_with("rd") || word.ends_with("th"));
+    return is_among(signs, word) || is_ordinal || (word.size() > 5 && word.ends_with("est") && word != "request") ||
+           word == "best";
   });
 }
 
@@ -86,6 +97,8 @@ std::string present(const Page& page, const ops::Lines& lines) {
 
 ops::Lines plain_lines(const Page& page) { return ops::to_lines(page.nodes, {.unfolds = true, .shows_refs = false}); }
 
-std::string fingerprint(const Page& page) { return text::fingerprint(page.title + "\n" + ops::to_text(plain_lines(page))); }
+std::string fingerprint(const Page& page) {
+  return text::fingerprint(page.title + "\n" + ops::to_text(plain_lines(page)));
+}
 
 }  // namespace tiller::language

@@ -24,11 +24,14 @@ bool Pattern::match(Tokens tokens, const std::function<bool(const Slots&)>& acce
   return match_from(0, tokens, slots, accept);
 }
 
-bool Pattern::match_from(std::size_t index, Tokens tokens, Slots& slots, const std::function<bool(const Slots&)>& accept) const {
+bool Pattern::match_from(std::size_t index, Tokens tokens, Slots& slots,
+                         const std::function<bool(const Slots&)>& accept) const {
   if (index == parts_.size()) return tokens.empty() && accept(slots);
   const Part& part = parts_[index];
   if (part.slot.empty()) {
-    const auto is_next = [&](const std::string& word) { return !tokens.empty() && !tokens[0].is_quoted && text::equal_ignoring_case(tokens[0].text, word); };
+    const auto is_next = [&](const std::string& word) {
+      return !tokens.empty() && !tokens[0].is_quoted && text::equal_ignoring_case(tokens[0].text, word);
+    };
     return (std::ranges::any_of(part.words, is_next) && match_from(index + 1, tokens.subspan(1), slots, accept)) ||
            (part.is_optional && match_from(index + 1, tokens, slots, accept));
   }

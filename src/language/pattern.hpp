@@ -31,7 +31,8 @@ class Pattern {
     bool is_quotation = false;
   };
 
-  bool match_from(std::size_t index, Tokens tokens, Slots& slots, const std::function<bool(const Slots&)>& accept) const;
+  bool match_from(std::size_t index, Tokens tokens, Slots& slots,
+                  const std::function<bool(const Slots&)>& accept) const;
 
   std::vector<Part> parts_;
 };

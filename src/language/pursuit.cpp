@@ -23,10 +23,13 @@ namespace {
 /// Signs that steps which all succeeded have not had the effect that the model expected.
 bool gives_doubt(const Changes& changes) {
   bool has_doubt = std::ranges::any_of(changes.events, [](const Event& event) {
-    return (event.kind == Event::Kind::failed_request && !event.summary.ends_with("GET")) || event.summary.ends_with("handle_dialog");
+    return (event.kind == Event::Kind::failed_request && !event.summary.ends_with("GET")) ||
+           event.summary.ends_with("handle_dialog");
   });
   for (const Delta& delta : changes.deltas) {
-    for_each_node(delta.after, [&](const Node& node) { has_doubt |= text::contains(node.states, "invalid") || node.role == "alertdialog"; });
+    for_each_node(delta.after, [&](const Node& node) {
+      has_doubt |= text::contains(node.states, "invalid") || node.role == "alertdialog";
+    });
   }
   return has_doubt;
 }
@@ -46,7 +49,8 @@ Task<Page> Agent::observe(const Deadline& deadline) {
 
 Task<bool> Agent::replay(const Json& entry, Pursuit& pursuit, const Deadline& deadline) {
   const Json& stored = io::member(entry, "operations");
-  if (!stored.is_array() || stored.empty()) throw Error(Code::storage, "the replay cache's entry for this step has no operations; delete its file");
+  if (!stored.is_array() || stored.empty())
+    throw Error(Code::storage, "the replay cache's entry for this step has no operations; delete its file");
   for (const Json& each : stored) {
     const Page page = co_await observe(deadline);
     std::optional<ops::Operation> operation;
@@ -74,7 +78,8 @@ Task<bool> Agent::carry_out(const Plan& plan, Pursuit& pursuit, const Deadline& 
   std::vector<Json> planned;
   for (const auto& operation : plan.operations) planned.push_back(operation.json());
   // A model often starts again from the top. A lone step may be meant again, as "Next" is, if the page has moved on.
-  const bool restarts = planned.size() > 1 && !pursuit.last_plan.empty() && planned.front() == pursuit.last_plan.front();
+  const bool restarts =
+      planned.size() > 1 && !pursuit.last_plan.empty() && planned.front() == pursuit.last_plan.front();
   const auto repeated = restarts ? std::ranges::mismatch(planned, pursuit.last_plan).in1 - planned.begin() : 0;
   pursuit.last_plan.assign(planned.begin(), planned.begin() + repeated);
 
@@ -107,7 +112,10 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
   const store::CacheKey key = key_for("do", goal);
   Pursuit pursuit{.outcome = outcome};
   Situation& situation = pursuit.situation;
-  situation = {.goal = key.step, .hints = options_.hints, .may_evaluate = options_.may_evaluate, .is_small_model = model_.is_self_hosted(),
+  situation = {.goal = key.step,
+               .hints = options_.hints,
+               .may_evaluate = options_.may_evaluate,
+               .is_small_model = model_.is_self_hosted(),
                .only_operations = driver_.options().only_operations};
   const auto entry = cache_.find(key);
   if (entry) {
@@ -117,7 +125,10 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
     if (replayed) co_return;
   }
   require_unfrozen(pursuit.miss);
-  if (entry && !model_.is_wanted()) throw Error::unavailable(Code::model, fmt::format("the cached step no longer applies ({}), and no model is set up to heal it", pursuit.miss));
+  if (entry && !model_.is_wanted())
+    throw Error::unavailable(
+        Code::model,
+        fmt::format("the cached step no longer applies ({}), and no model is set up to heal it", pursuit.miss));
 
   outcome.source = Source::model;
   const llm::Usage before = usage_;
@@ -125,14 +136,18 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
   const std::function<void(const Json&)> accept = [&](const Json& answer) { plan = read_plan(answer, situation); };
   for (bool is_met = false; !is_met;) {
     const std::int64_t calls = usage_.calls - before.calls;
-    if (calls >= (options_.plans ? max_model_calls : 1) || usage_.input + usage_.output - before.input - before.output > max_tokens) {
-      throw Error(Code::mismatch, "the goal was not met in {}; last: {}", text::counted(static_cast<std::size_t>(calls), "model call"),
+    if (calls >= (options_.plans ? max_model_calls : 1) ||
+        usage_.input + usage_.output - before.input - before.output > max_tokens) {
+      throw Error(Code::mismatch, "the goal was not met in {}; last: {}",
+                  text::counted(static_cast<std::size_t>(calls), "model call"),
                   situation.history.empty() ? "nothing" : situation.history.back());
     }
     if (model_.is_wanted()) situation.page = co_await observe(deadline);
     co_await consult(plan_prompt(situation), accept, options_.plans, deadline);
-    if (plan.status == Plan::Status::impossible) throw Error(Code::not_found, "the goal cannot be met here: {}", plan.explanation);
-    if (plan.operations.empty() && pursuit.recording.empty()) throw Error(Code::mismatch, "nothing was done; the model said: {}", plan.explanation);
+    if (plan.status == Plan::Status::impossible)
+      throw Error(Code::not_found, "the goal cannot be met here: {}", plan.explanation);
+    if (plan.operations.empty() && pursuit.recording.empty())
+      throw Error(Code::mismatch, "nothing was done; the model said: {}", plan.explanation);
 
     const bool all_ran = co_await carry_out(plan, pursuit, deadline);
     Changes changes = co_await driver_.changes(deadline);
@@ -141,7 +156,8 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
     outcome.changes = changes.is_new_page || outcome.changes.empty() ? told : outcome.changes + "\n" + told;
     if (!changes.is_new_page && !told.empty()) situation.history.push_back(text::shorten(told, 600));
   }
-  outcome.explanation = entry ? fmt::format("{} (the cached step was healed: {})", plan.explanation, pursuit.miss) : plan.explanation;
+  outcome.explanation =
+      entry ? fmt::format("{} (the cached step was healed: {})", plan.explanation, pursuit.miss) : plan.explanation;
   Json stored = Json::object();
   stored["operations"] = std::move(pursuit.recording);
   driver_.secrets().redact_all(stored);

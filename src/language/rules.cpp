@@ -146,7 +146,8 @@ std::span<const Rule> lookup_rules() { return lookups; }
 
 bool is_key_name(std::string_view word) {
   constexpr std::string_view names =
-      " enter return tab escape esc backspace delete space home end up down left right pageup pagedown arrowup arrowdown arrowleft arrowright"
+      " enter return tab escape esc backspace delete space home end up down left right pageup pagedown arrowup "
+      "arrowdown arrowleft arrowright"
       " f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 ";
   return text::contains(word, "+") || text::contains(names, " " + text::join(text::words(word), "") + " ");
 }

@@ -12,7 +12,14 @@ struct Marks {
 };
 
 constexpr auto quotation_marks = std::to_array<Marks>({
-    {"\"", "\" ”"}, {"“", "” \" “"}, {"”", "” \""}, {"„", "“ ” \""}, {"«", "»"}, {"'", "' ’"}, {"‘", "’ '"}, {"`", "`"},
+    {"\"", "\" ”"},
+    {"“", "” \" “"},
+    {"”", "” \""},
+    {"„", "“ ” \""},
+    {"«", "»"},
+    {"'", "' ’"},
+    {"‘", "’ '"},
+    {"`", "`"},
 });
 
 std::size_t space_at(std::string_view text, std::size_t at) {
@@ -22,7 +29,8 @@ std::size_t space_at(std::string_view text, std::size_t at) {
   return text::is_space(text[at]) ? 1 : 0;
 }
 
-std::optional<Token> quotation_at(std::string_view text, std::size_t start, const Marks& marks, const text::Strings& closings) {
+std::optional<Token> quotation_at(std::string_view text, std::size_t start, const Marks& marks,
+                                  const text::Strings& closings) {
   Token token{.is_quoted = true, .start = start};
   const bool has_escapes = marks.opening != "`";
   for (std::size_t at = start + marks.opening.size(); at < text.size(); ++at) {
@@ -33,7 +41,8 @@ std::optional<Token> quotation_at(std::string_view text, std::size_t start, cons
     }
     for (const auto& closing : closings) {
       token.end = at + closing.size();
-      const bool ends_word = token.end >= text.size() || space_at(text, token.end) > 0 || text::contains(".,;:!?)", text.substr(token.end, 1));
+      const bool ends_word = token.end >= text.size() || space_at(text, token.end) > 0 ||
+                             text::contains(".,;:!?)", text.substr(token.end, 1));
       if (text.substr(at).starts_with(closing) && ends_word) return token;
     }
     token.text += text[at];
@@ -51,11 +60,14 @@ std::optional<Token> quotation_at(std::string_view text, std::size_t start) {
   return std::nullopt;
 }
 
-bool is_word(const Token& token, std::string_view word) { return !token.is_quoted && text::equal_ignoring_case(token.text, word); }
+bool is_word(const Token& token, std::string_view word) {
+  return !token.is_quoted && text::equal_ignoring_case(token.text, word);
+}
 
 bool ends_sentence(const Token& token) {
   if (token.is_quoted || !(token.text.ends_with('.') || token.text.ends_with(';'))) return false;
-  static const text::Strings abbreviations{"mr.", "mrs.", "ms.", "dr.", "st.", "e.g.", "i.e.", "vs.", "no.", "inc.", "jr."};
+  static const text::Strings abbreviations{"mr.",  "mrs.", "ms.", "dr.",  "st.", "e.g.",
+                                           "i.e.", "vs.",  "no.", "inc.", "jr."};
   const bool is_initial = token.text.size() == 2 && token.text[0] >= 'A' && token.text[0] <= 'Z';
   return !is_initial && std::ranges::find(abbreviations, text::lower(token.text)) == abbreviations.end();
 }
@@ -66,14 +78,16 @@ void split_line(std::string_view line, text::Strings& sentences) {
   const auto emit = [&](std::size_t end) {
     if (end > first) {
       std::string sentence(line.substr(tokens[first].start, tokens[end - 1].end - tokens[first].start));
-      if (!tokens[end - 1].is_quoted && (sentence.ends_with('.') || sentence.ends_with(';') || sentence.ends_with(','))) sentence.pop_back();
+      if (!tokens[end - 1].is_quoted && (sentence.ends_with('.') || sentence.ends_with(';') || sentence.ends_with(',')))
+        sentence.pop_back();
       if (!text::trim(sentence).empty()) sentences.emplace_back(text::trim(sentence));
     }
   };
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const bool is_conditional = is_word(tokens[first], "if") || is_word(tokens[first], "when");
     const bool follows_and = index > first && is_word(tokens[index - 1], "and");
-    const bool follows_pause = index == first || follows_and || (!tokens[index - 1].is_quoted && tokens[index - 1].text.ends_with(','));
+    const bool follows_pause =
+        index == first || follows_and || (!tokens[index - 1].is_quoted && tokens[index - 1].text.ends_with(','));
     if (is_word(tokens[index], "then") && follows_pause && !is_conditional) {
       emit(follows_and ? index - 1 : index);
       first = index + 1;
@@ -116,7 +130,8 @@ std::optional<std::string_view> after_list_marker(std::string_view line) {
   }
   const std::size_t open = line.starts_with('(') ? 1 : 0;
   const std::size_t after_number = std::min(line.find_first_not_of("0123456789", open), line.size());
-  if (after_number > open && (line.substr(after_number).starts_with('.') || line.substr(after_number).starts_with(')'))) length = after_number + 1;
+  if (after_number > open && (line.substr(after_number).starts_with('.') || line.substr(after_number).starts_with(')')))
+    length = after_number + 1;
   if (length == 0 || (length < line.size() && space_at(line, length) == 0)) return std::nullopt;
   line.remove_prefix(length);
   skip_spaces();

@@ -20,9 +20,12 @@ struct Provider {
 };
 
 constexpr auto providers = std::to_array<Provider>({
-    {"openai", Dialect::openai, "https://api.openai.com/v1", "OPENAI_CUSTOM_URL OPENAI_BASE_URL", "OPENAI_API_KEY", "gpt-5-nano"},
-    {"anthropic", Dialect::anthropic, "https://api.anthropic.com/v1", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY", "claude-haiku-4-5-20251001"},
-    {"google", Dialect::gemini, "https://generativelanguage.googleapis.com/v1beta", "", "GOOGLE_API_KEY GEMINI_API_KEY", "gemini-3.1-flash-lite"},
+    {"openai", Dialect::openai, "https://api.openai.com/v1", "OPENAI_CUSTOM_URL OPENAI_BASE_URL", "OPENAI_API_KEY",
+     "gpt-5-nano"},
+    {"anthropic", Dialect::anthropic, "https://api.anthropic.com/v1", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY",
+     "claude-haiku-4-5-20251001"},
+    {"google", Dialect::gemini, "https://generativelanguage.googleapis.com/v1beta", "", "GOOGLE_API_KEY GEMINI_API_KEY",
+     "gemini-3.1-flash-lite"},
     {"ollama", Dialect::ollama, "http://localhost:11434", "OLLAMA_HOST ALUMNIUM_OLLAMA_URL", "", "qwen3.6"},
     {"llamacpp", Dialect::openai, "http://localhost:8080/v1", "", "", "default"},
     {"vllm", Dialect::openai, "http://localhost:8000/v1", "", "", ""},
@@ -33,8 +36,10 @@ constexpr auto providers = std::to_array<Provider>({
     {"mistralai", Dialect::openai, "https://api.mistral.ai/v1", "", "MISTRAL_API_KEY", "mistral-medium-2505"},
     {"xai", Dialect::openai, "https://api.x.ai/v1", "", "XAI_API_KEY", "grok-4-1-fast-reasoning"},
     {"github", Dialect::openai, "https://models.github.ai/inference", "", "GITHUB_TOKEN OPENAI_API_KEY", "gpt-4o-mini"},
-    {"aws_anthropic", Dialect::bedrock, "", "", "AWS_SECRET_KEY AWS_SECRET_ACCESS_KEY", "us.anthropic.claude-haiku-4-5-20251001-v1:0"},
-    {"aws_meta", Dialect::bedrock, "", "", "AWS_SECRET_KEY AWS_SECRET_ACCESS_KEY", "us.meta.llama4-maverick-17b-instruct-v1:0"},
+    {"aws_anthropic", Dialect::bedrock, "", "", "AWS_SECRET_KEY AWS_SECRET_ACCESS_KEY",
+     "us.anthropic.claude-haiku-4-5-20251001-v1:0"},
+    {"aws_meta", Dialect::bedrock, "", "", "AWS_SECRET_KEY AWS_SECRET_ACCESS_KEY",
+     "us.meta.llama4-maverick-17b-instruct-v1:0"},
 });
 
 [[noreturn]] void refuse(const std::string& why) { throw Error::unavailable(Code::model, why); }
@@ -47,13 +52,18 @@ std::string first_set(const Settings& settings, std::string_view names, std::str
 }
 
 const Provider& provider_named(std::string name) {
-  static const Variables other_names{{"gemini", "google"}, {"azure", "azure_openai"}, {"mistral", "mistralai"}, {"bedrock", "aws_anthropic"}, {"llama.cpp", "llamacpp"}};
+  static const Variables other_names{{"gemini", "google"},
+                                     {"azure", "azure_openai"},
+                                     {"mistral", "mistralai"},
+                                     {"bedrock", "aws_anthropic"},
+                                     {"llama.cpp", "llamacpp"}};
   if (other_names.contains(name)) name = other_names.at(name);
   const auto* found = std::ranges::find(providers, name, &Provider::name);
   if (found != providers.end()) return *found;
   text::Strings names;
   for (const auto& provider : providers) names.emplace_back(provider.name);
-  refuse(fmt::format("\"{}\" is no model provider; write TILLER_MODEL as provider/name, with one of {}", name, text::join(names, ", ")));
+  refuse(fmt::format("\"{}\" is no model provider; write TILLER_MODEL as provider/name, with one of {}", name,
+                     text::join(names, ", ")));
 }
 
 /// "provider/name", "provider", or "" for no model.
@@ -72,11 +82,14 @@ std::string without_suffix(std::string url, std::initializer_list<std::string_vi
 }
 
 void address_azure(Endpoint& endpoint, const Settings& settings, const std::string& base, const std::string& key) {
-  const std::string version = first_set(settings, endpoint.provider == "azure_foundry" ? "AZURE_FOUNDRY_API_VERSION" : "AZURE_OPENAI_API_VERSION");
+  const std::string version = first_set(
+      settings, endpoint.provider == "azure_foundry" ? "AZURE_FOUNDRY_API_VERSION" : "AZURE_OPENAI_API_VERSION");
   const std::string root = without_suffix(base, {"/v1", "/openai"});
   endpoint.request.url = text::contains(base, "/chat/completions") ? base
-                         : version.empty() ? root + "/openai/v1/chat/completions"
-                         : fmt::format("{}/openai/deployments/{}/chat/completions?api-version={}", root, io::percent_encode(endpoint.model), io::percent_encode(version));
+                         : version.empty()
+                             ? root + "/openai/v1/chat/completions"
+                             : fmt::format("{}/openai/deployments/{}/chat/completions?api-version={}", root,
+                                           io::percent_encode(endpoint.model), io::percent_encode(version));
   endpoint.request.headers.emplace_back("api-key", key);
 }
 
@@ -92,7 +105,8 @@ void address_bedrock(Endpoint& endpoint, const Settings& settings, const std::st
   }
   endpoint.request.aws_signature = fmt::format("aws:amz:{}:bedrock", region);
   endpoint.request.credentials = first_set(settings, "AWS_ACCESS_KEY AWS_ACCESS_KEY_ID") + ":" + key;
-  if (const std::string token = settings.variable("AWS_SESSION_TOKEN"); !token.empty()) endpoint.request.headers.emplace_back("x-amz-security-token", token);
+  if (const std::string token = settings.variable("AWS_SESSION_TOKEN"); !token.empty())
+    endpoint.request.headers.emplace_back("x-amz-security-token", token);
 }
 
 void address(Endpoint& endpoint, const Settings& settings, const std::string& base, const std::string& key) {
@@ -101,7 +115,8 @@ void address(Endpoint& endpoint, const Settings& settings, const std::string& ba
   switch (endpoint.dialect) {
     case Dialect::bedrock: return address_bedrock(endpoint, settings, base, key);
     case Dialect::gemini:
-      request.url = fmt::format("{}/v1beta/models/{}:generateContent", without_suffix(base, {"/v1beta", "/v1"}), io::percent_encode(endpoint.model));
+      request.url = fmt::format("{}/v1beta/models/{}:generateContent", without_suffix(base, {"/v1beta", "/v1"}),
+                                io::percent_encode(endpoint.model));
       request.headers.emplace_back("x-goog-api-key", key);
       return;
     case Dialect::anthropic:
@@ -111,7 +126,8 @@ void address(Endpoint& endpoint, const Settings& settings, const std::string& ba
     case Dialect::ollama: request.url = without_suffix(base, {"/api", "/v1"}) + "/api/chat"; break;
     case Dialect::openai: {
       const std::string root = without_suffix(base, {"/chat/completions"});
-      const bool has_version = text::contains(io::parse_url(root).value_or(io::Url()).path, "/v1") || endpoint.provider == "github";
+      const bool has_version =
+          text::contains(io::parse_url(root).value_or(io::Url()).path, "/v1") || endpoint.provider == "github";
       request.url = root + (has_version ? "" : "/v1") + "/chat/completions";
     }
   }
@@ -126,26 +142,36 @@ std::optional<Endpoint> choose_endpoint(const Settings& settings) {
   const std::size_t slash = chosen.find('/');
   const Provider& provider = provider_named(text::lower(chosen.substr(0, slash)));
   Endpoint endpoint{.provider = std::string(provider.name), .dialect = provider.dialect};
-  endpoint.model = slash != std::string::npos ? chosen.substr(slash + 1) : settings.llm_model.empty() ? std::string(provider.default_model) : settings.llm_model;
+  endpoint.model = slash != std::string::npos   ? chosen.substr(slash + 1)
+                   : settings.llm_model.empty() ? std::string(provider.default_model)
+                                                : settings.llm_model;
   if (endpoint.model.empty()) refuse(fmt::format("name the model too: TILLER_MODEL={}/NAME", provider.name));
 
-  const std::string custom = settings.llm_endpoint.empty() ? first_set(settings, provider.url_variables) : settings.llm_endpoint;
+  const std::string custom =
+      settings.llm_endpoint.empty() ? first_set(settings, provider.url_variables) : settings.llm_endpoint;
   std::string base = without_suffix(custom.empty() ? std::string(provider.base_url) : custom, {"/"});
-  if (base.empty() && provider.dialect != Dialect::bedrock) refuse(fmt::format("{} needs {} or TILLER_LLM_ENDPOINT", provider.name, provider.url_variables));
-  if (!base.empty() && !text::contains(base, "://")) base = "http://" + base + (provider.dialect == Dialect::ollama && !text::contains(base, ":") ? ":11434" : "");
+  if (base.empty() && provider.dialect != Dialect::bedrock)
+    refuse(fmt::format("{} needs {} or TILLER_LLM_ENDPOINT", provider.name, provider.url_variables));
+  if (!base.empty() && !text::contains(base, "://"))
+    base = "http://" + base + (provider.dialect == Dialect::ollama && !text::contains(base, ":") ? ":11434" : "");
 
-  const std::string key = settings.llm_api_key.empty() ? first_set(settings, provider.key_variables) : settings.llm_api_key;
+  const std::string key =
+      settings.llm_api_key.empty() ? first_set(settings, provider.key_variables) : settings.llm_api_key;
   const bool has_token = provider.dialect == Dialect::bedrock && !settings.variable("AWS_BEARER_TOKEN_BEDROCK").empty();
   if (key.empty() && custom.empty() && !provider.key_variables.empty() && !has_token) {
     refuse(fmt::format("{} needs a key in {}", provider.name, text::replace_all(provider.key_variables, " ", " or ")));
   }
-  endpoint.is_self_hosted = provider.key_variables.empty() || (provider.name == "openai" && !custom.empty() && key.empty());
+  endpoint.is_self_hosted =
+      provider.key_variables.empty() || (provider.name == "openai" && !custom.empty() && key.empty());
   address(endpoint, settings, base, key);
   endpoint.request.method = "POST";
   endpoint.request.headers.emplace_back("content-type", "application/json");
-  const std::string extra = provider.name == "openai" ? settings.variable("OPENAI_DEFAULT_HEADERS") : provider.name == "azure_openai" ? settings.variable("AZURE_OPENAI_DEFAULT_HEADERS") : "";
+  const std::string extra = provider.name == "openai"         ? settings.variable("OPENAI_DEFAULT_HEADERS")
+                            : provider.name == "azure_openai" ? settings.variable("AZURE_OPENAI_DEFAULT_HEADERS")
+                                                              : "";
   const Json headers = extra.empty() ? Json::object() : io::parse_json(extra, "the variable of default headers");
-  for (const auto& [name, value] : headers.items()) endpoint.request.headers.emplace_back(name, io::to_plain_text(value));
+  for (const auto& [name, value] : headers.items())
+    endpoint.request.headers.emplace_back(name, io::to_plain_text(value));
   return endpoint;
 }
 

@@ -20,7 +20,8 @@ int true_status(const io::HttpResponse& response, const Json& body) {
 }
 
 std::string error_message(const io::HttpResponse& response, const Json& body) {
-  for (const auto& text : {io::string_member(io::member(body, "error"), "message"), io::string_member(body, "error"), io::string_member(body, "message")}) {
+  for (const auto& text : {io::string_member(io::member(body, "error"), "message"), io::string_member(body, "error"),
+                           io::string_member(body, "message")}) {
     if (!text.empty()) return text::shorten(text, 400);
   }
   return text::shorten(text::squeeze(response.body), 200);
@@ -32,7 +33,8 @@ std::optional<double> seconds_asked(const io::HttpResponse& response, const Json
   if (const auto seconds = text::to_number(after)) return seconds;
   if (const auto date = io::parse_http_date(after)) return static_cast<double>(*date - std::time(nullptr));
   for (const Json& detail : io::member(io::member(body, "error"), "details")) {
-    if (const auto seconds = text::to_number(text::replace_all(io::string_member(detail, "retryDelay"), "s", ""))) return seconds;
+    if (const auto seconds = text::to_number(text::replace_all(io::string_member(detail, "retryDelay"), "s", "")))
+      return seconds;
   }
   return std::nullopt;
 }
@@ -43,10 +45,12 @@ std::optional<Millis> retry_delay(const io::HttpResponse& response, int attempt)
   const Json body = body_of(response);
   const int status = true_status(response, body);
   const std::string advice = io::header_value(response.headers, "x-should-retry");
-  const bool is_lasting = text::contains(response.body, "insufficient_quota") || text::contains(response.body, "enforced_spend_limit_reached") ||
+  const bool is_lasting = text::contains(response.body, "insufficient_quota") ||
+                          text::contains(response.body, "enforced_spend_limit_reached") ||
                           text::contains(response.body, "exceed_context_size");
   const bool is_passing = (status == 408 || status == 409 || status == 429 || status >= 500) && !is_lasting;
-  if (attempt >= most_retries || status < 400 || advice == "false" || (!is_passing && advice != "true")) return std::nullopt;
+  if (attempt >= most_retries || status < 400 || advice == "false" || (!is_passing && advice != "true"))
+    return std::nullopt;
   const double seconds = seconds_asked(response, body).value_or(0.5 * (1U << static_cast<unsigned>(attempt)));
   return Millis(static_cast<std::int64_t>(1000 * std::clamp(seconds, 0.0, 86'400.0)));
 }
@@ -59,7 +63,9 @@ Model::Model(const Settings& settings, io::HttpClient& http) : http_(http), time
   }
 }
 
-std::string Model::name() const { return endpoint_ ? endpoint_->name() : setup_error_ ? fmt::format("none ({})", setup_error_->what()) : "none"; }
+std::string Model::name() const {
+  return endpoint_ ? endpoint_->name() : setup_error_ ? fmt::format("none ({})", setup_error_->what()) : "none";
+}
 
 Task<io::HttpResponse> Model::send_with_retries(const io::HttpRequest& request, const Deadline& deadline) {
   const Deadline limit = deadline.renewed(timeout_);
@@ -73,7 +79,9 @@ Task<io::HttpResponse> Model::send_with_retries(const io::HttpRequest& request, 
     } catch (const Error& error) {
       if (error.code() == Code::cancelled) throw;
       if (error.code() == Code::limit) throw Error(Code::model, error.what());
-      if (error.code() == Code::timeout) throw Error(Code::model, "{} did not answer in {} ms; TILLER_LLM_TIMEOUT allows more", name(), timeout_.count());
+      if (error.code() == Code::timeout)
+        throw Error(Code::model, "{} did not answer in {} ms; TILLER_LLM_TIMEOUT allows more", name(),
+                    timeout_.count());
       if (attempt > 0) throw Error::unavailable(Code::model, fmt::format("cannot reach {}: {}", name(), error.what()));
     }
     const Deadline pause = limit.within(*delay);
@@ -84,8 +92,10 @@ Task<io::HttpResponse> Model::send_with_retries(const io::HttpRequest& request, 
 Task<std::string> Model::complete(const Prompt& prompt, Usage& usage, const Deadline& deadline) {
   if (setup_error_) throw Error(*setup_error_);
   if (!endpoint_) {
-    throw Error::unavailable(Code::model, "this is no literal step, and no model is set up. Reword it (see `tiller run --help`), or set OPENAI_API_KEY, or "
-                                          "TILLER_MODEL=provider/name with that provider's key or TILLER_LLM_ENDPOINT");
+    throw Error::unavailable(Code::model,
+                             "this is no literal step, and no model is set up. Reword it (see `tiller run --help`), or "
+                             "set OPENAI_API_KEY, or "
+                             "TILLER_MODEL=provider/name with that provider's key or TILLER_LLM_ENDPOINT");
   }
   const Endpoint& endpoint = *endpoint_;
   io::HttpRequest request = endpoint.request;
@@ -98,10 +108,13 @@ Task<std::string> Model::complete(const Prompt& prompt, Usage& usage, const Dead
     throw status >= 401 && status <= 404 ? Error::unavailable(Code::model, message) : Error(Code::model, message);
   }
   auto completion = decode_completion(endpoint.dialect, body);
-  if (!completion) throw Error(Code::model, "{} gave a reply that is no completion: {}", name(), error_message(response, body));
+  if (!completion)
+    throw Error(Code::model, "{} gave a reply that is no completion: {}", name(), error_message(response, body));
   usage += completion->usage;
-  if (completion->end == Completion::End::refused) throw Error(Code::model, "{} refused: {}", name(), text::shorten(completion->text, 300));
-  if (completion->end == Completion::End::truncated) throw Error(Code::model, "the answer of {} was cut short, and was not used", name());
+  if (completion->end == Completion::End::refused)
+    throw Error(Code::model, "{} refused: {}", name(), text::shorten(completion->text, 300));
+  if (completion->end == Completion::End::truncated)
+    throw Error(Code::model, "the answer of {} was cut short, and was not used", name());
   co_return std::move(completion->text);
 }
 

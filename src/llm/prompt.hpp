@@ -22,7 +22,7 @@ struct Prompt {
 
 struct Usage {
   std::int64_t calls = 0;
-  std::int64_t input = 0;  ///< Cached tokens included.
+  std::int64_t input = 0;   ///< Cached tokens included.
   std::int64_t output = 0;  ///< Reasoning included.
   std::int64_t cache_creation = 0;
   std::int64_t cache_read = 0;
@@ -40,8 +40,13 @@ struct Usage {
 
   /// With Alumnium's names.
   [[nodiscard]] Json to_json() const {
-    return {{"input_tokens", input}, {"output_tokens", output}, {"total_tokens", input + output}, {"cache_creation", cache_creation},
-            {"cache_read", cache_read}, {"reasoning", reasoning}, {"calls", calls}};
+    return {{"input_tokens", input},
+            {"output_tokens", output},
+            {"total_tokens", input + output},
+            {"cache_creation", cache_creation},
+            {"cache_read", cache_read},
+            {"reasoning", reasoning},
+            {"calls", calls}};
   }
 };
 

@@ -12,10 +12,17 @@ constexpr int an_hour_in_ms = 3'600'000;
 constexpr std::size_t largest_batch = 100;
 
 constexpr const char* instructions =
-    "Start with act: navigate. Its reply lists the page with refs such as [e12]; act on those, several operations a call. Replies show what changed, "
+    "Start with act: navigate. Its reply lists the page with refs such as [e12]; act on those, several operations a "
+    "call. Replies show what changed, "
     "so a snapshot is rarely needed.";
 
-enum RpcCode : std::int16_t { unparsable = -32700, invalid_request = -32600, unknown_method = -32601, invalid_params = -32602, unsupported_version = -32022 };
+enum RpcCode : std::int16_t {
+  unparsable = -32700,
+  invalid_request = -32600,
+  unknown_method = -32601,
+  invalid_params = -32602,
+  unsupported_version = -32022
+};
 
 class RpcError : public std::runtime_error {
  public:
@@ -25,8 +32,10 @@ class RpcError : public std::runtime_error {
 };
 
 Json failure(const Json& id, const RpcError& error) {
-  Json response = {{"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", static_cast<int>(error.code)}, {"message", error.what()}}}};
-  if (error.code == unsupported_version) response["error"]["data"] = {{"supported", {modern_revision}}, {"requested", error.requested_version}};
+  Json response = {
+      {"jsonrpc", "2.0"}, {"id", id}, {"error", {{"code", static_cast<int>(error.code)}, {"message", error.what()}}}};
+  if (error.code == unsupported_version)
+    response["error"]["data"] = {{"supported", {modern_revision}}, {"requested", error.requested_version}};
   return response;
 }
 
@@ -44,25 +53,31 @@ bool is_modern(const std::string& method, const Json& params) {
     throw RpcError(error);
   }
   if (version.empty() || !io::member(meta, "io.modelcontextprotocol/clientCapabilities").is_object()) {
-    throw RpcError(invalid_params, "_meta needs io.modelcontextprotocol/protocolVersion and io.modelcontextprotocol/clientCapabilities");
+    throw RpcError(
+        invalid_params,
+        "_meta needs io.modelcontextprotocol/protocolVersion and io.modelcontextprotocol/clientCapabilities");
   }
   return true;
 }
 
 Json content_of(tools::Reply reply) {
   Json result = {{"content", Json::array()}};
-  if (!reply.image_base64.empty()) result["content"].push_back({{"type", "image"}, {"mimeType", reply.mime_type}, {"data", std::move(reply.image_base64)}});
+  if (!reply.image_base64.empty())
+    result["content"].push_back(
+        {{"type", "image"}, {"mimeType", reply.mime_type}, {"data", std::move(reply.image_base64)}});
   result["content"].insert(result["content"].begin(), Json{{"type", "text"}, {"text", std::move(reply.text)}});
   if (reply.is_error) result["isError"] = true;
   return result;
 }
 
-/// The id of a message that could not be parsed, if it comes before the parameters, so that its sender is not left waiting.
+/// The id of a message that could not be parsed, if it comes before the parameters, so that its sender is not left
+/// waiting.
 Json id_near_start(const std::string& text) {
   const std::string start = text.substr(0, std::min<std::size_t>(text.find("\"params\""), 300));
   const std::size_t colon = start.find(':', start.find("\"id\""));
   if (colon == std::string::npos) return nullptr;
-  const Json id = io::try_parse_json(start.substr(colon + 1, start.find_first_of(",}", colon) - colon - 1)).value_or(Json());
+  const Json id =
+      io::try_parse_json(start.substr(colon + 1, start.find_first_of(",}", colon) - colon - 1)).value_or(Json());
   return id.is_string() || id.is_number_integer() ? id : Json();
 }
 
@@ -73,12 +88,14 @@ void Server::receive(const std::string& text) {
   try {
     io::start(answer(io::parse_json(text, "the message")));
   } catch (const Error& error) {
-    send_(error.code() == Code::limit ? failure(id_near_start(text), RpcError(invalid_request, error.what())) : failure(nullptr, RpcError(unparsable, error.what())));
+    send_(error.code() == Code::limit ? failure(id_near_start(text), RpcError(invalid_request, error.what()))
+                                      : failure(nullptr, RpcError(unparsable, error.what())));
   }
 }
 
 void Server::receive_oversized(const std::string& start) {
-  send_(failure(id_near_start(start), RpcError(invalid_request, fmt::format("the message is over the limit of {} MiB", max_message_bytes >> 20U))));
+  send_(failure(id_near_start(start), RpcError(invalid_request, fmt::format("the message is over the limit of {} MiB",
+                                                                            max_message_bytes >> 20U))));
 }
 
 Task<> Server::answer(Json message) {
@@ -105,11 +122,16 @@ Task<Json> Server::respond(Json message) {
   const std::string method = io::string_member(message, "method");
   if (method.empty() && (message.contains("result") || message.contains("error"))) co_return nullptr;
   if (method.empty() || io::member(message, "jsonrpc") != "2.0" || (message.contains("id") && !has_proper_id)) {
-    co_return failure(has_proper_id ? id : Json(), RpcError(invalid_request, R"(a request is an object with "jsonrpc": "2.0", a method, and an id that is a string or an integer)"));
+    co_return failure(
+        has_proper_id ? id : Json(),
+        RpcError(
+            invalid_request,
+            R"(a request is an object with "jsonrpc": "2.0", a method, and an id that is a string or an integer)"));
   }
   if (!has_proper_id) {
     const auto call = calls_.find(io::to_text(io::member(message["params"], "requestId")));
-    if (method == "notifications/cancelled" && call != calls_.end()) call->second->cancel(Error(Code::cancelled, "the call was cancelled"));
+    if (method == "notifications/cancelled" && call != calls_.end())
+      call->second->cancel(Error(Code::cancelled, "the call was cancelled"));
     co_return nullptr;
   }
   try {
@@ -138,9 +160,12 @@ Task<Json> Server::dispatch(const std::string& method, const Json& id, Json para
   if (method == "initialize") {
     const auto* asked = std::ranges::find(handshake_revisions, io::string_member(params, "protocolVersion"));
     result = {{"protocolVersion", asked == handshake_revisions.end() ? handshake_revisions.back() : *asked},
-              {"capabilities", capabilities()}, {"serverInfo", server_info()}, {"instructions", instructions}};
+              {"capabilities", capabilities()},
+              {"serverInfo", server_info()},
+              {"instructions", instructions}};
   } else if (method == "server/discover") {
-    result = {{"supportedVersions", {modern_revision}}, {"capabilities", capabilities()}, {"instructions", instructions}};
+    result = {
+        {"supportedVersions", {modern_revision}}, {"capabilities", capabilities()}, {"instructions", instructions}};
   } else if (method == "tools/list") {
     result["tools"] = tools::Toolbox::listing();
   } else if (method != "ping") {
@@ -155,7 +180,8 @@ Task<Json> Server::call_tool(const Json& id, Json params) {
   if (tool == nullptr) {
     text::Strings names;
     for (const Json& listed : tools::Toolbox::listing()) names.push_back(io::string_member(listed, "name"));
-    throw RpcError(invalid_params, fmt::format("unknown tool \"{}\"; did you mean {}?", text::shorten(name, 100), text::nearest(name, names)));
+    throw RpcError(invalid_params, fmt::format("unknown tool \"{}\"; did you mean {}?", text::shorten(name, 100),
+                                               text::nearest(name, names)));
   }
   const auto [call, is_new] = calls_.emplace(io::to_text(id), std::make_shared<Cancellation>());
   if (!is_new) throw RpcError(invalid_request, "a call with this id is under way");
@@ -163,9 +189,12 @@ Task<Json> Server::call_tool(const Json& id, Json params) {
 
   std::function<void(const std::string&)> progress;
   if (const Json token = io::member(io::member(params, "_meta"), "progressToken"); !token.is_null()) {
-    progress = [this, token, count = std::make_shared<int>(0), cancellation = call->second](const std::string& message) {
+    progress = [this, token, count = std::make_shared<int>(0),
+                cancellation = call->second](const std::string& message) {
       if (cancellation->is_cancelled()) return;
-      send_({{"jsonrpc", "2.0"}, {"method", "notifications/progress"}, {"params", {{"progressToken", token}, {"progress", ++*count}, {"message", text::shorten(message, 200)}}}});
+      send_({{"jsonrpc", "2.0"},
+             {"method", "notifications/progress"},
+             {"params", {{"progressToken", token}, {"progress", ++*count}, {"message", text::shorten(message, 200)}}}});
     };
   }
   const Deadline deadline = Deadline(toolbox_.workspace().loop).cancelled_by(call->second);

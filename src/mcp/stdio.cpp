@@ -15,7 +15,10 @@ Task<> serve_stdio(session::Workspace& workspace, std::shared_ptr<Cancellation> 
   Server server(toolbox, [&](const Json& message) { channel->send(io::to_text(message)); });
   const Future<> closed;
   bool is_open = true;
-  channel->listen({.on_message = [&](const std::string& text) { if (is_open) server.receive(text); },
+  channel->listen({.on_message =
+                       [&](const std::string& text) {
+                         if (is_open) server.receive(text);
+                       },
                    .on_oversized = [&](const std::string& start) { server.receive_oversized(start); },
                    .on_closed = [&](const std::string&) { closed.resolve({}); }});
 

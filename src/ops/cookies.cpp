@@ -18,7 +18,8 @@ bool fits_path(const std::string& path, const std::string& prefix) {
 
 std::pair<std::string, std::string> split_pair(std::string_view text) {
   const std::size_t equals = std::min(text.find('='), text.size());
-  return {std::string(text::trim(text.substr(0, equals))), std::string(text::trim(text.substr(std::min(equals + 1, text.size()))))};
+  return {std::string(text::trim(text.substr(0, equals))),
+          std::string(text::trim(text.substr(std::min(equals + 1, text.size()))))};
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ std::string cookie_header(const Json& cookies, const io::Url& url) {
   text::Strings pairs;
   for (const Json& cookie : cookies) {
     const bool may_travel = !io::flag_member(cookie, "secure") || url.scheme == "https" || url.is_loopback();
-    if (may_travel && fits_domain(url.host, io::string_member(cookie, "domain")) && fits_path(url.path, io::string_member(cookie, "path"))) {
+    if (may_travel && fits_domain(url.host, io::string_member(cookie, "domain")) &&
+        fits_path(url.path, io::string_member(cookie, "path"))) {
       pairs.push_back(io::string_member(cookie, "name") + "=" + io::string_member(cookie, "value"));
     }
   }
@@ -53,9 +55,11 @@ std::optional<Json> parse_set_cookie(std::string_view header, const io::Url& url
     if (attribute == "path" && argument.starts_with('/')) cookie["path"] = argument;
     if (attribute == "secure") cookie["secure"] = true;
     if (attribute == "httponly") cookie["httpOnly"] = true;
-    if (attribute == "samesite") cookie["sameSite"] = lowered == "strict" ? "Strict" : lowered == "none" ? "None" : "Lax";
+    if (attribute == "samesite")
+      cookie["sameSite"] = lowered == "strict" ? "Strict" : lowered == "none" ? "None" : "Lax";
     if (attribute == "max-age") max_age = text::to_number(argument);
-    if (const auto time = attribute == "expires" ? io::parse_http_date(argument) : std::nullopt) cookie["expires"] = std::max<std::int64_t>(*time, 1);
+    if (const auto time = attribute == "expires" ? io::parse_http_date(argument) : std::nullopt)
+      cookie["expires"] = std::max<std::int64_t>(*time, 1);
   }
   if (max_age) cookie["expires"] = *max_age > 0 ? static_cast<double>(std::time(nullptr)) + *max_age : 1;
   return cookie;

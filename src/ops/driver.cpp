@@ -53,7 +53,7 @@ Task<> Driver::close(const Deadline& deadline) {
   const std::unique_ptr<Surface> closing = std::move(surface_);
   options_.surface.first_ref = closing->next_ref();
   last_picture.reset();
-  
+
   const Deadline soon(deadline.loop(), Millis(5000));
   co_await io::failure_of(closing->close(soon));
 }
@@ -61,7 +61,8 @@ Task<> Driver::close(const Deadline& deadline) {
 Task<> Driver::perform(const Operation& operation, StepResult& result, const Deadline& deadline) {
   const std::string& type = operation.type();
   const auto& allowed = options_.only_operations;
-  if (!allowed.empty() && std::ranges::find(allowed, type) == allowed.end()) throw Error(Code::blocked, "Unsupported command type: {}", type);
+  if (!allowed.empty() && std::ranges::find(allowed, type) == allowed.end())
+    throw Error(Code::blocked, "Unsupported command type: {}", type);
   std::optional<Operation> expanded;
   if (text::contains(io::to_text(operation.json()), "${secret.")) {
     Json json = operation.json();
@@ -142,7 +143,8 @@ Task<Page> Driver::read(Ref under, Reading reading, const Deadline& deadline) {
     redact(page);
     co_return page;
   } catch (const Obstacle& obstacle) {
-    throw obstacle.reworded(fmt::format("cannot read {}: {}", under == 0 ? "the page" : fmt::format("e{}", under), obstacle.what()));
+    throw obstacle.reworded(
+        fmt::format("cannot read {}: {}", under == 0 ? "the page" : fmt::format("e{}", under), obstacle.what()));
   }
 }
 

@@ -70,13 +70,14 @@ class Driver {
   [[nodiscard]] const Secrets& secrets() const { return secrets_; }
   io::HttpClient& http() { return http_; }
   /// A path in the artifacts folder that no file has.
-  [[nodiscard]] fs::path new_artifact(const std::string& name) const { return io::unused_path(options_.artifacts / name); }
+  [[nodiscard]] fs::path new_artifact(const std::string& name) const {
+    return io::unused_path(options_.artifacts / name);
+  }
 
   /// Called after each operation, as it was given.
   std::function<void(const Operation&, const StepResult&)> on_step;
   std::vector<Exchange> exchanges;
   std::optional<PictureFrame> last_picture;
-  
 
  private:
   Task<> perform(const Operation& operation, StepResult& result, const Deadline& deadline);

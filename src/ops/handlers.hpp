@@ -20,7 +20,8 @@ std::span<const Handler> network_handlers();
 std::span<const Handler> output_handlers();
 
 inline const Handler& handler_for(std::string_view type) {
-  for (const auto group : {input_handlers(), navigation_handlers(), check_handlers(), network_handlers(), output_handlers()}) {
+  for (const auto group :
+       {input_handlers(), navigation_handlers(), check_handlers(), network_handlers(), output_handlers()}) {
     for (const Handler& handler : group) {
       if (handler.type == type) return handler;
     }

@@ -52,7 +52,8 @@ Task<> try_checking(Step& step) {
     step.acted_on(wanted ? "already checked:" : "already unchecked:", state.node);
     co_return;
   }
-  if (!wanted && state.node.role == "radio") throw Obstacle(Code::invalid, "a radio button is cleared by choosing another", false);
+  if (!wanted && state.node.role == "radio")
+    throw Obstacle(Code::invalid, "a radio button is cleared by choosing another", false);
   // A mixed box may need two clicks.
   for (int clicks = state.is_mixed ? 2 : 1; clicks > 0 && !is_done(); --clicks) {
     const Node node = co_await step.surface().point_at(target, Gesture::click, step.attempt_limit());
@@ -78,7 +79,8 @@ Task<> try_dragging(Step& step) {
   const Handle destination = co_await step.locate(step.operation.second_target());
   const Handle source = co_await step.locate(step.operation.first_target());
   step.result.targets = co_await step.surface().drag(source, destination, step.attempt_limit());
-  step.result.line = fmt::format("dragged {} to {}", identify(step.result.targets.at(0)), identify(step.result.targets.at(1)));
+  step.result.line =
+      fmt::format("dragged {} to {}", identify(step.result.targets.at(0)), identify(step.result.targets.at(1)));
 }
 
 Task<> try_uploading(Step& step) {
@@ -99,8 +101,10 @@ Task<> try_scrolling(Step& step) {
   const auto target = co_await step.locate_if_given();
   std::string direction = step.operation.text("direction");
   if (direction.empty() && (!target || step.operation.has("amount"))) direction = "down";
-  const ScrollPosition position = co_await step.surface().scroll(target, direction, step.operation.number("amount"), step.attempt_limit());
-  step.result.line = position.end > 0 ? fmt::format("scrolled to {:.0f} of {:.0f} px", position.at, position.end) : "scrolled, as far as there was room";
+  const ScrollPosition position =
+      co_await step.surface().scroll(target, direction, step.operation.number("amount"), step.attempt_limit());
+  step.result.line = position.end > 0 ? fmt::format("scrolled to {:.0f} of {:.0f} px", position.at, position.end)
+                                      : "scrolled, as far as there was room";
 }
 
 Task<> type_text(Step& step) {
@@ -117,11 +121,13 @@ Task<> click_at(Step& step) {
   bool in_page = false;
   if (const auto& picture = step.driver.last_picture; picture && picture->url == step.driver.url()) {
     if (given.x >= picture->size.width || given.y >= picture->size.height) {
-      throw Error(Code::invalid, "the point is outside the last screenshot, of {} by {}", picture->size.width, picture->size.height);
+      throw Error(Code::invalid, "the point is outside the last screenshot, of {} by {}", picture->size.width,
+                  picture->size.height);
     }
     const double scale = picture->area.width / picture->size.width;
     in_page = true;
-    point = {picture->area.x + given.x * scale, picture->area.y + given.y * picture->area.height / picture->size.height};
+    point = {picture->area.x + given.x * scale,
+             picture->area.y + given.y * picture->area.height / picture->size.height};
     if (picture->is_viewport) {
       in_page = false;
       point = {given.x * scale, given.y * scale};
@@ -136,7 +142,8 @@ Task<> handle_dialog(Step& step) {
   std::optional<std::string> text;
   if (step.operation.has("text")) text = step.operation.text("text");
   const Event dialog = co_await step.surface().answer_dialog(accepts, text, step.attempt_limit());
-  step.result.line = fmt::format("{} the {} {}", accepts ? "accepted" : "dismissed", dialog.summary, quote(dialog.quoted));
+  step.result.line =
+      fmt::format("{} the {} {}", accepts ? "accepted" : "dismissed", dialog.summary, quote(dialog.quoted));
 }
 
 constexpr auto handlers = std::to_array<Handler>({

@@ -11,7 +11,9 @@ constexpr std::size_t longest_shared_line = 400;
 constexpr std::size_t longest_text_line = 1000;
 constexpr std::size_t options_shown = 12;
 
-bool is_cell(const Node& node) { return node.role == "cell" || node.role == "gridcell" || node.role == "columnheader" || node.role == "rowheader"; }
+bool is_cell(const Node& node) {
+  return node.role == "cell" || node.role == "gridcell" || node.role == "columnheader" || node.role == "rowheader";
+}
 bool is_native_option(const Node& node) { return node.role == "option" && node.ref == 0; }
 bool is_plain(const Node& node) { return node.ref == 0 && node.states.empty() && node.name.empty(); }
 
@@ -20,7 +22,8 @@ class Writer {
   explicit Writer(const LineOptions& options) : options_(options) {}
 
   void add_all(const Nodes& nodes, int depth, const Node* parent) {
-    const bool folds = !options_.unfolds && parent != nullptr && parent->role == "listbox" && nodes.size() > 2 * options_shown;
+    const bool folds =
+        !options_.unfolds && parent != nullptr && parent->role == "listbox" && nodes.size() > 2 * options_shown;
     for (std::size_t index = 0; index < (folds ? options_shown : nodes.size()); ++index) add(nodes[index], depth);
     if (folds) lines.push_back({depth, fmt::format("… {} more options", nodes.size() - options_shown)});
   }
@@ -39,7 +42,8 @@ class Writer {
     }
     // A cell says nothing of its own, and a heading that is a link need not be spelt out twice.
     const bool is_silent = is_cell(node) && is_plain(node);
-    if (!is_silent) lines.push_back({depth, node.role == "heading" && !node.children.empty() ? "heading" : describe(node, options_)});
+    if (!is_silent)
+      lines.push_back({depth, node.role == "heading" && !node.children.empty() ? "heading" : describe(node, options_)});
     if (!node.children.empty() && is_native_option(node.children.front())) {
       add_options(node.children, depth + 1);
     } else {
@@ -51,7 +55,8 @@ class Writer {
   void add_text(std::string_view text, int depth) {
     while (text.size() > longest_text_line) {
       std::size_t end = text.rfind(' ', longest_text_line);
-      if (end == std::string_view::npos || end < longest_text_line / 2) end = text::shorten(text, longest_text_line).size() - std::string_view("…").size();
+      if (end == std::string_view::npos || end < longest_text_line / 2)
+        end = text::shorten(text, longest_text_line).size() - std::string_view("…").size();
       end = std::max<std::size_t>(end, 1);
       lines.push_back({depth, escape(text.substr(0, end))});
       text = text::trim(text.substr(end));
@@ -63,7 +68,8 @@ class Writer {
     const std::size_t shown = options_.unfolds ? options.size() : std::min(options.size(), options_shown);
     for (std::size_t first = 0; first < shown; first += options_shown) {
       text::Strings names;
-      for (std::size_t index = first; index < std::min(shown, first + options_shown); ++index) names.push_back(escape(text::shorten(options[index].name, 100)));
+      for (std::size_t index = first; index < std::min(shown, first + options_shown); ++index)
+        names.push_back(escape(text::shorten(options[index].name, 100)));
       if (shown < options.size()) names.push_back(fmt::format("… {} more", options.size() - shown));
       lines.push_back({depth, "options: " + text::join(names, " | ")});
     }
@@ -88,7 +94,8 @@ class Writer {
     const bool is_wrapper = is_cell(node) || node.role == "item" || node.role == "heading";
     const bool has_options = !node.children.empty() && is_native_option(node.children.front());
     if (!is_wrapper && !has_options && !node.children.empty()) return false;
-    const bool is_silent = is_wrapper && (is_plain(node) || (node.role == "heading" && node.ref == 0 && !node.children.empty()));
+    const bool is_silent =
+        is_wrapper && (is_plain(node) || (node.role == "heading" && node.ref == 0 && !node.children.empty()));
     if (!is_silent) line += describe(node, options_);
     for (const Node& child : node.children) {
       if (has_options) break;
@@ -103,7 +110,9 @@ class Writer {
 
 }  // namespace
 
-bool is_row(const Node& node) { return node.role == "row" || node.role == "listitem" || node.role == "item" || node.role == "article"; }
+bool is_row(const Node& node) {
+  return node.role == "row" || node.role == "listitem" || node.role == "item" || node.role == "article";
+}
 
 std::string escape(std::string_view text) {
   std::string result;
@@ -112,7 +121,8 @@ std::string escape(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char letter = text[at];
     const bool opens_ref = letter == '[' && at + 2 < text.size() && text[at + 1] == 'e' && text::is_digit(text[at + 2]);
-    if (letter == '"' || letter == '\\' || letter == '|' || opens_ref || (letter == ']' && in_false_ref)) result += '\\';
+    if (letter == '"' || letter == '\\' || letter == '|' || opens_ref || (letter == ']' && in_false_ref))
+      result += '\\';
     in_false_ref = opens_ref || (in_false_ref && letter != ']');
     if (letter == '\n') {
       result += "\\n";
@@ -139,7 +149,10 @@ std::string describe(const Node& node, const LineOptions& options) {
 }
 
 std::string identify(const Node& node) {
-  return describe({.role = node.role, .name = text::shorten(node.name, 80), .ref = node.ref, .hint = node.name.empty() ? node.hint : ""});
+  return describe({.role = node.role,
+                   .name = text::shorten(node.name, 80),
+                   .ref = node.ref,
+                   .hint = node.name.empty() ? node.hint : ""});
 }
 
 Lines to_lines(const Nodes& nodes, const LineOptions& options) {
@@ -150,7 +163,8 @@ Lines to_lines(const Nodes& nodes, const LineOptions& options) {
 
 std::string to_text(const Lines& lines) {
   std::string text;
-  for (const Line& line : lines) text.append(text.empty() ? "" : "\n").append(static_cast<std::size_t>(line.depth), ' ').append(line.text);
+  for (const Line& line : lines)
+    text.append(text.empty() ? "" : "\n").append(static_cast<std::size_t>(line.depth), ' ').append(line.text);
   return text;
 }
 

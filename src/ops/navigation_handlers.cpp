@@ -8,8 +8,9 @@ namespace tiller::ops {
 namespace {
 
 Task<> open(Step& step, std::string url) {
-  if (text::lower(url).starts_with("javascript:")) throw Error(Code::invalid, "a javascript: address is no page; use evaluate");
-  
+  if (text::lower(url).starts_with("javascript:"))
+    throw Error(Code::invalid, "a javascript: address is no page; use evaluate");
+
   step.driver.last_picture.reset();
   co_await step.surface().navigate(url, step.attempt_limit());
   step.result.value = step.surface().url();
@@ -37,8 +38,10 @@ Task<> list_tabs(Step& step) {
   step.result.value = Json::array();
   step.result.line = text::counted(tabs.size(), "tab") + ":";
   for (const TabInfo& tab : tabs) {
-    step.result.value.push_back({{"tab", tab.number}, {"url", tab.url}, {"title", tab.title}, {"current", tab.is_current}});
-    step.result.line += fmt::format("\n {} {} {}{}", tab.number, quote(tab.title, 100), escape(text::shorten(tab.url, 200)), tab.is_current ? " current" : "");
+    step.result.value.push_back(
+        {{"tab", tab.number}, {"url", tab.url}, {"title", tab.title}, {"current", tab.is_current}});
+    step.result.line += fmt::format("\n {} {} {}{}", tab.number, quote(tab.title, 100),
+                                    escape(text::shorten(tab.url, 200)), tab.is_current ? " current" : "");
   }
 }
 
@@ -56,10 +59,14 @@ Task<int> tab_meant(Step& step) {
   std::vector<TabInfo> tabs = co_await step.surface().tabs(step.attempt_limit());
   const auto current = std::ranges::find_if(tabs, &TabInfo::is_current) - tabs.begin();
   const auto count = std::ssize(tabs);
-  if (wanted == "next" || wanted == "previous") co_return tabs.at(static_cast<std::size_t>((current + (wanted == "next" ? 1 : count - 1)) % count)).number;
+  if (wanted == "next" || wanted == "previous")
+    co_return tabs.at(static_cast<std::size_t>((current + (wanted == "next" ? 1 : count - 1)) % count)).number;
   if (wanted == "first" || wanted == "last") co_return (wanted == "first" ? tabs.front() : tabs.back()).number;
-  std::erase_if(tabs, [&](const TabInfo& tab) { return !text::contains(text::lower(tab.title + " " + tab.url), wanted); });
-  if (tabs.size() != 1) throw Error(tabs.empty() ? Code::not_found : Code::ambiguous, "{} have {} in their title or address; see list_tabs", text::counted(tabs.size(), "tab"), quote(wanted));
+  std::erase_if(tabs,
+                [&](const TabInfo& tab) { return !text::contains(text::lower(tab.title + " " + tab.url), wanted); });
+  if (tabs.size() != 1)
+    throw Error(tabs.empty() ? Code::not_found : Code::ambiguous, "{} have {} in their title or address; see list_tabs",
+                text::counted(tabs.size(), "tab"), quote(wanted));
   co_return tabs.front().number;
 }
 
@@ -87,7 +94,8 @@ Task<> start_browser(Step& step) {
   const std::string browser = step.operation.text("browser") == "chromium" ? "chrome" : step.operation.text("browser");
   const bool headless = step.operation.has("headless") ? step.operation.flag("headless") : options.headless;
   const bool was_firefox = step.surface_if_open != nullptr && step.surface().platform() == "Firefox";
-  const bool differs = (!browser.empty() && (browser == "firefox") != was_firefox) || (headless != options.headless && io::has_display());
+  const bool differs = (!browser.empty() && (browser == "firefox") != was_firefox) ||
+                       (headless != options.headless && io::has_display());
   const bool keeps_running = step.driver.is_open() && !differs && !step.surface().loss();
   if (!keeps_running) co_await step.driver.close(step.deadline);
   if (!browser.empty()) options.platform = browser;

@@ -11,34 +11,40 @@ constexpr int state_version = 1;
 
 std::string method_of(const Operation& operation, const std::string& otherwise) {
   std::string method = operation.has("method") ? operation.text("method") : otherwise;
-  std::ranges::transform(method, method.begin(), [](unsigned char letter) { return static_cast<char>(std::toupper(letter)); });
+  std::ranges::transform(method, method.begin(),
+                         [](unsigned char letter) { return static_cast<char>(std::toupper(letter)); });
   return method;
 }
 
 /// Fills in the body and the headers, and says that a body is JSON unless the caller has said otherwise.
 void read_message(const Operation& operation, io::Headers& headers, std::string& body) {
-  for (const auto& [name, value] : io::member(operation.json(), "headers").items()) headers.emplace_back(name, io::to_plain_text(value));
+  for (const auto& [name, value] : io::member(operation.json(), "headers").items())
+    headers.emplace_back(name, io::to_plain_text(value));
   if (!operation.has("body")) return;
   body = io::to_plain_text(operation.json()["body"]);
   const auto json = io::try_parse_json(body);
-  if (json && json->is_structured() && io::header_value(headers, "content-type").empty()) headers.emplace_back("content-type", "application/json");
+  if (json && json->is_structured() && io::header_value(headers, "content-type").empty())
+    headers.emplace_back("content-type", "application/json");
 }
 
 Task<io::HttpResponse> send_with_cookies(Step& step, io::HttpRequest request, const Deadline& deadline) {
   const SurfaceOptions& options = step.driver.options().surface;
   const auto url = io::parse_url(request.url);
-  if (!url || !url->scheme.starts_with("http")) throw Error(Code::invalid, "{} is not an http or https address", request.url);
+  if (!url || !url->scheme.starts_with("http"))
+    throw Error(Code::invalid, "{} is not an http or https address", request.url);
   const Json cookies = co_await step.surface().cookies(deadline);
   io::Headers defaults = options.headers;
   defaults.emplace_back("cookie", cookie_header(cookies, *url));
   for (const auto& header : defaults) {
-    if (!header.second.empty() && io::header_value(request.headers, header.first).empty()) request.headers.push_back(header);
+    if (!header.second.empty() && io::header_value(request.headers, header.first).empty())
+      request.headers.push_back(header);
   }
   request.proxy = options.proxy;
   io::HttpResponse response = co_await step.driver.http().send(std::move(request), deadline);
   Json received = Json::array();
   for (const auto& [name, value] : response.headers) {
-    if (const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt) received.push_back(*cookie);
+    if (const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt)
+      received.push_back(*cookie);
   }
   if (!received.empty()) co_await io::failure_of(step.surface().set_cookies(received, deadline));
   co_return response;
@@ -64,7 +70,11 @@ Task<> http_request(Step& step) {
   read_message(step.operation, request.headers, request.body);
   auto& exchanges = step.driver.exchanges;
   if (exchanges.size() == kept_exchanges) exchanges.erase(exchanges.begin());
-  exchanges.push_back({.entry = {.method = request.method, .url = request.url, .type = "API", .failure = "no response", .request_body = request.body}});
+  exchanges.push_back({.entry = {.method = request.method,
+                                 .url = request.url,
+                                 .type = "API",
+                                 .failure = "no response",
+                                 .request_body = request.body}});
   Exchange& exchange = exchanges.back();
 
   const Deadline limit = step.operation.has("timeout") ? step.deadline : step.deadline.renewed(Millis(30'000));
@@ -72,7 +82,8 @@ Task<> http_request(Step& step) {
   for (int redirects = 0;; ++redirects) {
     response = co_await send_with_cookies(step, request, limit);
     if (response.status / 100 != 3 || io::header_value(response.headers, "location").empty()) break;
-    if (redirects == most_redirects) throw Error(Code::navigation, "{} redirects more than {} times", exchange.entry.url, most_redirects);
+    if (redirects == most_redirects)
+      throw Error(Code::navigation, "{} redirects more than {} times", exchange.entry.url, most_redirects);
     follow(request, response);
     step.driver.options().surface.allowed_hosts.require(request.url);
   }
@@ -80,12 +91,17 @@ Task<> http_request(Step& step) {
   for (const auto& [name, value] : response.headers) {
     if (name != "set-cookie") headers[name] = value;
   }
-  const auto json = text::contains(io::header_value(response.headers, "content-type"), "json") ? io::try_parse_json(response.body) : std::nullopt;
+  const auto json = text::contains(io::header_value(response.headers, "content-type"), "json")
+                        ? io::try_parse_json(response.body)
+                        : std::nullopt;
   exchange.entry.status = response.status;
   exchange.entry.failure.clear();
   exchange.entry.response_body = text::shorten(step.driver.secrets().redact(response.body), 4000);
-  step.result.value = exchange.response = {{"status", response.status}, {"headers", headers}, {"body", json.value_or(response.body)}};
-  step.result.line = fmt::format("{} {} gave {}{}{}", exchange.entry.method, escape(exchange.entry.url), response.status, response.body.empty() ? "" : ": ", text::squeeze(exchange.entry.response_body));
+  step.result.value =
+      exchange.response = {{"status", response.status}, {"headers", headers}, {"body", json.value_or(response.body)}};
+  step.result.line =
+      fmt::format("{} {} gave {}{}{}", exchange.entry.method, escape(exchange.entry.url), response.status,
+                  response.body.empty() ? "" : ": ", text::squeeze(exchange.entry.response_body));
 }
 
 Task<> mock_route(Step& step) {
@@ -96,14 +112,19 @@ Task<> mock_route(Step& step) {
   route.status = step.operation.has("status") ? step.operation.integer("status") : 200;
   route.aborts = step.operation.flag("abort");
   read_message(step.operation, route.headers, route.body);
-  if (io::header_value(route.headers, "access-control-allow-origin").empty()) route.headers.emplace_back("access-control-allow-origin", "*");
+  if (io::header_value(route.headers, "access-control-allow-origin").empty())
+    route.headers.emplace_back("access-control-allow-origin", "*");
   co_await step.surface().add_route(route, step.attempt_limit());
-  step.result.line = fmt::format("requests to {} now {}", quote(route.pattern), route.aborts ? "fail" : fmt::format("get {}", route.status));
+  step.result.line = fmt::format("requests to {} now {}", quote(route.pattern),
+                                 route.aborts ? "fail" : fmt::format("get {}", route.status));
 }
 
 void list_recent(Step& step, const text::Strings& lines, std::string_view noun) {
   const std::size_t skipped = lines.size() - std::min(lines.size(), entries_shown);
-  step.result.line = text::counted(lines.size(), noun) + (skipped > 0 ? fmt::format(", of which the last {}:", entries_shown) : lines.empty() ? "" : ":");
+  step.result.line =
+      text::counted(lines.size(), noun) + (skipped > 0     ? fmt::format(", of which the last {}:", entries_shown)
+                                           : lines.empty() ? ""
+                                                           : ":");
   for (std::size_t index = skipped; index < lines.size(); ++index) step.result.line += "\n " + lines[index];
 }
 
@@ -126,9 +147,12 @@ Task<> get_network(Step& step) {
   step.result.value = Json::array();
   for (const NetworkEntry& entry : entries) {
     if (!text::contains(entry.url, step.operation.text("url"))) continue;
-    Json& item = step.result.value.emplace_back(Json{{"method", entry.method}, {"url", entry.url}, {"type", entry.type}, {"status", entry.status}});
+    Json& item = step.result.value.emplace_back(
+        Json{{"method", entry.method}, {"url", entry.url}, {"type", entry.type}, {"status", entry.status}});
     if (!entry.failure.empty()) item["failure"] = entry.failure;
-    if (with_bodies) item.update({{"requestBody", mask_credentials(entry.request_body)}, {"responseBody", mask_credentials(entry.response_body)}});
+    if (with_bodies)
+      item.update({{"requestBody", mask_credentials(entry.request_body)},
+                   {"responseBody", mask_credentials(entry.response_body)}});
     lines.push_back(render_request(entry, with_bodies, step.driver.secrets()));
   }
   list_recent(step, lines, "request");
@@ -140,7 +164,8 @@ Task<> save_state(Step& step) {
   Json state = Json::object();
   Json cookies = co_await step.surface().cookies(limit);
   Json origins = co_await step.surface().local_storage(limit);
-  step.result.line = fmt::format("saved {} and the storage of {} to {}", text::counted(cookies.size(), "cookie"), text::counted(origins.size(), "origin"), path.string());
+  step.result.line = fmt::format("saved {} and the storage of {} to {}", text::counted(cookies.size(), "cookie"),
+                                 text::counted(origins.size(), "origin"), path.string());
   state["version"] = state_version;
   state["cookies"] = std::move(cookies);
   state["origins"] = std::move(origins);
@@ -153,17 +178,21 @@ Task<> load_state(Step& step) {
   const Json state = io::parse_json(io::read_text_file(path), path.string());
   const Json& cookies = io::member(state, "cookies");
   const Json& origins = io::member(state, "origins");
-  if (!cookies.is_array() && !origins.is_array()) throw Error(Code::invalid, R"({} is no saved state: it has neither "cookies" nor "origins")", path.string());
-  if (io::number_member(state, "version") > state_version) throw Error(Code::invalid, "{} was saved by a newer tiller", path.string());
+  if (!cookies.is_array() && !origins.is_array())
+    throw Error(Code::invalid, R"({} is no saved state: it has neither "cookies" nor "origins")", path.string());
+  if (io::number_member(state, "version") > state_version)
+    throw Error(Code::invalid, "{} was saved by a newer tiller", path.string());
   Json reachable = Json::array();
   for (const Json& entry : origins) {
     const std::string origin = io::string_member(entry, "origin");
-    if (origin.starts_with("http") && step.driver.options().surface.allowed_hosts.allows(origin)) reachable.push_back(entry);
+    if (origin.starts_with("http") && step.driver.options().surface.allowed_hosts.allows(origin))
+      reachable.push_back(entry);
   }
   const Deadline limit = step.deadline.renewed(Millis(30'000));
   if (!cookies.empty()) co_await step.surface().set_cookies(cookies, limit);
   co_await step.surface().set_local_storage(reachable, limit);
-  step.result.line = fmt::format("loaded {} and the storage of {}", text::counted(cookies.size(), "cookie"), text::counted(reachable.size(), "origin"));
+  step.result.line = fmt::format("loaded {} and the storage of {}", text::counted(cookies.size(), "cookie"),
+                                 text::counted(reachable.size(), "origin"));
 }
 
 constexpr auto handlers = std::to_array<Handler>({
@@ -180,8 +209,14 @@ constexpr auto handlers = std::to_array<Handler>({
 std::span<const Handler> network_handlers() { return handlers; }
 
 std::string render_request(const NetworkEntry& entry, bool with_bodies, const Secrets& secrets) {
-  const auto shown = [&](const std::string& text, std::size_t limit) { return text::shorten(text::squeeze(mask_credentials(secrets.redact(text))), limit); };
-  std::string line = fmt::format("{} {} {}", entry.status != 0 ? std::to_string(entry.status) : entry.failure.empty() ? "pending" : entry.failure, entry.method, shown(entry.url, 300));
+  const auto shown = [&](const std::string& text, std::size_t limit) {
+    return text::shorten(text::squeeze(mask_credentials(secrets.redact(text))), limit);
+  };
+  std::string line = fmt::format("{} {} {}",
+                                 entry.status != 0       ? std::to_string(entry.status)
+                                 : entry.failure.empty() ? "pending"
+                                                         : entry.failure,
+                                 entry.method, shown(entry.url, 300));
   if (with_bodies && !entry.request_body.empty()) line += "\n  sent " + shown(entry.request_body, 1000);
   if (with_bodies && !entry.response_body.empty()) line += "\n  got " + shown(entry.response_body, 1000);
   return line;

@@ -14,7 +14,8 @@ bool holds(const text::Strings& list, std::string_view item) { return std::range
 
 [[noreturn]] void refuse(const std::string& name, std::string_view wanted, const Json& value) {
   // A password in the wrong type must not come back in the error.
-  const std::string shown = name == "password" || name == "text" ? value.type_name() : text::shorten(io::to_text(value), 60);
+  const std::string shown =
+      name == "password" || name == "text" ? value.type_name() : text::shorten(io::to_text(value), 60);
   throw Error(Code::invalid, "\"{}\" must be {}, not {}", name, wanted, shown);
 }
 
@@ -38,7 +39,9 @@ Json as_number(const std::string& name, const FieldSpec& spec, const Json& value
 
 Json convert(const std::string& type, const std::string& name, const Json& value) {
   const FieldSpec& spec = vocabulary().field(name);
-  const auto decoded = [&] { return value.is_string() ? io::try_parse_json(value.get<std::string>()).value_or(value) : value; };
+  const auto decoded = [&] {
+    return value.is_string() ? io::try_parse_json(value.get<std::string>()).value_or(value) : value;
+  };
   if (spec.may_be_several && (type == "select_option" || type == "upload_file")) {
     if (const Json list = decoded(); list.is_array() && !list.empty()) {
       Json items = Json::array();
@@ -67,13 +70,17 @@ void split_role(Locator& locator) {
   if (locator.role.empty()) throw Error(Code::invalid, R"(a role target is written like button "Save")");
   if (rest.empty()) return;
   const auto quoted = io::try_parse_json(rest);
-  const bool has_quotes = rest.size() >= 2 && rest.front() == rest.back() && (rest.front() == '"' || rest.front() == '\'');
-  locator.name = quoted && quoted->is_string() ? quoted->get<std::string>() : std::string(has_quotes ? rest.substr(1, rest.size() - 2) : rest);
+  const bool has_quotes =
+      rest.size() >= 2 && rest.front() == rest.back() && (rest.front() == '"' || rest.front() == '\'');
+  locator.name = quoted && quoted->is_string() ? quoted->get<std::string>()
+                                               : std::string(has_quotes ? rest.substr(1, rest.size() - 2) : rest);
 }
 
 std::optional<Target> read_target(const Json& json, const std::array<const char*, 4>& names) {
   const auto& [ref, by, value, within] = names;
-  Target target{.locator = {.by = io::string_member(json, by), .value = io::string_member(json, value), .within = io::string_member(json, within)}};
+  Target target{.locator = {.by = io::string_member(json, by),
+                            .value = io::string_member(json, value),
+                            .within = io::string_member(json, within)}};
   const bool has_locator = json.contains(by) || json.contains(value);
   if (json.contains(ref)) {
     if (has_locator) throw Error(Code::invalid, R"(give "{}", or "{}" and "{}", but not both)", ref, by, value);
@@ -94,11 +101,13 @@ const OperationSpec& spec_of(const Json& json) {
   }
   const std::string type = io::string_member(json, "type");
   if (const OperationSpec* spec = vocabulary().find(type)) return *spec;
-  static const std::map<std::string, std::string> other_tools{{"fill", "send_keys"}, {"type", "send_keys"}, {"goto", "navigate"}, {"open", "navigate"},
-                                                              {"click", "click_element"}, {"check", "set_checked"}, {"assert", "expect"}};
+  static const std::map<std::string, std::string> other_tools{
+      {"fill", "send_keys"},      {"type", "send_keys"},    {"goto", "navigate"}, {"open", "navigate"},
+      {"click", "click_element"}, {"check", "set_checked"}, {"assert", "expect"}};
   text::Strings types;
   for (const auto& each : vocabulary().operations) types.push_back(each.type);
-  throw Error(Code::invalid, "\"{}\" is no operation; did you mean {}?", text::shorten(type, 60), other_tools.contains(type) ? other_tools.at(type) : text::nearest(type, types));
+  throw Error(Code::invalid, "\"{}\" is no operation; did you mean {}?", text::shorten(type, 60),
+              other_tools.contains(type) ? other_tools.at(type) : text::nearest(type, types));
 }
 
 }  // namespace
@@ -111,7 +120,9 @@ bool Target::takes_first() const {
 std::string Target::describe() const {
   if (ref != 0) return fmt::format("e{}", ref);
   const std::string role = locator.role == "any" || locator.role == "control" ? "element" : locator.role;
-  std::string text = locator.by != "role" ? role_value(locator.by, locator.value) : locator.name ? role_value(role, *locator.name) : role;
+  std::string text = locator.by != "role" ? role_value(locator.by, locator.value)
+                     : locator.name       ? role_value(role, *locator.name)
+                                          : role;
   return locator.within.empty() ? text : fmt::format("{} within {}", text, io::to_text(locator.within));
 }
 
@@ -119,12 +130,17 @@ Ref parse_ref(std::string_view text) {
   std::string_view bare = text::trim(text);
   if (bare.starts_with('@')) bare.remove_prefix(1);
   if (bare.starts_with('[') && bare.ends_with(']')) bare = bare.substr(1, bare.size() - 2);
-  const bool is_ref = bare.size() > 1 && bare.size() < 11 && bare[0] == 'e' && bare[1] != '0' && std::ranges::all_of(bare.substr(1), text::is_digit);
-  if (!is_ref) throw Error(Code::invalid, "\"{}\" is no ref; a ref looks like e12, and comes from a snapshot", text::shorten(text, 60));
+  const bool is_ref = bare.size() > 1 && bare.size() < 11 && bare[0] == 'e' && bare[1] != '0' &&
+                      std::ranges::all_of(bare.substr(1), text::is_digit);
+  if (!is_ref)
+    throw Error(Code::invalid, "\"{}\" is no ref; a ref looks like e12, and comes from a snapshot",
+                text::shorten(text, 60));
   return static_cast<Ref>(std::stoul(std::string(bare.substr(1))));
 }
 
-std::string role_value(std::string_view role, std::string_view name) { return fmt::format("{} {}", role, io::to_text(name)); }
+std::string role_value(std::string_view role, std::string_view name) {
+  return fmt::format("{} {}", role, io::to_text(name));
+}
 
 Operation::Operation(const Json& json) : json_(Json::object()) {
   const OperationSpec& spec = spec_of(json);
@@ -132,10 +148,13 @@ Operation::Operation(const Json& json) : json_(Json::object()) {
   const text::Strings accepted = spec.accepted_fields();
   for (const auto& [name, value] : json.items()) {
     // Clients that must send every field fill the unused ones with null or "".
-    const bool is_blank = value.is_null() || (value == "" && !(holds(accepted, name) && (name == "text" || name == "hasValue" || name == "title")));
+    const bool is_blank =
+        value.is_null() ||
+        (value == "" && !(holds(accepted, name) && (name == "text" || name == "hasValue" || name == "title")));
     if (name == "type" || is_blank) continue;
     if (!holds(accepted, name)) {
-      throw Error(Code::invalid, R"({} has no field "{}"; did you mean "{}"? It is {})", type_, text::shorten(name, 60), text::nearest(name, accepted), spec.signature());
+      throw Error(Code::invalid, R"({} has no field "{}"; did you mean "{}"? It is {})", type_, text::shorten(name, 60),
+                  text::nearest(name, accepted), spec.signature());
     }
     json_[name] = convert(type_, name, value);
   }
@@ -148,7 +167,8 @@ Operation::Operation(const Json& json) : json_(Json::object()) {
   }
   const bool lacks_target = !target_ && (spec.targets == Targets::required || spec.targets == Targets::both);
   if (lacks_target) throw Error(Code::invalid, R"({} needs a target: "ref", or "by" and "value")", type_);
-  if (spec.targets == Targets::both && !second_target_) throw Error(Code::invalid, R"({} needs "targetRef", or "targetBy" and "targetValue")", type_);
+  if (spec.targets == Targets::both && !second_target_)
+    throw Error(Code::invalid, R"({} needs "targetRef", or "targetBy" and "targetValue")", type_);
   if (!spec.one_of.empty() && std::ranges::none_of(spec.one_of, [&](const auto& name) { return has(name); })) {
     throw Error(Code::invalid, "{} needs one of {}", type_, text::join(spec.one_of, ", "));
   }
@@ -178,8 +198,10 @@ std::vector<Operation> parse_operations(const Json& json) {
     if (!decoded.is_string()) return parse_operations(decoded);
   }
   if (json.is_object()) return {Operation(json)};
-  if (!json.is_array() || json.empty()) throw Error(Code::invalid, R"(give an array of operations, like [{"type":"navigate","url":"example.com"}])");
-  if (json.size() > max_operations) throw Error(Code::limit, "{} operations are more than the {} that one call may have", json.size(), max_operations);
+  if (!json.is_array() || json.empty())
+    throw Error(Code::invalid, R"(give an array of operations, like [{"type":"navigate","url":"example.com"}])");
+  if (json.size() > max_operations)
+    throw Error(Code::limit, "{} operations are more than the {} that one call may have", json.size(), max_operations);
   std::vector<Operation> operations;
   for (const Json& item : json) {
     try {

@@ -27,8 +27,9 @@ Task<> try_screenshot(Step& step) {
   const Picture picture = co_await step.driver.screenshot(request, step.deadline);
   co_await write_picture(picture, path, step.deadline);
   step.result.value = path.string();
-  step.result.line = fmt::format("saved a screenshot of {} by {}{} to {}", picture.frame.size.width, picture.frame.size.height,
-                                 picture.is_cut ? ", cut at the largest size," : "", path.string());
+  step.result.line =
+      fmt::format("saved a screenshot of {} by {}{} to {}", picture.frame.size.width, picture.frame.size.height,
+                  picture.is_cut ? ", cut at the largest size," : "", path.string());
 }
 
 Task<> save_pdf(Step& step) {

@@ -18,7 +18,8 @@ constexpr std::array<io::Image::Colour, 4> mark_colours{{{200, 0, 40}, {0, 80, 2
 int rounded(double value) { return static_cast<int>(std::lround(std::clamp(value, -1e6, 1e6))); }
 
 io::Size fitted(io::Size size) {
-  const double scale = std::min({1.0, longest_side / std::max(size.width, size.height), std::sqrt(most_pixels / size.width / size.height)});
+  const double scale = std::min(
+      {1.0, longest_side / std::max(size.width, size.height), std::sqrt(most_pixels / size.width / size.height)});
   return {std::max(1, rounded(size.width * scale)), std::max(1, rounded(size.height * scale))};
 }
 
@@ -42,7 +43,8 @@ io::Image stitch(const std::vector<std::string>& tiles) {
 void draw_marks(io::Image& image, const Capture& capture) {
   const double scale = image.size().width / capture.area.width;
   for (const auto& [ref, box] : capture.marks) {
-    if (box.x + box.width < 0 || box.y + box.height < 0 || box.x > capture.area.width || box.y > capture.area.height) continue;
+    if (box.x + box.width < 0 || box.y + box.height < 0 || box.x > capture.area.width || box.y > capture.area.height)
+      continue;
     const int left = rounded(box.x * scale);
     const int top = rounded(box.y * scale);
     const io::Size size{rounded(box.width * scale) + 1, rounded(box.height * scale) + 1};
@@ -74,12 +76,15 @@ Task<Picture> develop(Capture capture, PictureRequest request, const Deadline& d
   picture.is_cut = capture.is_cut;
   picture.frame.area = capture.area;
   picture.frame.is_viewport = request.capture.ref == 0 && !request.capture.full_page;
-  const io::Size size = picture.frame.size = io::size_of_image(text::from_base64(std::string_view(capture.tiles.front()).substr(0, 4096)));
-  if (capture.tiles.size() == 1 && capture.marks.empty() && size.width > 0 && (!request.fits_a_model || fitted(size) == size)) {
+  const io::Size size = picture.frame.size =
+      io::size_of_image(text::from_base64(std::string_view(capture.tiles.front()).substr(0, 4096)));
+  if (capture.tiles.size() == 1 && capture.marks.empty() && size.width > 0 &&
+      (!request.fits_a_model || fitted(size) == size)) {
     picture.base64 = std::move(capture.tiles.front());
     co_return picture;
   }
-  const auto work = io::offload(deadline.loop(), [capture = std::move(capture), request, picture] { return retouch(capture, request, picture); });
+  const auto work = io::offload(
+      deadline.loop(), [capture = std::move(capture), request, picture] { return retouch(capture, request, picture); });
   co_return co_await work.get(deadline, "drawing the picture");
 }
 
@@ -93,14 +98,19 @@ Task<> write_picture(const Picture& picture, fs::path path, const Deadline& dead
 }
 
 Comparison compare_images(const io::Image& actual, const io::Image& baseline) {
-  const io::Size size{std::max(actual.size().width, baseline.size().width), std::max(actual.size().height, baseline.size().height)};
-  const auto has = [](const io::Image& image, int x, int y) { return x < image.size().width && y < image.size().height; };
+  const io::Size size{std::max(actual.size().width, baseline.size().width),
+                      std::max(actual.size().height, baseline.size().height)};
+  const auto has = [](const io::Image& image, int x, int y) {
+    return x < image.size().width && y < image.size().height;
+  };
   io::Image diff(size);
   double changed = 0;
   for (int y = 0; y < size.height; ++y) {
     for (int x = 0; x < size.width; ++x) {
       const bool is_same = has(actual, x, y) && has(baseline, x, y) &&
-                           std::ranges::equal(actual.at(x, y), baseline.at(x, y), [](int left, int right) { return std::abs(left - right) <= colour_tolerance; });
+                           std::ranges::equal(actual.at(x, y), baseline.at(x, y), [](int left, int right) {
+                             return std::abs(left - right) <= colour_tolerance;
+                           });
       const auto faded = static_cast<std::uint8_t>(is_same ? 192 + actual.at(x, y)[1] / 4 : 0);
       diff.fill(x, y, {1, 1}, is_same ? io::Image::Colour{faded, faded, faded} : io::Image::Colour{255, 0, 0});
       changed += is_same ? 0 : 1;

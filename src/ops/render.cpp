@@ -19,7 +19,9 @@ Lines matching(const Lines& lines, const std::string& query, std::size_t& count)
   lowered.reserve(lines.size());
   for (const Line& line : lines) lowered.push_back(text::lower(line.text));
   const auto has_phrase = [&](const std::string& line) { return text::contains(line, phrase); };
-  const auto has_words = [&](const std::string& line) { return std::ranges::all_of(words, [&](const auto& word) { return text::contains(line, word); }); };
+  const auto has_words = [&](const std::string& line) {
+    return std::ranges::all_of(words, [&](const auto& word) { return text::contains(line, word); });
+  };
   const bool by_phrase = std::ranges::any_of(lowered, has_phrase);
 
   std::vector<bool> wanted(lines.size());
@@ -28,7 +30,8 @@ Lines matching(const Lines& lines, const std::string& query, std::size_t& count)
     ++count;
     wanted[index] = true;
     std::size_t next = index + 1;
-    for (; next < lines.size() && next <= index + lines_under_a_match && lines[next].depth > lines[index].depth; ++next) wanted[next] = true;
+    for (; next < lines.size() && next <= index + lines_under_a_match && lines[next].depth > lines[index].depth; ++next)
+      wanted[next] = true;
     // A row is its own context. A label or a heading is not, without its neighbours.
     if (text::contains(lines[index].text, " | ")) continue;
     if (index > 0 && lines[index - 1].depth == lines[index].depth) wanted[index - 1] = true;
@@ -38,14 +41,17 @@ Lines matching(const Lines& lines, const std::string& query, std::size_t& count)
 }
 
 std::string render_event(const Event& event) {
-  static constexpr std::array<std::string_view, 9> labels{"dialog: ", "", "download: ", "", "request failed: ", "console error:", "shown briefly:", "still pending:", "note: "};
+  static constexpr std::array<std::string_view, 9> labels{
+      "dialog: ",       "",      "download: ", "", "request failed: ", "console error:", "shown briefly:",
+      "still pending:", "note: "};
   const std::string_view label = labels.at(static_cast<std::size_t>(event.kind));
   return fmt::format("{}{}{}", label, event.summary, event.quoted.empty() ? "" : " " + quote(event.quoted, 400));
 }
 
 std::string_view final_ref(const Line& line) {
   const std::size_t start = line.text.rfind(" [e");
-  return start == std::string::npos ? std::string_view() : std::string_view(line.text).substr(start, line.text.find(']', start) - start);
+  return start == std::string::npos ? std::string_view()
+                                    : std::string_view(line.text).substr(start, line.text.find(']', start) - start);
 }
 
 /// Writes deltas as "-" and "+" lines, and as "~" where an element is the same but stands differently.
@@ -63,7 +69,8 @@ class DiffWriter {
     }
     if (before.empty() && after.empty()) return;
     std::string context = delta.context ? identify(*delta.context) : "";
-    if (context != context_ && tokens_ < diff_tokens) lines_.push_back(context.empty() ? "in the page:" : fmt::format("in {}:", context));
+    if (context != context_ && tokens_ < diff_tokens)
+      lines_.push_back(context.empty() ? "in the page:" : fmt::format("in {}:", context));
     context_ = std::move(context);
 
     std::set<std::string_view> had;
@@ -85,14 +92,17 @@ class DiffWriter {
   }
 
   text::Strings finish() {
-    if (removed_ > removed_lines_shown) lines_.push_back(fmt::format("… and {} gone", text::counted(removed_ - removed_lines_shown, "more line")));
-    if (added_unshown_ > 0) lines_.push_back(fmt::format("… and {} new; see snapshot", text::counted(added_unshown_, "more line")));
+    if (removed_ > removed_lines_shown)
+      lines_.push_back(fmt::format("… and {} gone", text::counted(removed_ - removed_lines_shown, "more line")));
+    if (added_unshown_ > 0)
+      lines_.push_back(fmt::format("… and {} new; see snapshot", text::counted(added_unshown_, "more line")));
     return std::move(lines_);
   }
 
  private:
   void write(char sign, const Line& line, std::size_t limit) {
-    lines_.push_back(fmt::format("{} {}{}", sign, std::string(static_cast<std::size_t>(line.depth), ' '), text::shorten(line.text, limit)));
+    lines_.push_back(fmt::format("{} {}{}", sign, std::string(static_cast<std::size_t>(line.depth), ' '),
+                                 text::shorten(line.text, limit)));
     tokens_ += estimate_tokens(lines_.back());
   }
 
@@ -121,7 +131,8 @@ Lines with_ancestors(const Lines& lines, std::vector<bool> wanted) {
 }
 
 std::string page_line(const Page& page) {
-  return fmt::format("page {} {}{}", quote(page.title, 200), escape(text::shorten(page.url, 300)), page.status >= 400 ? fmt::format(" (HTTP {})", page.status) : "");
+  return fmt::format("page {} {}{}", quote(page.title, 200), escape(text::shorten(page.url, 300)),
+                     page.status >= 400 ? fmt::format(" (HTTP {})", page.status) : "");
 }
 
 std::string render_snapshot(const Page& page, const SnapshotRequest& request) {
@@ -135,7 +146,8 @@ std::string render_snapshot(const Page& page, const SnapshotRequest& request) {
   } else if (lines.empty()) {
     text += "\n(nothing is shown)";
   }
-  if (request.cursor > 0 && request.cursor >= lines.size()) throw Error(Code::invalid, "the cursor is past the end: there are {} lines now", lines.size());
+  if (request.cursor > 0 && request.cursor >= lines.size())
+    throw Error(Code::invalid, "the cursor is past the end: there are {} lines now", lines.size());
 
   std::size_t next = request.cursor;
   for (std::size_t tokens = estimate_tokens(text); next < lines.size(); ++next) {
@@ -143,7 +155,9 @@ std::string render_snapshot(const Page& page, const SnapshotRequest& request) {
     if (tokens > request.max_tokens && next > request.cursor) break;
     text.append("\n").append(static_cast<std::size_t>(lines[next].depth), ' ').append(lines[next].text);
   }
-  if (next < lines.size()) text += fmt::format("\n… {} of {}; use snapshot with query, or cursor=\"{}\"", text::counted(lines.size() - next, "more line"), lines.size(), next);
+  if (next < lines.size())
+    text += fmt::format("\n… {} of {}; use snapshot with query, or cursor=\"{}\"",
+                        text::counted(lines.size() - next, "more line"), lines.size(), next);
   return text;
 }
 
@@ -163,12 +177,15 @@ std::string render_obstacle(const Obstacle& obstacle) {
   if (obstacle.subject) text += " " + describe(*obstacle.subject);
   text::Strings related;
   for (const Node& node : obstacle.related) related.push_back(describe(node));
-  return related.empty() ? text : fmt::format("{}{} {}", text, obstacle.code() == Code::not_found ? "; it has" : ":", text::join(related, ", "));
+  return related.empty() ? text
+                         : fmt::format("{}{} {}", text, obstacle.code() == Code::not_found ? "; it has" : ":",
+                                       text::join(related, ", "));
 }
 
 std::string render_matches(const std::vector<Match>& matches, std::size_t count) {
   std::string text;
-  for (const auto& [node, context] : matches) text += fmt::format("\n {}{}", describe(node), context.empty() ? "" : " in " + quote(context));
+  for (const auto& [node, context] : matches)
+    text += fmt::format("\n {}{}", describe(node), context.empty() ? "" : " in " + quote(context));
   return count > matches.size() ? fmt::format("{}\n … and {} more", text, count - matches.size()) : text;
 }
 

@@ -9,7 +9,9 @@ constexpr Millis shortest_attempt{3000};
 
 }  // namespace
 
-const Deadline& Step::attempt_limit() { return attempt_limit_.emplace(deadline.renewed(std::max(deadline.remaining(), shortest_attempt))); }
+const Deadline& Step::attempt_limit() {
+  return attempt_limit_.emplace(deadline.renewed(std::max(deadline.remaining(), shortest_attempt)));
+}
 
 Task<Handle> Step::locate(const Target& target) {
   current_target_ = &target;
@@ -22,7 +24,10 @@ Task<Handle> Step::locate(const Target& target) {
     throw Obstacle(Code::not_found, has_no_match_ ? "nothing matches" : "it is hidden", true);
   }
   if (matches.count > 1 && !target.takes_first()) {
-    throw Obstacle(Code::ambiguous, fmt::format("{} elements match; say which row or section, or use a ref:{}", matches.count, render_matches(matches.first, matches.count)), true);
+    throw Obstacle(Code::ambiguous,
+                   fmt::format("{} elements match; say which row or section, or use a ref:{}", matches.count,
+                               render_matches(matches.first, matches.count)),
+                   true);
   }
   if (matches.count > 1) other_matches_ = fmt::format(" (the first of {} matches)", matches.count);
   located_ = identify(matches.first.front().node);
@@ -36,7 +41,7 @@ Task<std::optional<Handle>> Step::locate_if_given() {
 
 Task<std::string> Step::explain(const Obstacle& obstacle, std::string_view verb) {
   std::string text = render_obstacle(obstacle);
-  
+
   if (current_target_ == nullptr) co_return text;
   text = fmt::format("cannot {} {}: {}", verb, located_.empty() ? current_target_->describe() : located_, text);
   if (!has_no_match_) co_return text;
@@ -54,7 +59,8 @@ Task<> Step::persist(std::string_view verb, Attempt attempt) {
       obstacle = met;
     }
     // An element that a locator found may be replaced before the action reaches it; the locator then finds the new one.
-    const bool may_be_found_again = obstacle->code() == Code::stale && current_target_ != nullptr && current_target_->ref == 0;
+    const bool may_be_found_again =
+        obstacle->code() == Code::stale && current_target_ != nullptr && current_target_->ref == 0;
     if (!(obstacle->passing || may_be_found_again) || deadline.has_passed()) {
       const std::string message = co_await explain(*obstacle, verb);
       throw Error(obstacle->code(), message);
@@ -70,14 +76,16 @@ void Step::acted_on(std::string_view done, const Node& node) {
 
 std::string Step::reachable_url(const std::string& address) const {
   const DriverOptions& options = driver.options();
-  std::string url = io::complete_url(address, options.base_url.empty() ? driver.url() : io::complete_url(options.base_url, ""));
+  std::string url =
+      io::complete_url(address, options.base_url.empty() ? driver.url() : io::complete_url(options.base_url, ""));
   options.surface.allowed_hosts.require(url);
   options.surface.files.require_url(url);
   return url;
 }
 
 fs::path Step::output_path(std::string_view field, const std::string& default_name) const {
-  return operation.has(field) ? driver.options().surface.files.resolve(operation.text(field)) : driver.new_artifact(default_name);
+  return operation.has(field) ? driver.options().surface.files.resolve(operation.text(field))
+                              : driver.new_artifact(default_name);
 }
 
 }  // namespace tiller::ops

@@ -21,17 +21,21 @@ Vocabulary load() {
   const Json source = Json::parse(vocabulary_json);
   Vocabulary loaded{.strategies = strings(source, "strategies")};
   for (const auto& [name, field] : source["fields"].items()) {
-    loaded.fields.emplace_back(name, FieldSpec{.type = io::string_member(field, "type"),
-                                               .choices = name == "by" || name == "targetBy" ? loaded.strategies : strings(field, "choices"),
-                                               .min = io::number_member(field, "min"),
-                                               .max = io::number_member(field, "max"),
-                                               .may_be_several = io::flag_member(field, "several")});
+    loaded.fields.emplace_back(
+        name, FieldSpec{.type = io::string_member(field, "type"),
+                        .choices = name == "by" || name == "targetBy" ? loaded.strategies : strings(field, "choices"),
+                        .min = io::number_member(field, "min"),
+                        .max = io::number_member(field, "max"),
+                        .may_be_several = io::flag_member(field, "several")});
   }
   for (const auto& [type, operation] : source["operations"].items()) {
     const std::string target = io::string_member(operation, "target");
     loaded.operations.push_back({.type = type,
                                  .summary = io::string_member(operation, "summary"),
-                                 .targets = target.empty() ? Targets::none : target == "optional" ? Targets::optional : target == "both" ? Targets::both : Targets::required,
+                                 .targets = target.empty()         ? Targets::none
+                                            : target == "optional" ? Targets::optional
+                                            : target == "both"     ? Targets::both
+                                                                   : Targets::required,
                                  .required = strings(operation, "required"),
                                  .optional = strings(operation, "optional"),
                                  .one_of = strings(operation, "one_of")});
@@ -92,7 +96,8 @@ Json Vocabulary::operation_schema() const {
 std::string Vocabulary::reference_table() const {
   std::string table = "| Operation | Fields | What it does |\n|---|---|---|\n";
   for (const auto& operation : operations) {
-    table += fmt::format("| `{}` | {} | {} |\n", operation.type, text::join(parameters(operation, "target", "second target"), ", "), operation.summary);
+    table += fmt::format("| `{}` | {} | {} |\n", operation.type,
+                         text::join(parameters(operation, "target", "second target"), ", "), operation.summary);
   }
   return table;
 }

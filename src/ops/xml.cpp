@@ -17,7 +17,8 @@ void add_nodes(pugi::xml_node parent, const Nodes& nodes, const std::vector<std:
     }
     pugi::xml_node element = parent.append_child(node.role.c_str());
     const auto set = [&](const std::string& name, const std::string& value) {
-      if (!value.empty() && std::ranges::find(excluded, name) == excluded.end()) element.append_attribute(name.c_str()) = text::for_xml(value).c_str();
+      if (!value.empty() && std::ranges::find(excluded, name) == excluded.end())
+        element.append_attribute(name.c_str()) = text::for_xml(value).c_str();
     };
     if (is_text) element.text() = text::for_xml(node.name).c_str();
     if (!is_text) set("name", node.name);

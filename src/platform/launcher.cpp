@@ -17,7 +17,8 @@ class Launcher final : public Platforms {
   Launcher(const Settings& settings, io::HttpClient& http) : settings_(settings), http_(http) {}
 
   Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
-    if (options.platform == "android" || options.platform == "ios") throw Error(Code::unsupported, "tiller does not drive {} apps yet", options.platform);
+    if (options.platform == "android" || options.platform == "ios")
+      throw Error(Code::unsupported, "tiller does not drive {} apps yet", options.platform);
     const std::shared_ptr<chromium::Browser> browser = co_await browser_for(options, deadline);
     auto port = co_await browser->open_context(options, deadline);
     co_return co_await web::open_surface(std::move(port), options, deadline);
@@ -34,7 +35,8 @@ class Launcher final : public Platforms {
     if (!url.empty()) co_return co_await chromium::Browser::attach(url, http_, deadline);
 
     const BrowserChoice choice = choose_browser(settings_, options);
-    if (choice.kind != "chrome") throw Error::unavailable(Code::unsupported, "tiller does not drive Firefox yet; use Chromium");
+    if (choice.kind != "chrome")
+      throw Error::unavailable(Code::unsupported, "tiller does not drive Firefox yet; use Chromium");
     const chromium::LaunchOptions launch{.executable = choice.executable,
                                          .headless = is_headless(options),
                                          .sandbox = settings_.sandbox,
@@ -45,7 +47,8 @@ class Launcher final : public Platforms {
 
     const Subscription turn = co_await launching_.enter(deadline);
     std::erase_if(shared_, [](const Shared& each) { return !each.browser->is_alive(); });
-    if (const auto found = std::ranges::find(shared_, launch, &Shared::options); found != shared_.end()) co_return found->browser;
+    if (const auto found = std::ranges::find(shared_, launch, &Shared::options); found != shared_.end())
+      co_return found->browser;
     const auto browser = co_await chromium::Browser::launch(launch, deadline);
     shared_.push_back({launch, browser});
     co_return browser;
@@ -69,16 +72,23 @@ BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& opt
   std::string kind = options.platform.empty() ? settings.browser : options.platform;
   if (!named.empty()) {
     const fs::path path = text::contains(named, "/") ? fs::absolute(named) : io::find_on_path(named).value_or(named);
-    if (!io::is_executable(path)) throw Error::unavailable(Code::browser, fmt::format("{} is not an executable file; correct TILLER_BROWSER_PATH, or unset it", named));
+    if (!io::is_executable(path))
+      throw Error::unavailable(
+          Code::browser, fmt::format("{} is not an executable file; correct TILLER_BROWSER_PATH, or unset it", named));
     if (kind.empty()) kind = text::contains(text::lower(path.filename().string()), "firefox") ? "firefox" : "chrome";
     return {kind, path};
   }
   if (kind == "firefox") return {kind, "firefox"};
   const auto found = chromium::find_executable(is_headless(options));
-  if (!found) throw Error::unavailable(Code::browser, "no Chromium was found; install one (apt-get install chromium-headless-shell), or set TILLER_BROWSER_PATH");
+  if (!found)
+    throw Error::unavailable(
+        Code::browser,
+        "no Chromium was found; install one (apt-get install chromium-headless-shell), or set TILLER_BROWSER_PATH");
   return {"chrome", *found};
 }
 
-std::unique_ptr<Platforms> make_platforms(const Settings& settings, io::HttpClient& http) { return std::make_unique<Launcher>(settings, http); }
+std::unique_ptr<Platforms> make_platforms(const Settings& settings, io::HttpClient& http) {
+  return std::make_unique<Launcher>(settings, http);
+}
 
 }  // namespace tiller::platform

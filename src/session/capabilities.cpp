@@ -57,23 +57,30 @@ void read_viewport(const Option& option, Viewport& viewport) {
   const double scale = given.contains("deviceScaleFactor") ? io::number_member(given, "deviceScaleFactor") : 1;
   option.require(std::min(width, height) >= 50 && std::max(width, height) <= 8000 && scale >= 0.5 && scale <= 5,
                  "an object with a width and a height from 50 to 8000, and any deviceScaleFactor from 0.5 to 5");
-  viewport = {static_cast<int>(width), static_cast<int>(height), scale, io::flag_member(given, "isMobile"), io::flag_member(given, "hasTouch")};
+  viewport = {static_cast<int>(width), static_cast<int>(height), scale, io::flag_member(given, "isMobile"),
+              io::flag_member(given, "hasTouch")};
 }
 
 /// False for an option that is not about the browser.
 bool read_browser_option(const Option& option, const Workspace& workspace, SurfaceOptions& surface) {
   if (option.is("platformName") || option.is("browserName")) {
     const std::string name = text::lower(option.text());
-    option.require(text::contains(" chrome chromium firefox android ios ", " " + name + " "), "chrome, chromium, firefox, android or ios");
+    option.require(text::contains(" chrome chromium firefox android ios ", " " + name + " "),
+                   "chrome, chromium, firefox, android or ios");
     surface.platform = name == "chromium" ? "chrome" : name;
   } else if (option.is("headless")) {
     surface.headless = option.flag();
   } else if (option.is("cookies")) {
     surface.cookies = option.array();
-    const auto is_whole = [](const Json& cookie) { return cookie.contains("name") && cookie.contains("value") && (cookie.contains("domain") || cookie.contains("url")); };
-    option.require(std::ranges::all_of(surface.cookies, is_whole), "an array of objects with a name, a value, and a domain or url");
+    const auto is_whole = [](const Json& cookie) {
+      return cookie.contains("name") && cookie.contains("value") &&
+             (cookie.contains("domain") || cookie.contains("url"));
+    };
+    option.require(std::ranges::all_of(surface.cookies, is_whole),
+                   "an array of objects with a name, a value, and a domain or url");
   } else if (option.is("headers")) {
-    for (const auto& [name, value] : option.object().items()) surface.headers.emplace_back(name, io::to_plain_text(value));
+    for (const auto& [name, value] : option.object().items())
+      surface.headers.emplace_back(name, io::to_plain_text(value));
   } else if (option.is("permissions")) {
     surface.permissions = option.texts();
   } else if (option.is("proxy")) {
@@ -113,7 +120,8 @@ void read_options(const Json& given, const Workspace& workspace, Capabilities& c
     } else {
       // A caller that could name the executable, or its flags, could run any program.
       const bool names_program = option.is("executablePath") || option.is("goog:chromeOptions");
-      capabilities.warnings.push_back(fmt::format("\"{}\" is not supported, and was ignored{}", text::shorten(name, 60), names_program ? "; set TILLER_BROWSER_PATH instead" : ""));
+      capabilities.warnings.push_back(fmt::format("\"{}\" is not supported, and was ignored{}", text::shorten(name, 60),
+                                                  names_program ? "; set TILLER_BROWSER_PATH instead" : ""));
     }
   }
 }
@@ -125,7 +133,9 @@ Capabilities parse_capabilities(const Json& given, const Workspace& workspace) {
   if (given.is_string()) {
     const std::string written(text::trim(given.get_ref<const std::string&>()));
     const bool is_file = written.ends_with(".json");
-    object = written.empty() ? Json() : io::parse_json(is_file ? io::read_text_file(workspace.files.resolve(written)) : written, "capabilities");
+    object = written.empty() ? Json()
+                             : io::parse_json(is_file ? io::read_text_file(workspace.files.resolve(written)) : written,
+                                              "capabilities");
   }
   Capabilities capabilities = workspace.defaults();
   if (object.is_null()) return capabilities;

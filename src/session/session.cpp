@@ -15,7 +15,10 @@ ops::DriverOptions with_artifacts(ops::DriverOptions options, const Settings& se
 
 /// Operations that only look, or whose effect is on the disk, have no place in a test.
 bool is_worth_replaying(const std::string& type) {
-  return !text::contains(" find_element get_element_text list_tabs get_console get_network take_screenshot save_pdf save_state start_browser ", " " + type + " ");
+  return !text::contains(
+      " find_element get_element_text list_tabs get_console get_network take_screenshot save_pdf save_state "
+      "start_browser ",
+      " " + type + " ");
 }
 
 void replace_ref(Json& operation, const Node& node, const std::string& prefix) {
@@ -24,16 +27,23 @@ void replace_ref(Json& operation, const Node& node, const std::string& prefix) {
   operation.erase(field("Ref"));
   const std::string& name = node.name.empty() ? node.hint : node.name;
   operation[field("By")] = "role";
-  operation[field("Value")] = name.empty() ? node.role : ops::role_value(node.role == "element" ? "any" : node.role, name);
+  operation[field("Value")] =
+      name.empty() ? node.role : ops::role_value(node.role == "element" ? "any" : node.role, name);
   if (!node.within.empty()) operation[field("Within")] = node.within;
 }
 
 }  // namespace
 
 Workspace::Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<Platforms> own_platforms)
-    : loop(event_loop), settings(std::move(chosen)), http(loop), model(settings, http), allowed_hosts(settings.allowed_hosts), platforms(std::move(own_platforms)) {}
+    : loop(event_loop),
+      settings(std::move(chosen)),
+      http(loop),
+      model(settings, http),
+      allowed_hosts(settings.allowed_hosts),
+      platforms(std::move(own_platforms)) {}
 
-Workspace::Workspace(io::Loop& event_loop, Settings chosen, bool confines_files) : Workspace(event_loop, std::move(chosen), nullptr) {
+Workspace::Workspace(io::Loop& event_loop, Settings chosen, bool confines_files)
+    : Workspace(event_loop, std::move(chosen), nullptr) {
   platforms = platform::make_platforms(settings, http);
   std::vector<fs::path> roots{fs::current_path(), settings.home};
   roots.insert(roots.end(), settings.roots.begin(), settings.roots.end());
@@ -50,11 +60,14 @@ Capabilities Workspace::defaults() const {
 Session::Session(Workspace& workspace, Capabilities wanted)
     : id(text::now_as("%Y%m%d-%H%M%S-") + text::random_hex(4)),
       capabilities(std::move(wanted)),
-      driver(*workspace.platforms, workspace.http, with_artifacts(capabilities.driver, workspace.settings, id), Secrets(workspace.settings.variables)),
+      driver(*workspace.platforms, workspace.http, with_artifacts(capabilities.driver, workspace.settings, id),
+             Secrets(workspace.settings.variables)),
       agent(driver, workspace.model, store::ReplayCache(workspace.settings.home / "cache"), capabilities.agent) {}
 
 void Session::start_recording() {
-  driver.on_step = [this](const ops::Operation& operation, const ops::StepResult& result) { record(operation, result); };
+  driver.on_step = [this](const ops::Operation& operation, const ops::StepResult& result) {
+    record(operation, result);
+  };
 }
 
 void Session::record(const ops::Operation& operation, const ops::StepResult& result) {
@@ -65,8 +78,10 @@ void Session::record(const ops::Operation& operation, const ops::StepResult& res
   if (!result.targets.empty()) replace_ref(json, result.targets.front(), "");
   if (result.targets.size() > 1) replace_ref(json, result.targets.back(), "target");
   if (json.contains("ref")) return;
-  if (result.typed_a_password || text::contains(operation.text("text"), "${secret.STEP_PASSWORD")) json["text"] = "${secret.PASSWORD}";
-  if (Secrets::named_in(operation.text("password")).empty() && operation.has("password")) json["password"] = "${secret.HTTP_PASSWORD}";
+  if (result.typed_a_password || text::contains(operation.text("text"), "${secret.STEP_PASSWORD"))
+    json["text"] = "${secret.PASSWORD}";
+  if (Secrets::named_in(operation.text("password")).empty() && operation.has("password"))
+    json["password"] = "${secret.HTTP_PASSWORD}";
   recording_.push_back(std::move(json));
 }
 

@@ -16,7 +16,8 @@ bool continues(std::string_view line) { return (line.size() - (line.find_last_no
 
 std::optional<char32_t> hex_unit(std::string_view text) {
   unsigned unit = 0;
-  if (text.size() < 4 || std::from_chars(text.data(), text.data() + 4, unit, 16).ptr != text.data() + 4) return std::nullopt;
+  if (text.size() < 4 || std::from_chars(text.data(), text.data() + 4, unit, 16).ptr != text.data() + 4)
+    return std::nullopt;
   return unit;
 }
 
@@ -64,7 +65,8 @@ std::vector<Property> parse_properties(std::string_view text, std::string_view s
     if (rest.starts_with('=') || rest.starts_with(':')) rest = without_indent(rest.substr(1));
     const auto key = unescape(std::string_view(line).substr(0, end));
     const auto value = unescape(rest);
-    if (!key || !value) throw Error(Code::invalid, R"({}:{}: \u needs four hex digits; write a backslash as \\)", source, number);
+    if (!key || !value)
+      throw Error(Code::invalid, R"({}:{}: \u needs four hex digits; write a backslash as \\)", source, number);
     properties.push_back({*key, *value, number});
   }
   return properties;

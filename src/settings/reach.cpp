@@ -32,7 +32,8 @@ AllowedHosts::AllowedHosts(const std::vector<std::string>& patterns) {
       pattern.host.erase(colon);
     }
     const std::string name = pattern.host.substr(pattern.host.starts_with("*.") ? 2 : 0);
-    if (name.empty() || pattern.port < 0 || name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_[]:") != std::string::npos) {
+    if (name.empty() || pattern.port < 0 ||
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_[]:") != std::string::npos) {
       throw Error(Code::invalid, "\"{}\" in the allowed hosts is not host, *.domain or host:port", written);
     }
     patterns_.push_back(pattern);
@@ -46,13 +47,16 @@ bool AllowedHosts::allows(const std::string& url) const {
   if (scheme == "about" || scheme == "data" || scheme == "blob" || scheme == "file") return true;
   const auto parsed = io::parse_url(address);
   return parsed && std::ranges::any_of(patterns_, [&](const Pattern& pattern) {
-           const bool is_host = pattern.host.starts_with("*.") ? parsed->host.ends_with(pattern.host.substr(1)) : parsed->host == pattern.host;
+           const bool is_host = pattern.host.starts_with("*.") ? parsed->host.ends_with(pattern.host.substr(1))
+                                                               : parsed->host == pattern.host;
            return is_host && (pattern.port == 0 || pattern.port == parsed->port);
          });
 }
 
 void AllowedHosts::require(const std::string& url) const {
-  if (!allows(url)) throw Error(Code::blocked, "{} is not in TILLER_ALLOWED_HOSTS ({})", text::shorten(url, 200), text::join(patterns(), ", "));
+  if (!allows(url))
+    throw Error(Code::blocked, "{} is not in TILLER_ALLOWED_HOSTS ({})", text::shorten(url, 200),
+                text::join(patterns(), ", "));
 }
 
 std::vector<std::string> AllowedHosts::patterns() const {
@@ -67,13 +71,15 @@ FileAccess::FileAccess(const std::vector<fs::path>& roots) {
 }
 
 fs::path FileAccess::resolve(const fs::path& path) const {
-  if (path.empty() || text::contains(path.native(), std::string_view("\0", 1))) throw Error(Code::invalid, "that is not a file name");
+  if (path.empty() || text::contains(path.native(), std::string_view("\0", 1)))
+    throw Error(Code::invalid, "that is not a file name");
   if (!is_restricted()) return fs::absolute(path).lexically_normal();
   // Twice: ".." after a folder that does not exist can lead back to a link that the first pass did not follow.
   fs::path real = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(path)));
   const auto holds = [&](const fs::path& root) { return std::ranges::mismatch(root, real).in1 == root.end(); };
   if (std::ranges::none_of(roots_, holds)) {
-    throw Error(Code::blocked, "{} is outside {}; TILLER_ROOTS adds other folders", path.string(), roots_.front().string());
+    throw Error(Code::blocked, "{} is outside {}; TILLER_ROOTS adds other folders", path.string(),
+                roots_.front().string());
   }
   return real;
 }

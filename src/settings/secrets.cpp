@@ -16,7 +16,8 @@ constexpr std::size_t most_passwords = 500;
 std::string placeholder(std::string_view name) { return fmt::format("{}{}}}", opening, name); }
 
 bool is_distinctive(const std::string& password) {
-  return password.size() >= 12 || (password.size() >= 6 && password.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) != std::string::npos);
+  return password.size() >= 12 ||
+         (password.size() >= 6 && password.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) != std::string::npos);
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ std::string Secrets::expand(std::string_view text) const {
   std::string result;
   for (const auto& name : named_in(text)) {
     const auto found = values_.find(name);
-    if (found == values_.end()) throw Error(Code::invalid, "{} needs the variable {}{}", placeholder(name), variable_prefix, name);
+    if (found == values_.end())
+      throw Error(Code::invalid, "{} needs the variable {}{}", placeholder(name), variable_prefix, name);
     const std::size_t start = text.find(placeholder(name));
     if (start == std::string_view::npos) continue;
     result.append(text.substr(0, start)).append(found->second);
@@ -65,11 +67,15 @@ std::string Secrets::name_password(const std::string& name, const std::string& p
 void Secrets::hide(const std::string& value, const std::string& mask) {
   const std::string quoted = io::to_text(value);
   const std::string encoded = io::percent_encode(value);
-  const std::string as_form = text::replace_all(text::replace_all(text::replace_all(encoded, "%20", "+"), "%2A", "*"), "~", "%7E");
+  const std::string as_form =
+      text::replace_all(text::replace_all(text::replace_all(encoded, "%20", "+"), "%2A", "*"), "~", "%7E");
   std::string as_component = encoded;
-  for (const auto* kept : {"!", "*", "'", "(", ")"}) as_component = text::replace_all(as_component, io::percent_encode(kept), kept);
-  for (const auto& form : {value, text::squeeze(value), quoted.substr(1, quoted.size() - 2), encoded, as_form, as_component, text::replace_all(value, " ", "%20")}) {
-    if (!form.empty() && std::ranges::find(hidden_, form, &std::pair<std::string, std::string>::first) == hidden_.end()) hidden_.emplace_back(form, mask);
+  for (const auto* kept : {"!", "*", "'", "(", ")"})
+    as_component = text::replace_all(as_component, io::percent_encode(kept), kept);
+  for (const auto& form : {value, text::squeeze(value), quoted.substr(1, quoted.size() - 2), encoded, as_form,
+                           as_component, text::replace_all(value, " ", "%20")}) {
+    if (!form.empty() && std::ranges::find(hidden_, form, &std::pair<std::string, std::string>::first) == hidden_.end())
+      hidden_.emplace_back(form, mask);
   }
   std::ranges::stable_sort(hidden_, std::greater(), [](const auto& entry) { return entry.first.size(); });
 }
@@ -79,8 +85,12 @@ std::string Secrets::redact(std::string text) const {
   // One pass that steps over masks, so that redacting twice is the same as redacting once.
   std::string result;
   for (std::string_view rest = text; !rest.empty();) {
-    const auto mask = std::ranges::find_if(hidden_, [&](const auto& entry) { return entry.second.starts_with(opening) && rest.starts_with(entry.second); });
-    const auto found = mask != hidden_.end() ? mask : std::ranges::find_if(hidden_, [&](const auto& entry) { return rest.starts_with(entry.first); });
+    const auto mask = std::ranges::find_if(hidden_, [&](const auto& entry) {
+      return entry.second.starts_with(opening) && rest.starts_with(entry.second);
+    });
+    const auto found = mask != hidden_.end() ? mask : std::ranges::find_if(hidden_, [&](const auto& entry) {
+      return rest.starts_with(entry.first);
+    });
     result += found == hidden_.end() ? rest.substr(0, 1) : found->second;
     rest.remove_prefix(found == hidden_.end() ? 1 : (found == mask ? found->second : found->first).size());
   }
@@ -99,7 +109,9 @@ std::string mask_credentials(std::string text) {
         end = std::min(text.find_first_of("& \"\n", start), text.size());
       } else if (text[name_end] == '"') {
         start = text.find_first_not_of(" :", start);
-        if (start == std::string::npos || text[start] != '"' || !text::contains(text.substr(name_end, start - name_end), ":")) continue;
+        if (start == std::string::npos || text[start] != '"' ||
+            !text::contains(text.substr(name_end, start - name_end), ":"))
+          continue;
         for (end = ++start; end < text.size() && text[end] != '"';) end += text[end] == '\\' ? 2U : 1U;
       }
       if (end == start || text.compare(start, opening.size(), opening) == 0) continue;

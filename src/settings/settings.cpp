@@ -53,7 +53,8 @@ class Sources {
     std::ranges::reverse(properties);  // The last of a repeated key wins.
     for (const auto& [key, value, line] : properties) {
       const std::string origin = fmt::format("{}:{}: {}", file.string(), line, key);
-      const auto known = std::ranges::find_if(keys, [&key = key](const auto& each) { return text::equal_ignoring_case(each, key); });
+      const auto known =
+          std::ranges::find_if(keys, [&key = key](const auto& each) { return text::equal_ignoring_case(each, key); });
       if (known != keys.end()) {
         offer(*known, value, origin);
       } else if (file.filename() == "tiller.properties") {  // Other files are shared with other programs.
@@ -76,7 +77,8 @@ class Sources {
   void read(const std::string& key, int& into, int most) const {
     if (!values_.contains(key)) return;
     const double number = text::to_number(values_.at(key).first).value_or(-1);
-    if (number < 0 || number > most || number != static_cast<int>(number)) refuse(key, fmt::format("a whole number up to {}", most));
+    if (number < 0 || number > most || number != static_cast<int>(number))
+      refuse(key, fmt::format("a whole number up to {}", most));
     into = static_cast<int>(number);
   }
 
@@ -133,7 +135,8 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   settings.variables = std::move(variables);
   Sources sources;
   for (const auto& [key, value] : flags) sources.offer(key, value, "the option for " + key);
-  for (const auto& info : table) sources.offer(info.key, settings.variable(variable_for(info.key)), variable_for(info.key));
+  for (const auto& info : table)
+    sources.offer(info.key, settings.variable(variable_for(info.key)), variable_for(info.key));
   for (const auto& file : files) {
     if (fs::exists(file)) sources.offer_file(file);
   }

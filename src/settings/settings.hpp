@@ -16,7 +16,7 @@ using Variables = std::map<std::string, std::string>;
 Variables process_variables();
 
 struct SettingInfo {
-  std::string_view key;  ///< As a properties file has it; "llm.apiKey" is TILLER_LLM_API_KEY.
+  std::string_view key;   ///< As a properties file has it; "llm.apiKey" is TILLER_LLM_API_KEY.
   std::string_view flag;  ///< Empty for a secret, which a command line would show to other users.
   std::string_view summary;
   bool is_switch = false;

@@ -30,7 +30,8 @@ std::string url_pattern(const std::string& url) {
 
 fs::path ReplayCache::path_of(const CacheKey& key) const {
   const std::string identity = text::fingerprint(fmt::format("{}\n{}\n{}", key.kind, key.page, key.step));
-  return folder_ / text::slug(key.page.substr(0, key.page.find('/')), 60) / fmt::format("{}-{}-{}.json", key.kind, text::slug(key.step, 50), identity.substr(4));
+  return folder_ / text::slug(key.page.substr(0, key.page.find('/')), 60) /
+         fmt::format("{}-{}-{}.json", key.kind, text::slug(key.step, 50), identity.substr(4));
 }
 
 std::optional<Json> ReplayCache::find(const CacheKey& key) const {
@@ -45,7 +46,8 @@ std::optional<Json> ReplayCache::find(const CacheKey& key) const {
     throw Error(Code::storage, "the replay cache is damaged: {}; mend or delete that file", error.what());
   }
   if (io::number_member(entry, "version") != version) {
-    throw Error(Code::storage, "{} is not a version {} cache entry; upgrade tiller, or delete that file", path.string(), version);
+    throw Error(Code::storage, "{} is not a version {} cache entry; upgrade tiller, or delete that file", path.string(),
+                version);
   }
   if (io::string_member(entry, "step") != key.step || io::string_member(entry, "page") != key.page) return std::nullopt;
   return entry;

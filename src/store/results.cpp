@@ -12,13 +12,18 @@ namespace {
 
 constexpr const char* run_lock = "running.lock";
 
-std::int64_t whole(const Json& object, std::string_view key) { return static_cast<std::int64_t>(io::number_member(object, key)); }
+std::int64_t whole(const Json& object, std::string_view key) {
+  return static_cast<std::int64_t>(io::number_member(object, key));
+}
 
 TestRecord test_from(const Json& json) {
   const auto text = [&](const char* key) { return io::string_member(json, key); };
-  TestRecord test{text("file"), text("name"), text("status"), whole(json, "ms"), static_cast<int>(whole(json, "attempts")), text("error"), text("evidence"), text("screenshot")};
+  TestRecord test{
+      text("file"),  text("name"),     text("status"),    whole(json, "ms"), static_cast<int>(whole(json, "attempts")),
+      text("error"), text("evidence"), text("screenshot")};
   for (const Json& step : io::member(json, "steps")) {
-    test.steps.push_back({io::string_member(step, "text"), io::string_member(step, "detail"), io::string_member(step, "screenshot"), io::flag_member(step, "ok"), whole(step, "ms")});
+    test.steps.push_back({io::string_member(step, "text"), io::string_member(step, "detail"),
+                          io::string_member(step, "screenshot"), io::flag_member(step, "ok"), whole(step, "ms")});
   }
   return test;
 }
@@ -27,14 +32,30 @@ TestRecord test_from(const Json& json) {
 
 Json to_json(const TestRecord& test) {
   Json steps = Json::array();
-  for (const StepRecord& step : test.steps) steps.push_back({{"text", step.text}, {"ok", step.is_ok}, {"ms", step.ms}, {"detail", step.detail}, {"screenshot", step.screenshot}});
-  return {{"file", test.file}, {"name", test.name}, {"status", test.status}, {"ms", test.ms}, {"attempts", test.attempts},
-          {"error", test.error}, {"evidence", test.evidence}, {"screenshot", test.screenshot}, {"steps", steps}};
+  for (const StepRecord& step : test.steps)
+    steps.push_back({{"text", step.text},
+                     {"ok", step.is_ok},
+                     {"ms", step.ms},
+                     {"detail", step.detail},
+                     {"screenshot", step.screenshot}});
+  return {{"file", test.file},
+          {"name", test.name},
+          {"status", test.status},
+          {"ms", test.ms},
+          {"attempts", test.attempts},
+          {"error", test.error},
+          {"evidence", test.evidence},
+          {"screenshot", test.screenshot},
+          {"steps", steps}};
 }
 
-std::size_t RunRecord::count(std::string_view status) const { return static_cast<std::size_t>(std::ranges::count(tests, status, &TestRecord::status)); }
+std::size_t RunRecord::count(std::string_view status) const {
+  return static_cast<std::size_t>(std::ranges::count(tests, status, &TestRecord::status));
+}
 
-bool RunRecord::has_passed() const { return state == "finished" && note.empty() && !tests.empty() && std::ranges::none_of(tests, &TestRecord::has_failed); }
+bool RunRecord::has_passed() const {
+  return state == "finished" && note.empty() && !tests.empty() && std::ranges::none_of(tests, &TestRecord::has_failed);
+}
 
 Results::Results(fs::path home) : home_(std::move(home)) {}
 
@@ -46,7 +67,8 @@ Results::Rows Results::execute(const char* sql, const std::vector<Json>& paramet
   const std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement(prepared, sqlite3_finalize);
   int index = 0;
   for (const Json& value : parameters) {
-    if (value.is_string()) sqlite3_bind_text(prepared, ++index, value.get_ref<const std::string&>().c_str(), -1, nullptr);
+    if (value.is_string())
+      sqlite3_bind_text(prepared, ++index, value.get_ref<const std::string&>().c_str(), -1, nullptr);
     if (value.is_number()) sqlite3_bind_int64(prepared, ++index, value.get<std::int64_t>());
   }
   Rows rows;
@@ -54,14 +76,17 @@ Results::Rows Results::execute(const char* sql, const std::vector<Json>& paramet
     Json& row = rows.emplace_back();
     for (int column = 0; column < sqlite3_column_count(prepared); ++column) {
       const bool is_text = sqlite3_column_type(prepared, column) == SQLITE_TEXT;
-      row[sqlite3_column_name(prepared, column)] = is_text ? Json(reinterpret_cast<const char*>(sqlite3_column_text(prepared, column))) : Json(sqlite3_column_int64(prepared, column));
+      row[sqlite3_column_name(prepared, column)] =
+          is_text ? Json(reinterpret_cast<const char*>(sqlite3_column_text(prepared, column)))
+                  : Json(sqlite3_column_int64(prepared, column));
     }
   }
   if (status == SQLITE_DONE) return rows;
   const bool is_damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB;
   const std::string reason = sqlite3_errmsg(database_.get());
   database_.reset();  // Also ends a transaction that was open.
-  throw Error(Code::storage, "cannot use {}: {}{}", (home_ / "results.db").string(), reason, is_damaged ? "; move it away to start a new history" : "");
+  throw Error(Code::storage, "cannot use {}: {}{}", (home_ / "results.db").string(), reason,
+              is_damaged ? "; move it away to start a new history" : "");
 }
 
 bool Results::open(bool may_create) {
@@ -81,8 +106,12 @@ bool Results::open(bool may_create) {
   execute("PRAGMA synchronous = NORMAL");
   if (found == version) return true;
   execute("BEGIN IMMEDIATE");
-  execute("CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT, runner TEXT, planned INTEGER, state TEXT, ms INTEGER, note TEXT)");
-  execute("CREATE TABLE IF NOT EXISTS tests (run INTEGER REFERENCES runs, file TEXT, name TEXT, status TEXT, record TEXT, UNIQUE (run, file, name))");
+  execute(
+      "CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT, runner TEXT, planned "
+      "INTEGER, state TEXT, ms INTEGER, note TEXT)");
+  execute(
+      "CREATE TABLE IF NOT EXISTS tests (run INTEGER REFERENCES runs, file TEXT, name TEXT, status TEXT, record TEXT, "
+      "UNIQUE (run, file, name))");
   execute(fmt::format("PRAGMA user_version = {}", version).c_str());
   execute("COMMIT");
   return true;
@@ -92,7 +121,8 @@ std::int64_t Results::begin_run(const std::string& runner, std::size_t planned) 
   open(true);
   // The lock is taken before the row can be seen, or a reader would take the run for an interrupted one.
   execute("BEGIN IMMEDIATE");
-  execute("INSERT INTO runs (started, runner, planned, state, ms, note) VALUES (?, ?, ?, 'running', 0, '')", {text::now_as("%Y-%m-%d %H:%M:%S %z"), runner, planned});
+  execute("INSERT INTO runs (started, runner, planned, state, ms, note) VALUES (?, ?, ?, 'running', 0, '')",
+          {text::now_as("%Y-%m-%d %H:%M:%S %z"), runner, planned});
   const std::int64_t id = sqlite3_last_insert_rowid(database_.get());
   try {
     fs::create_directories(folder_of(id));
@@ -117,18 +147,26 @@ void Results::prune(std::int64_t newest) {
 
 void Results::add_test(std::int64_t run, const TestRecord& test) {
   open(true);
-  execute("INSERT OR REPLACE INTO tests VALUES (?, ?, ?, ?, ?)", {run, test.file, test.name, test.status, io::to_text(to_json(test))});
+  execute("INSERT OR REPLACE INTO tests VALUES (?, ?, ?, ?, ?)",
+          {run, test.file, test.name, test.status, io::to_text(to_json(test))});
 }
 
 void Results::finish_run(std::int64_t run, std::int64_t ms, const std::string& note, bool was_interrupted) {
   const auto lock = locks_.extract(run);
   open(true);
-  execute("UPDATE runs SET state = ?, ms = ?, note = ? WHERE id = ?", {was_interrupted ? "interrupted" : "finished", ms, note, run});
+  execute("UPDATE runs SET state = ?, ms = ?, note = ? WHERE id = ?",
+          {was_interrupted ? "interrupted" : "finished", ms, note, run});
 }
 
 RunRecord Results::load(const Json& row) {
-  RunRecord run{whole(row, "id"), io::string_member(row, "started"), io::string_member(row, "runner"), io::string_member(row, "state"),
-                io::string_member(row, "note"), whole(row, "planned"), whole(row, "ms"), folder_of(whole(row, "id"))};
+  RunRecord run{whole(row, "id"),
+                io::string_member(row, "started"),
+                io::string_member(row, "runner"),
+                io::string_member(row, "state"),
+                io::string_member(row, "note"),
+                whole(row, "planned"),
+                whole(row, "ms"),
+                folder_of(whole(row, "id"))};
   if (run.state == "running" && !io::is_locked(run.folder / run_lock)) {
     // It may have finished since the row was read.
     const Json now = execute("SELECT * FROM runs WHERE id = ?", {run.id}).at(0);
@@ -142,13 +180,15 @@ RunRecord Results::load(const Json& row) {
 }
 
 std::optional<RunRecord> Results::run(std::int64_t id) {
-  const Rows rows = open(false) ? execute("SELECT * FROM runs WHERE id = ?1 OR ?1 = 0 ORDER BY id DESC LIMIT 1", {id}) : Rows();
+  const Rows rows =
+      open(false) ? execute("SELECT * FROM runs WHERE id = ?1 OR ?1 = 0 ORDER BY id DESC LIMIT 1", {id}) : Rows();
   return rows.empty() ? std::nullopt : std::optional(load(rows.front()));
 }
 
 std::vector<RunRecord> Results::recent(std::size_t count) {
   std::vector<RunRecord> runs;
-  for (const Json& row : open(false) ? execute("SELECT * FROM runs ORDER BY id DESC LIMIT ?", {count}) : Rows()) runs.push_back(load(row));
+  for (const Json& row : open(false) ? execute("SELECT * FROM runs ORDER BY id DESC LIMIT ?", {count}) : Rows())
+    runs.push_back(load(row));
   return runs;
 }
 

@@ -15,12 +15,14 @@ std::string last_of(text::Strings lines) {
 Task<> add_browser_parts(ops::Driver& driver, std::string& report, const Deadline& deadline) {
   Surface* const surface = co_await driver.surface(deadline);
   text::Strings lines;
-  for (const ConsoleEntry& entry : surface->console()) lines.push_back(entry.level + " " + ops::quote(driver.secrets().redact(entry.text), 1000));
+  for (const ConsoleEntry& entry : surface->console())
+    lines.push_back(entry.level + " " + ops::quote(driver.secrets().redact(entry.text), 1000));
   report += "\n\nConsole:\n" + last_of(std::exchange(lines, {}));
   const std::vector<NetworkEntry> requests = co_await surface->network(true, deadline);
   for (const NetworkEntry& entry : requests) {
     const bool is_asset = entry.type != "Document" && entry.type != "XHR" && entry.type != "Fetch";
-    if (!is_asset || entry.status >= 400 || !entry.failure.empty()) lines.push_back(ops::render_request(entry, true, driver.secrets()));
+    if (!is_asset || entry.status >= 400 || !entry.failure.empty())
+      lines.push_back(ops::render_request(entry, true, driver.secrets()));
   }
   report += "\n\nThe page's requests:\n" + last_of(lines);
   const ops::SnapshotRequest request{.max_tokens = 3000};
@@ -30,9 +32,12 @@ Task<> add_browser_parts(ops::Driver& driver, std::string& report, const Deadlin
 
 }  // namespace
 
-std::string folder_for(const std::string& file, const std::string& name) { return text::slug(name, 50) + "-" + text::fingerprint(file + "\n" + name).substr(10); }
+std::string folder_for(const std::string& file, const std::string& name) {
+  return text::slug(name, 50) + "-" + text::fingerprint(file + "\n" + name).substr(10);
+}
 
-Task<std::string> save_screenshot(ops::Driver& driver, fs::path run_folder, std::string name, const Deadline& deadline) {
+Task<std::string> save_screenshot(ops::Driver& driver, fs::path run_folder, std::string name,
+                                  const Deadline& deadline) {
   if (!driver.is_open() || driver.url() == "about:blank") co_return "";
   const ops::PictureRequest request{.capture = {.as_jpeg = true}, .fits_a_model = true, .is_background = true};
   try {
@@ -45,11 +50,14 @@ Task<std::string> save_screenshot(ops::Driver& driver, fs::path run_folder, std:
   co_return name;
 }
 
-Task<> collect_evidence(ops::Driver* driver, fs::path run_folder, std::string folder, store::TestRecord& test, const Deadline& deadline) {
-  std::string report = fmt::format("{} in {} failed at {}\n\n{}", test.name, test.file, text::now_as("%Y-%m-%d %H:%M:%S"), test.error);
+Task<> collect_evidence(ops::Driver* driver, fs::path run_folder, std::string folder, store::TestRecord& test,
+                        const Deadline& deadline) {
+  std::string report =
+      fmt::format("{} in {} failed at {}\n\n{}", test.name, test.file, text::now_as("%Y-%m-%d %H:%M:%S"), test.error);
   if (driver != nullptr && driver->is_open()) {
     text::Strings lines;
-    for (const auto& exchange : driver->exchanges) lines.push_back(ops::render_request(exchange.entry, true, driver->secrets()));
+    for (const auto& exchange : driver->exchanges)
+      lines.push_back(ops::render_request(exchange.entry, true, driver->secrets()));
     if (!lines.empty()) report += "\n\nThe test's own requests:\n" + last_of(lines);
     const auto failure = co_await io::failure_of(add_browser_parts(*driver, report, deadline));
     if (failure) report += "\n\nThe page could not be read: " + failure->describe();

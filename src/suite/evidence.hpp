@@ -11,7 +11,8 @@ Task<std::string> save_screenshot(ops::Driver& driver, fs::path run_folder, std:
 
 /// Writes a report of the test's error with the page, the console and the requests, and a screenshot, into `folder`
 /// under the run's. A part that cannot be had says why. `driver` may be null.
-Task<> collect_evidence(ops::Driver* driver, fs::path run_folder, std::string folder, store::TestRecord& test, const Deadline& deadline);
+Task<> collect_evidence(ops::Driver* driver, fs::path run_folder, std::string folder, store::TestRecord& test,
+                        const Deadline& deadline);
 
 /// A folder name that is this test's alone.
 std::string folder_for(const std::string& file, const std::string& name);

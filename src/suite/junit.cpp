@@ -9,11 +9,16 @@
 namespace tiller::suite {
 namespace {
 
-void set(pugi::xml_node node, const char* name, const std::string& value) { node.append_attribute(name) = text::for_xml(value).c_str(); }
+void set(pugi::xml_node node, const char* name, const std::string& value) {
+  node.append_attribute(name) = text::for_xml(value).c_str();
+}
 std::string seconds(std::int64_t ms) { return fmt::format("{:.3f}", static_cast<double>(ms) / 1000); }
 
 void add_to_totals(pugi::xml_node node, const store::TestRecord& test) {
-  const std::array<std::pair<const char*, bool>, 4> counts{{{"tests", true}, {"failures", test.status == "failed"}, {"errors", test.status == "error"}, {"skipped", test.status == "skipped"}}};
+  const std::array<std::pair<const char*, bool>, 4> counts{{{"tests", true},
+                                                            {"failures", test.status == "failed"},
+                                                            {"errors", test.status == "error"},
+                                                            {"skipped", test.status == "skipped"}}};
   for (const auto& [name, applies] : counts) {
     pugi::xml_attribute total = node.attribute(name).empty() ? node.append_attribute(name) : node.attribute(name);
     total = total.as_int() + (applies ? 1 : 0);
@@ -30,11 +35,14 @@ void add_case(pugi::xml_node root, const store::TestRecord& test, const fs::path
   set(entry, "name", test.name);
   set(entry, "time", seconds(test.ms));
   if (test.status == "passed") return;
-  pugi::xml_node outcome = entry.append_child(test.status == "failed" ? "failure" : test.status == "flaky" ? "flakyFailure" : test.status.c_str());
+  pugi::xml_node outcome = entry.append_child(test.status == "failed"  ? "failure"
+                                              : test.status == "flaky" ? "flakyFailure"
+                                                                       : test.status.c_str());
   set(outcome, "message", text::shorten(text::squeeze(test.error), 500));
   outcome.text() = text::for_xml(test.error).c_str();
   std::string attachments;
-  for (const auto& file : {test.evidence, test.screenshot}) attachments += file.empty() ? "" : fmt::format("[[ATTACHMENT|{}]]\n", (folder / file).string());
+  for (const auto& file : {test.evidence, test.screenshot})
+    attachments += file.empty() ? "" : fmt::format("[[ATTACHMENT|{}]]\n", (folder / file).string());
   if (!attachments.empty()) entry.append_child("system-out").text() = text::for_xml(attachments).c_str();
 }
 
@@ -46,7 +54,8 @@ std::string to_junit(const store::RunRecord& run) {
   set(root, "time", seconds(run.ms));
   for (const auto& test : run.tests) add_case(root, test, run.folder);
   // Else a run that was cut short would look green.
-  if (run.state != "finished") add_case(root, {.file = "tiller", .name = "The run", .status = "error", .error = "it was interrupted"}, run.folder);
+  if (run.state != "finished")
+    add_case(root, {.file = "tiller", .name = "The run", .status = "error", .error = "it was interrupted"}, run.folder);
   std::ostringstream out;
   document.save(out, "  ");
   return out.str();
@@ -58,16 +67,20 @@ std::vector<store::TestRecord> parse_junit(const std::string& xml) {
   std::vector<store::TestRecord> tests;
   for (const auto& found : document.select_nodes("//testcase[@name]")) {
     const pugi::xml_node entry = found.node();
-    store::TestRecord test{.file = entry.attribute("file").value(), .name = entry.attribute("name").value(), .status = "passed",
+    store::TestRecord test{.file = entry.attribute("file").value(),
+                           .name = entry.attribute("name").value(),
+                           .status = "passed",
                            .ms = static_cast<std::int64_t>(1000 * entry.attribute("time").as_double())};
     // "tests.test_cart.TestTotal" in tests/test_cart.py is the class TestTotal.
     const std::string owner = entry.attribute("classname").value();
     const std::string module = text::replace_all(fs::path(test.file).replace_extension().string(), "/", ".") + ".";
-    if (owner.starts_with(module)) test.name.insert(0, text::replace_all(owner.substr(module.size()), ".", "::") + "::");
+    if (owner.starts_with(module))
+      test.name.insert(0, text::replace_all(owner.substr(module.size()), ".", "::") + "::");
     for (const auto& [tag, status] : {std::pair{"skipped", "skipped"}, {"error", "error"}, {"failure", "failed"}}) {
       if (entry.child(tag).empty()) continue;
       test.status = status;
-      test.error = text::shorten(fmt::format("{}\n{}", entry.child(tag).attribute("message").value(), entry.child(tag).text().get()), 8000);
+      test.error = text::shorten(
+          fmt::format("{}\n{}", entry.child(tag).attribute("message").value(), entry.child(tag).text().get()), 8000);
     }
     // A test that fails, and whose teardown fails too, is listed twice.
     if (!tests.empty() && tests.back().file == test.file && tests.back().name == test.name) {

@@ -18,17 +18,20 @@ std::vector<fs::path> files_left_for(const store::TestRecord& test, fs::file_tim
   const std::string name = "-" + text::slug(test.name.substr(test.name.rfind(':') + 1), 200) + "-";
   for (const auto& entry : fs::directory_iterator("screenshots/failures", ignored)) {
     const bool is_named = text::contains("-" + text::slug(entry.path().stem().string(), 400) + "-", name);
-    if (entry.is_regular_file() && entry.last_write_time() >= since && (is_named || is_only_failure)) files.push_back(entry.path());
+    if (entry.is_regular_file() && entry.last_write_time() >= since && (is_named || is_only_failure))
+      files.push_back(entry.path());
   }
   std::ranges::sort(files);
   return files;
 }
 
-void keep_evidence(store::TestRecord& test, const std::vector<fs::path>& files, const fs::path& run_folder, const Secrets& secrets) {
+void keep_evidence(store::TestRecord& test, const std::vector<fs::path>& files, const fs::path& run_folder,
+                   const Secrets& secrets) {
   const std::string folder = folder_for(test.file, test.name);
   std::string report = fmt::format("{} in {} failed\n\n{}\n", test.name, test.file, test.error);
   for (const auto& file : files) {
-    if (file.extension() == ".txt") report += fmt::format("\n{}:\n{}\n", file.string(), text::shorten(io::read_file(file), 20'000));
+    if (file.extension() == ".txt")
+      report += fmt::format("\n{}:\n{}\n", file.string(), text::shorten(io::read_file(file), 20'000));
     if (file.extension() != ".png") continue;
     test.screenshot = folder + "/failure.png";
     io::write_file(run_folder / test.screenshot, io::read_file(file));
@@ -41,14 +44,18 @@ void keep_evidence(store::TestRecord& test, const std::vector<fs::path>& files, 
 std::string note_on(std::optional<int> status, const std::string& output, bool has_tests) {
   if (status && *status <= 1 && has_tests) return "";
   const std::string last_words = output.substr(output.size() - std::min<std::size_t>(output.size(), 1500));
-  const std::string what = !status ? "pytest was stopped before it ended" : *status == 5 ? "pytest found no tests" : fmt::format("pytest ended with status {}", *status);
+  const std::string what = !status        ? "pytest was stopped before it ended"
+                           : *status == 5 ? "pytest found no tests"
+                                          : fmt::format("pytest ended with status {}", *status);
   return fmt::format("{}:\n{}", what, text::trim(last_words));
 }
 
 }  // namespace
 
 std::vector<fs::path> find_pytest_files(const std::vector<fs::path>& paths) {
-  auto files = find_files(paths, [](const std::string& name) { return (name.starts_with("test_") && name.ends_with(".py")) || name.ends_with("_test.py"); });
+  auto files = find_files(paths, [](const std::string& name) {
+    return (name.starts_with("test_") && name.ends_with(".py")) || name.ends_with("_test.py");
+  });
   std::erase_if(files, [](const fs::path& file) { return file.extension() != ".py"; });
   return files;
 }
@@ -60,7 +67,8 @@ fs::path find_python() {
   return io::find_on_path("python3").value_or("python3");
 }
 
-Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results& results, RunOptions options, const Deadline& deadline) {
+Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results& results, RunOptions options,
+                                  const Deadline& deadline) {
   const Clock::time_point began = Clock::now();
   const std::int64_t id = results.begin_run("pytest", 0);
   if (options.on_start) options.on_start(id);
@@ -68,9 +76,13 @@ Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results&
   const io::TemporaryFolder scratch;
   const fs::path junit = scratch.path() / "junit.xml";
   const fs::file_time_type since = fs::last_write_time(scratch.path());
-  io::Process::Options launch{.command = {find_python().string(), "-m", "pytest", "-q", "--continue-on-collection-errors", "-o", "junit_family=xunit1", "--junitxml=" + junit.string()},
-                              .environment = {{"TILLER_RUN", std::to_string(id)}, {"TILLER_HOME", workspace.settings.home.string()}, {"TILLER_PROGRAM", io::own_executable().string()}},
-                              .ends_with_parent = true};
+  io::Process::Options launch{
+      .command = {find_python().string(), "-m", "pytest", "-q", "--continue-on-collection-errors", "-o",
+                  "junit_family=xunit1", "--junitxml=" + junit.string()},
+      .environment = {{"TILLER_RUN", std::to_string(id)},
+                      {"TILLER_HOME", workspace.settings.home.string()},
+                      {"TILLER_PROGRAM", io::own_executable().string()}},
+      .ends_with_parent = true};
   if (!options.filter.empty()) launch.command.push_back("-k=" + options.filter);
   for (const auto& path : options.paths) {
     if (path != ".") launch.command.push_back(fs::absolute(path).string());
@@ -103,11 +115,14 @@ Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results&
   for (store::TestRecord& test : tests) {
     test.error = mask_credentials(secrets.redact(test.error));
     // tiller's own fixture has recorded its tests already, with better evidence.
-    if (std::ranges::any_of(so_far.tests, [&](const auto& known) { return known.file == test.file && known.name == test.name; })) continue;
+    if (std::ranges::any_of(so_far.tests,
+                            [&](const auto& known) { return known.file == test.file && known.name == test.name; }))
+      continue;
     if (test.has_failed()) keep_evidence(test, files_left_for(test, since, has_one_failure), folder, secrets);
     results.add_test(id, test);
   }
-  results.finish_run(id, elapsed_since(began).count(), secrets.redact(note_on(status, output, !tests.empty())), !status);
+  results.finish_run(id, elapsed_since(began).count(), secrets.redact(note_on(status, output, !tests.empty())),
+                     !status);
   co_return results.run(id).value_or(store::RunRecord());
 }
 

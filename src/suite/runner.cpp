@@ -26,7 +26,9 @@ struct Job {
 class TimeLimit {
  public:
   TimeLimit(const Deadline& outer, Millis limit) : deadline(outer.cancelled_by(expiry_)) {
-    timer_ = outer.loop().at(Clock::now() + limit, [expiry = expiry_, limit] { expiry->cancel(Error(Code::timeout, "the test took longer than {} ms", limit.count())); });
+    timer_ = outer.loop().at(Clock::now() + limit, [expiry = expiry_, limit] {
+      expiry->cancel(Error(Code::timeout, "the test took longer than {} ms", limit.count()));
+    });
   }
 
  private:
@@ -40,9 +42,14 @@ class TimeLimit {
 /// One try at one test, in a session of its own.
 class Attempt {
  public:
-  Attempt(session::Workspace& workspace, const RunOptions& options, fs::path run_folder, std::string folder, const Suite& suite, const Json& values)
-      : options_(options), run_folder_(std::move(run_folder)), folder_(std::move(folder)), suite_(suite),
-        session(workspace, in_folder(workspace.defaults(), run_folder_ / folder_)), script(session, workspace, suite.file.parent_path(), values) {}
+  Attempt(session::Workspace& workspace, const RunOptions& options, fs::path run_folder, std::string folder,
+          const Suite& suite, const Json& values)
+      : options_(options),
+        run_folder_(std::move(run_folder)),
+        folder_(std::move(folder)),
+        suite_(suite),
+        session(workspace, in_folder(workspace.defaults(), run_folder_ / folder_)),
+        script(session, workspace, suite.file.parent_path(), values) {}
 
   /// Stops at the first failure. Only the first failure of an attempt gives its error and its evidence.
   Task<> perform(const Section& section, store::TestRecord& record, const Deadline& limit, const Deadline& deadline) {
@@ -64,14 +71,20 @@ class Attempt {
       const TimeLimit looking(deadline, evidence_limit);
       if (!done.is_ok && !has_failed) {
         has_failed = true;
-        record.error = fmt::format("{}:{}: {}{}\n{}", suite_.file.string(), step.line, section.name == record.name ? "" : "in " + section.name + ": ", done.text, done.detail);
+        record.error =
+            fmt::format("{}:{}: {}{}\n{}", suite_.file.string(), step.line,
+                        section.name == record.name ? "" : "in " + section.name + ": ", done.text, done.detail);
         co_await collect_evidence(&session.driver, run_folder_, folder_, record, looking.deadline);
         done.screenshot = record.screenshot;
       } else if (options_.takes_step_screenshots && done.is_ok) {
         // A check changes nothing, so the picture before it serves.
-        const bool only_looked = done.detail.starts_with("found ") && !record.steps.empty() && !record.steps.back().screenshot.empty() && done.ms < 50;
+        const bool only_looked = done.detail.starts_with("found ") && !record.steps.empty() &&
+                                 !record.steps.back().screenshot.empty() && done.ms < 50;
         if (only_looked) done.screenshot = record.steps.back().screenshot;
-        if (!only_looked) done.screenshot = co_await save_screenshot(session.driver, run_folder_, fmt::format("{}/{:02}.jpg", folder_, record.steps.size() + 1), looking.deadline);
+        if (!only_looked)
+          done.screenshot =
+              co_await save_screenshot(session.driver, run_folder_,
+                                       fmt::format("{}/{:02}.jpg", folder_, record.steps.size() + 1), looking.deadline);
       }
       record.steps.push_back(done);
       if (!done.is_ok) co_return;
@@ -81,7 +94,8 @@ class Attempt {
   Task<> use_state(const char* type, const fs::path& file, const Deadline& deadline) {
     // The file is tiller's own, wherever callers are confined to.
     const FileAccess usual = std::exchange(session.driver.options().surface.files, FileAccess());
-    const Subscription restoring(this, [usual](Attempt* self) { self->session.driver.options().surface.files = usual; });
+    const Subscription restoring(this,
+                                 [usual](Attempt* self) { self->session.driver.options().surface.files = usual; });
     const ops::Operation operation(Json{{"type", type}, {"path", file.string()}});
     const ops::StepResult result = co_await session.driver.run(operation, deadline);
     if (result.error) throw Error(*result.error);
@@ -127,7 +141,9 @@ class Runner {
       }
     }
     if (suites_.empty()) throw Error(Code::not_found, "no tests were found: there is no *.test.md file there");
-    if (jobs_.empty()) throw Error(Code::not_found, found == 0 ? "no test fits the filter" : "this shard has no tests; use fewer shards");
+    if (jobs_.empty())
+      throw Error(Code::not_found,
+                  found == 0 ? "no test fits the filter" : "this shard has no tests; use fewer shards");
   }
 
   Task<store::RunRecord> run(const Deadline& deadline) {
@@ -166,12 +182,14 @@ class Runner {
     if (suite.before_all.steps.empty() || std::exchange(preparation.has_run, true)) co_return;
     for (int tries = 0; tries == 0 || (tries <= options_.retries && !preparation.record.error.empty()); ++tries) {
       preparation.record = {.file = suite.file.string(), .name = "The set-up"};
-      Attempt attempt(workspace_, options_, results_.folder_of(id_), folder_for(suite.file.string(), "before all"), suite, Json::object());
+      Attempt attempt(workspace_, options_, results_.folder_of(id_), folder_for(suite.file.string(), "before all"),
+                      suite, Json::object());
       co_await attempt.finish(prepare_steps(attempt, suite, preparation, deadline), preparation.record, deadline);
     }
   }
 
-  Task<> test_steps(Attempt& attempt, Job job, const Preparation& preparation, store::TestRecord& record, const Deadline& deadline) {
+  Task<> test_steps(Attempt& attempt, Job job, const Preparation& preparation, store::TestRecord& record,
+                    const Deadline& deadline) {
     const TimeLimit limit(deadline, options_.test_timeout);
     if (!preparation.state.empty()) {
       co_await attempt.session.driver.surface(limit.deadline);
@@ -192,10 +210,13 @@ class Runner {
     record.file = job.suite->file.string();
     record.name = job.test->name;
     record.status = "error";
-    for (int tries = 1; preparation.record.error.empty() && record.has_failed() && tries <= options_.retries + 1; ++tries) {
+    for (int tries = 1; preparation.record.error.empty() && record.has_failed() && tries <= options_.retries + 1;
+         ++tries) {
       record.steps.clear();
       record.attempts = tries;
-      Attempt attempt(workspace_, options_, results_.folder_of(id_), fmt::format("{}/{}", folder_for(record.file, record.name), tries), *job.suite, preparation.values);
+      Attempt attempt(workspace_, options_, results_.folder_of(id_),
+                      fmt::format("{}/{}", folder_for(record.file, record.name), tries), *job.suite,
+                      preparation.values);
       co_await attempt.finish(test_steps(attempt, job, preparation, record, deadline), record, deadline);
       // Without a browser no other test can pass either.
       if (attempt.unavailable && attempt.unavailable->code() != Code::model) throw Error(*attempt.unavailable);
@@ -222,7 +243,8 @@ class Runner {
 
 }  // namespace
 
-Task<store::RunRecord> run_suites(session::Workspace& workspace, store::Results& results, RunOptions options, const Deadline& deadline) {
+Task<store::RunRecord> run_suites(session::Workspace& workspace, store::Results& results, RunOptions options,
+                                  const Deadline& deadline) {
   Runner runner(workspace, results, std::move(options));
   co_return co_await runner.run(deadline);
 }

@@ -23,10 +23,12 @@ struct RunOptions {
 
 /// Throws `invalid` for a mistake in a file, and `not_found` when there is no test, before anything runs.
 /// Cancelling the deadline interrupts the run, which is then recorded as such.
-Task<store::RunRecord> run_suites(session::Workspace& workspace, store::Results& results, RunOptions options, const Deadline& deadline);
+Task<store::RunRecord> run_suites(session::Workspace& workspace, store::Results& results, RunOptions options,
+                                  const Deadline& deadline);
 
 /// As above, for a pytest project in the working directory.
-Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results& results, RunOptions options, const Deadline& deadline);
+Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results& results, RunOptions options,
+                                  const Deadline& deadline);
 std::vector<fs::path> find_pytest_files(const std::vector<fs::path>& paths);
 /// The project's own virtual environment, or else python3 on PATH.
 fs::path find_python();

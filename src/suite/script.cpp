@@ -10,7 +10,9 @@ namespace {
 
 bool sounds_secret(const std::string& name) {
   const std::string lowered = text::lower(name);
-  return lowered.ends_with("_key") || std::ranges::any_of(std::array{"password", "token", "secret"}, [&](const char* word) { return text::contains(lowered, word); });
+  return lowered.ends_with("_key") ||
+         std::ranges::any_of(std::array{"password", "token", "secret"},
+                             [&](const char* word) { return text::contains(lowered, word); });
 }
 
 /// The text of each slot, when the sentence fits.
@@ -18,7 +20,10 @@ std::optional<Variables> slots_in(const language::Pattern& pattern, const std::s
   std::optional<Variables> found;
   pattern.match(language::tokenize(sentence), [&](const language::Slots& slots) {
     found.emplace();
-    for (const auto& [name, tokens] : slots) (*found)[name] = tokens.size() == 1 ? tokens[0].text : sentence.substr(tokens.front().start, tokens.back().end - tokens.front().start);
+    for (const auto& [name, tokens] : slots)
+      (*found)[name] = tokens.size() == 1
+                           ? tokens[0].text
+                           : sentence.substr(tokens.front().start, tokens.back().end - tokens.front().start);
     return true;
   });
   return found;
@@ -34,11 +39,14 @@ Script::Script(session::Session& session, const session::Workspace& workspace, f
 std::string Script::value_named(const std::string& name) {
   std::string value;
   if (name.starts_with("env.")) {
-    if (!workspace_.settings.variables.contains(name.substr(4))) throw Error(Code::invalid, "the variable {} is not set", name.substr(4));
+    if (!workspace_.settings.variables.contains(name.substr(4)))
+      throw Error(Code::invalid, "the variable {} is not set", name.substr(4));
     value = workspace_.settings.variable(name.substr(4));
   } else {
     const Json* found = ops::field_at(values_, name);
-    if (found == nullptr) throw Error(Code::invalid, "${{{}}} has no value; values come from Use data from, Remember, and ${{env.NAME}}", name);
+    if (found == nullptr)
+      throw Error(Code::invalid, "${{{}}} has no value; values come from Use data from, Remember, and ${{env.NAME}}",
+                  name);
     value = io::to_plain_text(*found);
   }
   return sounds_secret(name) ? session_.driver.secrets().name_password(name, value) : value;
@@ -48,14 +56,18 @@ std::string Script::fill_in(const std::string& sentence) {
   const auto tokens = language::tokenize(sentence);
   std::string result;
   std::size_t copied = 0;
-  for (std::size_t start = 0, end = 0; (start = sentence.find("${", end)) != std::string::npos && (end = sentence.find('}', start)) != std::string::npos;) {
+  for (std::size_t start = 0, end = 0; (start = sentence.find("${", end)) != std::string::npos &&
+                                       (end = sentence.find('}', start)) != std::string::npos;) {
     const std::string name = sentence.substr(start + 2, end - start - 2);
     const language::Token& token = *std::ranges::upper_bound(tokens, start, {}, &language::Token::end);
-    const bool is_in_script = sentence[token.start] == '`' && !values_.contains(name.substr(0, name.find('.'))) && !name.starts_with("env.");
+    const bool is_in_script =
+        sentence[token.start] == '`' && !values_.contains(name.substr(0, name.find('.'))) && !name.starts_with("env.");
     if (name.starts_with("secret.") || is_in_script) continue;
     std::string value = value_named(name);
     // JSON and quotations escape the same two characters.
-    const bool is_quoted = token.is_quoted || std::count(sentence.begin(), sentence.begin() + static_cast<std::ptrdiff_t>(start), '"') % 2 == 1;
+    const bool is_quoted =
+        token.is_quoted ||
+        std::count(sentence.begin(), sentence.begin() + static_cast<std::ptrdiff_t>(start), '"') % 2 == 1;
     const bool is_whole_word = token.start == start && token.end == end + 1;
     const bool is_json = io::try_parse_json(value).has_value() && !value.starts_with('"');
     if (is_quoted || (is_whole_word && !is_json)) value = language::to_quotation(value);
@@ -70,8 +82,10 @@ Task<std::string> Script::remember(std::string what, std::string name, const Dea
   static const language::Pattern from_response("the? response field? {\"path}");
   if (const auto slots = slots_in(from_response, what)) {
     const auto& exchanges = session_.driver.exchanges;
-    const Json* value = exchanges.empty() ? nullptr : ops::field_at(io::member(exchanges.back().response, "body"), slots->at("path"));
-    if (value == nullptr) throw Error(Code::not_found, "the last response has no field {}", ops::quote(slots->at("path")));
+    const Json* value =
+        exchanges.empty() ? nullptr : ops::field_at(io::member(exchanges.back().response, "body"), slots->at("path"));
+    if (value == nullptr)
+      throw Error(Code::not_found, "the last response has no field {}", ops::quote(slots->at("path")));
     values_[name] = *value;
     if (sounds_secret(name) || sounds_secret(what)) session_.driver.secrets().add_password(io::to_plain_text(*value));
     co_return "kept it as ${" + name + "}";
@@ -94,10 +108,13 @@ Task<std::string> Script::perform(const std::string& sentence, const Deadline& d
     values_["data"].update(data);
     co_return "read " + slots->at("file");
   }
-  if (const auto slots = slots_in(remembering, filled)) co_return co_await remember(slots->at("what"), slots->at("name"), deadline);
+  if (const auto slots = slots_in(remembering, filled))
+    co_return co_await remember(slots->at("what"), slots->at("name"), deadline);
   const language::Outcome outcome = co_await session_.agent.perform(filled, deadline);
   if (outcome.error) throw Error(*outcome.error);
-  co_return outcome.source == language::Source::literal ? outcome.explanation : fmt::format("{} ({})", outcome.explanation, name_of(outcome.source));
+  co_return outcome.source == language::Source::literal
+      ? outcome.explanation
+      : fmt::format("{} ({})", outcome.explanation, name_of(outcome.source));
 }
 
 }  // namespace tiller::suite

@@ -29,14 +29,19 @@ class Parser {
   }
 
   Suite finish() {
-    if (!closer_.empty()) fail(opened_at_, "this is never closed by " + closer_ + ", so the rest of the file would be skipped");
+    if (!closer_.empty())
+      fail(opened_at_, "this is never closed by " + closer_ + ", so the rest of the file would be skipped");
     end_section();
-    if (suite_.tests.empty()) fail(first_stray_item_ > 0 ? first_stray_item_ : 1, "there is no test here; a test begins with a heading such as \"## Logging in\"");
+    if (suite_.tests.empty())
+      fail(first_stray_item_ > 0 ? first_stray_item_ : 1,
+           "there is no test here; a test begins with a heading such as \"## Logging in\"");
     return std::move(suite_);
   }
 
  private:
-  [[noreturn]] void fail(int line, const std::string& why) const { throw Error(Code::invalid, "{}:{}: {}", suite_.file.string(), line, why); }
+  [[noreturn]] void fail(int line, const std::string& why) const {
+    throw Error(Code::invalid, "{}:{}: {}", suite_.file.string(), line, why);
+  }
 
   /// Code blocks and comments.
   bool is_skipped(const std::string& line) {
@@ -56,7 +61,8 @@ class Parser {
     if (level != 2) return;
     end_section();
     std::string name(text::trim(line.substr(level)));
-    if (const std::size_t end = name.find_last_not_of('#'); end != std::string::npos && name[end] == ' ') name.erase(end);
+    if (const std::size_t end = name.find_last_not_of('#'); end != std::string::npos && name[end] == ' ')
+      name.erase(end);
     if (name.empty()) fail(number_, "this test has no name");
     if (!names_.insert(text::lower(name)).second) fail(number_, fmt::format("\"{}\" is in this file already", name));
     section_ = {name, number_};
@@ -74,15 +80,25 @@ class Parser {
     if (section_.line == 0) return;
     for (const Step& item : std::exchange(items_, {})) {
       for (const auto& token : language::tokenize(item.text)) {
-        if (!token.is_quoted && (token.text.starts_with("“") || (token.text.starts_with('"') && std::ranges::count(item.text, '"') % 2 == 1))) fail(item.line, "a quotation is not closed");
+        if (!token.is_quoted && (token.text.starts_with("“") ||
+                                 (token.text.starts_with('"') && std::ranges::count(item.text, '"') % 2 == 1)))
+          fail(item.line, "a quotation is not closed");
       }
-      for (auto& sentence : language::split_sentences(item.text)) section_.steps.push_back({std::move(sentence), item.line});
+      for (auto& sentence : language::split_sentences(item.text))
+        section_.steps.push_back({std::move(sentence), item.line});
     }
     const std::string key = text::join(text::words(section_.name), "");
-    Section* hook = key == "beforeall" ? &suite_.before_all : key == "beforeeach" ? &suite_.before_each : key == "aftereach" ? &suite_.after_each : nullptr;
-    if (key == "afterall") fail(section_.line, "there is no \"After all\": each test has its own browser context; use \"After each\"");
-    if (hook != nullptr && hook->line != 0) fail(section_.line, fmt::format("\"{}\" is in this file already", section_.name));
-    if (hook == nullptr && section_.steps.empty()) fail(section_.line, fmt::format("the test \"{}\" has no steps; a step is a list item, such as \"- Go to /\"", section_.name));
+    Section* hook = key == "beforeall"    ? &suite_.before_all
+                    : key == "beforeeach" ? &suite_.before_each
+                    : key == "aftereach"  ? &suite_.after_each
+                                          : nullptr;
+    if (key == "afterall")
+      fail(section_.line, "there is no \"After all\": each test has its own browser context; use \"After each\"");
+    if (hook != nullptr && hook->line != 0)
+      fail(section_.line, fmt::format("\"{}\" is in this file already", section_.name));
+    if (hook == nullptr && section_.steps.empty())
+      fail(section_.line,
+           fmt::format("the test \"{}\" has no steps; a step is a list item, such as \"- Go to /\"", section_.name));
     (hook != nullptr ? *hook : suite_.tests.emplace_back()) = std::exchange(section_, {});
   }
 
@@ -100,7 +116,8 @@ class Parser {
 bool is_foreign(const fs::path& folder) {
   const std::string name = folder.filename().string();
   std::error_code ignored;
-  return name.starts_with('.') || name == "node_modules" || name == "__pycache__" || fs::exists(folder / "pyvenv.cfg", ignored) || fs::exists(folder / "CMakeCache.txt", ignored);
+  return name.starts_with('.') || name == "node_modules" || name == "__pycache__" ||
+         fs::exists(folder / "pyvenv.cfg", ignored) || fs::exists(folder / "CMakeCache.txt", ignored);
 }
 
 }  // namespace
@@ -119,9 +136,11 @@ std::vector<fs::path> find_files(const std::vector<fs::path>& paths, bool (*fits
       files.insert(fs::proximate(path));
       continue;
     }
-    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied), end; entry != end; ++entry) {
+    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied), end; entry != end;
+         ++entry) {
       if (entry->is_directory() && is_foreign(entry->path())) entry.disable_recursion_pending();
-      if (entry->is_regular_file() && fits(text::lower(entry->path().filename().string()))) files.insert(fs::proximate(entry->path()));
+      if (entry->is_regular_file() && fits(text::lower(entry->path().filename().string())))
+        files.insert(fs::proximate(entry->path()));
     }
   }
   return {files.begin(), files.end()};

@@ -52,7 +52,17 @@ struct Delta {
 
 /// Something that happened beside the page's content.
 struct Event {
-  enum class Kind : std::uint8_t { dialog, tab, download, file_chooser, failed_request, console_error, flash, pending, note };
+  enum class Kind : std::uint8_t {
+    dialog,
+    tab,
+    download,
+    file_chooser,
+    failed_request,
+    console_error,
+    flash,
+    pending,
+    note
+  };
   Event(Kind what, std::string own_words, std::string page_words = {})
       : kind(what), summary(std::move(own_words)), quoted(std::move(page_words)) {}
 

@@ -2,7 +2,9 @@
 
 namespace tiller {
 
-void Surface::lacks(std::string_view feature) const { throw Error(Code::unsupported, "{} is not available on {}", feature, platform()); }
+void Surface::lacks(std::string_view feature) const {
+  throw Error(Code::unsupported, "{} is not available on {}", feature, platform());
+}
 
 // NOLINTBEGIN(readability-named-parameter,performance-unnecessary-value-param)
 Task<std::string> Surface::title(const Deadline&) { lacks("a page title"); }
@@ -13,7 +15,9 @@ Task<Entered> Surface::choose(Handle, const std::vector<std::string>&, const Dea
 Task<bool> Surface::type(const std::string&, bool, const Deadline&) { lacks("typing at the focus"); }
 Task<> Surface::press(const std::string&, std::optional<Handle>, const Deadline&) { lacks("pressing keys"); }
 Task<Node> Surface::upload(Handle, const std::vector<std::string>&, const Deadline&) { lacks("uploading"); }
-Task<ScrollPosition> Surface::scroll(std::optional<Handle>, const std::string&, double, const Deadline&) { lacks("scrolling"); }
+Task<ScrollPosition> Surface::scroll(std::optional<Handle>, const std::string&, double, const Deadline&) {
+  lacks("scrolling");
+}
 Task<Event> Surface::answer_dialog(bool, const std::optional<std::string>&, const Deadline&) { lacks("handle_dialog"); }
 Task<> Surface::navigate(const std::string&, const Deadline&) { lacks("navigation"); }
 Task<> Surface::traverse(int, const Deadline&) { lacks("history"); }

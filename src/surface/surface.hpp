@@ -51,7 +51,8 @@ class Surface {
   virtual Task<bool> type(const std::string& text, bool is_secret, const Deadline& deadline);
   virtual Task<> press(const std::string& chord, std::optional<Handle> target, const Deadline& deadline);
   virtual Task<Node> upload(Handle target, const std::vector<std::string>& paths, const Deadline& deadline);
-  virtual Task<ScrollPosition> scroll(std::optional<Handle> target, const std::string& direction, double amount, const Deadline& deadline);
+  virtual Task<ScrollPosition> scroll(std::optional<Handle> target, const std::string& direction, double amount,
+                                      const Deadline& deadline);
   /// Returns the dialog that was answered.
   virtual Task<Event> answer_dialog(bool accept, const std::optional<std::string>& text, const Deadline& deadline);
 

@@ -24,7 +24,7 @@ struct Locator {
   std::string by;
   std::string value;
   std::string within;
-  std::string role;                 ///< For `by: role`, the two parts of `value`.
+  std::string role;  ///< For `by: role`, the two parts of `value`.
   std::optional<std::string> name;
   bool includes_hidden = false;
 };

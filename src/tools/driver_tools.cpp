@@ -7,10 +7,12 @@ namespace {
 
 Task<Reply> start_driver(Call& call) {
   session::Workspace& workspace = call.toolbox.workspace();
-  session::Capabilities capabilities = session::parse_capabilities(io::member(call.arguments, "capabilities"), workspace);
+  session::Capabilities capabilities =
+      session::parse_capabilities(io::member(call.arguments, "capabilities"), workspace);
   capabilities.driver.surface.server_url = call.text("server_url");
   if (!call.text("server_url").empty()) workspace.allowed_hosts.require(call.text("server_url"));
-  if (!capabilities.driver.surface.headless && !io::has_display()) capabilities.warnings.emplace_back("running headless, because there is no display");
+  if (!capabilities.driver.surface.headless && !io::has_display())
+    capabilities.warnings.emplace_back("running headless, because there is no display");
   const auto session = call.toolbox.add_session(capabilities);
   const Subscription turn = co_await session->driver.take_turn(call.deadline);
   std::string platform;
@@ -21,7 +23,11 @@ Task<Reply> start_driver(Call& call) {
     call.toolbox.remove_session(session->id);
     throw;
   }
-  Json reply = {{"driver_id", session->id}, {"id", session->id}, {"driver", "tiller"}, {"model", workspace.model.name()}, {"platform_name", platform}};
+  Json reply = {{"driver_id", session->id},
+                {"id", session->id},
+                {"driver", "tiller"},
+                {"model", workspace.model.name()},
+                {"platform_name", platform}};
   if (!capabilities.warnings.empty()) reply["warnings"] = capabilities.warnings;
   co_return json_reply(reply);
 }
@@ -37,8 +43,10 @@ Task<Reply> stop_driver(Call& call) {
 
   const fs::path folder = session.driver.options().artifacts;
   const Json usage = {{"total", session.agent.usage().to_json()}, {"cached", llm::Usage().to_json()}};
-  Json reply = {{"driver_id", session.id}, {"id", session.id}, {"artifacts_dir", folder.string()}, {"token_usage", usage}};
-  io::write_file(folder / "token-stats.json", io::to_text({{"version", 1}, {"total", usage["total"]}, {"cache", usage["cached"]}}, 2) + "\n");
+  Json reply = {
+      {"driver_id", session.id}, {"id", session.id}, {"artifacts_dir", folder.string()}, {"token_usage", usage}};
+  io::write_file(folder / "token-stats.json",
+                 io::to_text({{"version", 1}, {"total", usage["total"]}, {"cache", usage["cached"]}}, 2) + "\n");
   if (const std::string test = session.to_test(); !test.empty()) {
     io::write_file(folder / "session.test.md", test);
     reply["test_file"] = (folder / "session.test.md").string();
@@ -51,11 +59,17 @@ Task<Reply> stop_driver(Call& call) {
 std::vector<Tool> driver_tools() {
   return {
       {"start_driver",
-       "Start a separate browser session; other tools start one by themselves. capabilities is JSON: headless, baseUrl, cookies, headers, permissions, proxy, "
+       "Start a separate browser session; other tools start one by themselves. capabilities is JSON: headless, "
+       "baseUrl, cookies, headers, permissions, proxy, "
        "userAgent, viewport, profile, planner. server_url attaches to a running browser.",
-       {{"capabilities", {{"type", "object"}}}, {"server_url", string_property()}}, {}, start_driver},
-      {"stop_driver", "End a session; gives its artifacts folder and token usage. save_cache keeps what do, check and get learnt.",
-       {{"driver_id", string_property()}, {"save_cache", boolean_property()}}, {}, stop_driver},
+       {{"capabilities", {{"type", "object"}}}, {"server_url", string_property()}},
+       {},
+       start_driver},
+      {"stop_driver",
+       "End a session; gives its artifacts folder and token usage. save_cache keeps what do, check and get learnt.",
+       {{"driver_id", string_property()}, {"save_cache", boolean_property()}},
+       {},
+       stop_driver},
   };
 }
 

@@ -10,7 +10,8 @@ namespace {
 void save_picture(Call& call, session::Session& session, const std::string& prefix, const std::string& step) {
   const std::string words = session.driver.secrets().redact(session.agent.without_passwords(step));
   const std::string name = fmt::format("{:02}-{}{}.png", ++session.pictures_saved, prefix, text::slug(words, 50));
-  session.driver.save_screenshot_later(session.driver.options().artifacts / "screenshots" / name, session.capabilities.full_page_screenshots, call.deadline.loop());
+  session.driver.save_screenshot_later(session.driver.options().artifacts / "screenshots" / name,
+                                       session.capabilities.full_page_screenshots, call.deadline.loop());
 }
 
 Task<Reply> do_goal(Call& call) {
@@ -32,19 +33,24 @@ Task<Reply> do_goal(Call& call) {
 
 Task<Reply> check(Call& call) {
   const Turn turn = co_await call.toolbox.take_turn(call);
-  const language::Outcome outcome = co_await turn.session->agent.check(call.text("statement"), call.flag("vision"), call.deadline);
+  const language::Outcome outcome =
+      co_await turn.session->agent.check(call.text("statement"), call.flag("vision"), call.deadline);
   save_picture(call, *turn.session, "check-", call.text("statement"));
   if (outcome.error) throw Error(*outcome.error);
-  co_return json_reply({{"result", outcome.value == true ? "success" : "failure"}, {"explanation", outcome.explanation}, {"resolved_by", name_of(outcome.source)}});
+  co_return json_reply({{"result", outcome.value == true ? "success" : "failure"},
+                        {"explanation", outcome.explanation},
+                        {"resolved_by", name_of(outcome.source)}});
 }
 
 Task<Reply> get(Call& call) {
   const Turn turn = co_await call.toolbox.take_turn(call);
-  const language::Outcome outcome = co_await turn.session->agent.get(call.text("data"), call.flag("vision"), call.deadline);
+  const language::Outcome outcome =
+      co_await turn.session->agent.get(call.text("data"), call.flag("vision"), call.deadline);
   save_picture(call, *turn.session, "get-", call.text("data"));
   if (outcome.error) throw Error(*outcome.error);
   Json reply = {{"value", outcome.value}};
-  if (outcome.value.is_null() || outcome.source != language::Source::literal) reply["explanation"] = outcome.explanation;
+  if (outcome.value.is_null() || outcome.source != language::Source::literal)
+    reply["explanation"] = outcome.explanation;
   reply["resolved_by"] = name_of(outcome.source);
   co_return json_reply(reply);
 }
@@ -67,8 +73,13 @@ Task<Reply> wait(Call& call) {
     timeout = limit.remaining();
     const language::Outcome outcome = co_await turn.session->agent.check(condition, false, call.deadline);
     if (outcome.error) throw Error(*outcome.error);
-    if (outcome.value == true) co_return json_reply({{"status", "met"}, {"condition", condition}, {"explanation", outcome.explanation}});
-    if (limit.has_passed()) co_return json_reply({{"status", "timeout"}, {"condition", condition}, {"timeout_seconds", seconds}, {"last_error", outcome.explanation}});
+    if (outcome.value == true)
+      co_return json_reply({{"status", "met"}, {"condition", condition}, {"explanation", outcome.explanation}});
+    if (limit.has_passed())
+      co_return json_reply({{"status", "timeout"},
+                            {"condition", condition},
+                            {"timeout_seconds", seconds},
+                            {"last_error", outcome.explanation}});
     const Deadline pause = limit.within(Millis(500));
     co_await pause.passing();
   }
@@ -79,10 +90,23 @@ Task<Reply> wait(Call& call) {
 std::vector<Tool> language_tools() {
   const Json text = string_property();
   return {
-      {"do", R"(Meet a goal given in plain language. Literal steps need no model: Go to URL. Type "x" into the Email field. Click "Log in". ${secret.NAME} is a secret.)",
-       {{"goal", text}, {"driver_id", text}}, {"goal"}, do_goal},
-      {"check", R"(Judge a statement about the page, such as: the page shows "Welcome".)", {{"statement", text}, {"vision", boolean_property()}, {"driver_id", text}}, {"statement"}, check, true},
-      {"get", R"(Read a value, list or table from the page, such as: the value of "Email".)", {{"data", text}, {"vision", boolean_property()}, {"driver_id", text}}, {"data"}, get, true},
+      {"do",
+       R"(Meet a goal given in plain language. Literal steps need no model: Go to URL. Type "x" into the Email field. Click "Log in". ${secret.NAME} is a secret.)",
+       {{"goal", text}, {"driver_id", text}},
+       {"goal"},
+       do_goal},
+      {"check",
+       R"(Judge a statement about the page, such as: the page shows "Welcome".)",
+       {{"statement", text}, {"vision", boolean_property()}, {"driver_id", text}},
+       {"statement"},
+       check,
+       true},
+      {"get",
+       R"(Read a value, list or table from the page, such as: the value of "Email".)",
+       {{"data", text}, {"vision", boolean_property()}, {"driver_id", text}},
+       {"data"},
+       get,
+       true},
       {"wait", "", {{"for", text}, {"timeout", {{"type", "number"}}}, {"driver_id", text}}, {"for"}, wait, true, false},
   };
 }

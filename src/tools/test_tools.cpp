@@ -18,7 +18,9 @@ std::int64_t run_argument(const Call& call) { return static_cast<std::int64_t>(c
 
 std::string with_advice(const store::RunRecord& run) {
   const bool has_failure = std::ranges::any_of(run.tests, &store::TestRecord::has_failed);
-  return suite::summary(run) + (run.state == "running" ? "\nIt goes on; get_test_results waits for it." : has_failure ? "\nget_failure_evidence has the details." : "");
+  return suite::summary(run) + (run.state == "running" ? "\nIt goes on; get_test_results waits for it."
+                                : has_failure          ? "\nget_failure_evidence has the details."
+                                                       : "");
 }
 
 void attach_picture(Reply& reply, const fs::path& file) {
@@ -34,8 +36,11 @@ Task<store::RunRecord> run_in_background(Toolbox& toolbox, suite::RunOptions opt
     if (runs.progress) runs.progress(fmt::format("{}/{} {} {}", done, planned, test.status, test.name));
   };
   const Deadline deadline = Deadline(toolbox.workspace().loop).cancelled_by(runs.stop);
-  const bool uses_pytest = options.paths.front().extension() == ".py" || (suite::load_suites(options.paths).empty() && !suite::find_pytest_files(options.paths).empty());
-  if (uses_pytest) co_return co_await suite::run_pytest(toolbox.workspace(), runs.results, std::move(options), deadline);
+  const bool uses_pytest =
+      options.paths.front().extension() == ".py" ||
+      (suite::load_suites(options.paths).empty() && !suite::find_pytest_files(options.paths).empty());
+  if (uses_pytest)
+    co_return co_await suite::run_pytest(toolbox.workspace(), runs.results, std::move(options), deadline);
   co_return co_await suite::run_suites(toolbox.workspace(), runs.results, std::move(options), deadline);
 }
 
@@ -46,7 +51,8 @@ Task<> await_run(Call& call) {
   const Future<store::RunRecord> run = *runs.current;
   runs.progress = call.progress;
   const Subscription listening(&runs, [](TestRuns* each) { each->progress = nullptr; });
-  const Deadline limit = call.deadline.renewed(Millis(static_cast<std::int64_t>(1000 * (call.has("wait") ? call.number("wait") : usual_wait_seconds))));
+  const Deadline limit = call.deadline.renewed(
+      Millis(static_cast<std::int64_t>(1000 * (call.has("wait") ? call.number("wait") : usual_wait_seconds))));
   const bool has_ended = co_await run.wait(limit);
   if (has_ended && std::exchange(runs.current, std::nullopt)) run.take();
 }
@@ -55,14 +61,17 @@ Task<Reply> run_tests(Call& call) {
   TestRuns& runs = call.toolbox.test_runs();
   const bool joins = runs.current && !runs.current->is_ready();
   if (!joins) {
-    suite::RunOptions options{.filter = call.text("filter"), .retries = static_cast<int>(std::min(call.number("retries"), 10.0))};
+    suite::RunOptions options{.filter = call.text("filter"),
+                              .retries = static_cast<int>(std::min(call.number("retries"), 10.0))};
     if (!call.text("path").empty()) options.paths = {call.toolbox.workspace().files.resolve(call.text("path"))};
-    if (call.number("timeout") > 0) options.run_timeout = Millis(static_cast<std::int64_t>(1000 * call.number("timeout")));
+    if (call.number("timeout") > 0)
+      options.run_timeout = Millis(static_cast<std::int64_t>(1000 * call.number("timeout")));
     runs.current = io::start(run_in_background(call.toolbox, std::move(options)));
   }
   co_await await_run(call);
   const auto run = runs.results.run(runs.current_id);
-  co_return Reply{(joins ? "A run was under way already, so no other was started.\n" : "") + (run ? with_advice(*run) : no_runs)};
+  co_return Reply{(joins ? "A run was under way already, so no other was started.\n" : "") +
+                  (run ? with_advice(*run) : no_runs)};
 }
 
 Task<Reply> get_test_results(Call& call) {
@@ -78,14 +87,17 @@ Task<Reply> get_failure_evidence(Call& call) {
   for (const auto& run : runs) {
     std::vector<store::TestRecord> failures;
     std::ranges::copy_if(run.tests, std::back_inserter(failures), [&](const store::TestRecord& test) {
-      return !test.error.empty() && test.status != "skipped" && text::contains(text::lower(test.file + " " + test.name), text::lower(call.text("test")));
+      return !test.error.empty() && test.status != "skipped" &&
+             text::contains(text::lower(test.file + " " + test.name), text::lower(call.text("test")));
     });
     if (failures.empty() || (call.has("run") && run.id != run_argument(call))) continue;
     std::ranges::stable_partition(failures, &store::TestRecord::has_failed);
     const store::TestRecord& test = failures.front();
     const bool has_report = !test.evidence.empty() && fs::exists(run.folder / test.evidence);
-    Reply reply{fmt::format("From run {}{}: {}", run.id, run.id == runs.front().id ? "" : ", which is not the latest", has_report ? io::read_file(run.folder / test.evidence) : test.error)};
-    for (std::size_t index = 1; index < std::min<std::size_t>(failures.size(), 20); ++index) reply.text += "\nAlso failed (give test to see it): " + failures[index].name;
+    Reply reply{fmt::format("From run {}{}: {}", run.id, run.id == runs.front().id ? "" : ", which is not the latest",
+                            has_report ? io::read_file(run.folder / test.evidence) : test.error)};
+    for (std::size_t index = 1; index < std::min<std::size_t>(failures.size(), 20); ++index)
+      reply.text += "\nAlso failed (give test to see it): " + failures[index].name;
     attach_picture(reply, run.folder / test.screenshot);
     co_return reply;
   }
@@ -105,16 +117,24 @@ Task<Reply> get_project_info(Call& call) {
   attempt("Tests: ", [] {
     const auto suites = suite::load_suites({"."});
     const auto python_files = suite::find_pytest_files({"."});
-    std::string text = fmt::format("{} and {}", text::counted(suites.size(), "suite"), text::counted(python_files.size(), "pytest file"));
+    std::string text = fmt::format("{} and {}", text::counted(suites.size(), "suite"),
+                                   text::counted(python_files.size(), "pytest file"));
     for (const auto& suite : suites) {
       text::Strings names;
       for (const auto& test : suite.tests) names.push_back(test.name);
-      text += fmt::format("\n {} ({}): {}", suite.file.string(), text::counted(names.size(), "test"), text::shorten(text::join(names, "; "), 300));
+      text += fmt::format("\n {} ({}): {}", suite.file.string(), text::counted(names.size(), "test"),
+                          text::shorten(text::join(names, "; "), 300));
     }
     for (const auto& file : python_files) text += "\n " + file.string();
-    return text::shorten(text, 8000) + "\nRunner: " + (suites.empty() && !python_files.empty() ? "pytest, with " + suite::find_python().string() : "tiller " TILLER_VERSION);
+    return text::shorten(text, 8000) + "\nRunner: " +
+           (suites.empty() && !python_files.empty() ? "pytest, with " + suite::find_python().string()
+                                                    : "tiller " TILLER_VERSION);
   });
-  attempt("Browser: ", [&] { return workspace.settings.browser_url.empty() ? platform::choose_browser(workspace.settings, workspace.defaults().driver.surface).executable.string() : workspace.settings.browser_url; });
+  attempt("Browser: ", [&] {
+    return workspace.settings.browser_url.empty()
+               ? platform::choose_browser(workspace.settings, workspace.defaults().driver.surface).executable.string()
+               : workspace.settings.browser_url;
+  });
   lines.push_back("Model: " + workspace.model.name());
   attempt("Last run: ", [&] {
     const auto run = call.toolbox.test_runs().results.run();
@@ -127,7 +147,9 @@ Task<Reply> get_project_info(Call& call) {
 Task<Reply> record_test(Call& call) {
   TestRuns& runs = call.toolbox.test_runs();
   if (!call.has("name")) {
-    if (runs.recorded_id != 0) runs.results.finish_run(std::exchange(runs.recorded_id, 0), elapsed_since(runs.recording_began).count(), "", call.flag("interrupted"));
+    if (runs.recorded_id != 0)
+      runs.results.finish_run(std::exchange(runs.recorded_id, 0), elapsed_since(runs.recording_began).count(), "",
+                              call.flag("interrupted"));
     co_return Reply{"finished"};
   }
   if (!call.has("run") && runs.recorded_id == 0) {
@@ -135,17 +157,21 @@ Task<Reply> record_test(Call& call) {
     runs.recording_began = Clock::now() - Millis(static_cast<std::int64_t>(call.number("ms")));
   }
   const std::int64_t id = call.has("run") ? run_argument(call) : runs.recorded_id;
-  store::TestRecord test{call.text("file"), call.text("name"), call.text("status"), static_cast<std::int64_t>(call.number("ms"))};
-  if (!text::contains(" passed failed error skipped ", " " + test.status + " ")) throw Error(Code::invalid, "status must be passed, failed, error or skipped");
+  store::TestRecord test{call.text("file"), call.text("name"), call.text("status"),
+                         static_cast<std::int64_t>(call.number("ms"))};
+  if (!text::contains(" passed failed error skipped ", " " + test.status + " "))
+    throw Error(Code::invalid, "status must be passed, failed, error or skipped");
   Turn turn;
   if (call.has("driver_id")) turn = co_await call.toolbox.take_turn(call);
-  const Secrets secrets = turn.session ? turn.session->driver.secrets() : Secrets(call.toolbox.workspace().settings.variables);
+  const Secrets secrets =
+      turn.session ? turn.session->driver.secrets() : Secrets(call.toolbox.workspace().settings.variables);
   test.error = text::shorten(mask_credentials(secrets.redact(call.text("error"))), 8000);
   const std::string folder = suite::folder_for(test.file, test.name);
   ops::Driver* const driver = turn.session ? &turn.session->driver : nullptr;
   const Deadline limit = call.deadline.renewed(Millis(20'000));
   if (test.has_failed()) co_await suite::collect_evidence(driver, runs.results.folder_of(id), folder, test, limit);
-  if (!test.has_failed() && driver != nullptr) test.screenshot = co_await suite::save_screenshot(*driver, runs.results.folder_of(id), folder + "/last.jpg", limit);
+  if (!test.has_failed() && driver != nullptr)
+    test.screenshot = co_await suite::save_screenshot(*driver, runs.results.folder_of(id), folder + "/last.jpg", limit);
   runs.results.add_test(id, test);
   co_return Reply{"recorded"};
 }
@@ -161,9 +187,13 @@ std::optional<Reply> last_run_screenshot(Toolbox& toolbox) {
     text::Strings names{test.screenshot};
     for (const auto& step : test.steps) names.push_back(step.screenshot);
     for (const auto& name : names) {
-      if (!fs::is_regular_file(run->folder / name) || (reply && fs::last_write_time(run->folder / name) < fs::last_write_time(newest))) continue;
+      if (!fs::is_regular_file(run->folder / name) ||
+          (reply && fs::last_write_time(run->folder / name) < fs::last_write_time(newest)))
+        continue;
       newest = run->folder / name;
-      reply = Reply{fmt::format("No page is open. This is the last screenshot of run {} ({}), from the test \"{}\" in {}", run->id, run->started, test.name, test.file)};
+      reply =
+          Reply{fmt::format("No page is open. This is the last screenshot of run {} ({}), from the test \"{}\" in {}",
+                            run->id, run->started, test.name, test.file)};
     }
   }
   if (reply) attach_picture(*reply, newest);
@@ -174,12 +204,44 @@ std::vector<Tool> test_tools() {
   const Json text = string_property();
   const Json integer = {{"type", "integer"}};
   return {
-      {"run_tests", "Run the project's *.test.md suites, or its pytest tests. Answers after wait seconds (45) at most; the run goes on. timeout (s) bounds a pytest run.",
-       {{"path", text}, {"filter", text}, {"retries", integer}, {"wait", integer}, {"timeout", integer}}, {}, run_tests},
-      {"get_test_results", "The results of the latest run, waiting for it if it is under way, or of an earlier one.", {{"run", integer}, {"wait", integer}}, {}, get_test_results, true},
-      {"get_failure_evidence", "The report and screenshot of the latest failure, or of the test named.", {{"test", text}, {"run", integer}}, {}, get_failure_evidence, true},
-      {"get_project_info", "The folder, tests, runner, browser, model and last run.", Json::object(), {}, get_project_info, true},
-      {"record_test", "", {{"file", text}, {"name", text}, {"status", text}, {"ms", integer}, {"error", text}, {"run", integer}, {"driver_id", text}, {"interrupted", boolean_property()}}, {}, record_test, false, false},
+      {"run_tests",
+       "Run the project's *.test.md suites, or its pytest tests. Answers after wait seconds (45) at most; the run goes "
+       "on. timeout (s) bounds a pytest run.",
+       {{"path", text}, {"filter", text}, {"retries", integer}, {"wait", integer}, {"timeout", integer}},
+       {},
+       run_tests},
+      {"get_test_results",
+       "The results of the latest run, waiting for it if it is under way, or of an earlier one.",
+       {{"run", integer}, {"wait", integer}},
+       {},
+       get_test_results,
+       true},
+      {"get_failure_evidence",
+       "The report and screenshot of the latest failure, or of the test named.",
+       {{"test", text}, {"run", integer}},
+       {},
+       get_failure_evidence,
+       true},
+      {"get_project_info",
+       "The folder, tests, runner, browser, model and last run.",
+       Json::object(),
+       {},
+       get_project_info,
+       true},
+      {"record_test",
+       "",
+       {{"file", text},
+        {"name", text},
+        {"status", text},
+        {"ms", integer},
+        {"error", text},
+        {"run", integer},
+        {"driver_id", text},
+        {"interrupted", boolean_property()}},
+       {},
+       record_test,
+       false,
+       false},
   };
 }
 

@@ -13,7 +13,8 @@ constexpr std::size_t most_waiting_calls = 100;
 const std::vector<Tool>& all_tools() {
   static const std::vector<Tool> tools = [] {
     std::vector<Tool> all;
-    for (const auto& group : {page_tools(), driver_tools(), language_tools(), test_tools()}) all.insert(all.end(), group.begin(), group.end());
+    for (const auto& group : {page_tools(), driver_tools(), language_tools(), test_tools()})
+      all.insert(all.end(), group.begin(), group.end());
     return all;
   }();
   return tools;
@@ -25,8 +26,13 @@ Json converted(const std::string& name, const std::string& type, Json value) {
   const std::string text = io::to_plain_text(value);
   if (type == "string" && !value.is_structured()) return text;
   if (const auto flag = text::to_flag(text); flag && type == "boolean") return *flag;
-  if (const auto number = text::to_number(text); number && *number >= 0 && *number < 1e9 && (type == "integer" || type == "number")) return *number;
-  throw Error(Code::invalid, "\"{}\" must be {}", name, type == "string" ? "a string" : type == "boolean" ? "true or false" : "a number that is not negative");
+  if (const auto number = text::to_number(text);
+      number && *number >= 0 && *number < 1e9 && (type == "integer" || type == "number"))
+    return *number;
+  throw Error(Code::invalid, "\"{}\" must be {}", name,
+              type == "string"    ? "a string"
+              : type == "boolean" ? "true or false"
+                                  : "a number that is not negative");
 }
 
 Json checked_arguments(const Tool& tool, Json given) {
@@ -38,7 +44,8 @@ Json checked_arguments(const Tool& tool, Json given) {
     if (!tool.properties.contains(name)) {
       text::Strings names;
       for (const auto& [known, schema] : tool.properties.items()) names.push_back(known);
-      throw Error(Code::invalid, "{} has no argument \"{}\"{}", tool.name, text::shorten(name, 60), names.empty() ? "" : "; did you mean \"" + text::nearest(name, names) + "\"?");
+      throw Error(Code::invalid, "{} has no argument \"{}\"{}", tool.name, text::shorten(name, 60),
+                  names.empty() ? "" : "; did you mean \"" + text::nearest(name, names) + "\"?");
     }
     arguments[name] = converted(name, io::string_member(tool.properties[name], "type"), std::move(value));
   }
@@ -54,7 +61,8 @@ Json string_property() { return {{"type", "string"}}; }
 Json boolean_property() { return {{"type", "boolean"}}; }
 Reply json_reply(const Json& json, bool is_error) { return {.text = io::to_text(json), .is_error = is_error}; }
 
-Toolbox::Toolbox(session::Workspace& workspace) : workspace_(workspace), test_runs_(std::make_unique<TestRuns>(workspace.settings.home)) {}
+Toolbox::Toolbox(session::Workspace& workspace)
+    : workspace_(workspace), test_runs_(std::make_unique<TestRuns>(workspace.settings.home)) {}
 Toolbox::~Toolbox() = default;
 
 const Json& Toolbox::listing() {
@@ -62,7 +70,9 @@ const Json& Toolbox::listing() {
     Json tools = Json::array();
     for (const Tool& tool : all_tools()) {
       if (!tool.is_listed) continue;
-      Json& entry = tools.emplace_back(Json{{"name", tool.name}, {"description", tool.description}, {"inputSchema", {{"type", "object"}, {"properties", tool.properties}}}});
+      Json& entry = tools.emplace_back(Json{{"name", tool.name},
+                                            {"description", tool.description},
+                                            {"inputSchema", {{"type", "object"}, {"properties", tool.properties}}}});
       if (!tool.required.empty()) entry["inputSchema"]["required"] = tool.required;
       if (tool.is_read_only) entry["annotations"] = {{"readOnlyHint", true}};
     }
@@ -78,7 +88,8 @@ const Tool* Toolbox::find(std::string_view name) {
   return found == all_tools().end() ? nullptr : &*found;
 }
 
-Task<Reply> Toolbox::call(const Tool& tool, Json arguments, Deadline deadline, std::function<void(const std::string&)> progress) {
+Task<Reply> Toolbox::call(const Tool& tool, Json arguments, Deadline deadline,
+                          std::function<void(const std::string&)> progress) {
   const io::trace::Span span(tool.name);
   if (!progress) progress = [](const std::string&) {};
   Reply reply;
@@ -94,7 +105,8 @@ Task<Reply> Toolbox::call(const Tool& tool, Json arguments, Deadline deadline, s
 }
 
 std::shared_ptr<session::Session> Toolbox::add_session(session::Capabilities capabilities) {
-  if (sessions_.size() >= max_drivers) throw Error(Code::limit, "{} drivers are open, which is the limit; stop one", max_drivers);
+  if (sessions_.size() >= max_drivers)
+    throw Error(Code::limit, "{} drivers are open, which is the limit; stop one", max_drivers);
   std::shared_ptr<session::Session> added;
   while (!added || sessions_.contains(added->id)) added = std::make_shared<session::Session>(workspace_, capabilities);
   added->start_recording();
@@ -107,8 +119,10 @@ std::shared_ptr<session::Session> Toolbox::session_of(const Call& call) const {
   if (id.empty() && sessions_.size() <= 1) return sessions_.empty() ? nullptr : sessions_.begin()->second;
   text::Strings ids;
   for (const auto& [open, session] : sessions_) ids.push_back(open);
-  if (id.empty()) throw Error(Code::ambiguous, "several drivers are open, so give a driver_id: {}", text::join(ids, ", "));
-  throw Error(Code::not_found, "there is no driver {}; {}", ops::quote(id, 60), ids.empty() ? "call start_driver" : "the drivers are " + text::join(ids, ", "));
+  if (id.empty())
+    throw Error(Code::ambiguous, "several drivers are open, so give a driver_id: {}", text::join(ids, ", "));
+  throw Error(Code::not_found, "there is no driver {}; {}", ops::quote(id, 60),
+              ids.empty() ? "call start_driver" : "the drivers are " + text::join(ids, ", "));
 }
 
 Task<Turn> Toolbox::take_turn(const Call& call) {
@@ -116,7 +130,8 @@ Task<Turn> Toolbox::take_turn(const Call& call) {
     Turn taken;
     taken.session = session_of(call);
     if (!taken.session) taken.session = add_session(workspace_.defaults());
-    if (taken.session->driver.calls_waiting() > most_waiting_calls) throw Error(Code::limit, "{} calls are waiting for this driver already", most_waiting_calls);
+    if (taken.session->driver.calls_waiting() > most_waiting_calls)
+      throw Error(Code::limit, "{} calls are waiting for this driver already", most_waiting_calls);
     taken.turn = co_await taken.session->driver.take_turn(call.deadline);
     // It may have been stopped meanwhile.
     if (sessions_.contains(taken.session->id)) co_return taken;

@@ -60,7 +60,8 @@ class Toolbox {
   static const Tool* find(std::string_view name);
 
   /// A failure is part of the reply. Only a cancellation is thrown.
-  Task<Reply> call(const Tool& tool, Json arguments, Deadline deadline, std::function<void(const std::string&)> progress);
+  Task<Reply> call(const Tool& tool, Json arguments, Deadline deadline,
+                   std::function<void(const std::string&)> progress);
   /// Ends every session and test run. No call may be under way.
   Task<> close();
 

@@ -11,11 +11,13 @@ constexpr double tallest = 50'000;
 constexpr double widest = 8000;
 
 Rect rect_in(const Json& wire) {
-  return {io::number_member(wire, "x"), io::number_member(wire, "y"), io::number_member(wire, "width"), io::number_member(wire, "height")};
+  return {io::number_member(wire, "x"), io::number_member(wire, "y"), io::number_member(wire, "width"),
+          io::number_member(wire, "height")};
 }
 
 bool holds(const Rect& outer, const Rect& inner) {
-  return inner.x >= outer.x && inner.y >= outer.y && inner.x + inner.width <= outer.x + outer.width && inner.y + inner.height <= outer.y + outer.height;
+  return inner.x >= outer.x && inner.y >= outer.y && inner.x + inner.width <= outer.x + outer.width &&
+         inner.y + inner.height <= outer.y + outer.height;
 }
 
 /// Where a frame's viewport lies in the tab's. Rotation is left out.
@@ -47,17 +49,20 @@ Task<Rect> reveal(View& view, Pointer& pointer, Ref ref, const Deadline& deadlin
 
 }  // namespace
 
-Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const CaptureRequest& request, const Deadline& deadline) {
+Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const CaptureRequest& request,
+                          const Deadline& deadline) {
   Rect element;
   if (request.ref != 0) element = co_await reveal(view, pointer, request.ref, deadline);
-  const std::vector<Answer> answers = co_await reader.ask_shown("boxesOf", argument("refs", request.with_refs), deadline);
+  const std::vector<Answer> answers =
+      co_await reader.ask_shown("boxesOf", argument("refs", request.with_refs), deadline);
   const Json& metrics = io::member(answers.front().value, "viewport");
   const Rect viewport = rect_in(metrics);
   const double scale = std::max(io::number_member(metrics, "scale"), 0.1);
 
   Capture capture;
   Rect& area = capture.area = viewport;
-  if (request.full_page) area = {0, 0, io::number_member(metrics, "pageWidth"), io::number_member(metrics, "pageHeight")};
+  if (request.full_page)
+    area = {0, 0, io::number_member(metrics, "pageWidth"), io::number_member(metrics, "pageHeight")};
   if (request.ref != 0) {
     area = {std::max(0.0, std::floor(viewport.x + element.x)), std::max(0.0, std::floor(viewport.y + element.y)),
             std::max(1.0, std::ceil(element.width)), std::max(1.0, std::ceil(element.height))};
@@ -87,7 +92,8 @@ Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const Ca
     clip->y += index * step;
     clip->height = std::min(step, area.height - index * step);
     if (is_whole_viewport) clip.reset();
-    std::string tile = co_await view.port().capture(view.tab()->id(), clip, !holds(viewport, area), request.as_jpeg).get(limit);
+    std::string tile =
+        co_await view.port().capture(view.tab()->id(), clip, !holds(viewport, area), request.as_jpeg).get(limit);
     capture.tiles.push_back(std::move(tile));
   }
   co_return capture;

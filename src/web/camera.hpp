@@ -6,6 +6,7 @@
 
 namespace tiller::web {
 
-Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const CaptureRequest& request, const Deadline& deadline);
+Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const CaptureRequest& request,
+                          const Deadline& deadline);
 
 }  // namespace tiller::web

@@ -89,7 +89,8 @@ Task<Node> Chooser::upload(Handle target, const std::vector<std::string>& paths,
     node = View::decode_node(*place.document, input["node"]);
     settler_.begin(place.document);
     const Deadline limit = view_.guarded(deadline);
-    const auto failure = co_await io::failure_of(view_.port().set_files(frame_of(place.document)->id, input["id"].get<std::uint32_t>(), paths, limit));
+    const auto failure = co_await io::failure_of(
+        view_.port().set_files(frame_of(place.document)->id, input["id"].get<std::uint32_t>(), paths, limit));
     if (failure && failure->code() != Code::dialog) throw Error(*failure);
   } else {
     node = co_await pointer_.point_at(target, Gesture::click, deadline);
@@ -98,7 +99,8 @@ Task<Node> Chooser::upload(Handle target, const std::vector<std::string>& paths,
     for (bool in_time = true; in_time && !scene.chooser;) in_time = co_await scene.changed.wait(soon);
     const auto chooser = std::exchange(scene.chooser, std::nullopt);
     if (!chooser) throw Obstacle(Code::invalid, "it is no file input, and clicking it opened no file chooser", false);
-    if (chooser->input.empty()) throw Obstacle(Code::unsupported, "it opens a File System Access picker, which cannot be answered", false);
+    if (chooser->input.empty())
+      throw Obstacle(Code::unsupported, "it opens a File System Access picker, which cannot be answered", false);
     if (paths.size() > 1 && !chooser->takes_several) throw takes_one_file();
     settler_.begin(nullptr);
     co_await view_.deliver(view_.port().answer_chooser(*chooser, paths), deadline);

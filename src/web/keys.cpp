@@ -53,9 +53,17 @@ struct SymbolKey {
 };
 
 constexpr auto symbol_keys = std::to_array<SymbolKey>({
-    {';', ':', "Semicolon", 186}, {'=', '+', "Equal", 187}, {',', '<', "Comma", 188}, {'-', '_', "Minus", 189},
-    {'.', '>', "Period", 190}, {'/', '?', "Slash", 191}, {'`', '~', "Backquote", 192}, {'[', '{', "BracketLeft", 219},
-    {'\\', '|', "Backslash", 220}, {']', '}', "BracketRight", 221}, {'\'', '"', "Quote", 222},
+    {';', ':', "Semicolon", 186},
+    {'=', '+', "Equal", 187},
+    {',', '<', "Comma", 188},
+    {'-', '_', "Minus", 189},
+    {'.', '>', "Period", 190},
+    {'/', '?', "Slash", 191},
+    {'`', '~', "Backquote", 192},
+    {'[', '{', "BracketLeft", 219},
+    {'\\', '|', "Backslash", 220},
+    {']', '}', "BracketRight", 221},
+    {'\'', '"', "Quote", 222},
 });
 constexpr std::string_view shifted_digits = ")!@#$%^&*(";
 
@@ -88,7 +96,8 @@ std::optional<KeyEvent> key_for_character(std::string_view character, bool with_
     if (letter == digit || letter == shifted) return key(digit, shifted, fmt::format("Digit{}", digit), digit);
   }
   for (const auto& symbol : symbol_keys) {
-    if (letter == symbol.plain || letter == symbol.shifted) return key(symbol.plain, symbol.shifted, symbol.code, symbol.virtual_code);
+    if (letter == symbol.plain || letter == symbol.shifted)
+      return key(symbol.plain, symbol.shifted, symbol.code, symbol.virtual_code);
   }
   return std::nullopt;
 }
@@ -103,7 +112,8 @@ KeyEvent key_named(std::string_view name, int modifiers) {
   for (const auto& named : named_keys) {
     names.emplace_back(named.modifier == 0 ? named.code : named.key);
     const auto others = text::split_list(named.other_names, ' ');
-    if (wanted.empty() || (wanted != text::lower(named.key) && std::ranges::find(others, wanted) == others.end())) continue;
+    if (wanted.empty() || (wanted != text::lower(named.key) && std::ranges::find(others, wanted) == others.end()))
+      continue;
     const std::string_view typed = named.key == "Enter" ? "\r" : named.key == " " ? " " : "";
     return down(named.key, named.code, named.virtual_code, typed, named.modifier);
   }
@@ -115,7 +125,8 @@ KeyEvent key_named(std::string_view name, int modifiers) {
     if (!wanted.starts_with(prefix)) continue;
     if (auto key = key_for_character(wanted.substr(prefix.size()), with_shift)) return *key;
   }
-  throw Error(Code::invalid, "\"{}\" is no key; did you mean {}? To enter text, use type_text", text::shorten(name, 40), text::nearest(name, names));
+  throw Error(Code::invalid, "\"{}\" is no key; did you mean {}? To enter text, use type_text", text::shorten(name, 40),
+              text::nearest(name, names));
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ std::string explain(const std::string& reason) {
   const auto is = [&](const char* name) { return text::contains(reason, name); };
   if (is("NAME_NOT_RESOLVED")) return fmt::format("there is no such host ({})", reason);
   if (is("CONNECTION_REFUSED")) return fmt::format("nothing listens there ({})", reason);
-  if (is("INVALID_AUTH_CREDENTIALS")) return "it asks for HTTP authentication; give navigate the right username and password";
+  if (is("INVALID_AUTH_CREDENTIALS"))
+    return "it asks for HTTP authentication; give navigate the right username and password";
   if (is("SSL_PROTOCOL_ERROR")) return fmt::format("it does not speak HTTPS; try http:// ({})", reason);
   return reason;
 }
@@ -24,7 +25,8 @@ std::string explain(const std::string& reason) {
 Task<> Navigator::discard(TabPtr tab, const Deadline& deadline) {
   const Deadline limit = deadline.renewed(Millis(5000));
   view_.port().close_tab(tab->id());
-  for (bool in_time = true; in_time && !tab->is_closed && !view_.scene().loss;) in_time = co_await view_.scene().changed.wait(limit);
+  for (bool in_time = true; in_time && !tab->is_closed && !view_.scene().loss;)
+    in_time = co_await view_.scene().changed.wait(limit);
   view_.scene().tab_closed(tab->id());
 }
 
@@ -46,7 +48,10 @@ Task<bool> Navigator::replace_tab_if_stuck(const Deadline& deadline) {
   // Closed first, or the new tab could share the stuck process.
   co_await discard(tab, deadline);
   co_await settler_.open_tab(deadline);
-  view_.scene().report(Event(Event::Kind::tab, fmt::format("tab {} had crashed or was stuck, and tab {} replaces it; its history and sessionStorage are lost", tab->number, view_.tab()->number)));
+  view_.scene().report(Event(
+      Event::Kind::tab,
+      fmt::format("tab {} had crashed or was stuck, and tab {} replaces it; its history and sessionStorage are lost",
+                  tab->number, view_.tab()->number)));
   co_return true;
 }
 
@@ -69,7 +74,8 @@ Task<> Navigator::navigate(const std::string& url, const Deadline& deadline) {
   const auto failure = co_await io::failure_of(settler_.settle(deadline));
   const bool shows_server_error = tab->main->status >= 400 && !text::contains(reason, "AUTH");
   if (failure && (reason.empty() || failure->code() != Code::navigation)) throw Error(*failure);
-  if (!reason.empty() && !shows_server_error) throw Error(Code::navigation, "cannot open {}: {}", text::shorten(url, 200), explain(reason));
+  if (!reason.empty() && !shows_server_error)
+    throw Error(Code::navigation, "cannot open {}: {}", text::shorten(url, 200), explain(reason));
 }
 
 Task<> Navigator::traverse(int steps, const Deadline& deadline) {

@@ -25,19 +25,24 @@ std::vector<MouseEvent> events_for(Gesture gesture, Point at) {
   std::vector<MouseEvent> events{{Kind::move, at}};
   const int clicks = gesture == Gesture::hover ? 0 : gesture == Gesture::double_click ? 2 : 1;
   for (int count = 1; count <= clicks; ++count) {
-    for (const Kind kind : {Kind::press, Kind::release}) events.push_back({kind, at, gesture == Gesture::right_click, count});
+    for (const Kind kind : {Kind::press, Kind::release})
+      events.push_back({kind, at, gesture == Gesture::right_click, count});
   }
   return events;
 }
 
-Point between(Point from, Point to, double share) { return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)}; }
+Point between(Point from, Point to, double share) {
+  return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
+}
 
 /// Sortable lists swap two items only once the pointer is past the middle of the second.
 Point past_middle(const Json& target, Point from) {
   Point to = point_in(target);
   const bool goes_across = std::abs(to.x - from.x) > std::abs(to.y - from.y);
-  if (goes_across) to.x += std::copysign(std::min(io::number_member(target, "width") / 5, drag_threshold), to.x - from.x);
-  if (!goes_across) to.y += std::copysign(std::min(io::number_member(target, "height") / 5, drag_threshold), to.y - from.y);
+  if (goes_across)
+    to.x += std::copysign(std::min(io::number_member(target, "width") / 5, drag_threshold), to.x - from.x);
+  if (!goes_across)
+    to.y += std::copysign(std::min(io::number_member(target, "height") / 5, drag_threshold), to.y - from.y);
   return to;
 }
 
@@ -80,11 +85,13 @@ Task<Node> Pointer::point_at(Handle target, Gesture gesture, const Deadline& dea
   arguments["hover"] = gesture == Gesture::hover;
   Json aim = co_await view_.ask(place.document, "aimAt", arguments, deadline);
   Node node = View::decode_node(*place.document, aim["node"]);
-  const Point point = co_await reach_through_frames(place.document, std::move(aim), gesture != Gesture::hover, deadline);
+  const Point point =
+      co_await reach_through_frames(place.document, std::move(aim), gesture != Gesture::hover, deadline);
   settler_.begin(place.document);
   co_await view_.deliver(view_.port().mouse(view_.tab()->id(), events_for(gesture, point)), deadline);
   const Verdict verdict = co_await settler_.settle(deadline);
-  if (verdict == Verdict::missed) throw Obstacle(Code::covered, "it moves away, or is covered, whenever the mouse comes to it", true);
+  if (verdict == Verdict::missed)
+    throw Obstacle(Code::covered, "it moves away, or is covered, whenever the mouse comes to it", true);
   co_return node;
 }
 
@@ -95,7 +102,8 @@ Task<> Pointer::click_at(Point point, bool in_page, const Deadline& deadline) {
   arguments["inPage"] = in_page;
   const Json visible = co_await view_.ask(main, "revealPoint", arguments, deadline);
   settler_.begin(main);
-  co_await view_.deliver(view_.port().mouse(view_.tab()->id(), events_for(Gesture::click, point_in(visible))), deadline);
+  co_await view_.deliver(view_.port().mouse(view_.tab()->id(), events_for(Gesture::click, point_in(visible))),
+                         deadline);
   co_await settler_.settle(deadline);
 }
 

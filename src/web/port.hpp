@@ -36,7 +36,8 @@ class Port {
   /// Shows the runtimes the closed shadow roots that the parser made, which the lineage script cannot see.
   virtual Task<> reveal_closed_roots(std::vector<std::string> /*frames*/, const Deadline& /*deadline*/) { co_return; }
   /// Runs in the page's world. A function is called, with the element if there is one.
-  virtual Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element, const Deadline& deadline) = 0;
+  virtual Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element,
+                              const Deadline& deadline) = 0;
 
   /// Input is sent together, and is ready when the page has handled all of it.
   virtual Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) = 0;
@@ -44,7 +45,8 @@ class Port {
   /// While drags are taken over, a native drag goes on through mouse() instead of the window system.
   virtual void take_over_drags(const std::string& /*tab*/, bool /*enabled*/) {}
   virtual Task<> await_native_drag(std::string /*tab*/, const Deadline& /*deadline*/) { co_return; }
-  virtual Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline) = 0;
+  virtual Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
+                           const Deadline& deadline) = 0;
   virtual Future<> answer_chooser(const FileChooser& chooser, const std::vector<std::string>& paths) = 0;
   virtual Future<> answer_dialog(const std::string& tab, bool accept, const std::string& text) = 0;
 
@@ -59,12 +61,14 @@ class Port {
   virtual Future<> resize(const std::string& tab, int width, int height) = 0;
 
   /// Base64. Without a `clip`, which is in the page's coordinates, it shows the viewport.
-  virtual Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport, bool as_jpeg) = 0;
+  virtual Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport,
+                                      bool as_jpeg) = 0;
   /// Base64.
   virtual Future<std::string> print_pdf(const std::string& tab) = 0;
   virtual Future<std::string> response_body(const Traffic::Request& request) = 0;
   /// Replaces the routes and credentials in force. Later ones win.
-  virtual Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline) = 0;
+  virtual Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials,
+                           const Deadline& deadline) = 0;
   virtual Future<Json> cookies() = 0;
   virtual Future<> set_cookies(const Json& cookies) = 0;
 };

@@ -8,7 +8,9 @@ namespace {
 constexpr Millis frame_patience{1500};
 constexpr std::size_t most_listed = 8;
 
-const char* name_of(Reading reading) { return reading == Reading::seen ? "seen" : reading == Reading::searched ? "searched" : "unseen"; }
+const char* name_of(Reading reading) {
+  return reading == Reading::seen ? "seen" : reading == Reading::searched ? "searched" : "unseen";
+}
 
 Json encode(const Locator& locator) {
   return {{"by", locator.by},
@@ -21,11 +23,14 @@ Json encode(const Locator& locator) {
 
 void append_matches(const Document& document, Json& wire, std::vector<Match>& matches) {
   for (Json& match : wire) {
-    if (matches.size() < most_listed) matches.push_back({View::decode_node(document, match["node"]), io::string_member(match, "context")});
+    if (matches.size() < most_listed)
+      matches.push_back({View::decode_node(document, match["node"]), io::string_member(match, "context")});
   }
 }
 
-ShownText decode_text(const Json& wire) { return {io::string_member(wire, "written"), io::string_member(wire, "drawn")}; }
+ShownText decode_text(const Json& wire) {
+  return {io::string_member(wire, "written"), io::string_member(wire, "drawn")};
+}
 
 std::vector<Node*> frame_nodes(Nodes& nodes) {
   std::vector<Node*> found;
@@ -40,7 +45,8 @@ bool is_listed(const Nodes& nodes, Ref ref) {
 }
 
 Delta decode_delta(const Document& document, Json& wire) {
-  Delta delta{.before = View::decode_nodes(document, wire["before"]), .after = View::decode_nodes(document, wire["after"])};
+  Delta delta{.before = View::decode_nodes(document, wire["before"]),
+              .after = View::decode_nodes(document, wire["after"])};
   if (!wire["context"].is_null()) delta.context = View::decode_node(document, wire["context"]);
   return delta;
 }
@@ -57,7 +63,8 @@ Task<> Reader::reveal_closed_roots(const Deadline& deadline) {
   std::vector<std::string> frames;
   for (const auto& frame : view_.tab()->frames()) {
     const DocumentPtr& document = frame->document;
-    if (document && !document->is_unresponsive && !frame->is_navigating && !std::exchange(document->was_searched_for_closed_roots, true)) {
+    if (document && !document->is_unresponsive && !frame->is_navigating &&
+        !std::exchange(document->was_searched_for_closed_roots, true)) {
       frames.push_back(frame->id);
     }
   }
@@ -156,7 +163,8 @@ Task<> Reader::read_changes(Changes& changes, const Deadline& deadline) {
   changes.page = page_with(answers.front().value);
   for (Answer& answer : answers) {
     const FramePtr frame = answer.document->frame.lock();
-    for (const Json& flash : answer.value["flashes"]) view_.scene().report(Event(Event::Kind::flash, "", flash.get<std::string>()));
+    for (const Json& flash : answer.value["flashes"])
+      view_.scene().report(Event(Event::Kind::flash, "", flash.get<std::string>()));
     if (!frame || answer.value["deltas"].empty()) continue;
     const bool counts = co_await is_shown(frame, deadline);
     // A frame that has just appeared was read whole along with its holder.
@@ -188,7 +196,8 @@ Task<Changes> Reader::changes(const Deadline& deadline) {
   }
   if (view_.scene().chooser) {
     view_.scene().chooser.reset();
-    view_.scene().report(Event(Event::Kind::file_chooser, "this opens a file chooser; use upload_file on the same element"));
+    view_.scene().report(
+        Event(Event::Kind::file_chooser, "this opens a file chooser; use upload_file on the same element"));
   }
   changes.events = view_.scene().take_events();
   if (tab->dialog) changes.events.push_back(describe_open(*tab->dialog));

@@ -109,7 +109,8 @@ void Scene::popup_announced() {
 void Scene::frame_attached(const std::string& id, const std::string& parent) {
   const auto holder = frame(parent);
   if (!holder || frame(id)) return;
-  holder->children.push_back(frames_[id] = std::make_shared<Frame>(Frame{.id = id, .tab = holder->tab, .parent = holder}));
+  holder->children.push_back(frames_[id] =
+                                 std::make_shared<Frame>(Frame{.id = id, .tab = holder->tab, .parent = holder}));
   changed.notify();
 }
 
@@ -172,7 +173,9 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
   const NetworkEntry request = traffic.commit(frame_id);
   arrived->url = url;
   arrived->status = request.status;
-  arrived->failure = !is_error_page || request.status >= 400 ? "" : request.failure.empty() ? "it could not be loaded" : request.failure;
+  arrived->failure = !is_error_page || request.status >= 400 ? ""
+                     : request.failure.empty()               ? "it could not be loaded"
+                                                             : request.failure;
   const auto parsed = url.starts_with("http") && !is_error_page ? io::parse_url(url) : std::nullopt;
   if (parsed && arrived->parent.expired() && origins.size() < max_origins) origins.insert(parsed->origin());
   changed.notify();
@@ -180,7 +183,8 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
 
 void Scene::navigation_abandoned(const std::string& frame_id) {
   // The document that is being left also says that it has stopped loading.
-  if (const auto stayed = frame(frame_id); stayed && !traffic.is_fetching_document(frame_id)) stayed->is_navigating = false;
+  if (const auto stayed = frame(frame_id); stayed && !traffic.is_fetching_document(frame_id))
+    stayed->is_navigating = false;
   changed.notify();
 }
 
@@ -221,7 +225,8 @@ bool Scene::dialog_opened(const std::string& tab_id, Dialog dialog) {
       tab_failed(tab_id, Error(Code::dialog, "the page keeps opening alerts; navigate gets out"));
       return false;
     }
-    report({Event::Kind::dialog, dialog.type == "alert" ? "accepted an alert" : "accepted a beforeunload warning", dialog.message});
+    report({Event::Kind::dialog, dialog.type == "alert" ? "accepted an alert" : "accepted a beforeunload warning",
+            dialog.message});
     return true;
   }
   interrupt(*holder, Error(Code::dialog, "a {} is open; answer it with handle_dialog", dialog.type));
@@ -256,7 +261,8 @@ void Scene::chooser_opened(FileChooser opened) {
 }
 
 void Scene::logged(ConsoleEntry entry) {
-  if (entry.level == "error") report({Event::Kind::console_error, "", entry.text.substr(0, entry.text.find("\n    at "))});
+  if (entry.level == "error")
+    report({Event::Kind::console_error, "", entry.text.substr(0, entry.text.find("\n    at "))});
   traffic.log(std::move(entry));
 }
 
@@ -271,7 +277,8 @@ void Scene::report(Event event) {
 
 std::vector<Event> Scene::take_events() {
   if (const std::size_t dropped = std::exchange(dropped_events_, 0); dropped > 0) {
-    events_.push_back({Event::Kind::note, fmt::format("{} more such; see get_console, get_network or list_tabs", dropped)});
+    events_.push_back(
+        {Event::Kind::note, fmt::format("{} more such; see get_console, get_network or list_tabs", dropped)});
   }
   return std::exchange(events_, {});
 }

@@ -29,7 +29,8 @@ void Settler::begin(const DocumentPtr& begun) {
 
 Task<> Settler::open_tab(const Deadline& deadline) {
   Scene& scene = view_.scene();
-  if (scene.tabs().size() >= Scene::max_tabs) throw Error(Code::limit, "{} tabs are open, which is the limit", Scene::max_tabs);
+  if (scene.tabs().size() >= Scene::max_tabs)
+    throw Error(Code::limit, "{} tabs are open, which is the limit", Scene::max_tabs);
   const Deadline limit = deadline.renewed(Millis(20'000));
   const std::string id = co_await view_.port().open_tab().get(limit);
   for (TabPtr tab = scene.tab(id); !tab || !(tab->is_ready || tab->fault); tab = scene.tab(id)) {
@@ -64,7 +65,9 @@ Task<bool> Settler::follow_tabs(const Deadline& deadline) {
 
 std::string Settler::browser_work() const {
   const Scene& scene = view_.scene();
-  const auto is_new = [&](const std::string& key) { return std::ranges::find(earlier_work_, key) == earlier_work_.end(); };
+  const auto is_new = [&](const std::string& key) {
+    return std::ranges::find(earlier_work_, key) == earlier_work_.end();
+  };
   for (const auto& [id, name] : scene.downloads) {
     if (is_new(id)) return "download " + name;
   }
@@ -78,7 +81,8 @@ std::string Settler::browser_work() const {
 bool Settler::expects_event() const {
   const Scene& scene = view_.scene();
   return scene.popups_due > 0 || scene.downloads_due > 0 || !view_.tab()->is_ready ||
-         std::ranges::any_of(view_.tab()->frames(), [](const FramePtr& frame) { return frame->asked_to_go.has_value(); });
+         std::ranges::any_of(view_.tab()->frames(),
+                             [](const FramePtr& frame) { return frame->asked_to_go.has_value(); });
 }
 
 Task<> Settler::await_commit(const Deadline& deadline) {
@@ -96,7 +100,8 @@ Task<> Settler::await_commit(const Deadline& deadline) {
     if (moved) continue;
     view_.port().stop_loading(main->id);
     main->is_navigating = false;
-    throw Error(Code::timeout, "{} did not answer in {} ms", text::shorten(main->destination, 200), view_.navigation_limit.count());
+    throw Error(Code::timeout, "{} did not answer in {} ms", text::shorten(main->destination, 200),
+                view_.navigation_limit.count());
   }
 }
 
@@ -110,9 +115,11 @@ Task<bool> Settler::run_round(Progress& progress, const Deadline& deadline) {
   std::vector<Question> questions;
   for (const auto& frame : view_.tab()->frames()) {
     const DocumentPtr& document = frame->document;
-    if (document == main || (document && !document->is_unresponsive && !frame->is_navigating)) questions.push_back(view_.post(document, "settle", arguments));
+    if (document == main || (document && !document->is_unresponsive && !frame->is_navigating))
+      questions.push_back(view_.post(document, "settle", arguments));
   }
-  const std::vector<Answer> answers = co_await view_.gather(questions, progress.limit.remaining() + Millis(500), answer_limit);
+  const std::vector<Answer> answers =
+      co_await view_.gather(questions, progress.limit.remaining() + Millis(500), answer_limit);
 
   // Work that ends in one frame may start work in another, and a script that arrives may start more.
   bool is_quiet = scene.traffic.awaited_so_far() == code_requests;
@@ -133,7 +140,8 @@ Task<bool> Settler::run_round(Progress& progress, const Deadline& deadline) {
   if (view_.tab()->main->is_navigating || main->is_gone() || expects_event()) co_return false;
   if (std::string work = browser_work(); !work.empty()) progress.pending.push_back(std::move(work));
   const auto is_fresh = [](const FramePtr& frame) {
-    return frame->document && !frame->document->has_settled && !frame->document->is_unresponsive && !frame->is_navigating;
+    return frame->document && !frame->document->has_settled && !frame->document->is_unresponsive &&
+           !frame->is_navigating;
   };
   co_return progress.limit.has_passed() || (is_quiet && std::ranges::none_of(view_.tab()->frames(), is_fresh));
 }
@@ -166,7 +174,8 @@ Task<Verdict> Settler::settle(const Deadline& deadline, int frames) {
 
   const Frame& main = *view_.tab()->main;
   if (!main.failure.empty() && main.document != document_at_start_.lock()) {
-    throw Error(main.failure.starts_with("blocked") ? Code::blocked : Code::navigation, "cannot open {}: {}", text::shorten(main.url, 200), main.failure);
+    throw Error(main.failure.starts_with("blocked") ? Code::blocked : Code::navigation, "cannot open {}: {}",
+                text::shorten(main.url, 200), main.failure);
   }
   co_return progress.verdict;
 }

@@ -7,7 +7,8 @@
 namespace tiller::web {
 
 Traffic::Request* Traffic::find(const std::string& id) {
-  const auto found = std::find_if(requests_.rbegin(), requests_.rend(), [&](const Request& each) { return each.id == id; });
+  const auto found =
+      std::find_if(requests_.rbegin(), requests_.rend(), [&](const Request& each) { return each.id == id; });
   return found == requests_.rend() ? nullptr : &*found;
 }
 
@@ -39,7 +40,8 @@ const Traffic::Request* Traffic::end(const std::string& id, const std::string& f
   Request* request = find(id);
   if (request == nullptr) return nullptr;
   request->has_ended = true;
-  request->entry.failure = failure.empty() || allowed_hosts_.allows(request->entry.url) ? failure : "blocked by TILLER_ALLOWED_HOSTS";
+  request->entry.failure =
+      failure.empty() || allowed_hosts_.allows(request->entry.url) ? failure : "blocked by TILLER_ALLOWED_HOSTS";
   return request;
 }
 
@@ -72,12 +74,15 @@ bool Traffic::is_fetching_document(const std::string& frame) const {
 }
 
 std::string Traffic::awaited() const {
-  const auto found = std::ranges::find_if(requests_, [](const Request& each) { return each.is_awaited && !each.has_ended; });
+  const auto found =
+      std::ranges::find_if(requests_, [](const Request& each) { return each.is_awaited && !each.has_ended; });
   return found == requests_.end() ? "" : found->entry.url;
 }
 
 Event Traffic::describe_failure(const NetworkEntry& entry) {
-  return {Event::Kind::failed_request, fmt::format("{} {}", entry.status >= 400 ? std::to_string(entry.status) : entry.failure, entry.method), entry.url};
+  return {Event::Kind::failed_request,
+          fmt::format("{} {}", entry.status >= 400 ? std::to_string(entry.status) : entry.failure, entry.method),
+          entry.url};
 }
 
 }  // namespace tiller::web

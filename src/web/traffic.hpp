@@ -53,6 +53,4 @@ class Traffic {
   std::size_t awaited_so_far_ = 0;
 };
 
-
-
 }  // namespace tiller::web

@@ -12,7 +12,9 @@ constexpr int most_slider_steps = 1000;
 
 std::string essence(std::string_view text) { return text::join(text::words(text), ""); }
 
-void append(std::vector<KeyEvent>& events, const std::vector<KeyEvent>& more) { events.insert(events.end(), more.begin(), more.end()); }
+void append(std::vector<KeyEvent>& events, const std::vector<KeyEvent>& more) {
+  events.insert(events.end(), more.begin(), more.end());
+}
 
 std::vector<KeyEvent> erasing_events() {
   auto events = chord_events("Control+a");
@@ -62,7 +64,8 @@ Task<> Typist::send_slowly(const Place& field, std::vector<KeyEvent> events, con
     stroke.push_back(event);
     if (event.kind == KeyEvent::Kind::down) continue;
     co_await send(frame, std::exchange(stroke, std::vector<KeyEvent>()), deadline);
-    const auto gone = co_await io::failure_of(view_.ask(field.document, "framesPassed", argument("count", 2), deadline));
+    const auto gone =
+        co_await io::failure_of(view_.ask(field.document, "framesPassed", argument("count", 2), deadline));
     if (gone) break;
   }
 }
@@ -120,7 +123,9 @@ Task<Entered> Typist::fill(Handle target, const std::string& text, bool is_secre
   if (method == "boxes") co_await send_slowly(field, typing, limit);
   if (method == "editor") co_await send_slowly(field, erasing_events(), limit);
   if (method == "editor" || method == "keys") {
-    auto events = text.empty() && !before.empty() ? chord_events("Backspace") : entered.is_secret ? pasting_events(text) : typing;
+    auto events = text.empty() && !before.empty() ? chord_events("Backspace")
+                  : entered.is_secret             ? pasting_events(text)
+                                                  : typing;
     co_await send(frame, std::move(events), limit);
   }
   co_await settler_.settle(limit);
@@ -128,8 +133,11 @@ Task<Entered> Typist::fill(Handle target, const std::string& text, bool is_secre
 
   // Enter and commas turn the text into a message or a tag, which empties the field.
   const bool may_consume = !is_multiline && text.find_first_of("\n,;") != std::string::npos;
-  const auto is_lost = [&] { return result.value && !may_consume && method != "assigned" && !took_text(text, before, *result.value); };
-  const bool is_too_long = result.max_length >= 0 && text::characters(text).size() > static_cast<std::size_t>(result.max_length);
+  const auto is_lost = [&] {
+    return result.value && !may_consume && method != "assigned" && !took_text(text, before, *result.value);
+  };
+  const bool is_too_long =
+      result.max_length >= 0 && text::characters(text).size() > static_cast<std::size_t>(result.max_length);
   if (is_lost() && method != "slider" && !is_too_long) {
     co_await view_.ask(field.document, "retypeField", target_arguments(field), limit);
     auto events = erasing_events();
@@ -139,7 +147,8 @@ Task<Entered> Typist::fill(Handle target, const std::string& text, bool is_secre
     result = co_await outcome(field, limit);
   }
   if (is_lost() || (method == "slider" && result.value && text::to_number(*result.value) != text::to_number(text))) {
-    entered.loss = is_too_long ? fmt::format("it takes at most {} characters", result.max_length) : "it did not take the text as given";
+    entered.loss = is_too_long ? fmt::format("it takes at most {} characters", result.max_length)
+                               : "it did not take the text as given";
   }
   entered.value = std::move(result.value);
   co_return entered;
@@ -175,7 +184,8 @@ Task<Typist::Focus> Typist::prepare(std::optional<Handle> target, bool is_secret
 
 Task<bool> Typist::type(const std::string& text, bool is_secret, const Deadline& deadline) {
   const Focus focus = co_await prepare(std::nullopt, is_secret, deadline);
-  if (!focus.has_element) view_.scene().report(Event(Event::Kind::note, "no field has the focus, so the keys went to the page"));
+  if (!focus.has_element)
+    view_.scene().report(Event(Event::Kind::note, "no field has the focus, so the keys went to the page"));
   const Deadline limit = deadline.renewed(typing_limit);
   auto events = is_secret || focus.is_secret ? pasting_events(text) : text_events(text, false);
   co_await send(focus.frame, std::move(events), limit);
@@ -186,7 +196,8 @@ Task<bool> Typist::type(const std::string& text, bool is_secret, const Deadline&
 Task<> Typist::press(const std::string& chord, std::optional<Handle> target, const Deadline& deadline) {
   auto events = chord_events(chord);
   // These scroll, which the page hears of only with the next frames.
-  const bool may_scroll = std::ranges::any_of(events, [](const KeyEvent& event) { return event.virtual_code >= 32 && event.virtual_code <= 40; });
+  const bool may_scroll = std::ranges::any_of(
+      events, [](const KeyEvent& event) { return event.virtual_code >= 32 && event.virtual_code <= 40; });
   const Focus focus = co_await prepare(target, false, deadline);
   co_await send(focus.frame, std::move(events), deadline);
   co_await settler_.settle(deadline, may_scroll ? 2 : 0);

@@ -30,7 +30,9 @@ FramePtr frame_of(const DocumentPtr& document) {
   return frame;
 }
 
-Error unresponsive_page() { return {Code::timeout, "the page does not answer: a script in it may be stuck; navigate gets out"}; }
+Error unresponsive_page() {
+  return {Code::timeout, "the page does not answer: a script in it may be stuck; navigate gets out"};
+}
 
 View::View(std::unique_ptr<Port> port, Ref first_ref) : port_(std::move(port)), refs_(first_ref) {}
 
@@ -43,7 +45,8 @@ Task<DocumentPtr> View::main_document(const Deadline& deadline) {
     const bool moved = co_await scene().changed.wait(soon);
     if (limit.has_passed()) {
       if (!frame->is_navigating) throw unresponsive_page();
-      throw Error(Code::timeout, "the page is still on its way to {}; navigate gets out", text::shorten(frame->destination, 200));
+      throw Error(Code::timeout, "the page is still on its way to {}; navigate gets out",
+                  text::shorten(frame->destination, 200));
     }
     if (!moved && !frame->is_navigating) port_->request_runtime(frame->id);
   }
@@ -73,7 +76,8 @@ Task<Json> View::answer(Question question, const Deadline& deadline) {
   const auto interruption = co_await io::failure_of(question.reply.wait(limit));
   std::string text;
   try {
-    if (interruption && (interruption->code() == Code::cancelled || !question.reply.is_ready())) throw Error(*interruption);
+    if (interruption && (interruption->code() == Code::cancelled || !question.reply.is_ready()))
+      throw Error(*interruption);
     if (!question.reply.is_ready()) {
       question.document->is_unresponsive = true;
       throw unresponsive_page();
@@ -91,13 +95,15 @@ Json View::unpack(const DocumentPtr& document, const std::string& text) {
   refs_.extend(document, static_cast<std::uint32_t>(io::number_member(reply, "lastId")));
   if (!reply.contains("failure")) return std::move(reply["value"]);
   Json& failure = reply["failure"];
-  Obstacle obstacle(code_named(io::string_member(failure, "code")), io::string_member(failure, "reason"), io::flag_member(failure, "passing"));
+  Obstacle obstacle(code_named(io::string_member(failure, "code")), io::string_member(failure, "reason"),
+                    io::flag_member(failure, "passing"));
   if (failure.contains("subject")) obstacle.subject = decode_node(*document, failure["subject"]);
   obstacle.related = decode_nodes(*document, failure["related"]);
   throw Obstacle(std::move(obstacle));
 }
 
-Task<std::vector<Answer>> View::gather(std::vector<Question> questions, Millis child_patience, const Deadline& deadline) {
+Task<std::vector<Answer>> View::gather(std::vector<Question> questions, Millis child_patience,
+                                       const Deadline& deadline) {
   std::vector<Answer> answers;
   const Deadline child_limit = deadline.renewed(child_patience);
   for (const Question& question : questions) {
@@ -122,7 +128,8 @@ Task<std::vector<Answer>> View::ask_all(std::string_view method, Json arguments,
     for (const auto& frame : tab_->frames()) {
       if (frame == tab_->main || frame->is_navigating) continue;
       if (!frame->document) port_->request_runtime(frame->id);
-      if (frame->document && !frame->document->is_unresponsive) questions.push_back(post(frame->document, method, arguments));
+      if (frame->document && !frame->document->is_unresponsive)
+        questions.push_back(post(frame->document, method, arguments));
     }
     try {
       co_return co_await gather(std::move(questions), child_frame_patience, deadline);
@@ -137,7 +144,8 @@ Task<std::vector<Answer>> View::ask_all(std::string_view method, Json arguments,
 
 void View::tell_others(const DocumentPtr& skipped, std::string_view method) const {
   for (const auto& frame : tab_->frames()) {
-    if (frame->document && frame->document != skipped && !frame->document->is_unresponsive) port_->call(frame->id, method, Json::object());
+    if (frame->document && frame->document != skipped && !frame->document->is_unresponsive)
+      port_->call(frame->id, method, Json::object());
   }
 }
 
@@ -169,9 +177,15 @@ Node View::decode_node(const Document& document, Json& wire) {
   if (wire.is_string()) return {.role = "text", .name = std::move(wire.get_ref<std::string&>())};
   auto& members = wire.get_ref<Json::array_t&>();
   const auto take = [&](std::size_t index) {
-    return index < members.size() && members[index].is_string() ? std::move(members[index].get_ref<std::string&>()) : std::string();
+    return index < members.size() && members[index].is_string() ? std::move(members[index].get_ref<std::string&>())
+                                                                : std::string();
   };
-  Node node{.role = take(0), .name = take(2), .states = take(4), .hint = take(6), .children = decode_nodes(document, members.at(1)), .within = take(7)};
+  Node node{.role = take(0),
+            .name = take(2),
+            .states = take(4),
+            .hint = take(6),
+            .children = decode_nodes(document, members.at(1)),
+            .within = take(7)};
   if (members.size() > 3) node.ref = Refs::ref_of(document, members[3].get<std::uint32_t>());
   if (members.size() > 5 && members[5].is_string()) node.value = take(5);
   return node;

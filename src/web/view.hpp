@@ -38,7 +38,8 @@ class View {
   [[nodiscard]] Question post(const DocumentPtr& document, std::string_view method, const Json& arguments) const;
   /// Throws an Obstacle for the runtime's own failures; one that is `stale` and passing when the document has gone.
   Task<Json> answer(Question question, const Deadline& deadline);
-  Task<Json> ask(const DocumentPtr& document, std::string_view method, const Json& arguments, const Deadline& deadline) {
+  Task<Json> ask(const DocumentPtr& document, std::string_view method, const Json& arguments,
+                 const Deadline& deadline) {
     return answer(post(document, method, arguments), deadline);
   }
   /// Asks the main frame and those of its frames that are `visible`. A child that goes or does not answer is left out.

@@ -34,10 +34,16 @@ class WebSurface final : public Surface {
     co_await settler_.follow_tabs(deadline);
   }
 
-  Task<Page> read(Ref under, Reading reading, const Deadline& deadline) override { return reader_.read(under, reading, deadline); }
+  Task<Page> read(Ref under, Reading reading, const Deadline& deadline) override {
+    return reader_.read(under, reading, deadline);
+  }
   Task<Changes> changes(const Deadline& deadline) override { return reader_.changes(deadline); }
-  Task<Matches> find(const Locator& locator, const Deadline& deadline) override { return reader_.find(locator, deadline); }
-  Task<std::vector<Match>> nearest(const Locator& locator, const Deadline& deadline) override { return reader_.nearest(locator, deadline); }
+  Task<Matches> find(const Locator& locator, const Deadline& deadline) override {
+    return reader_.find(locator, deadline);
+  }
+  Task<std::vector<Match>> nearest(const Locator& locator, const Deadline& deadline) override {
+    return reader_.nearest(locator, deadline);
+  }
   Task<ElementState> inspect(Ref ref, const Deadline& deadline) override { return reader_.inspect(ref, deadline); }
   Task<ShownText> text(const Deadline& deadline) override { return reader_.text(deadline); }
 
@@ -53,7 +59,8 @@ class WebSurface final : public Surface {
     if (!document) co_return co_await pause.passing();
     // The next attempt meets whatever fault ends this wait.
     const Deadline limit = deadline.renewed(Millis(2000));
-    const auto failure = co_await io::failure_of(view_.ask(document, "untilChange", argument("ms", pause.remaining().count()), limit));
+    const auto failure =
+        co_await io::failure_of(view_.ask(document, "untilChange", argument("ms", pause.remaining().count()), limit));
     if (failure && !document->is_gone()) co_await pause.passing();
   }
 
@@ -61,13 +68,21 @@ class WebSurface final : public Surface {
     return capture_tab(view_, reader_, pointer_, request, deadline);
   }
 
-  Task<Node> point_at(Handle target, Gesture gesture, const Deadline& deadline) override { return pointer_.point_at(target, gesture, deadline); }
-  Task<> click_at(Point point, bool in_page, const Deadline& deadline) override { return pointer_.click_at(point, in_page, deadline); }
-  Task<Nodes> drag(Handle source, Handle destination, const Deadline& deadline) override { return pointer_.drag(source, destination, deadline); }
+  Task<Node> point_at(Handle target, Gesture gesture, const Deadline& deadline) override {
+    return pointer_.point_at(target, gesture, deadline);
+  }
+  Task<> click_at(Point point, bool in_page, const Deadline& deadline) override {
+    return pointer_.click_at(point, in_page, deadline);
+  }
+  Task<Nodes> drag(Handle source, Handle destination, const Deadline& deadline) override {
+    return pointer_.drag(source, destination, deadline);
+  }
   Task<Entered> fill(Handle target, const std::string& text, bool is_secret, const Deadline& deadline) override {
     return typist_.fill(target, text, is_secret, deadline);
   }
-  Task<bool> type(const std::string& text, bool is_secret, const Deadline& deadline) override { return typist_.type(text, is_secret, deadline); }
+  Task<bool> type(const std::string& text, bool is_secret, const Deadline& deadline) override {
+    return typist_.type(text, is_secret, deadline);
+  }
   Task<> press(const std::string& chord, std::optional<Handle> target, const Deadline& deadline) override {
     return typist_.press(chord, target, deadline);
   }
@@ -78,7 +93,8 @@ class WebSurface final : public Surface {
     return chooser_.upload(target, paths, deadline);
   }
 
-  Task<ScrollPosition> scroll(std::optional<Handle> target, const std::string& direction, double amount, const Deadline& deadline) override {
+  Task<ScrollPosition> scroll(std::optional<Handle> target, const std::string& direction, double amount,
+                              const Deadline& deadline) override {
     const Place place = co_await place_or_page(target, deadline);
     Json arguments = target_arguments(place, !target || target->just_found);
     arguments["direction"] = direction;
@@ -100,7 +116,9 @@ class WebSurface final : public Surface {
     co_return Event(Event::Kind::dialog, dialog.type, dialog.message);
   }
 
-  Task<> navigate(const std::string& url, const Deadline& deadline) override { return navigator_.navigate(url, deadline); }
+  Task<> navigate(const std::string& url, const Deadline& deadline) override {
+    return navigator_.navigate(url, deadline);
+  }
   Task<> traverse(int steps, const Deadline& deadline) override { return navigator_.traverse(steps, deadline); }
   Task<std::vector<TabInfo>> tabs(const Deadline& deadline) override { return navigator_.tabs(deadline); }
   Task<> switch_tab(int number, const Deadline& deadline) override { return navigator_.switch_tab(number, deadline); }
@@ -149,7 +167,8 @@ class WebSurface final : public Surface {
     auto requests = view_.scene().traffic.requests();
     const Deadline soon = deadline.within(Millis(1000));
     std::size_t bodies = 0;
-    for (auto request = requests.rbegin(); with_bodies && bodies < most_bodies && request != requests.rend(); ++request) {
+    for (auto request = requests.rbegin(); with_bodies && bodies < most_bodies && request != requests.rend();
+         ++request) {
       if (!request->has_ended || (request->entry.type != "XHR" && request->entry.type != "Fetch")) continue;
       ++bodies;
       try {
@@ -176,13 +195,16 @@ class WebSurface final : public Surface {
   }
 
   Task<Json> cookies(const Deadline& deadline) override { return view_.port().cookies().get(deadline); }
-  Task<> set_cookies(const Json& cookies, const Deadline& deadline) override { co_await view_.port().set_cookies(cookies).get(deadline); }
+  Task<> set_cookies(const Json& cookies, const Deadline& deadline) override {
+    co_await view_.port().set_cookies(cookies).get(deadline);
+  }
 
   Task<Json> local_storage(const Deadline& deadline) override {
     Json origins = Json::array();
     const auto visited = view_.scene().origins;
     for (const auto& origin : visited) {
-      Json items = co_await evaluate_at(origin, "Object.entries(localStorage).map(([name, value]) => ({ name, value }))", deadline);
+      Json items = co_await evaluate_at(
+          origin, "Object.entries(localStorage).map(([name, value]) => ({ name, value }))", deadline);
       if (items.empty()) continue;
       origins.push_back(argument("origin", origin));
       origins.back()["localStorage"] = std::move(items);
@@ -193,7 +215,8 @@ class WebSurface final : public Surface {
   Task<> set_local_storage(const Json& origins, const Deadline& deadline) override {
     for (const Json& entry : origins) {
       const std::string items = io::to_text(io::member(entry, "localStorage"));
-      const std::string script = fmt::format("({} ?? []).forEach(item => localStorage.setItem(item.name, item.value))", items);
+      const std::string script =
+          fmt::format("({} ?? []).forEach(item => localStorage.setItem(item.name, item.value))", items);
       co_await evaluate_at(io::string_member(entry, "origin"), script, deadline);
     }
   }
@@ -208,7 +231,8 @@ class WebSurface final : public Surface {
 
   /// Runs a script in an origin, from an empty page in a tab of its own unless the current page is there.
   Task<Json> evaluate_at(std::string origin, std::string script, const Deadline& deadline) {
-    if (url().starts_with(origin + "/")) co_return co_await view_.port().evaluate(view_.tab()->id(), script, 0, deadline);
+    if (url().starts_with(origin + "/"))
+      co_return co_await view_.port().evaluate(view_.tab()->id(), script, 0, deadline);
     std::vector<Route> routes = routes_;
     routes.emplace_back().pattern = origin + std::string(storage_path);
     routes.back().headers.emplace_back("content-type", "text/html");
@@ -245,7 +269,8 @@ class WebSurface final : public Surface {
 
 }  // namespace
 
-Task<std::unique_ptr<Surface>> open_surface(std::unique_ptr<Port> port, const SurfaceOptions& options, const Deadline& deadline) {
+Task<std::unique_ptr<Surface>> open_surface(std::unique_ptr<Port> port, const SurfaceOptions& options,
+                                            const Deadline& deadline) {
   auto surface = std::make_unique<WebSurface>(std::move(port), options);
   const auto failure = co_await io::failure_of(surface->start(options, deadline));
   if (failure) {

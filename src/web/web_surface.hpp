@@ -7,6 +7,7 @@
 namespace tiller::web {
 
 /// Opens the first tab, and applies the options that need no more than a port.
-Task<std::unique_ptr<Surface>> open_surface(std::unique_ptr<Port> port, const SurfaceOptions& options, const Deadline& deadline);
+Task<std::unique_ptr<Surface>> open_surface(std::unique_ptr<Port> port, const SurfaceOptions& options,
+                                            const Deadline& deadline);
 
 }  // namespace tiller::web

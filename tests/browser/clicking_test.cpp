@@ -13,25 +13,35 @@ TEST_F(Clicking, SendsTrustedEventsAndRepliesWithTheChange) {
 }
 
 TEST_F(Clicking, NamesWhatCoversTheTargetAndTheWayOut) {
-  open("<button onclick=log(1)>Pay</button><div role=dialog aria-label=Cookies style='position:fixed;top:0;width:50%;height:90px'><button>Accept</button></div>");
-  EXPECT_THAT(refused("click_element", "Pay"), StartsWith("covered: cannot click e1: it is covered by dialog \"Cookies\": button \"Accept\" [e2]"));
+  open(
+      "<button onclick=log(1)>Pay</button><div role=dialog aria-label=Cookies "
+      "style='position:fixed;top:0;width:50%;height:90px'><button>Accept</button></div>");
+  EXPECT_THAT(refused("click_element", "Pay"),
+              StartsWith("covered: cannot click e1: it is covered by dialog \"Cookies\": button \"Accept\" [e2]"));
   EXPECT_EQ(logged(), "");
 }
 
 TEST_F(Clicking, WaitsForACoverToLeaveAndAButtonToBeEnabled) {
-  open(R"html(<button id=b disabled onclick="log('hit')">Pay</button><div id=c style='position:fixed;inset:0' onclick="log('cover')"></div>
+  open(
+      R"html(<button id=b disabled onclick="log('hit')">Pay</button><div id=c style='position:fixed;inset:0' onclick="log('cover')"></div>
     <script>setTimeout(() => c.remove(), 1100); setTimeout(() => b.disabled = false, 1200)</script>)html");
   click("Pay");
   EXPECT_EQ(logged(), "hit");
 }
 
 TEST_F(Clicking, ListsTheFieldsThatKeepASubmitDisabled) {
-  open("<form><input aria-label=Name required><input aria-label=Mail type=email value=x><input aria-label=Note><button disabled>Send</button></form>");
-  EXPECT_THAT(refused("click_element", "Send"), AllOf(StartsWith("disabled:"), HasSubstr("\"Name\" required"), HasSubstr("\"Mail\" value=\"x\" invalid"), Not(HasSubstr("Note"))));
+  open(
+      "<form><input aria-label=Name required><input aria-label=Mail type=email value=x><input aria-label=Note><button "
+      "disabled>Send</button></form>");
+  EXPECT_THAT(refused("click_element", "Send"),
+              AllOf(StartsWith("disabled:"), HasSubstr("\"Name\" required"), HasSubstr("\"Mail\" value=\"x\" invalid"),
+                    Not(HasSubstr("Note"))));
 }
 
 TEST_F(Clicking, GetsOutFromUnderStickyBars) {
-  open("<div style='position:fixed;top:0;height:60vh;width:100%;z-index:1'></div><p style='height:2000px'></p><button onclick=log(1)>Deep</button><p style='height:2000px'>");
+  open(
+      "<div style='position:fixed;top:0;height:60vh;width:100%;z-index:1'></div><p style='height:2000px'></p><button "
+      "onclick=log(1)>Deep</button><p style='height:2000px'>");
   click("Deep");
   EXPECT_EQ(logged(), "1");
 }
@@ -45,33 +55,38 @@ TEST_F(Clicking, FindsAPointOnWrappedTurnedAndPartlyCoveredTargets) {
 }
 
 TEST_F(Clicking, AvoidsAControlInTheMiddleOfTheTarget) {
-  open(R"html(<div role=button aria-label=Card style='width:100px;padding:20px 0;text-align:center' onclick="log('card')"><button onclick="event.stopPropagation(); log('delete')">Delete</button></div>)html");
+  open(
+      R"html(<div role=button aria-label=Card style='width:100px;padding:20px 0;text-align:center' onclick="log('card')"><button onclick="event.stopPropagation(); log('delete')">Delete</button></div>)html");
   click("Card");
   EXPECT_EQ(logged(), "card");
 }
 
 TEST_F(Clicking, SwallowsAClickThatALayoutShiftWouldMisplace) {
-  open(R"html(<button id=ad hidden style='width:300px;height:80px' onclick="log('ad')">Offer</button><div><button onmouseover='ad.hidden = false' onclick="log('hit')">Go</button></div>)html");
+  open(
+      R"html(<button id=ad hidden style='width:300px;height:80px' onclick="log('ad')">Offer</button><div><button onmouseover='ad.hidden = false' onclick="log('hit')">Go</button></div>)html");
   click("Go");
   EXPECT_EQ(logged(), "hit");
 }
 
 TEST_F(Clicking, ClicksAgainWhenLosingTheFocusMovesTheButtonAway) {
-  open(R"html(<input aria-label=Name onblur='hint.hidden = false'><p id=hint hidden style='height:80px'>Too short</p><div><button onclick="log('hit')">Save</button></div>)html");
+  open(
+      R"html(<input aria-label=Name onblur='hint.hidden = false'><p id=hint hidden style='height:80px'>Too short</p><div><button onclick="log('hit')">Save</button></div>)html");
   fill("Name", "A");
   click("Save");
   EXPECT_EQ(logged(), "hit");
 }
 
 TEST_F(Clicking, WaitsForAMovingTarget) {
-  open(R"html(<button id=b style='position:absolute' onclick='log(b.getAnimations().length)'>Catch</button><script>b.animate({left: ['0', '400px']}, 1700)</script>)html");
+  open(
+      R"html(<button id=b style='position:absolute' onclick='log(b.getAnimations().length)'>Catch</button><script>b.animate({left: ['0', '400px']}, 1700)</script>)html");
   click("Catch");
   EXPECT_EQ(logged(), "0");
 }
 
 TEST_F(Clicking, TicksABoxThatHidesBehindItsLabel) {
   open("<input id=g type=checkbox hidden><label for=g>Gift wrap</label>");
-  EXPECT_EQ(on("set_checked", "Gift wrap", "'checked':true"), "checked checkbox \"Gift wrap\" [e1]\n~ checkbox \"Gift wrap\" checked [e1]");
+  EXPECT_EQ(on("set_checked", "Gift wrap", "'checked':true"),
+            "checked checkbox \"Gift wrap\" [e1]\n~ checkbox \"Gift wrap\" checked [e1]");
   EXPECT_THAT(on("set_checked", "Gift wrap", "'checked':'true'"), StartsWith("already checked"));
 }
 
@@ -120,14 +135,16 @@ TEST_F(Clicking, KeepsARefWhileOnlyACounterTicks) {
   open(text::replace_all(rows, "NAMES", "['Al', 'Bo']") + "<button id=r onclick=log(2)>Resend in 30</button>");
   const std::string row = ref("Delete");
   const std::string resend = ref("Resend");
-  act("{'type':'evaluate','script':'list.querySelector(`i`).textContent = `7 s`; r.textContent = `Resend in 29`'},{'type':'click_element','ref':'" + row +
-      "'},{'type':'click_element','ref':'" + resend + "'}");
+  act("{'type':'evaluate','script':'list.querySelector(`i`).textContent = `7 s`; r.textContent = `Resend in "
+      "29`'},{'type':'click_element','ref':'" +
+      row + "'},{'type':'click_element','ref':'" + resend + "'}");
   EXPECT_EQ(logged(), "Al,2");
 }
 
 TEST_F(Clicking, RefusesAButtonThatChangedItsMeaningUnseen) {
   open("<button id=b onclick=log(1)>Keep</button>");
-  EXPECT_THAT(act("{'type':'evaluate','script':'b.textContent = `Erase`'},{'type':'click_element','ref':'e1'}"), AllOf(StartsWith("stale:"), HasSubstr("button \"Erase\"")));
+  EXPECT_THAT(act("{'type':'evaluate','script':'b.textContent = `Erase`'},{'type':'click_element','ref':'e1'}"),
+              AllOf(StartsWith("stale:"), HasSubstr("button \"Erase\"")));
   EXPECT_EQ(logged(), "");
 }
 

@@ -5,7 +5,8 @@ namespace {
 
 class Frames : public BrowserTest {
  protected:
-  static constexpr const char* form = "<input aria-label=Card><button onclick=\"textContent = 'Paid ' + previousSibling.value\">Pay</button>";
+  static constexpr const char* form =
+      "<input aria-label=Card><button onclick=\"textContent = 'Paid ' + previousSibling.value\">Pay</button>";
 
   Frames() { site.page("/form", form); }
 
@@ -19,14 +20,17 @@ class Frames : public BrowserTest {
 TEST_F(Frames, AreInlinedAndActedInWhereverTheyAre) {
   site.page("/middle", "<iframe src='" + site.url() + "/form' style='margin:70px;padding:15px'></iframe>");
   expect_payment("<iframe src=/form></iframe>");
-  expect_payment("<p style='height:1500px'></p><iframe src=OTHER/middle width=600 height=400 style='border:20px solid'></iframe>");
+  expect_payment(
+      "<p style='height:1500px'></p><iframe src=OTHER/middle width=600 height=400 style='border:20px solid'></iframe>");
   expect_payment("<iframe src=OTHER/form width=800 height=500 style='transform:scale(.5) rotate(20deg)'></iframe>");
   expect_payment("<iframe sandbox=allow-scripts src=/form></iframe>");
-  expect_payment("<iframe id=f></iframe><script>f.contentDocument.write(`" + std::string(form) + "`); f.contentDocument.close()</script>");
+  expect_payment("<iframe id=f></iframe><script>f.contentDocument.write(`" + std::string(form) +
+                 "`); f.contentDocument.close()</script>");
 }
 
 TEST_F(Frames, WithoutScriptsAreReadToo) {
-  EXPECT_THAT(open("<iframe sandbox srcdoc='<label><input type=checkbox> Agree</label>'></iframe>"), HasSubstr("checkbox \"Agree\""));
+  EXPECT_THAT(open("<iframe sandbox srcdoc='<label><input type=checkbox> Agree</label>'></iframe>"),
+              HasSubstr("checkbox \"Agree\""));
   EXPECT_THAT(click("Agree"), HasSubstr("checked"));
 }
 
@@ -37,7 +41,9 @@ TEST_F(Frames, CoveredFromOutsideAreNotClicked) {
 }
 
 TEST_F(Frames, ComeAndGoInTheDiff) {
-  open("<button onclick=\"box.innerHTML = box.innerHTML ? '' : '<iframe src=OTHER/form></iframe>'\">Toggle</button><div id=box></div>");
+  open(
+      "<button onclick=\"box.innerHTML = box.innerHTML ? '' : '<iframe src=OTHER/form></iframe>'\">Toggle</button><div "
+      "id=box></div>");
   const std::string reply = click("Toggle");
   EXPECT_THAT(reply, HasSubstr("button \"Pay\""));
   EXPECT_EQ(reply.find("\"Pay\""), reply.rfind("\"Pay\""));
@@ -48,18 +54,23 @@ TEST_F(Frames, ComeAndGoInTheDiff) {
 
 TEST_F(Frames, ThatAreHiddenDoNotCount) {
   open("<iframe src=/form hidden></iframe><iframe src=OTHER/form></iframe>");
-  EXPECT_THAT(act("{'type':'send_keys','by':'label','value':'Card','text':'1'},{'type':'type_text','text':'2'},{'type':'click_element','by':'text','value':'Pay'}"), HasSubstr("Paid 12"));
+  EXPECT_THAT(act("{'type':'send_keys','by':'label','value':'Card','text':'1'},{'type':'type_text','text':'2'},{'type':"
+                  "'click_element','by':'text','value':'Pay'}"),
+              HasSubstr("Paid 12"));
 }
 
 TEST_F(Frames, ShadowRootsOfEveryKindAreEntered) {
   for (const auto* mode : {"open", "closed"}) {
-    expect_payment(fmt::format("<div id=h></div><script>h.attachShadow({{ mode: '{}' }}).innerHTML = `{}`</script>", mode, form));
+    expect_payment(
+        fmt::format("<div id=h></div><script>h.attachShadow({{ mode: '{}' }}).innerHTML = `{}`</script>", mode, form));
     expect_payment(fmt::format("<div><template shadowrootmode={}>{}</template></div>", mode, form));
   }
 }
 
 TEST_F(Frames, SlottedTextNamesItsButton) {
-  open("<x-b id=h onclick=\"textContent = 'Sent'\">Send</x-b><script>h.attachShadow({ mode: 'closed' }).innerHTML = '<button><slot></slot></button>'</script>");
+  open(
+      "<x-b id=h onclick=\"textContent = 'Sent'\">Send</x-b><script>h.attachShadow({ mode: 'closed' }).innerHTML = "
+      "'<button><slot></slot></button>'</script>");
   EXPECT_THAT(click("Send"), HasSubstr("~ button \"Sent\""));
 }
 

@@ -5,7 +5,9 @@ namespace {
 
 class Inspection : public BrowserTest {
  protected:
-  io::Image picture(const Json& arguments = Json::object()) { return io::Image::decode(text::from_base64(call("get_screenshot", arguments).image_base64)); }
+  io::Image picture(const Json& arguments = Json::object()) {
+    return io::Image::decode(text::from_base64(call("get_screenshot", arguments).image_base64));
+  }
   std::string path(const std::string& name) { return (folder() / name).string(); }
   static constexpr io::Image::Colour red{255, 0, 0};
 };
@@ -20,19 +22,26 @@ TEST_F(Inspection, EvaluatesExpressionsBodiesAndFunctions) {
 }
 
 TEST_F(Inspection, MocksRoutesAndListsTraffic) {
-  open("<button onclick=\"console.warn('careful', 3); fetch('/api/price?x=1', { method: 'POST', body: 'password=abc' }).then(r => r.json()).then(r => textContent = r.price)\">Ask</button>");
+  open(
+      "<button onclick=\"console.warn('careful', 3); fetch('/api/price?x=1', { method: 'POST', body: 'password=abc' "
+      "}).then(r => r.json()).then(r => textContent = r.price)\">Ask</button>");
   act("{'type':'mock_route','url':'/api/price','body':{'price':'$9'}}");
   EXPECT_THAT(click("Ask"), HasSubstr("button \"$9\""));
   EXPECT_THAT(act("{'type':'get_console'}"), HasSubstr("warning \"careful 3\""));
-  EXPECT_THAT(act("{'type':'get_network','url':'/api/'}"), HasSubstr("200 POST " + site.url() + "/api/price?x=1\n  sent password=***\n  got {\"price\":\"$9\"}"));
+  EXPECT_THAT(act("{'type':'get_network','url':'/api/'}"),
+              HasSubstr("200 POST " + site.url() + "/api/price?x=1\n  sent password=***\n  got {\"price\":\"$9\"}"));
 }
 
 TEST_F(Inspection, MakesRequestsWithTheBrowsersCookies) {
   site.route("/api", [](const Request& request) {
-    return Response{io::to_text({{"cookie", request.headers.at("cookie")}, {"sent", {request.body}}}), 201, {{"content-type", "application/json"}, {"set-cookie", "b=2; Path=/"}}};
+    return Response{io::to_text({{"cookie", request.headers.at("cookie")}, {"sent", {request.body}}}),
+                    201,
+                    {{"content-type", "application/json"}, {"set-cookie", "b=2; Path=/"}}};
   });
   open("<script>document.cookie = 'a=1'</script>");
-  EXPECT_THAT(act("{'type':'http_request','url':'/api','body':'hi'},{'type':'expect','status':201,'field':'cookie','hasValue':'a=1'},{'type':'expect','field':'sent[0]','hasValue':'hi'}"),
+  EXPECT_THAT(act("{'type':'http_request','url':'/"
+                  "api','body':'hi'},{'type':'expect','status':201,'field':'cookie','hasValue':'a=1'},{'type':'expect',"
+                  "'field':'sent[0]','hasValue':'hi'}"),
               StartsWith("POST " + site.url() + "/api gave 201"));
   EXPECT_EQ(value_of("document.cookie"), "a=1; b=2");
   EXPECT_THAT(act("{'type':'http_request','url':'/api','headers':{'x':'a\\r\\ny: b'}}"), StartsWith("invalid:"));
@@ -41,7 +50,9 @@ TEST_F(Inspection, MakesRequestsWithTheBrowsersCookies) {
 TEST_F(Inspection, SavesAndLoadsStateAcrossSessions) {
   site.page("/other", "<script>localStorage.far = 'away'</script>");
   act("{'type':'navigate','url':'" + site.other_url() + "/other'}");
-  open("<script>seen = [document.cookie, localStorage.token]; document.cookie = 'id=7'; localStorage.token = `a\"b`</script>");
+  open(
+      "<script>seen = [document.cookie, localStorage.token]; document.cookie = 'id=7'; localStorage.token = "
+      "`a\"b`</script>");
   act("{'type':'save_state','path':'" + path("state.json") + "'},{'type':'close_session'}");
   EXPECT_EQ(fs::status(path("state.json")).permissions(), fs::perms::owner_read | fs::perms::owner_write);
   EXPECT_THAT(io::read_file(path("state.json")), HasSubstr("away"));
@@ -50,13 +61,18 @@ TEST_F(Inspection, SavesAndLoadsStateAcrossSessions) {
 }
 
 TEST_F(Inspection, ScrollsPagesAndBoxes) {
-  open("<div style='height:50px;overflow:auto'><button>In</button><p style='height:500px'></div><p style='height:3000px'></p><script>onscroll = () => document.title = 'Moved'</script>");
-  EXPECT_THAT(act("{'type':'scroll','amount':300},{'type':'expect','title':'Moved','timeout':0}"), StartsWith("scrolled to 300 of"));
+  open(
+      "<div style='height:50px;overflow:auto'><button>In</button><p style='height:500px'></div><p "
+      "style='height:3000px'></p><script>onscroll = () => document.title = 'Moved'</script>");
+  EXPECT_THAT(act("{'type':'scroll','amount':300},{'type':'expect','title':'Moved','timeout':0}"),
+              StartsWith("scrolled to 300 of"));
   EXPECT_THAT(on("scroll", "In", "'direction':'down','amount':40"), StartsWith("scrolled to 40 of"));
 }
 
 TEST_F(Inspection, TakesPicturesOfTheViewportAnElementAndATallPage) {
-  open("<body style='margin:0'><p style='margin:0;height:19950px'></p><button aria-label=End style='display:block;width:80px;height:50px;border:0;background:red'></button>");
+  open(
+      "<body style='margin:0'><p style='margin:0;height:19950px'></p><button aria-label=End "
+      "style='display:block;width:80px;height:50px;border:0;background:red'></button>");
   EXPECT_EQ(picture().size(), (io::Size{1280, 720}));
   act("{'type':'take_screenshot','fullPage':true,'outputPath':'" + path("tall.png") + "'}");
   const io::Image tall = io::Image::decode(io::read_file(path("tall.png")));
@@ -69,7 +85,9 @@ TEST_F(Inspection, TakesPicturesOfTheViewportAnElementAndATallPage) {
 }
 
 TEST_F(Inspection, ClicksAtTheCoordinatesOfAScaledPicture) {
-  open("<body style='margin:0;height:3136px'><p style='position:absolute;margin:0;left:600px;top:3000px;width:20px;height:20px;background:red' onclick=log(1)>");
+  open(
+      "<body style='margin:0;height:3136px'><p "
+      "style='position:absolute;margin:0;left:600px;top:3000px;width:20px;height:20px;background:red' onclick=log(1)>");
   const io::Image scaled = picture({{"full_page", true}});
   ASSERT_EQ(scaled.at(305, 1505), red);
   act("{'type':'click_at','x':305,'y':1505}");
@@ -93,12 +111,23 @@ TEST_F(Inspection, PrintsAndResizes) {
 }
 
 TEST_F(Inspection, DriversTakeCapabilitiesInBothSpellingsAndStayApart) {
-  site.route("/who", [](Request request) { return Response{request.headers["cookie"] + "," + request.headers["x-team"] + "," + request.headers["user-agent"].substr(0, 3)}; });
+  site.route("/who", [](Request request) {
+    return Response{request.headers["cookie"] + "," + request.headers["x-team"] + "," +
+                    request.headers["user-agent"].substr(0, 3)};
+  });
   const Json cookies = Json::array({{{"name", "id"}, {"value", "1"}, {"domain", "127.0.0.1"}}});
-  const Json older = call_json("start_driver", {{"capabilities", io::to_text({{"platformName", "Chrome"}, {"cookies", cookies}, {"headers", {{"x-team", "old"}}}})}});
-  const Json newer = call_json("start", {{"capabilities", {{"alumnium:options", {{"userAgent", "Bot"}, {"permissions", {"geolocation"}}, {"recordVideos", true}}}}}});
+  const Json older =
+      call_json("start_driver",
+                {{"capabilities",
+                  io::to_text({{"platformName", "Chrome"}, {"cookies", cookies}, {"headers", {{"x-team", "old"}}}})}});
+  const Json newer = call_json(
+      "start",
+      {{"capabilities",
+        {{"alumnium:options", {{"userAgent", "Bot"}, {"permissions", {"geolocation"}}, {"recordVideos", true}}}}}});
   EXPECT_THAT(io::to_text(newer["warnings"]), HasSubstr("recordVideos"));
-  const auto who = [&](const Json& driver) { return call_json("do", {{"id", driver["id"]}, {"goal", "Go to /who"}})["changes"].get<std::string>(); };
+  const auto who = [&](const Json& driver) {
+    return call_json("do", {{"id", driver["id"]}, {"goal", "Go to /who"}})["changes"].get<std::string>();
+  };
   EXPECT_THAT(who(older), HasSubstr("id=1,old,Moz"));
   EXPECT_THAT(who(newer), HasSubstr("\n,,Bot"));
   EXPECT_THAT(snapshot(), StartsWith("ambiguous: several drivers"));

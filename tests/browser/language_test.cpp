@@ -7,9 +7,11 @@
 namespace tiller::testing {
 namespace {
 
-std::string shop(const text::Strings& products, const std::string& verb = "Remove", const std::string& total = "$8.00") {
+std::string shop(const text::Strings& products, const std::string& verb = "Remove",
+                 const std::string& total = "$8.00") {
   std::string html = "<input aria-label=Note><table>";
-  for (const auto& name : products) html += fmt::format("<tr><td>{0}<td><button onclick=\"log('{0}')\">{1}</button>", name, verb);
+  for (const auto& name : products)
+    html += fmt::format("<tr><td>{0}<td><button onclick=\"log('{0}')\">{1}</button>", name, verb);
   return html + "</table><p>Total: " + total + "<p>Zip: 00417";
 }
 
@@ -19,7 +21,8 @@ class Language : public BrowserTest {
     model_.route("*", [this](const Request&) {
       const std::lock_guard lock(mutex_);
       if (answers_.empty()) return Response{"no answer is scripted", 400};
-      const Json body = {{"choices", {{{"message", {{"content", answers_.front()}}}, {"finish_reason", "stop"}}}}, {"usage", {{"prompt_tokens", 100}, {"completion_tokens", 10}}}};
+      const Json body = {{"choices", {{{"message", {{"content", answers_.front()}}}, {"finish_reason", "stop"}}}},
+                         {"usage", {{"prompt_tokens", 100}, {"completion_tokens", 10}}}};
       answers_.pop_front();
       return Response{io::to_text(body)};
     });
@@ -35,7 +38,9 @@ class Language : public BrowserTest {
     const std::lock_guard lock(mutex_);
     answers_.push_back(text::replace_all(text, "'", "\""));
   }
-  void plan(const std::string& steps, const std::string& status = "done") { answer("{'steps':[" + steps + "],'status':'" + status + "','explanation':'so'}"); }
+  void plan(const std::string& steps, const std::string& status = "done") {
+    answer("{'steps':[" + steps + "],'status':'" + status + "','explanation':'so'}");
+  }
   static std::string step(const std::string& type, const std::string& target, const std::string& text = "") {
     return fmt::format("{{'type':'{}','target':'[{}]','text':'{}'}}", type, target, text);
   }
@@ -56,7 +61,8 @@ class Language : public BrowserTest {
 TEST_F(Language, LiteralStepsNeedNoModel) {
   restart();
   site.page("/", shop({"Tea", "Jam"}));
-  const Json reply = achieve(R"(Go to /. Type "a. b" into the Note field, then click "Remove" in the row containing "Jam". Check that the page shows "Total")");
+  const Json reply = achieve(
+      R"(Go to /. Type "a. b" into the Note field, then click "Remove" in the row containing "Jam". Check that the page shows "Total")");
   EXPECT_EQ(reply["resolved_by"], "literal");
   EXPECT_EQ(reply["performed_steps"].size(), 4U);
   EXPECT_EQ(logged(), "Jam");
@@ -78,7 +84,8 @@ TEST_F(Language, ASimpleGoalCostsOneCallAndThenNone) {
   open(shop({"Jam", "Honey", "Tea"}));
   EXPECT_EQ(achieve("Get rid of the jam")["resolved_by"], "cache");
   EXPECT_EQ(logged(), "Jam");
-  for (const std::string& changed : {shop({"Tea"}), shop({"Jam tart"}), shop({"Jam", "Jam"}), shop({"Jam"}, "Remove all")}) {
+  for (const std::string& changed :
+       {shop({"Tea"}), shop({"Jam tart"}), shop({"Jam", "Jam"}), shop({"Jam"}, "Remove all")}) {
     open(changed);
     EXPECT_TRUE(call("do", {{"goal", "Get rid of the jam"}}).is_error);
     EXPECT_EQ(logged(), "");
@@ -144,26 +151,35 @@ TEST_F(Language, WithoutThePlannerAGoalGetsOneCall) {
 
 TEST_F(Language, TheModelCannotReachBeyondWhatTheStepNames) {
   open(shop({"Tea"}));
-  for (const std::string& forbidden : {step("evaluate", "e1", "log(1)"), step("send_keys", "e1", "${secret.OTHER}"), step("upload_file", "e1", "notes.txt"),
-                                       step("navigate", "e1", "file:///etc/passwd"), step("navigate", "e1", site.url() + "/?${secret.PIN}")}) {
+  for (const std::string& forbidden :
+       {step("evaluate", "e1", "log(1)"), step("send_keys", "e1", "${secret.OTHER}"),
+        step("upload_file", "e1", "notes.txt"), step("navigate", "e1", "file:///etc/passwd"),
+        step("navigate", "e1", site.url() + "/?${secret.PIN}")}) {
     plan(forbidden);
     plan(forbidden);
-    EXPECT_THAT(achieve("Put ${secret.PIN} where it belongs")["explanation"], StartsWith("model: the model's answer was not used")) << forbidden;
+    EXPECT_THAT(achieve("Put ${secret.PIN} where it belongs")["explanation"],
+                StartsWith("model: the model's answer was not used"))
+        << forbidden;
   }
 }
 
 TEST_F(Language, ASecretAppearsInNoRequestReplyOrFile) {
-  open("<input id=i aria-label=Pin oninput='out.textContent = value; console.error(value); history.replaceState(0, ``, `?` + new URLSearchParams({ value }))'>"
-       "<input type=password aria-label=Password><p id=out>");
+  open(
+      "<input id=i aria-label=Pin oninput='out.textContent = value; console.error(value); history.replaceState(0, ``, "
+      "`?` + new URLSearchParams({ value }))'>"
+      "<input type=password aria-label=Password><p id=out>");
   plan(step("send_keys", "e1", "${secret.PIN}") + "," + step("send_keys", "e2", "${secret.STEP_PASSWORD_1}"));
   answer("{'evidence':'','holds':false}");
   std::string all = io::to_text(achieve("Sign in with the pin ${secret.PIN} and the password \"open-sesame\""));
-  all += io::to_text(check("all is well")) + snapshot() + act("{'type':'get_console'},{'type':'evaluate','script':'i.value'}") + call("fetch_accessibility_tree").text;
+  all += io::to_text(check("all is well")) + snapshot() +
+         act("{'type':'get_console'},{'type':'evaluate','script':'i.value'}") + call("fetch_accessibility_tree").text;
   EXPECT_EQ(value_of("[...document.querySelectorAll('input')].map(field => field.value.length).join()"), "10,11");
-  EXPECT_EQ(io::Image::decode(text::from_base64(call("get_screenshot").image_base64)).at(20, 18), (io::Image::Colour{60, 60, 60}));
+  EXPECT_EQ(io::Image::decode(text::from_base64(call("get_screenshot").image_base64)).at(20, 18),
+            (io::Image::Colour{60, 60, 60}));
   call("stop_driver", {{"save_cache", true}});
   for (const Request& request : requests()) all += request.body;
-  for (const auto& file : fs::recursive_directory_iterator(folder())) all += file.path().string() + (file.is_regular_file() ? io::read_file(file) : "");
+  for (const auto& file : fs::recursive_directory_iterator(folder()))
+    all += file.path().string() + (file.is_regular_file() ? io::read_file(file) : "");
   EXPECT_THAT(all, AllOf(HasSubstr("\"version\": 1"), Not(HasSubstr("s3cr3t")), Not(HasSubstr("sesame"))));
 }
 

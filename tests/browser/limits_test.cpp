@@ -19,7 +19,8 @@ TEST_F(Limits, NavigateGetsOutOfEndlessAlerts) {
 
 TEST_F(Limits, ACrashedPageIsAnErrorUntilTheNextNavigation) {
   open("Alive");
-  EXPECT_THAT(act("{'type':'navigate','url':'chrome://crash'}") + snapshot(), HasSubstr("crashed: the page's process crashed"));
+  EXPECT_THAT(act("{'type':'navigate','url':'chrome://crash'}") + snapshot(),
+              HasSubstr("crashed: the page's process crashed"));
   EXPECT_THAT(snapshot(), StartsWith("crashed:"));
   EXPECT_THAT(open("Again"), HasSubstr("Again"));
 }
@@ -27,7 +28,8 @@ TEST_F(Limits, ACrashedPageIsAnErrorUntilTheNextNavigation) {
 TEST_F(Limits, ThirtyPopupsAndDeepNestingAreSurvived) {
   open("<button onclick='for (let n = 0; n < 30; n++) window.open()'>Many</button>");
   EXPECT_THAT(click("Many"), HasSubstr("tab 31 is now current"));
-  open(R"(<body><script>let at = document.body; for (let n = 0; n < 3000; n++) at = at.appendChild(document.createElement('span'));
+  open(
+      R"(<body><script>let at = document.body; for (let n = 0; n < 3000; n++) at = at.appendChild(document.createElement('span'));
     at.innerHTML = '<button onclick=log(1)>Deep</button>'</script>)");
   click("Deep");
   EXPECT_EQ(logged(), "1");
@@ -37,13 +39,16 @@ TEST_F(Limits, AllowedHostsHoldForEverythingAPageCanStart) {
   restart({{"allowed.hosts", site.url().substr(7)}});
   const Site other_port;
   site.respond("/redirect", {"", 302, {{"location", site.other_url() + "/secret"}}});
-  EXPECT_THAT(open("<img src=OTHER/secret><iframe src=OTHER/secret></iframe><img src='" + other_port.url() + R"(/secret'><script>
+  EXPECT_THAT(open("<img src=OTHER/secret><iframe src=OTHER/secret></iframe><img src='" + other_port.url() +
+                   R"(/secret'><script>
     const tries = [new Promise(end => new WebSocket('OTHER/secret'.replace('http', 'ws')).onerror = end), fetch('OTHER/secret').catch(() => {}),
       new Promise(end => new Worker(URL.createObjectURL(new Blob(['fetch("OTHER/secret").finally(() => postMessage(0))']))).onmessage = end)]</script>)"),
               HasSubstr("blocked by TILLER_ALLOWED_HOSTS"));
   EXPECT_EQ(value_of("(await Promise.all(tries)).length"), "3");
-  for (const std::string& operation : {"{'type':'evaluate','script':'void open(`" + site.other_url() + "/secret`)'}", "{'type':'navigate','url':'" + site.other_url() + "/secret'}",
-                                       std::string("{'type':'navigate','url':'/redirect'}"), std::string("{'type':'http_request','url':'/redirect'}")}) {
+  for (const std::string& operation : {"{'type':'evaluate','script':'void open(`" + site.other_url() + "/secret`)'}",
+                                       "{'type':'navigate','url':'" + site.other_url() + "/secret'}",
+                                       std::string("{'type':'navigate','url':'/redirect'}"),
+                                       std::string("{'type':'http_request','url':'/redirect'}")}) {
     EXPECT_THAT(act(operation), StartsWith("blocked:")) << operation;
   }
   for (const Request& request : site.requests()) EXPECT_NE(request.target, "/secret");
@@ -54,17 +59,21 @@ TEST_F(Limits, FilesOutsideTheRootsAreOutOfReach) {
   const io::TemporaryFolder outside;
   io::write_file(outside.path() / "key.txt", "classified");
   fs::create_directory_symlink(outside.path(), folder() / "link");
-  io::write_file(folder() / "page.html", "<input type=file aria-label=File><iframe src='file://" + (outside.path() / "key.txt").string() + "'></iframe>");
-  EXPECT_THAT(act("{'type':'navigate','url':'file://" + (folder() / "page.html").string() + "'}"), AllOf(HasSubstr("\"File\""), Not(HasSubstr("classified"))));
+  io::write_file(folder() / "page.html", "<input type=file aria-label=File><iframe src='file://" +
+                                             (outside.path() / "key.txt").string() + "'></iframe>");
+  EXPECT_THAT(act("{'type':'navigate','url':'file://" + (folder() / "page.html").string() + "'}"),
+              AllOf(HasSubstr("\"File\""), Not(HasSubstr("classified"))));
   const std::string linked = (folder() / "link/key.txt").string();
   EXPECT_THAT(on("upload_file", "File", "'filePath':'" + linked + "'"), StartsWith("blocked:"));
   EXPECT_THAT(act("{'type':'take_screenshot','outputPath':'" + linked + "'}"), StartsWith("blocked:"));
-  for (const auto* scheme : {"file://", "view-source:file://", "FILE:"}) EXPECT_THAT(act("{'type':'navigate','url':'" + (scheme + linked) + "'}"), StartsWith("blocked:"));
+  for (const auto* scheme : {"file://", "view-source:file://", "FILE:"})
+    EXPECT_THAT(act("{'type':'navigate','url':'" + (scheme + linked) + "'}"), StartsWith("blocked:"));
 }
 
 TEST_F(Limits, ConsoleAndNetworkLogsAreBounded) {
   open("<script>for (let n = 0; n < 700; n++) console.error('noise ' + n)</script>");
-  EXPECT_THAT(act("{'type':'get_console'}"), AllOf(StartsWith("500 console messages, of which the last 50"), HasSubstr("noise 699")));
+  EXPECT_THAT(act("{'type':'get_console'}"),
+              AllOf(StartsWith("500 console messages, of which the last 50"), HasSubstr("noise 699")));
 }
 
 }  // namespace

@@ -16,36 +16,44 @@ class Snapshot : public BrowserTest {
 
 std::string table(int rows) {
   std::string html = "<table>";
-  for (int row = 0; row < rows; ++row) html += fmt::format("<tr><td>Order {0}<td><button onclick=log({0})>Refund</button>", row);
+  for (int row = 0; row < rows; ++row)
+    html += fmt::format("<tr><td>Order {0}<td><button onclick=log({0})>Refund</button>", row);
   return html + "</table>";
 }
 
 TEST_F(Snapshot, ReadsAsTheContractShows) {
   EXPECT_EQ(of("<h1>Basket</h1><table><tr><td><a href=#>Green tea</a><td>2<td>$8.00<td><button>Remove</button></table>"
                "<label>Coupon <input value=SPRING aria-invalid=true></label><button disabled>Pay</button>"),
-            "heading \"Basket\"\ntable\n link \"Green tea\" [e1] | 2 | $8.00 | button \"Remove\" [e2]\ntextbox \"Coupon\" value=\"SPRING\" invalid [e3]\nbutton \"Pay\" disabled [e4]");
+            "heading \"Basket\"\ntable\n link \"Green tea\" [e1] | 2 | $8.00 | button \"Remove\" [e2]\ntextbox "
+            "\"Coupon\" value=\"SPRING\" invalid [e3]\nbutton \"Pay\" disabled [e4]");
 }
 
 TEST_F(Snapshot, LeavesOutWhatCannotBeSeen) {
-  EXPECT_EQ(of("<p hidden>a</p><p style='visibility:hidden'>b <i style='visibility:visible'>Shown</i></p><details><summary>More</summary>c</details>"
-               "<div style='height:0;overflow:hidden'>d</div><div style='position:fixed;opacity:0;pointer-events:none'>e</div>"),
+  EXPECT_EQ(of("<p hidden>a</p><p style='visibility:hidden'>b <i "
+               "style='visibility:visible'>Shown</i></p><details><summary>More</summary>c</details>"
+               "<div style='height:0;overflow:hidden'>d</div><div "
+               "style='position:fixed;opacity:0;pointer-events:none'>e</div>"),
             "Shown\nbutton \"More\" collapsed [e1]");
 }
 
 TEST_F(Snapshot, EscapesTextThatCouldPassForStructure) {
-  EXPECT_EQ(of("<p>button \"Pay\" [e1] | x</p><p id=p></p><script>p.textContent = 'cut \\ud83c'</script>"), "button \\\"Pay\\\" \\[e1\\] \\| x\ncut \uFFFD");
+  EXPECT_EQ(of("<p>button \"Pay\" [e1] | x</p><p id=p></p><script>p.textContent = 'cut \\ud83c'</script>"),
+            "button \\\"Pay\\\" \\[e1\\] \\| x\ncut \uFFFD");
 }
 
 TEST_F(Snapshot, ShowsCardsIconsAndClickableText) {
   EXPECT_EQ(of("<div class=c><h3>Tea</h3><button>Buy</button></div><div class=c><h3>Jam</h3><button>Buy</button></div>"
-               "<p><button><i class='fa fa-trash'></i></button></p><p id=d>Annual plan</p><script>d.addEventListener('click', () => {})</script>"),
-            "heading \"Tea\" | button \"Buy\" [e1]\nheading \"Jam\" | button \"Buy\" [e2]\nbutton hint=\"trash\" [e3]\nclickable \"Annual plan\" [e4]");
+               "<p><button><i class='fa fa-trash'></i></button></p><p id=d>Annual "
+               "plan</p><script>d.addEventListener('click', () => {})</script>"),
+            "heading \"Tea\" | button \"Buy\" [e1]\nheading \"Jam\" | button \"Buy\" [e2]\nbutton hint=\"trash\" "
+            "[e3]\nclickable \"Annual plan\" [e4]");
 }
 
 TEST_F(Snapshot, FoldsLongListsOfOptions) {
   std::string options;
   for (int year = 1900; year < 2000; ++year) options += fmt::format("<option>{}", year);
-  EXPECT_THAT(of("<select aria-label=Year>" + options + "</select>"), AllOf(HasSubstr("… 88 more"), Not(HasSubstr("1999"))));
+  EXPECT_THAT(of("<select aria-label=Year>" + options + "</select>"),
+              AllOf(HasSubstr("… 88 more"), Not(HasSubstr("1999"))));
   EXPECT_THAT(call("snapshot", {{"ref", "e1"}}).text, HasSubstr("1999"));
   EXPECT_THAT(call("snapshot", {{"query", "1999"}}).text, HasSubstr("combobox \"Year\""));
 }
@@ -68,7 +76,8 @@ TEST_F(Snapshot, CountsWhatTheBudgetCutsAndKeepsItReachable) {
   const int cursor = std::stoi(first.substr(start));
   EXPECT_THAT(first, HasSubstr(fmt::format("… {} more lines of 2001", 2001 - cursor)));
   EXPECT_THAT(call("snapshot", {{"cursor", cursor}}).text, HasSubstr(fmt::format("\n Order {} |", cursor - 1)));
-  EXPECT_THAT(call("snapshot", {{"query", "order 1999"}}).text, ::testing::EndsWith("table\n Order 1999 | button \"Refund\" [e2000]"));
+  EXPECT_THAT(call("snapshot", {{"query", "order 1999"}}).text,
+              ::testing::EndsWith("table\n Order 1999 | button \"Refund\" [e2000]"));
 }
 
 TEST_F(Snapshot, TellsOfRowsThatOnlyChangedPlaces) {
@@ -92,7 +101,9 @@ TEST_F(Snapshot, KeepsItsIncrementalTreeTrueThroughRandomEdits) {
 }
 
 TEST_F(Snapshot, FollowsTextThatOnlyAStyleSheetWrites) {
-  EXPECT_EQ(of("<style>#c:checked + p::after { content: ' is sold out' }</style><input id=c type=checkbox hidden><p>Tea"), "Tea");
+  EXPECT_EQ(
+      of("<style>#c:checked + p::after { content: ' is sold out' }</style><input id=c type=checkbox hidden><p>Tea"),
+      "Tea");
   value_of("c.checked = true");
   EXPECT_THAT(snapshot(), ::testing::EndsWith("\nTea is sold out"));
   value_of("c.checked = false; document.styleSheets[0].insertRule('p::before { content: \"Green \" }')");
@@ -100,7 +111,9 @@ TEST_F(Snapshot, FollowsTextThatOnlyAStyleSheetWrites) {
 }
 
 TEST_F(Snapshot, ComesAsXmlToo) {
-  open("<h1>A &amp; B</h1><input type=checkbox checked aria-label='<Gift>'><p id=p></p><script>p.textContent = 'a\\1b'</script>");
+  open(
+      "<h1>A &amp; B</h1><input type=checkbox checked aria-label='<Gift>'><p id=p></p><script>p.textContent = "
+      "'a\\1b'</script>");
   pugi::xml_document xml;
   ASSERT_TRUE(xml.load_string(call("fetch_accessibility_tree").text.c_str()));
   EXPECT_STREQ(xml.select_node("/RootWebArea/checkbox[@checked='true'][@id='e1']/@name").attribute().value(), "<Gift>");

@@ -22,27 +22,35 @@ TEST_F(Typing, ReportsWhatAMaskMadeOfIt) {
 }
 
 TEST_F(Typing, SlowsDownForAMaskThatMovesTheCaretLate) {
-  open(R"html(<input id=i aria-label=Code oninput="setSelectionRange(0, 0); requestAnimationFrame(() => setSelectionRange(99, 99))">)html");
+  open(
+      R"html(<input id=i aria-label=Code oninput="setSelectionRange(0, 0); requestAnimationFrame(() => setSelectionRange(99, 99))">)html");
   fill("Code", "123456");
   EXPECT_EQ(value_of("i.value"), "123456");
 }
 
 TEST_F(Typing, FailsWhenTheFieldDropsText) {
-  open("<input aria-label=Zip maxlength=3><input aria-label=Age type=number><input aria-label=Total readonly><button>Go</button>");
-  EXPECT_THAT(fill("Zip", "12345"), StartsWith("mismatch: cannot fill e1: it takes at most 3 characters; its value is now \"123\""));
+  open(
+      "<input aria-label=Zip maxlength=3><input aria-label=Age type=number><input aria-label=Total "
+      "readonly><button>Go</button>");
+  EXPECT_THAT(fill("Zip", "12345"),
+              StartsWith("mismatch: cannot fill e1: it takes at most 3 characters; its value is now \"123\""));
   EXPECT_THAT(fill("Age", "old"), StartsWith("mismatch:"));
   EXPECT_THAT(refused("send_keys", "Total", "'text':'1'"), StartsWith("disabled:"));
   EXPECT_THAT(fill("Go", "x"), StartsWith("invalid:"));
 }
 
 TEST_F(Typing, FillsARowOfCodeBoxes) {
-  open("<p id=c><input maxlength=1 aria-label=First><input maxlength=1><input maxlength=1></p><script>c.oninput = e => setTimeout(() => e.target.nextSibling?.focus())</script>");
+  open(
+      "<p id=c><input maxlength=1 aria-label=First><input maxlength=1><input maxlength=1></p><script>c.oninput = e => "
+      "setTimeout(() => e.target.nextSibling?.focus())</script>");
   EXPECT_THAT(fill("First", "482"), StartsWith("filled"));
   EXPECT_EQ(value_of("[...c.children].map(box => box.value).join()"), "4,8,2");
 }
 
 TEST_F(Typing, FillsEditorsWithoutSendingAtALineBreak) {
-  open("<div id=e contenteditable aria-label=Body onkeydown=\"event.key == 'Enter' && !event.shiftKey && log('sent')\"><p>Old <b>text</b></p></div>");
+  open(
+      "<div id=e contenteditable aria-label=Body onkeydown=\"event.key == 'Enter' && !event.shiftKey && "
+      "log('sent')\"><p>Old <b>text</b></p></div>");
   fill("Body", "One\nTwo");
   EXPECT_EQ(value_of("e.innerText.trim()"), "One\nTwo");
   EXPECT_EQ(logged(), "");
@@ -61,28 +69,34 @@ TEST_F(Typing, SetsDatesAndSliders) {
 
 TEST_F(Typing, NeverShowsAPassword) {
   open("<input id=p type=password aria-label=Password><button onclick=\"p.type = 'text'\">Show</button>");
-  EXPECT_THAT(fill("Password", "hunter") + click("Show") + snapshot() + on("get_element_text", "Password"), AllOf(HasSubstr("***"), Not(HasSubstr("hunter"))));
+  EXPECT_THAT(fill("Password", "hunter") + click("Show") + snapshot() + on("get_element_text", "Password"),
+              AllOf(HasSubstr("***"), Not(HasSubstr("hunter"))));
 }
 
 TEST_F(Typing, PressesKeysAndChords) {
   open("<form onsubmit='log(q.value); return false'><input id=q aria-label=Query></form>");
   fill("Query", "old");
-  act("{'type':'press_key','key':'Control+a'},{'type':'type_text','text':'new'},{'type':'press_key','key':'BACK_SPACE'},{'type':'press_key','key':'ENTER'}");
+  act("{'type':'press_key','key':'Control+a'},{'type':'type_text','text':'new'},{'type':'press_key','key':'BACK_SPACE'}"
+      ",{'type':'press_key','key':'ENTER'}");
   EXPECT_EQ(logged(), "ne");
   EXPECT_THAT(act("{'type':'press_key','key':'Entr'}"), HasSubstr("did you mean Enter?"));
 }
 
 TEST_F(Typing, SelectsFromNativeDropdowns) {
-  open("<select aria-label=Size onchange=log(value)><option>Small<option value=xl>Extra large<option disabled>Huge</select><select id=m multiple aria-label=Tags><option>a<option>b<option>c</select>");
+  open(
+      "<select aria-label=Size onchange=log(value)><option>Small<option value=xl>Extra large<option "
+      "disabled>Huge</select><select id=m multiple aria-label=Tags><option>a<option>b<option>c</select>");
   on("select_option", "Size", "'text':'extra large'");
-  EXPECT_THAT(refused("select_option", "Size", "'text':'large'"), AllOf(StartsWith("not_found:"), HasSubstr("option \"Extra large\"")));
+  EXPECT_THAT(refused("select_option", "Size", "'text':'large'"),
+              AllOf(StartsWith("not_found:"), HasSubstr("option \"Extra large\"")));
   EXPECT_THAT(refused("select_option", "Size", "'text':'Huge'"), StartsWith("disabled:"));
   EXPECT_EQ(logged(), "xl");
   EXPECT_THAT(on("select_option", "Tags", "'text':['c','a']"), HasSubstr("value=\"a, c\""));
 }
 
 TEST_F(Typing, SelectsFromAnAriaDropdownThatDrawsOnlyWhatIsInView) {
-  open(R"html(<div role=combobox tabindex=0 aria-label=Year aria-controls=l style='height:30px' onclick='l.hidden = false; draw()'></div>
+  open(
+      R"html(<div role=combobox tabindex=0 aria-label=Year aria-controls=l style='height:30px' onclick='l.hidden = false; draw()'></div>
     <div id=l role=listbox hidden style='height:100px;overflow:auto' onscroll=draw() onclick='log(event.target.textContent)'><div id=all style='height:1000px;position:relative'></div></div>
     <script>const draw = () => all.innerHTML = [0, 1, 2, 3, 4, 5].map(n => n + (l.scrollTop / 20 | 0))
       .map(n => `<div role=option style='position:absolute;top:${20 * n}px'>${1980 + n}</div>`).join('')</script>)html");
@@ -92,13 +106,15 @@ TEST_F(Typing, SelectsFromAnAriaDropdownThatDrawsOnlyWhatIsInView) {
 
 TEST_F(Typing, UploadsToHiddenInputsAndThroughChoosers) {
   io::write_file(folder() / "résumé 1.txt", "hello");
-  open(R"html(<input id=f type=file hidden onchange='log(files[0].name)'><button id=b>Attach</button><script>b.onclick = () => {
+  open(
+      R"html(<input id=f type=file hidden onchange='log(files[0].name)'><button id=b>Attach</button><script>b.onclick = () => {
     const input = document.createElement('input'); input.type = 'file'; input.onchange = async () => log(await input.files[0].text()); input.click(); }</script>)html");
   const std::string file = "'filePath':'" + (folder() / "résumé 1.txt").string() + "'";
   act("{'type':'upload_file','by':'id','value':'f'," + file + "}");
   on("upload_file", "Attach", file);
   EXPECT_EQ(logged(), "résumé 1.txt,hello");
-  EXPECT_THAT(on("upload_file", "Attach", "'filePath':'" + (folder() / "none").string() + "'"), HasSubstr("there is no file"));
+  EXPECT_THAT(on("upload_file", "Attach", "'filePath':'" + (folder() / "none").string() + "'"),
+              HasSubstr("there is no file"));
 }
 
 }  // namespace

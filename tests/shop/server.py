@@ -36,7 +36,9 @@ class Visitor:
     cards: list[Json] = field(default_factory=list)
 
     def basket_lines(self) -> Json:
-        lines = [{**product, "quantity": self.basket[product["id"]]} for product in PRODUCTS if product["id"] in self.basket]
+        lines = [
+            {**product, "quantity": self.basket[product["id"]]} for product in PRODUCTS if product["id"] in self.basket
+        ]
         return {"items": lines, "total": sum(line["price"] * line["quantity"] for line in lines)}
 
 
@@ -57,7 +59,11 @@ def answer_member(visitor: Visitor, route: str, body: Json) -> tuple[int, Json]:
         total = visitor.basket_lines()["total"]
         visitor.basket.clear()
         return 201, {"number": "00417", "total": total}
-    return (409, {"error": "An order needs a basket and a card"}) if route == "POST /api/orders" else (404, {"error": "No such route"})
+    return (
+        (409, {"error": "An order needs a basket and a card"})
+        if route == "POST /api/orders"
+        else (404, {"error": "No such route"})
+    )
 
 
 def answer(visitor: Visitor, route: str, query: str, body: Json) -> tuple[int, Json]:

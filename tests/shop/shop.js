@@ -19,7 +19,9 @@ function toast(text) {
 function onSubmit(form, send) {
   form.onsubmit = event => {
     event.preventDefault();
-    send(Object.fromEntries(new FormData(form))).catch(error => (form.querySelector('[role=alert]').textContent = error.message));
+    send(Object.fromEntries(new FormData(form))).catch(
+      error => (form.querySelector('[role=alert]').textContent = error.message),
+    );
   };
 }
 

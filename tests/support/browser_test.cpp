@@ -15,7 +15,9 @@ class SharedPlatforms final : public Platforms {
     shared_ = platforms.get();
   }
 
-  Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override { return shared_->open(options, deadline); }
+  Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
+    return shared_->open(options, deadline);
+  }
 
  private:
   Platforms* shared_;
@@ -25,7 +27,9 @@ class SharedPlatforms final : public Platforms {
 
 Variables browser_variables() {
   Variables variables = process_variables();
-  std::erase_if(variables, [](const auto& entry) { return entry.first != "TILLER_BROWSER_PATH" && entry.first != "TILLER_TRANSPORT" && entry.first != "TILLER_SANDBOX"; });
+  std::erase_if(variables, [](const auto& entry) {
+    return entry.first != "TILLER_BROWSER_PATH" && entry.first != "TILLER_TRANSPORT" && entry.first != "TILLER_SANDBOX";
+  });
   return variables;
 }
 
@@ -42,7 +46,8 @@ void BrowserTest::restart(Variables settings, Variables variables) {
   toolbox.reset();
   settings["home"] = (folder() / "home").string();
   settings.emplace("base.url", site.url());
-  workspace = std::make_unique<session::Workspace>(loop(), Settings::load(settings, std::move(variables), {}), std::make_unique<SharedPlatforms>(loop()));
+  workspace = std::make_unique<session::Workspace>(loop(), Settings::load(settings, std::move(variables), {}),
+                                                   std::make_unique<SharedPlatforms>(loop()));
   workspace->files = FileAccess({folder()});
   toolbox = std::make_unique<tools::Toolbox>(*workspace);
 }
@@ -75,7 +80,8 @@ std::string BrowserTest::ref(const std::string& label) {
 
 std::string BrowserTest::on(const std::string& type, const std::string& label, const std::string& more) {
   const bool is_ref = label.size() > 1 && label[0] == 'e' && text::is_digit(label[1]);
-  return act(fmt::format("{{'type':'{}','ref':'{}'{}{}}}", type, is_ref ? label : ref(label), more.empty() ? "" : ",", more));
+  return act(
+      fmt::format("{{'type':'{}','ref':'{}'{}{}}}", type, is_ref ? label : ref(label), more.empty() ? "" : ",", more));
 }
 
 std::string BrowserTest::fill(const std::string& label, const std::string& text) {
@@ -90,7 +96,8 @@ std::string BrowserTest::value_of(const std::string& script) {
   const std::string reply = call("act", {{"ops", {{"type", "evaluate"}, {"script", script}}}}).text;
   constexpr std::string_view opening = "evaluated to ";
   if (!reply.starts_with(opening)) return reply;
-  return io::to_plain_text(io::parse_json(reply.substr(opening.size(), reply.find('\n') - opening.size()), "the value"));
+  return io::to_plain_text(
+      io::parse_json(reply.substr(opening.size(), reply.find('\n') - opening.size()), "the value"));
 }
 
 }  // namespace tiller::testing

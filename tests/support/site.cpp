@@ -48,7 +48,8 @@ struct Site::State {
     std::ignore = socket.set_option(tcp::no_delay(true), error);
     for (http::request<http::string_body> read; http::read(socket, buffer, read, error), !error; read = {}) {
       Request request{std::string(read.method_string()), std::string(read.target()), {}, read.body()};
-      for (const auto& field : read) request.headers[text::lower(std::string(field.name_string()))] = std::string(field.value());
+      for (const auto& field : read)
+        request.headers[text::lower(std::string(field.name_string()))] = std::string(field.value());
       const Response response = answer(request);
       if (response.never_comes) return;
       http::response<http::string_body> written;
@@ -98,7 +99,9 @@ void Site::respond(const std::string& path, const Response& response) {
 }
 
 void Site::page(const std::string& path, const std::string& html) {
-  const std::string head = "<!doctype html><title>Test</title><link rel=icon href=data:,><script>var seen = []; const log = text => seen.push(text)</script>";
+  const std::string head =
+      "<!doctype html><title>Test</title><link rel=icon href=data:,><script>var seen = []; const log = text => "
+      "seen.push(text)</script>";
   respond(path, {head + text::replace_all(html, "OTHER", other_url())});
 }
 
@@ -112,7 +115,8 @@ std::vector<Request> Site::requests() const {
 
 void Site::await_request(const std::string& path) const {
   std::unique_lock lock(state_->mutex);
-  state_->changed.wait(lock, [&] { return std::ranges::find(state_->requests, path, &Request::target) != state_->requests.end(); });
+  state_->changed.wait(
+      lock, [&] { return std::ranges::find(state_->requests, path, &Request::target) != state_->requests.end(); });
 }
 
 }  // namespace tiller::testing

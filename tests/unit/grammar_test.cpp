@@ -49,27 +49,36 @@ TEST(Grammar, ReadsWhatPeopleSay) {
 }
 
 TEST(Grammar, LeavesDescriptionsAndCompoundsToTheModel) {
-  for (const auto* sentence : {"Go to the basket", "Type a valid email into the Email field", "Search for the cheapest laptop", "Search for tea and add it",
-                               "Click Save and close the dialog", "Check that the basket is empty or hidden", "Click every checkbox", "", "Click"}) {
+  for (const auto* sentence :
+       {"Go to the basket", "Type a valid email into the Email field", "Search for the cheapest laptop",
+        "Search for tea and add it", "Click Save and close the dialog", "Check that the basket is empty or hidden",
+        "Click every checkbox", "", "Click"}) {
     EXPECT_EQ(meaning(sentence), "none") << sentence;
   }
 }
 
 TEST(Sentences, EndOutsideQuotationsAndAddresses) {
-  EXPECT_THAT(split_sentences("1. Go to a.example.com/x.html. Type \"Hi. There\" into Dr. Note; press Enter, and then reload.\n# note\n- Don't stop"),
-              ::testing::ElementsAre("Go to a.example.com/x.html", "Type \"Hi. There\" into Dr. Note", "press Enter", "reload", "Don't stop"));
+  EXPECT_THAT(split_sentences("1. Go to a.example.com/x.html. Type \"Hi. There\" into Dr. Note; press Enter, and then "
+                              "reload.\n# note\n- Don't stop"),
+              ::testing::ElementsAre("Go to a.example.com/x.html", "Type \"Hi. There\" into Dr. Note", "press Enter",
+                                     "reload", "Don't stop"));
 }
 
 rc::Gen<std::string> awkward_text() {
   const text::Strings parts{"a", " ", "\"", "'", "\\", ". ", "”", "“", "`", " into ", " then ", "\n", "{", "é"};
-  return rc::gen::map(rc::gen::resize(8, rc::gen::container<text::Strings>(rc::gen::elementOf(parts))), [](const text::Strings& chosen) { return "x" + text::join(chosen, ""); });
+  return rc::gen::map(rc::gen::resize(8, rc::gen::container<text::Strings>(rc::gen::elementOf(parts))),
+                      [](const text::Strings& chosen) { return "x" + text::join(chosen, ""); });
 }
 
 RC_GTEST_PROP(Grammar, ReadsBackTheSentencesThatItWrites, ()) {
   const std::string text = *awkward_text();
   const std::string name = *awkward_text();
   const std::string row = *awkward_text();
-  const auto sentences = split_sentences(to_sentence({{"type", "send_keys"}, {"by", "role"}, {"value", ops::role_value("textbox", name)}, {"within", row}, {"text", text}}));
+  const auto sentences = split_sentences(to_sentence({{"type", "send_keys"},
+                                                      {"by", "role"},
+                                                      {"value", ops::role_value("textbox", name)},
+                                                      {"within", row},
+                                                      {"text", text}}));
   RC_ASSERT(sentences.size() == 1U);
   const auto operations = parse_step(sentences[0]).value_or(std::vector<ops::Operation>());
   RC_ASSERT(operations.size() == 1U);

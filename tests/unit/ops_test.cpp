@@ -71,7 +71,9 @@ class Operations : public ::testing::Test, public Platforms {
     co_return std::make_unique<FakeSurface>(screen);
   }
 
-  std::string run(const char* json) { return io::block_on(loop, driver.run(Operation(Json::parse(json)), Deadline(loop))).describe(); }
+  std::string run(const char* json) {
+    return io::block_on(loop, driver.run(Operation(Json::parse(json)), Deadline(loop))).describe();
+  }
 
   Screen screen;
   io::Loop loop;
@@ -97,7 +99,9 @@ TEST_F(Operations, GiveSecretsToTheSurfaceAlone) {
   EXPECT_EQ(screen.typed, "4821");
 }
 
-TEST_F(Operations, SayWhatAPlatformLacks) { EXPECT_EQ(run(R"({"type":"list_tabs"})"), "unsupported: a list of tabs is not available on a fake"); }
+TEST_F(Operations, SayWhatAPlatformLacks) {
+  EXPECT_EQ(run(R"({"type":"list_tabs"})"), "unsupported: a list of tabs is not available on a fake");
+}
 
 TEST_F(Operations, TellOfALossBeforeStartingAfresh) {
   run(R"({"type":"navigate","url":"about:blank"})");
@@ -114,8 +118,11 @@ TEST(Vocabulary, EveryOperationHasAHandlerAndItsLineInTheDocs) {
 }
 
 TEST(Vocabulary, ConvertsStringsAndSuggestsNames) {
-  EXPECT_EQ(Operation(Json::parse(R"({"type":"start_browser","headless":"true","timeout":"10000","browser":"Chrome","url":null})")).json(),
-            Json::parse(R"({"type":"start_browser","headless":true,"timeout":10000,"browser":"chrome"})"));
+  EXPECT_EQ(
+      Operation(
+          Json::parse(R"({"type":"start_browser","headless":"true","timeout":"10000","browser":"Chrome","url":null})"))
+          .json(),
+      Json::parse(R"({"type":"start_browser","headless":true,"timeout":10000,"browser":"chrome"})"));
   const std::map<std::string, std::string> mistakes{
       {R"({"type":"navigat"})", "did you mean navigate?"},
       {R"({"type":"navigate","ulr":"x"})", "did you mean \"url\"?"},
@@ -125,14 +132,19 @@ TEST(Vocabulary, ConvertsStringsAndSuggestsNames) {
       {R"({"type":"reload","timeout":-1})", "whole number from 0"},
       {R"({"type":"expect"})", "needs one of"},
       {"[]", "give an array"}};
-  for (const auto& mistake : mistakes) EXPECT_THAT([&] { parse_operations(Json::parse(mistake.first)); }, ThrowsMessage<Error>(HasSubstr(mistake.second)));
-  EXPECT_THAT([] { parse_operations(Json(501, Json{{"type", "reload"}})); }, ThrowsMessage<Error>(HasSubstr("more than the 500")));
+  for (const auto& mistake : mistakes)
+    EXPECT_THAT([&] { parse_operations(Json::parse(mistake.first)); }, ThrowsMessage<Error>(HasSubstr(mistake.second)));
+  EXPECT_THAT([] { parse_operations(Json(501, Json{{"type", "reload"}})); },
+              ThrowsMessage<Error>(HasSubstr("more than the 500")));
 }
 
 RC_GTEST_PROP(Rendering, PageTextNeverPassesForARefOrALine, ()) {
   const text::Strings parts{"[e7]", "[e", "7", "]", "\"", "\\", "\n", " | ", "x"};
   const std::string words = text::join(*rc::gen::container<text::Strings>(rc::gen::elementOf(parts)), "");
-  const std::string line = to_text(to_lines({{.role = "row", .children = {{.role = "text", .name = words.substr(0, 99)}, {.role = "link", .name = words.substr(0, 99), .ref = 1}}}}, {.unfolds = true}));
+  const std::string line = to_text(to_lines({{.role = "row",
+                                              .children = {{.role = "text", .name = words.substr(0, 99)},
+                                                           {.role = "link", .name = words.substr(0, 99), .ref = 1}}}},
+                                            {.unfolds = true}));
   RC_ASSERT(!text::contains(line, "[e7]"));
   RC_ASSERT(!text::contains(line, "\n"));
   RC_ASSERT(line.find(" | ") == line.rfind(" | "));
@@ -141,7 +153,8 @@ RC_GTEST_PROP(Rendering, PageTextNeverPassesForARefOrALine, ()) {
 RC_GTEST_PROP(Rendering, CursorsReachEveryLineOnce, ()) {
   Page page;
   const auto count = *rc::gen::inRange<std::size_t>(1, 60);
-  for (std::size_t index = 0; index < count; ++index) page.nodes.push_back({.role = "link", .ref = static_cast<Ref>(index + 1)});
+  for (std::size_t index = 0; index < count; ++index)
+    page.nodes.push_back({.role = "link", .ref = static_cast<Ref>(index + 1)});
   SnapshotRequest request{.max_tokens = *rc::gen::inRange<std::size_t>(1, 200)};
   std::size_t links = 0;
   for (bool goes_on = true; goes_on;) {

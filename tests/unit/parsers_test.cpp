@@ -15,7 +15,8 @@ using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
 rc::Gen<std::string> text_of(const text::Strings& parts) {
-  return rc::gen::map(rc::gen::container<text::Strings>(rc::gen::elementOf(parts)), [](const text::Strings& chosen) { return text::join(chosen, ""); });
+  return rc::gen::map(rc::gen::container<text::Strings>(rc::gen::elementOf(parts)),
+                      [](const text::Strings& chosen) { return text::join(chosen, ""); });
 }
 
 RC_GTEST_PROP(Framer, GivesTheSameMessagesHoweverTheBytesArrive, ()) {
@@ -29,7 +30,8 @@ RC_GTEST_PROP(Framer, GivesTheSameMessagesHoweverTheBytesArrive, ()) {
   }
   RC_ASSERT(collected == whole.feed(stream));
   const auto lines = text::split(stream, '\n');
-  for (std::size_t index = 0; index < collected.size(); ++index) RC_ASSERT(collected[index].oversized == (lines[index].size() > 12));
+  for (std::size_t index = 0; index < collected.size(); ++index)
+    RC_ASSERT(collected[index].oversized == (lines[index].size() > 12));
 }
 
 RC_GTEST_PROP(Json, AnyRunOfEscapesParsesAndValidTextIsUntouched, ()) {
@@ -43,7 +45,8 @@ RC_GTEST_PROP(Json, AnyRunOfEscapesParsesAndValidTextIsUntouched, ()) {
 
 TEST(Json, RefusesDeepNestingAndNamesThePlaceOfAMistake) {
   EXPECT_THAT([] { io::parse_json(std::string(100'000, '['), "it"); }, ThrowsMessage<Error>(HasSubstr("deeper than")));
-  EXPECT_THAT([] { io::parse_json("{\n  oops", "ops.json"); }, ThrowsMessage<Error>(HasSubstr("ops.json is not JSON: parse error at line 2")));
+  EXPECT_THAT([] { io::parse_json("{\n  oops", "ops.json"); },
+              ThrowsMessage<Error>(HasSubstr("ops.json is not JSON: parse error at line 2")));
 }
 
 RC_GTEST_PROP(Properties, ReadsBackWhatJavaWouldWrite, ()) {
@@ -54,7 +57,8 @@ RC_GTEST_PROP(Properties, ReadsBackWhatJavaWouldWrite, ()) {
     for (const std::string mark : {"\\", " ", "=", ":", "#"}) text = text::replace_all(text, mark, "\\" + mark);
     return text::replace_all(text::replace_all(text, "\n", "\\n"), "é", "\\u00E9");
   };
-  const auto read = parse_properties("! comment\\\n" + stored(key) + *rc::gen::element<std::string>("=", " : ", " ", "=\\\n  ") + stored(value), "f");
+  const auto read = parse_properties(
+      "! comment\\\n" + stored(key) + *rc::gen::element<std::string>("=", " : ", " ", "=\\\n  ") + stored(value), "f");
   RC_ASSERT(read.size() == 1U);
   RC_ASSERT(read[0].key == key);
   RC_ASSERT(read[0].value == value);
@@ -64,30 +68,41 @@ TEST(Settings, FlagsBeatVariablesWhichBeatFiles) {
   const io::TemporaryFolder folder;
   const fs::path file = folder.path() / "tiller.properties";
   io::write_file(file, "\xEF\xBB\xBFtimeout = 1\r\nmodel=a\r\nllm.apiKey=a\r\n");
-  const Settings settings = Settings::load({{"model", "c"}}, {{"TILLER_MODEL", "b"}, {"TILLER_LLM_API_KEY", "b"}}, {file});
+  const Settings settings =
+      Settings::load({{"model", "c"}}, {{"TILLER_MODEL", "b"}, {"TILLER_LLM_API_KEY", "b"}}, {file});
   EXPECT_EQ(std::tie(settings.timeout_ms, settings.llm_api_key, settings.model), std::make_tuple(1, "b", "c"));
   io::write_file(file, "\ntimout=1");
-  EXPECT_THAT([&] { Settings::load({}, {}, {file}); }, ThrowsMessage<Error>(HasSubstr(":2: timout is no setting; did you mean timeout?")));
-  EXPECT_THAT([] { Settings::load({}, {{"TILLER_HEADLESS", "maybe"}}, {}); }, ThrowsMessage<Error>(HasSubstr("TILLER_HEADLESS must be true or false")));
+  EXPECT_THAT([&] { Settings::load({}, {}, {file}); },
+              ThrowsMessage<Error>(HasSubstr(":2: timout is no setting; did you mean timeout?")));
+  EXPECT_THAT([] { Settings::load({}, {{"TILLER_HEADLESS", "maybe"}}, {}); },
+              ThrowsMessage<Error>(HasSubstr("TILLER_HEADLESS must be true or false")));
 }
 
 TEST(Text, IsDecodedAsPeopleSaveIt) {
   using namespace std::string_literals;
-  for (const std::string& bytes : {"é\n"s, "\xEF\xBB\xBFé\r\n"s, "\xFF\xFE\xE9\0\r\0\n\0"s, "\xFE\xFF\0\xE9\0\n"s, "\xE9\r"s}) EXPECT_EQ(io::decode_text(bytes), "é\n");
+  for (const std::string& bytes :
+       {"é\n"s, "\xEF\xBB\xBFé\r\n"s, "\xFF\xFE\xE9\0\r\0\n\0"s, "\xFE\xFF\0\xE9\0\n"s, "\xE9\r"s})
+    EXPECT_EQ(io::decode_text(bytes), "é\n");
 }
 
 TEST(Addresses, AreCompletedAsAnAddressBarWould) {
-  const std::map<std::string, std::string> cases{
-      {"localhost:3000", "http://localhost:3000"}, {"en.wikipedia.org/wiki/A", "https://en.wikipedia.org/wiki/A"}, {"127.0.0.1/x", "http://127.0.0.1/x"},
-      {"shop.test:8080", "http://shop.test:8080"}, {"about:blank", "about:blank"}, {"/login?a=1", "http://base:81/login?a=1"}, {"[::1]:9", "http://[::1]:9"}};
+  const std::map<std::string, std::string> cases{{"localhost:3000", "http://localhost:3000"},
+                                                 {"en.wikipedia.org/wiki/A", "https://en.wikipedia.org/wiki/A"},
+                                                 {"127.0.0.1/x", "http://127.0.0.1/x"},
+                                                 {"shop.test:8080", "http://shop.test:8080"},
+                                                 {"about:blank", "about:blank"},
+                                                 {"/login?a=1", "http://base:81/login?a=1"},
+                                                 {"[::1]:9", "http://[::1]:9"}};
   for (const auto& [written, whole] : cases) EXPECT_EQ(io::complete_url(written, "http://base:81/a/b"), whole);
   EXPECT_THROW(io::complete_url("two words", ""), Error);
 }
 
 TEST(AllowedHosts, MatchHostsSubdomainsAndPorts) {
   const AllowedHosts hosts({"*.example.com", "localhost:3000"});
-  for (const auto* url : {"https://a.b.example.com:8/", "ws://LOCALHOST:3000", "about:blank"}) EXPECT_TRUE(hosts.allows(url)) << url;
-  for (const auto* url : {"https://example.com", "https://badexample.com", "http://localhost", "http://a.example.com@evil.test", "http://evil.test\\@a.example.com", "chrome://gpu"}) {
+  for (const auto* url : {"https://a.b.example.com:8/", "ws://LOCALHOST:3000", "about:blank"})
+    EXPECT_TRUE(hosts.allows(url)) << url;
+  for (const auto* url : {"https://example.com", "https://badexample.com", "http://localhost",
+                          "http://a.example.com@evil.test", "http://evil.test\\@a.example.com", "chrome://gpu"}) {
     EXPECT_FALSE(hosts.allows(url)) << url;
   }
   EXPECT_THROW(AllowedHosts({"a.com;*"}), Error);
@@ -104,7 +119,8 @@ RC_GTEST_PROP(Secrets, LeaveNoFormOfAValueBehind, ()) {
 
 TEST(Secrets, ReadNoOtherVariableAndMaskCredentialFields) {
   EXPECT_THROW(std::ignore = Secrets(Variables{{"HOME", "/root"}}).expand("${secret.HOME}"), Error);
-  EXPECT_EQ(mask_credentials(R"({"Password": "a\"b","name":"token"} ?access_token=x&y=1)"), R"({"Password": "***","name":"token"} ?access_token=***&y=1)");
+  EXPECT_EQ(mask_credentials(R"({"Password": "a\"b","name":"token"} ?access_token=x&y=1)"),
+            R"({"Password": "***","name":"token"} ?access_token=***&y=1)");
 }
 
 RC_GTEST_PROP(Keys, TypeExactlyTheText, ()) {
@@ -116,7 +132,8 @@ RC_GTEST_PROP(Keys, TypeExactlyTheText, ()) {
 
 TEST(Keys, ChordsPressInOrderAndReleaseInReverse) {
   text::Strings events;
-  for (const auto& event : web::chord_events("ctrl+Shift++")) events.push_back(fmt::format("{}{}{}", event.key, event.modifiers, event.text));
+  for (const auto& event : web::chord_events("ctrl+Shift++"))
+    events.push_back(fmt::format("{}{}{}", event.key, event.modifiers, event.text));
   EXPECT_EQ(text::join(events, " "), "Control2 Shift10 +10 +10 Shift2 Control0");
 }
 
@@ -135,7 +152,8 @@ TEST(Cookies, GoOnlyWhereABrowserWouldSendThem) {
 TEST(Files, AFailedWriteLeavesTheOldContent) {
   const io::TemporaryFolder folder;
   io::write_file(folder.path() / "file", "old");
-  EXPECT_THAT([&] { io::write_file(folder.path() / "file/below", "new"); }, ThrowsMessage<Error>(HasSubstr("cannot write")));
+  EXPECT_THAT([&] { io::write_file(folder.path() / "file/below", "new"); },
+              ThrowsMessage<Error>(HasSubstr("cannot write")));
   EXPECT_THAT([] { io::write_file("/dev/full", "new"); }, ThrowsMessage<Error>(HasSubstr("No space left")));
   EXPECT_EQ(io::read_file(folder.path() / "file"), "old");
 }

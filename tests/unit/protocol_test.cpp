@@ -28,7 +28,9 @@ TEST(Connection, EncodesTypedCommandsAndSurvivesBadReplies) {
   const auto cut = cdp.session.send(cdp::page::Navigate{.url = "a\"b"});
   const auto broken = cdp.session.send(cdp::page::Reload{});
   EXPECT_EQ(cdp.wire->sent[0], R"({"id":1,"method":"Page.navigate","sessionId":"S","params":{"url":"a\"b"}})");
-  for (const auto* message : {"garbage", "[1]", R"({"id":77,"result":{}})", R"({"id":1,"result":{"errorText":"\ud83c"}})", R"({"id":2,"result":{)"}) cdp.wire->listener.on_message(message);
+  for (const auto* message : {"garbage", "[1]", R"({"id":77,"result":{}})",
+                              R"({"id":1,"result":{"errorText":"\ud83c"}})", R"({"id":2,"result":{)"})
+    cdp.wire->listener.on_message(message);
   EXPECT_EQ(cut.take().error_text, "\uFFFD");
   EXPECT_THROW(broken.take(), Error);
 }
@@ -38,7 +40,8 @@ RC_GTEST_PROP(Connection, EveryCommandEndsWithItsOwnReplyOrAnError, ()) {
   std::vector<Future<cdp::target::CreateTarget::Result>> replies(20);
   for (auto& reply : replies) reply = cdp.session.send(cdp::target::CreateTarget{});
   const auto answered = *rc::gen::container<std::vector<std::size_t>>(rc::gen::inRange<std::size_t>(0, 20));
-  for (const std::size_t index : answered) cdp.wire->listener.on_message(fmt::format(R"({{"id":{},"result":{{"targetId":"{}"}}}})", index + 1, index));
+  for (const std::size_t index : answered)
+    cdp.wire->listener.on_message(fmt::format(R"({{"id":{},"result":{{"targetId":"{}"}}}})", index + 1, index));
   if (*rc::gen::arbitrary<bool>()) {
     cdp.wire->listener.on_closed("gone");
   } else {
@@ -98,8 +101,10 @@ TEST(Scene, TheOldDocumentsStopDoesNotEndANewNavigation) {
 
 RC_GTEST_PROP(Refs, AreUniqueAndLeadBackToTheirElements, ()) {
   web::Refs refs(1);
-  const std::array documents{std::make_shared<web::Document>(), std::make_shared<web::Document>(), std::make_shared<web::Document>()};
-  for (const auto step : *rc::gen::container<std::vector<std::uint32_t>>(rc::gen::inRange(0U, 12U))) refs.extend(documents.at(step % 3), documents.at(step % 3)->last_id + step / 3);
+  const std::array documents{std::make_shared<web::Document>(), std::make_shared<web::Document>(),
+                             std::make_shared<web::Document>()};
+  for (const auto step : *rc::gen::container<std::vector<std::uint32_t>>(rc::gen::inRange(0U, 12U)))
+    refs.extend(documents.at(step % 3), documents.at(step % 3)->last_id + step / 3);
   for (const auto& document : documents) {
     for (std::uint32_t id = 1; id <= document->last_id; ++id) {
       const web::Place place = refs.place_of(web::Refs::ref_of(*document, id));

@@ -10,7 +10,8 @@ export const tell = (type, detail) => void dispatch(channel, new CustomEvent(typ
  * An event's related target is the one way to pass a node between worlds.
  * @type {(type: string, node: Node, target?: EventTarget) => void}
  */
-export const pass = (type, node, target = channel) => void dispatch(target, new FocusEvent(type, { relatedTarget: node }));
+export const pass = (type, node, target = channel) =>
+  void dispatch(target, new FocusEvent(type, { relatedTarget: node }));
 
 /** Either world may start first, so each both asks and answers. */
 export function openChannel() {

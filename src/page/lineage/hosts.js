@@ -31,13 +31,23 @@ export function followHostCallbacks() {
   followPromises(Blob.prototype, ['text', 'arrayBuffer'], quickWork);
   followPromises(host.Scheduler?.prototype, ['postTask', 'yield'], quickWork);
   followPromises(host.Clipboard?.prototype, ['writeText', 'write', 'readText'], quickWork);
-  followPromises(host.SubtleCrypto?.prototype, ['digest', 'encrypt', 'decrypt', 'sign', 'deriveKey', 'deriveBits', 'importKey'], quickWork);
+  followPromises(
+    host.SubtleCrypto?.prototype,
+    ['digest', 'encrypt', 'decrypt', 'sign', 'deriveKey', 'deriveBits', 'importKey'],
+    quickWork,
+  );
 
   const readers = ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'];
   afterEach(FileReader.prototype, readers, reader => awaitEvent(reader, ['loadend'], 'reading a file', PATIENCE));
-  afterEach(IDBFactory.prototype, ['open'], (_, request) => awaitEvent(request, ['success', 'error'], 'IndexedDB', PATIENCE));
-  afterEach(IDBDatabase.prototype, ['transaction'], (_, transaction) => awaitEvent(transaction, ['complete', 'abort'], 'IndexedDB', PATIENCE));
-  afterEach(History.prototype, ['back', 'forward', 'go'], () => awaitEvent(window, ['popstate'], 'a step in history', 300));
+  afterEach(IDBFactory.prototype, ['open'], (_, request) =>
+    awaitEvent(request, ['success', 'error'], 'IndexedDB', PATIENCE),
+  );
+  afterEach(IDBDatabase.prototype, ['transaction'], (_, transaction) =>
+    awaitEvent(transaction, ['complete', 'abort'], 'IndexedDB', PATIENCE),
+  );
+  afterEach(History.prototype, ['back', 'forward', 'go'], () =>
+    awaitEvent(window, ['popstate'], 'a step in history', 300),
+  );
 
   afterEach(IntersectionObserver.prototype, ['observe'], awaitNextFrame);
   afterEach(ResizeObserver.prototype, ['observe'], awaitNextFrame);

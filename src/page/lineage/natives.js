@@ -7,7 +7,10 @@ export const requestFrame = window.requestAnimationFrame.bind(window);
 export const microtask = window.queueMicrotask.bind(window);
 
 /** @type {(method: Function) => (self: unknown, ...args: any[]) => any} */
-export const unbound = method => (self, ...args) => apply(method, self, args);
+export const unbound =
+  method =>
+  (self, ...args) =>
+    apply(method, self, args);
 
 export const listen = unbound(EventTarget.prototype.addEventListener);
 export const dispatch = unbound(EventTarget.prototype.dispatchEvent);

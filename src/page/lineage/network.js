@@ -32,7 +32,8 @@ function followXmlHttpRequest() {
   wrap(XMLHttpRequest.prototype, 'open', (native, request, args) => {
     const state = requests.get(request) ?? { url: '' };
     if (!requests.has(request)) {
-      for (const type of ['readystatechange', 'load', 'error', 'timeout']) listen(request, type, () => state.work && resume(state.work));
+      for (const type of ['readystatechange', 'load', 'error', 'timeout'])
+        listen(request, type, () => state.work && resume(state.work));
       listen(request, 'loadend', () => state.work && finish(state.work));
       requests.set(request, state);
     }

@@ -56,7 +56,14 @@ const timersUpTo = longest => delay => {
 
 export function followTimers() {
   // RxJS delays and debounces with an interval, so the first tick counts, unless it is a clock's.
-  followFamily({ setTimeout: timersUpTo(LONGEST_TIMER), setInterval: timersUpTo(LONGEST_TIMER - 1) }, ['clearTimeout', 'clearInterval']);
-  followFamily({ requestAnimationFrame: () => startWork('an animation', SMALL_STEP, FRAME_PATIENCE) }, ['cancelAnimationFrame']);
-  followFamily({ requestIdleCallback: () => startWork('an idle callback', STEP, FRAME_PATIENCE) }, ['cancelIdleCallback']);
+  followFamily({ setTimeout: timersUpTo(LONGEST_TIMER), setInterval: timersUpTo(LONGEST_TIMER - 1) }, [
+    'clearTimeout',
+    'clearInterval',
+  ]);
+  followFamily({ requestAnimationFrame: () => startWork('an animation', SMALL_STEP, FRAME_PATIENCE) }, [
+    'cancelAnimationFrame',
+  ]);
+  followFamily({ requestIdleCallback: () => startWork('an idle callback', STEP, FRAME_PATIENCE) }, [
+    'cancelIdleCallback',
+  ]);
 }

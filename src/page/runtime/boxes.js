@@ -16,7 +16,15 @@ function boxOf(element) {
 
 function viewport() {
   const page = document.scrollingElement ?? document.documentElement;
-  return { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight, pageWidth: Math.max(page?.scrollWidth ?? 0, innerWidth), pageHeight: Math.max(page?.scrollHeight ?? 0, innerHeight), scale: devicePixelRatio };
+  return {
+    x: scrollX,
+    y: scrollY,
+    width: innerWidth,
+    height: innerHeight,
+    pageWidth: Math.max(page?.scrollWidth ?? 0, innerWidth),
+    pageHeight: Math.max(page?.scrollHeight ?? 0, innerHeight),
+    scale: devicePixelRatio,
+  };
 }
 
 /** @param {{ id: number }} target */
@@ -37,7 +45,8 @@ export async function revealPoint({ x, y, inPage }) {
     scrollTo({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: 'instant' });
     await framesPassed(2);
   }
-  if (!isOnScreen(inViewport())) throw new Failure('invalid', `the point is outside the viewport of ${innerWidth} by ${innerHeight}`);
+  if (!isOnScreen(inViewport()))
+    throw new Failure('invalid', `the point is outside the viewport of ${innerWidth} by ${innerHeight}`);
   beginAction();
   return inViewport();
 }
@@ -45,8 +54,15 @@ export async function revealPoint({ x, y, inPage }) {
 /** The fields that would show a secret, and if asked the elements that have refs. @param {{ refs: boolean }} options */
 export function boxesOf({ refs }) {
   const showsSecret = (/** @type {Element} */ field) => isSecret(field) && field.getAttribute('type') !== 'password';
-  const secrets = queryAll('input, textarea, [contenteditable]').filter(showsSecret).map(field => ({ id: 0, ...boxOf(field) }));
+  const secrets = queryAll('input, textarea, [contenteditable]')
+    .filter(showsSecret)
+    .map(field => ({ id: 0, ...boxOf(field) }));
   const nodes = refs ? everyNode(currentView('changed').nodes) : [];
-  const marked = nodes.flatMap(({ id, element, role }) => (id && element && role !== 'iframe' ? { id, ...boxOf(element) } : []));
-  return { viewport: viewport(), boxes: [...secrets, ...marked].filter(({ width, height }) => width > 0 && height > 0) };
+  const marked = nodes.flatMap(({ id, element, role }) =>
+    id && element && role !== 'iframe' ? { id, ...boxOf(element) } : [],
+  );
+  return {
+    viewport: viewport(),
+    boxes: [...secrets, ...marked].filter(({ width, height }) => width > 0 && height > 0),
+  };
 }

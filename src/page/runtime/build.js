@@ -25,7 +25,9 @@ function controlNode(element, role, content, sources) {
   node.states = statesOf(element, role);
   node.value = valueOf(element, role) || null;
   if (element instanceof HTMLSelectElement) {
-    node.children = [...element.options].filter(option => !option.hidden).map(option => makeNode('option', squeeze(option.label)));
+    node.children = [...element.options]
+      .filter(option => !option.hidden)
+      .map(option => makeNode('option', squeeze(option.label)));
   } else if (content.length) {
     node.children = role === 'listbox' ? content : controlsIn(content);
   }
@@ -51,13 +53,23 @@ export function isClickable(element, style, content) {
   const hasAttributes = element.hasAttributes();
   if (hasAttributes && element.getAttribute('draggable') === 'true') return true;
   const { cursor } = style;
-  const looksIt = (cursor === 'pointer' || cursor === 'grab' || cursor === 'move') && getComputedStyle(parentOf(element) ?? element).cursor !== cursor;
-  const isWired = hasClickListener.has(element) || (hasAttributes && (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')));
+  const looksIt =
+    (cursor === 'pointer' || cursor === 'grab' || cursor === 'move') &&
+    getComputedStyle(parentOf(element) ?? element).cursor !== cursor;
+  const isWired =
+    hasClickListener.has(element) ||
+    (hasAttributes && (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')));
   if (!looksIt && !isWired) return false;
   const nodes = content();
   // A listener on something that holds controls or a page of text only serves what is inside.
-  if (nodes.some(holdsControl)) return looksIt && nodes.length > 1 && nodes.length <= LARGEST_CARD && wordsIn(nodes) !== '';
-  return looksIt || (nodes.length <= 3 && wordsIn(nodes).length <= LONGEST_CLICKABLE && (nodes.length > 0 || element.clientWidth < innerWidth / 2));
+  if (nodes.some(holdsControl))
+    return looksIt && nodes.length > 1 && nodes.length <= LARGEST_CARD && wordsIn(nodes) !== '';
+  return (
+    looksIt ||
+    (nodes.length <= 3 &&
+      wordsIn(nodes).length <= LONGEST_CLICKABLE &&
+      (nodes.length > 0 || element.clientWidth < innerWidth / 2))
+  );
 }
 
 /**
@@ -82,15 +94,21 @@ export function buildNode(element, role, content, sources) {
   else if (content[0]?.role === 'text' && content[0].name === node.name) node.children = content.slice(1);
   if (isPlainPart) return node;
   if (role === 'progressbar' || role === 'meter') node.value = valueOf(element, role);
-  if (element.matches('[aria-selected], [aria-expanded], [aria-sort], [aria-busy], [aria-current]')) node.states = statesOf(element, role);
+  if (element.matches('[aria-selected], [aria-expanded], [aria-sort], [aria-busy], [aria-current]'))
+    node.states = statesOf(element, role);
   return node;
 }
 
 /** A row, cell, heading or picture that takes clicks keeps its role, and gets a ref. @type {(role: string) => boolean} */
-export const mayTakeClicks = role => ROW_ROLES.has(role) || CELL_ROLES.has(role) || role === 'heading' || role === 'img';
+export const mayTakeClicks = role =>
+  ROW_ROLES.has(role) || CELL_ROLES.has(role) || role === 'heading' || role === 'img';
 
 /** @type {(left: Element, right: Element | null) => boolean} */
-export const areAlike = (left, right) => right !== null && left.localName === right.localName && left.classList[0] === right.classList[0] && left.firstElementChild?.localName === right.firstElementChild?.localName;
+export const areAlike = (left, right) =>
+  right !== null &&
+  left.localName === right.localName &&
+  left.classList[0] === right.classList[0] &&
+  left.firstElementChild?.localName === right.firstElementChild?.localName;
 
 /** A card is a small repeated block in which some text says what a control is for. @type {(element: Element, nodes: TreeNode[], wasCard: boolean) => boolean} */
 export function isCard(element, nodes, wasCard) {
@@ -103,7 +121,10 @@ export function isCard(element, nodes, wasCard) {
 /** For an element that the snapshot does not list. @type {(element: Element, role: string) => TreeNode} */
 export function standInNode(element, role) {
   if (CONTROL_ROLES.has(role)) return { ...controlNode(element, role, NO_CHILDREN, []), children: NO_CHILDREN };
-  const text = element.localName === 'body' ? '' : squeeze((element instanceof HTMLElement ? element.innerText : element.textContent) ?? '');
+  const text =
+    element.localName === 'body'
+      ? ''
+      : squeeze((element instanceof HTMLElement ? element.innerText : element.textContent) ?? '');
   const node = makeNode(role || 'element', nameOf(element, role) || text.slice(0, 80), element);
   node.id = idOf(element);
   if (!node.name) node.hint = selectorOf(element);

@@ -17,18 +17,30 @@ const OPTION_ROLES = setOf('option menuitem menuitemradio menuitemcheckbox treei
 
 /** @type {(names: string[], wanted: string) => import('./node.js').TreeNode[]} */
 const likeliest = (names, wanted) =>
-  (names.length > 8 ? names.toSorted((left, right) => likeness(right, wanted) - likeness(left, wanted)) : names).slice(0, 8).map(name => makeNode('option', name));
+  (names.length > 8 ? names.toSorted((left, right) => likeness(right, wanted) - likeness(left, wanted)) : names)
+    .slice(0, 8)
+    .map(name => makeNode('option', name));
 
 /** @type {(select: HTMLSelectElement, text: string) => HTMLOptionElement} */
 function nativeOption(select, text) {
   const tierOf = matcherFor(text);
   const options = [...select.options];
-  const matches = options.map(option => ({ option, tier: Math.min(tierOf(squeeze(option.label)), option.value === text ? DECORATED : NO_MATCH) }));
+  const matches = options.map(option => ({
+    option,
+    tier: Math.min(tierOf(squeeze(option.label)), option.value === text ? DECORATED : NO_MATCH),
+  }));
   const option = bestOf(matches.filter(({ tier }) => tier <= DECORATED))[0]?.option;
   if (!option) {
-    throw new Failure('not_found', `it has no option ${JSON.stringify(text)}`, { passing: true, related: likeliest(options.map(each => squeeze(each.label)), text) });
+    throw new Failure('not_found', `it has no option ${JSON.stringify(text)}`, {
+      passing: true,
+      related: likeliest(
+        options.map(each => squeeze(each.label)),
+        text,
+      ),
+    });
   }
-  if (option.matches(':disabled')) throw new Failure('disabled', `its option ${JSON.stringify(text)} is disabled`, { passing: true });
+  if (option.matches(':disabled'))
+    throw new Failure('disabled', `its option ${JSON.stringify(text)} is disabled`, { passing: true });
   return option;
 }
 
@@ -47,13 +59,23 @@ export async function selectNative(target) {
   if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;
   announceChange(select);
-  return { node: encodeTarget(node), value: [...select.selectedOptions].map(option => squeeze(option.label)).join(', '), wanted: chosen.toSorted((left, right) => left.index - right.index).map(option => squeeze(option.label)).join(', ') };
+  return {
+    node: encodeTarget(node),
+    value: [...select.selectedOptions].map(option => squeeze(option.label)).join(', '),
+    wanted: chosen
+      .toSorted((left, right) => left.index - right.index)
+      .map(option => squeeze(option.label))
+      .join(', '),
+  };
 }
 
 /** The lists that belong to a dropdown, as far as it says. @type {(dropdown: Element) => Element[]} */
 const listsOf = dropdown => [
   ...(roleOf(dropdown) === 'listbox' ? [dropdown] : []),
-  ...[dropdown, ...dropdown.querySelectorAll('[aria-controls], [aria-owns]')].flatMap(each => [...referencedBy(each, 'aria-controls'), ...referencedBy(each, 'aria-owns')]),
+  ...[dropdown, ...dropdown.querySelectorAll('[aria-controls], [aria-owns]')].flatMap(each => [
+    ...referencedBy(each, 'aria-controls'),
+    ...referencedBy(each, 'aria-owns'),
+  ]),
 ];
 
 /** What was on show before the dropdown was opened cannot be one of its options. @type {WeakSet<Element>} */
@@ -63,9 +85,15 @@ let shownBefore = new WeakSet();
 export function isOpenDropdown({ id, text }) {
   const dropdown = elementOf(id);
   const isOpen = roleOf(dropdown) === 'listbox' || dropdown.getAttribute('aria-expanded') === 'true';
-  const options = everyNode(currentView('changed').nodes).flatMap(node => (OPTION_ROLES.has(node.role) && node.element) || []);
+  const options = everyNode(currentView('changed').nodes).flatMap(
+    node => (OPTION_ROLES.has(node.role) && node.element) || [],
+  );
   shownBefore = new WeakSet(isOpen ? [] : [...options, ...elementsShowing(text).map(({ element }) => element)]);
-  return { isOpen, node: encodeTarget(describe(dropdown)), takesText: dropdown instanceof HTMLInputElement && !dropdown.readOnly };
+  return {
+    isOpen,
+    node: encodeTarget(describe(dropdown)),
+    takesText: dropdown instanceof HTMLInputElement && !dropdown.readOnly,
+  };
 }
 
 /** @type {(dropdown: Element) => import('./node.js').TreeNode[]} */
@@ -81,12 +109,29 @@ export function findOption({ id, text }) {
   const dropdown = elementOf(id);
   const tierOf = matcherFor(text);
   const options = optionsOf(dropdown);
-  const named = options.map(node => ({ element: /** @type {Element} */ (node.element), tier: Math.min(tierOf(node.name), tierOf(node.hint)) }));
+  const named = options.map(node => ({
+    element: /** @type {Element} */ (node.element),
+    tier: Math.min(tierOf(node.name), tierOf(node.hint)),
+  }));
   // Some libraries give the options that they draw no role, and keep an invisible list for screen readers.
-  const drawn = () => elementsShowing(text).filter(({ element }) => !shownBefore.has(element) && !isInside(element, dropdown) && element.getBoundingClientRect().width > 1);
-  const [match] = [named, drawn].flatMap(source => bestOf((Array.isArray(source) ? source : source()).filter(({ tier }) => tier <= DECORATED)));
-  if (!match) return { others: likeliest(options.map(node => node.name), text).map(node => encode(node, 0)) };
-  const isChosen = match.element.getAttribute('aria-selected') === 'true' && match.element.closest('[aria-multiselectable=true]') !== null;
+  const drawn = () =>
+    elementsShowing(text).filter(
+      ({ element }) =>
+        !shownBefore.has(element) && !isInside(element, dropdown) && element.getBoundingClientRect().width > 1,
+    );
+  const [match] = [named, drawn].flatMap(source =>
+    bestOf((Array.isArray(source) ? source : source()).filter(({ tier }) => tier <= DECORATED)),
+  );
+  if (!match)
+    return {
+      others: likeliest(
+        options.map(node => node.name),
+        text,
+      ).map(node => encode(node, 0)),
+    };
+  const isChosen =
+    match.element.getAttribute('aria-selected') === 'true' &&
+    match.element.closest('[aria-multiselectable=true]') !== null;
   return { option: encode(describe(match.element), 0), isChosen };
 }
 
@@ -94,7 +139,14 @@ export function findOption({ id, text }) {
 export function scrollOptions({ id, fromTop }) {
   const dropdown = elementOf(id);
   const start = optionsOf(dropdown)[0]?.element ?? listsOf(dropdown).find(isVisible);
-  const list = lineOf(start ?? null).slice(0, 6).find(each => each !== document.documentElement && each.scrollHeight > each.clientHeight + 8 && getComputedStyle(each).overflowY !== 'visible');
+  const list = lineOf(start ?? null)
+    .slice(0, 6)
+    .find(
+      each =>
+        each !== document.documentElement &&
+        each.scrollHeight > each.clientHeight + 8 &&
+        getComputedStyle(each).overflowY !== 'visible',
+    );
   if (!list) return false;
   const before = list.scrollTop;
   beginAction();

@@ -11,7 +11,10 @@ const asLabel = text => text.replace(/[\s:*]+$/, '');
 
 /** @type {(text: TreeNode, field: TreeNode | undefined) => boolean} */
 const isLabelOf = (text, field) =>
-  field !== undefined && field.id !== 0 && (FIELD_ROLES.has(field.role) || TOGGLE_ROLES.has(field.role)) && asLabel(text.name) === asLabel(field.name);
+  field !== undefined &&
+  field.id !== 0 &&
+  (FIELD_ROLES.has(field.role) || TOGGLE_ROLES.has(field.role)) &&
+  asLabel(text.name) === asLabel(field.name);
 
 /** @type {(pieces: Piece[]) => TreeNode[]} */
 export function toNodes(pieces) {
@@ -34,7 +37,9 @@ export function toNodes(pieces) {
   endRun();
   if (nodes.length < 2) return nodes;
   // A label beside its field only repeats the field's name.
-  return nodes.filter((node, at) => node.role !== 'text' || !(isLabelOf(node, nodes[at + 1]) || isLabelOf(node, nodes[at - 1])));
+  return nodes.filter(
+    (node, at) => node.role !== 'text' || !(isLabelOf(node, nodes[at + 1]) || isLabelOf(node, nodes[at - 1])),
+  );
 }
 
 /** @type {(node: TreeNode) => boolean} */
@@ -44,4 +49,8 @@ export const holdsControl = node => node.id !== 0 || node.children.some(holdsCon
 export const controlsIn = nodes => nodes.flatMap(node => (node.id ? [node] : controlsIn(node.children)));
 
 /** @type {(nodes: TreeNode[]) => string} */
-export const wordsIn = nodes => nodes.map(node => (node.id ? '' : node.children.length ? wordsIn(node.children) : node.role === 'img' ? '' : node.name)).filter(Boolean).join(' ');
+export const wordsIn = nodes =>
+  nodes
+    .map(node => (node.id ? '' : node.children.length ? wordsIn(node.children) : node.role === 'img' ? '' : node.name))
+    .filter(Boolean)
+    .join(' ');

@@ -36,7 +36,10 @@ function pair(before, after) {
   const kept = new Set(after.map(node => node.element));
   const had = new Set(before.map(node => node.element));
   /** @type {(node: TreeNode) => unknown} */
-  const keyOf = node => (node.element && kept.has(node.element) && had.has(node.element) ? node.element : `${node.role} ${node.id} ${node.name}`);
+  const keyOf = node =>
+    node.element && kept.has(node.element) && had.has(node.element)
+      ? node.element
+      : `${node.role} ${node.id} ${node.name}`;
   /** @type {Map<unknown, number[]>} */
   const places = new Map();
   for (let at = before.length - 1; at >= 0; at--) {
@@ -61,7 +64,8 @@ export function diffLists(before, after, context, into) {
   let [nextWas, nextNow] = [0, 0];
   /** @type {(wasEnd: number, nowEnd: number) => void} */
   const replaceUpTo = (wasEnd, nowEnd) => {
-    if (wasEnd > nextWas || nowEnd > nextNow) into.push({ context, before: was.slice(nextWas, wasEnd), after: now.slice(nextNow, nowEnd) });
+    if (wasEnd > nextWas || nowEnd > nextNow)
+      into.push({ context, before: was.slice(nextWas, wasEnd), after: now.slice(nextNow, nowEnd) });
     [nextWas, nextNow] = [wasEnd + 1, nowEnd + 1];
   };
   now.forEach((node, at) => {
@@ -75,9 +79,17 @@ export function diffLists(before, after, context, into) {
 /** @type {(before: TreeNode, after: TreeNode, context: TreeNode | null, into: Delta[]) => void} */
 function diffNodes(before, after, context, into) {
   if (sameNode(before, after)) return;
-  const isWhole = (ROW_ROLES.has(after.role) || CELL_ROLES.has(after.role) || after.role === 'alert' || after.role === 'status') && isSmall(before) && isSmall(after);
+  const isWhole =
+    (ROW_ROLES.has(after.role) || CELL_ROLES.has(after.role) || after.role === 'alert' || after.role === 'status') &&
+    isSmall(before) &&
+    isSmall(after);
   if (isWhole) return void into.push({ context, before: [before], after: [after] });
-  if (!sameHead(before, after)) into.push({ context, before: [{ ...before, children: NO_CHILDREN }], after: [{ ...after, children: NO_CHILDREN }] });
+  if (!sameHead(before, after))
+    into.push({
+      context,
+      before: [{ ...before, children: NO_CHILDREN }],
+      after: [{ ...after, children: NO_CHILDREN }],
+    });
   diffLists(before.children, after.children, after.name ? after : context, into);
 }
 

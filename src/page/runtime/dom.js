@@ -5,7 +5,9 @@ import { observe, touch } from './watch.js';
 const rootOfHost = new WeakMap();
 /** @type {Set<WeakRef<ShadowRoot>>} */
 const knownRoots = new Set();
-const forgetRoot = new FinalizationRegistry((/** @type {WeakRef<ShadowRoot>} */ reference) => knownRoots.delete(reference));
+const forgetRoot = new FinalizationRegistry((/** @type {WeakRef<ShadowRoot>} */ reference) =>
+  knownRoots.delete(reference),
+);
 
 /** @param {ShadowRoot} root */
 export function noteRoot(root) {
@@ -32,14 +34,14 @@ export function allRoots() {
 }
 
 /** The driver compares this with the browser's own count, to learn whether some closed root is unknown here. */
-export const countRootChildren = () => allRoots().reduce((sum, root) => sum + root.childElementCount, -document.childElementCount);
+export const countRootChildren = () =>
+  allRoots().reduce((sum, root) => sum + root.childElementCount, -document.childElementCount);
 
 /** @type {(selector: string) => Element[]} */
 export const queryAll = selector => allRoots().flatMap(root => [...root.querySelectorAll(selector)]);
 
 /** @type {(element: Element) => Node[]} */
 export function childrenOf(element) {
-  
   const tag = element.localName;
   if (tag === 'slot') {
     const assigned = /** @type {HTMLSlotElement} */ (element).assignedNodes();
@@ -82,7 +84,11 @@ export function isInside(inner, outer) {
 /** @type {(x: number, y: number) => Element | null} */
 export function elementAt(x, y) {
   let element = document.elementFromPoint(x, y);
-  for (let inner; element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element; element = inner) {
+  for (
+    let inner;
+    element && (inner = shadowOf(element)?.elementFromPoint(x, y)) && inner !== element;
+    element = inner
+  ) {
     if (inner.getRootNode() !== shadowOf(element)) break;
   }
   return element;
@@ -91,7 +97,7 @@ export function elementAt(x, y) {
 /** @returns {Element | null} */
 export function activeElement() {
   let element = document.activeElement;
-  for (let inner; element && (inner = shadowOf(element)?.activeElement); ) element = inner;
+  for (let inner; element && (inner = shadowOf(element)?.activeElement);) element = inner;
   return element;
 }
 

@@ -13,18 +13,35 @@ import { encodeTarget } from './within.js';
 
 /** Inputs whose keys depend on the locale, or that take none, with the form of their value. */
 const ASSIGNED = new Map(
-  Object.entries({ date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM', month: 'YYYY-MM', week: 'YYYY-Www', color: '#rrggbb', range: 'a number' }),
+  Object.entries({
+    date: 'YYYY-MM-DD',
+    time: 'HH:MM',
+    'datetime-local': 'YYYY-MM-DDTHH:MM',
+    month: 'YYYY-MM',
+    week: 'YYYY-Www',
+    color: '#rrggbb',
+    range: 'a number',
+  }),
 );
-const EDITABLE = 'input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image], [type=file]), textarea, [contenteditable]:not([contenteditable=false])';
+const EDITABLE =
+  'input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image], [type=file]), textarea, [contenteditable]:not([contenteditable=false])';
 
 /** The element itself, or the one field that it labels or wraps. @type {(element: HTMLElement) => HTMLElement} */
 function editorOf(element) {
   const control = (element instanceof HTMLLabelElement && element.control) || element;
-  if (control.matches(EDITABLE) || control.isContentEditable || /slider|spinbutton/.test(roleOf(control))) return control;
-  const inner = [...control.querySelectorAll(EDITABLE), ...(shadowOf(control)?.querySelectorAll(EDITABLE) ?? [])].filter(isVisible);
+  if (control.matches(EDITABLE) || control.isContentEditable || /slider|spinbutton/.test(roleOf(control)))
+    return control;
+  const inner = [
+    ...control.querySelectorAll(EDITABLE),
+    ...(shadowOf(control)?.querySelectorAll(EDITABLE) ?? []),
+  ].filter(isVisible);
   if (inner.length === 1 && inner[0] instanceof HTMLElement) return inner[0];
-  if (control.localName === 'select' || roleOf(control) === 'combobox') throw new Failure('invalid', 'it is a dropdown; use select_option');
-  throw new Failure('invalid', control.matches('[type=file]') ? 'it takes files; use upload_file' : 'it does not take text');
+  if (control.localName === 'select' || roleOf(control) === 'combobox')
+    throw new Failure('invalid', 'it is a dropdown; use select_option');
+  throw new Failure(
+    'invalid',
+    control.matches('[type=file]') ? 'it takes files; use upload_file' : 'it does not take text',
+  );
 }
 
 /** @param {HTMLElement} field */
@@ -38,10 +55,16 @@ function assign(input, text) {
   const wanted = input.type === 'datetime-local' ? text.trim().replace(' ', 'T') : text.trim();
   const before = input.value;
   input.value = wanted;
-  const isTaken = input.type === 'range' ? wanted !== '' && Number(input.value) === Number(wanted) : input.type === 'color' ? input.value === wanted.toLowerCase() : input.value !== '' || wanted === '';
+  const isTaken =
+    input.type === 'range'
+      ? wanted !== '' && Number(input.value) === Number(wanted)
+      : input.type === 'color'
+        ? input.value === wanted.toLowerCase()
+        : input.value !== '' || wanted === '';
   if (!isTaken) {
     input.value = before;
-    const bounds = input.type === 'range' ? ` from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}` : '';
+    const bounds =
+      input.type === 'range' ? ` from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}` : '';
     throw new Failure('invalid', `it takes ${ASSIGNED.get(input.type)}${bounds}`);
   }
   announceChange(input);
@@ -72,7 +95,11 @@ export async function prepareField(target) {
   field.focus({ preventScroll: true });
   // Some widgets pass the focus to an inner or a new field.
   const focused = activeElement();
-  const isFocused = focused instanceof HTMLElement && (isInside(focused, field) || (focused.isContentEditable && isInside(field, focused)) || (!field.isConnected && focused.matches(EDITABLE)));
+  const isFocused =
+    focused instanceof HTMLElement &&
+    (isInside(focused, field) ||
+      (focused.isContentEditable && isInside(field, focused)) ||
+      (!field.isConnected && focused.matches(EDITABLE)));
   if (!isFocused) throw new Failure('covered', 'the page keeps the focus from it', { passing: true });
   const editor = field.isConnected ? field : focused;
 
@@ -84,9 +111,19 @@ export async function prepareField(target) {
   } else if (editor instanceof HTMLInputElement || editor instanceof HTMLTextAreaElement) {
     editor.select();
     const isOneOfSeveral = (parentOf(parentOf(editor) ?? editor)?.querySelectorAll('input').length ?? 0) > 1;
-    method = isOneOfSeveral && editor.maxLength > 0 && editor.maxLength <= 6 && target.text.length > editor.maxLength ? 'boxes' : 'keys';
+    method =
+      isOneOfSeveral && editor.maxLength > 0 && editor.maxLength <= 6 && target.text.length > editor.maxLength
+        ? 'boxes'
+        : 'keys';
   }
-  return { id: idOf(editor), method, before, node: encodeTarget(describe(editor)), secret: isSecret(editor), multiline: editor.localName !== 'input' };
+  return {
+    id: idOf(editor),
+    method,
+    before,
+    node: encodeTarget(describe(editor)),
+    secret: isSecret(editor),
+    multiline: editor.localName !== 'input',
+  };
 }
 
 /** @param {{ id: number }} target */

@@ -24,7 +24,8 @@ const LAST_RESORT = 4;
 const LOOSE_ROLES = {
   field: ({ role }) => FIELD_ROLES.has(role),
   toggle: ({ role, element }) => TOGGLE_ROLES.has(role) || element?.hasAttribute('aria-pressed') === true,
-  dropdown: ({ role, element }) => role === 'combobox' || role === 'listbox' || element?.hasAttribute('aria-haspopup') === true,
+  dropdown: ({ role, element }) =>
+    role === 'combobox' || role === 'listbox' || element?.hasAttribute('aria-haspopup') === true,
   control: ({ role, id }) => id !== 0 && role !== 'iframe',
   any: ({ element }) => element !== null,
 };
@@ -59,7 +60,13 @@ const SELECTORS = {
   id: value => byAttribute(['id'], value),
   name: value => byAttribute(['name'], value),
   tag: value => byCss(CSS.escape(value.trim())),
-  class: value => byCss(squeeze(value).split(' ').map(name => `.${CSS.escape(name)}`).join('')),
+  class: value =>
+    byCss(
+      squeeze(value)
+        .split(' ')
+        .map(name => `.${CSS.escape(name)}`)
+        .join(''),
+    ),
   testid: value => byAttribute(['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'], value),
 };
 
@@ -73,7 +80,9 @@ function tierOfNode(node, tierOf) {
   const others = [
     node.hint,
     element.getAttribute('placeholder'),
-    ...[...labelsOf(element), ...referencedBy(element, 'aria-labelledby')].map(label => squeeze(label.textContent ?? '')),
+    ...[...labelsOf(element), ...referencedBy(element, 'aria-labelledby')].map(label =>
+      squeeze(label.textContent ?? ''),
+    ),
     !node.name && !TOGGLE_ROLES.has(role) ? textBefore(element) : '',
     !node.name && TOGGLE_ROLES.has(role) ? squeeze(element.nextSibling?.textContent ?? '') : '',
   ];
@@ -82,7 +91,9 @@ function tierOfNode(node, tierOf) {
 
 /** Text inside a control stands for the control. @type {(match: Match) => Match} */
 function liftToControl({ element, tier }) {
-  const control = lineOf(element).find(each => CONTROL_ROLES.has(entryOf(each)?.node?.role ?? '') && !FIELD_ROLES.has(entryOf(each)?.node?.role ?? ''));
+  const control = lineOf(element).find(
+    each => CONTROL_ROLES.has(entryOf(each)?.node?.role ?? '') && !FIELD_ROLES.has(entryOf(each)?.node?.role ?? ''),
+  );
   return { element: control ?? element, tier };
 }
 
@@ -93,24 +104,42 @@ function byRole(nodes, role, name) {
   if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
   const tierOf = matcherFor(name);
   // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
-  const worst = role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role) ? PARTIAL : DECORATED;
-  const matches = fitting.map(node => {
-    const isWrapper = role === 'any' && !node.id && !node.name;
-    return { element: /** @type {Element} */ (node.element), tier: isWrapper ? NO_MATCH : tierOfNode(node, tierOf) + (role === 'any' && !node.id ? SECOND_CHOICE / 2 : 0) };
-  }).filter(({ tier }) => tier < worst + 1);
+  const worst =
+    role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role) ? PARTIAL : DECORATED;
+  const matches = fitting
+    .map(node => {
+      const isWrapper = role === 'any' && !node.id && !node.name;
+      return {
+        element: /** @type {Element} */ (node.element),
+        tier: isWrapper ? NO_MATCH : tierOfNode(node, tierOf) + (role === 'any' && !node.id ? SECOND_CHOICE / 2 : 0),
+      };
+    })
+    .filter(({ tier }) => tier < worst + 1);
 
   /** @type {(more: Match[], worstOfThem: number) => void} */
   const addLastResorts = (more, worstOfThem) => {
-    for (const { element, tier } of more) if (tier < worstOfThem + 1) matches.push({ element, tier: tier + LAST_RESORT });
+    for (const { element, tier } of more)
+      if (tier < worstOfThem + 1) matches.push({ element, tier: tier + LAST_RESORT });
   };
   if (role === 'field' && name.toLowerCase() === 'search') {
-    const isForSearch = (/** @type {TreeNode} */ node) => node.role === 'searchbox' || node.element?.matches('[type=search], [name=q], search *, [role=search] *');
-    addLastResorts(fitting.filter(node => TEXT_ENTRY_ROLES.has(node.role) && isForSearch(node)).map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 })), 0);
+    const isForSearch = (/** @type {TreeNode} */ node) =>
+      node.role === 'searchbox' || node.element?.matches('[type=search], [name=q], search *, [role=search] *');
+    addLastResorts(
+      fitting
+        .filter(node => TEXT_ENTRY_ROLES.has(node.role) && isForSearch(node))
+        .map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 })),
+      0,
+    );
   }
   if (!matches.length && (role === 'button' || role === 'link')) {
     // People call anything that looks like a button a button.
-    const lookalikes = nodes.filter(node => node.role === 'button' || node.role === 'link' || node.role === 'clickable');
-    addLastResorts(lookalikes.map(node => ({ element: /** @type {Element} */ (node.element), tier: tierOfNode(node, tierOf) })), DECORATED);
+    const lookalikes = nodes.filter(
+      node => node.role === 'button' || node.role === 'link' || node.role === 'clickable',
+    );
+    addLastResorts(
+      lookalikes.map(node => ({ element: /** @type {Element} */ (node.element), tier: tierOfNode(node, tierOf) })),
+      DECORATED,
+    );
   }
   if (role === 'control' || role === 'any') addLastResorts(elementsShowing(name).map(liftToControl), LOOSE);
   return matches;
@@ -124,14 +153,25 @@ function candidatesOf({ by, value, role, name, includeHidden }, nodes) {
       return byRole(nodes, role ?? '', name ?? null);
     case 'text': {
       const buttons = queryAll('input[type=submit], input[type=button], input[type=reset]').filter(isVisible);
-      return [...elementsShowing(value).map(liftToControl), ...buttons.map(element => ({ element, tier: tierOf(element.getAttribute('value')) }))];
+      return [
+        ...elementsShowing(value).map(liftToControl),
+        ...buttons.map(element => ({ element, tier: tierOf(element.getAttribute('value')) })),
+      ];
     }
     case 'placeholder':
-      return queryAll('[placeholder]').filter(isVisible).map(element => ({ element, tier: tierOf(element.getAttribute('placeholder')) }));
+      return queryAll('[placeholder]')
+        .filter(isVisible)
+        .map(element => ({ element, tier: tierOf(element.getAttribute('placeholder')) }));
     case 'label': {
       const hiddenUploads = includeHidden ? queryAll('input[type=file]').map(describe) : [];
-      const isLabelled = (/** @type {TreeNode} */ { role: own, element }) => FIELD_ROLES.has(own) || TOGGLE_ROLES.has(own) || element?.matches('input, output, [aria-label], [aria-labelledby]');
-      return [...nodes.filter(isLabelled), ...hiddenUploads].map(node => ({ element: /** @type {Element} */ (node.element), tier: tierOfNode(node, tierOf) }));
+      const isLabelled = (/** @type {TreeNode} */ { role: own, element }) =>
+        FIELD_ROLES.has(own) ||
+        TOGGLE_ROLES.has(own) ||
+        element?.matches('input, output, [aria-label], [aria-labelledby]');
+      return [...nodes.filter(isLabelled), ...hiddenUploads].map(node => ({
+        element: /** @type {Element} */ (node.element),
+        tier: tierOfNode(node, tierOf),
+      }));
     }
     default:
       return SELECTORS[by](value).map(element => ({ element, tier: isShown(element) ? 0 : includeHidden ? 1 : -1 }));
@@ -150,7 +190,12 @@ export function find(locator) {
     matches = matches.filter(({ element }) => lineOf(element).some(each => tops.has(each)));
   }
   if (locator.within) {
-    const inside = new Set(narrowWithin(matches.map(({ element }) => element), locator.within));
+    const inside = new Set(
+      narrowWithin(
+        matches.map(({ element }) => element),
+        locator.within,
+      ),
+    );
     matches = matches.filter(({ element }) => inside.has(element));
   }
   const best = bestOf(matches);
@@ -159,22 +204,33 @@ export function find(locator) {
     tier: best[0]?.tier ?? NO_MATCH,
     count: elements.length,
     hidden,
-    matches: elements.slice(0, MOST_LISTED).map(element => ({ node: encode(describe(element), 0), context: elements.length > 1 ? contextOf(element) : '' })),
+    matches: elements
+      .slice(0, MOST_LISTED)
+      .map(element => ({ node: encode(describe(element), 0), context: elements.length > 1 ? contextOf(element) : '' })),
   };
 }
 
 /** The controls most like what was not found. @param {Locator} locator */
 export function nearest({ value, name, role }) {
   const wanted = name ?? value;
-  const fits = Object.hasOwn(LOOSE_ROLES, role ?? '') ? LOOSE_ROLES[role ?? ''] : (/** @type {TreeNode} */ node) => node.role === role;
+  const fits = Object.hasOwn(LOOSE_ROLES, role ?? '')
+    ? LOOSE_ROLES[role ?? '']
+    : (/** @type {TreeNode} */ node) => node.role === role;
   const isNarrow = role === 'field' || role === 'toggle' || role === 'dropdown';
   const scored = everyNode(currentView('mutated').nodes)
     .filter(node => node.id && node.element)
-    .map(node => ({ node, score: Math.max(likeness(wanted, node.name), likeness(wanted, node.hint)) + (fits(node) ? (isNarrow ? 0.4 : 0.2) : 0) }))
+    .map(node => ({
+      node,
+      score:
+        Math.max(likeness(wanted, node.name), likeness(wanted, node.hint)) + (fits(node) ? (isNarrow ? 0.4 : 0.2) : 0),
+    }))
     .filter(({ score }) => score >= 0.2)
     .sort((left, right) => right.score - left.score)
     .slice(0, 4);
   /** @type {(node: TreeNode) => boolean} */
   const isRepeated = node => scored.some(other => other.node !== node && other.node.name === node.name);
-  return scored.map(({ node }) => ({ node: encode(node, 0), context: isRepeated(node) && node.element ? contextOf(node.element) : '' }));
+  return scored.map(({ node }) => ({
+    node: encode(node, 0),
+    context: isRepeated(node) && node.element ? contextOf(node.element) : '',
+  }));
 }

@@ -3,7 +3,8 @@ import { squeeze } from './dom.js';
 import { isVisible } from './visibility.js';
 import { mutationListeners } from './watch.js';
 
-const ANNOUNCERS = '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [class*=snack i], [class*=notification i], [class*=flash i]';
+const ANNOUNCERS =
+  '[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [class*=snack i], [class*=notification i], [class*=flash i]';
 const MOST_KEPT = 5;
 
 /** @type {Map<string, WeakRef<HTMLElement>>} */

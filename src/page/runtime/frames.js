@@ -12,7 +12,11 @@ function distortionOf(element) {
   let matrix = new DOMMatrix().scale(element.currentCSSZoom ?? 1);
   for (const each of lineOf(element)) {
     const { transform, rotate, scale } = getComputedStyle(each);
-    const own = [/^\S+$/.test(rotate) && rotate !== 'none' && `rotate(${rotate})`, scale !== 'none' && `scale(${scale.split(' ').slice(0, 2)})`, transform !== 'none' && transform];
+    const own = [
+      /^\S+$/.test(rotate) && rotate !== 'none' && `rotate(${rotate})`,
+      scale !== 'none' && `scale(${scale.split(' ').slice(0, 2)})`,
+      transform !== 'none' && transform,
+    ];
     matrix = new DOMMatrix(own.filter(Boolean).join(' ')).multiply(matrix);
   }
   return matrix;

@@ -16,7 +16,11 @@ export const forgetStyleSheets = () => void (generatingSelector = undefined);
 function textOfValue(content) {
   const spoken = content.split(/ \/ (?=")/).at(-1) ?? '';
   const strings = [...spoken.matchAll(/"((?:[^"\\]|\\.)*)"/g)].map(match => match[1]);
-  const text = strings.join('').replace(/\\[\da-f]+ ?/g, ' ').replace(/\\(.)/g, '$1').replace(/\p{Co}/gu, '');
+  const text = strings
+    .join('')
+    .replace(/\\[\da-f]+ ?/g, ' ')
+    .replace(/\\(.)/g, '$1')
+    .replace(/\p{Co}/gu, '');
   return text && spoken !== content ? ` ${text} ` : text;
 }
 
@@ -68,7 +72,13 @@ export function generatedText(element, side) {
   if (!mayHaveGeneratedText(element)) return '';
   const style = getComputedStyle(element, side);
   const { content } = style;
-  if (!content.includes('"') || content.startsWith('url(') || style.display === 'none' || style.visibility !== 'visible') return '';
+  if (
+    !content.includes('"') ||
+    content.startsWith('url(') ||
+    style.display === 'none' ||
+    style.visibility !== 'visible'
+  )
+    return '';
   const text = textOfValue(content);
   return text && !style.display.startsWith('inline') ? ` ${text} ` : text;
 }

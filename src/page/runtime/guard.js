@@ -3,7 +3,16 @@
 import { elementAt, shadowOf } from './dom.js';
 import { reaches } from './hit.js';
 
-const GESTURE_EVENTS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'auxclick', 'dblclick', 'contextmenu'];
+const GESTURE_EVENTS = [
+  'pointerdown',
+  'mousedown',
+  'pointerup',
+  'mouseup',
+  'click',
+  'auxclick',
+  'dblclick',
+  'contextmenu',
+];
 
 /**
  * `target` is null in a frame that the gesture should only pass through.
@@ -23,7 +32,8 @@ function hitBy(event) {
 function movedAway(target, event) {
   const box = target.getBoundingClientRect();
   const moved = armed?.box && (box.top !== armed.box.top || box.left !== armed.box.left);
-  const isOutside = event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;
+  const isOutside =
+    event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;
   return Boolean(moved) && box.width > 0 && isOutside && !reaches(hitBy(event), target);
 }
 

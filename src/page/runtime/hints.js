@@ -1,10 +1,12 @@
 // What tells a control apart when it has no name: its icon, or what the page's author called it.
 import { squeeze } from './dom.js';
 
-const ICON_CLASS = /(?:^|\s)(?:fa|bi|mdi|pi|ti|ri|bx|icon|glyphicon|anticon|lucide|codicon|octicon|el-icon|ion)-(?!(?:fw|lg|sm|xs|\dx|solid|regular|light|brands|button|btn|only|wrapper)\b)([\w-]+)/;
+const ICON_CLASS =
+  /(?:^|\s)(?:fa|bi|mdi|pi|ti|ri|bx|icon|glyphicon|anticon|lucide|codicon|octicon|el-icon|ion)-(?!(?:fw|lg|sm|xs|\dx|solid|regular|light|brands|button|btn|only|wrapper)\b)([\w-]+)/;
 
 /** @type {(address: string | null | undefined) => string} */
-const lastWordOf = address => (address && !/^(data|javascript):/.test(address) ? (/([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address)?.[1] ?? '') : '');
+const lastWordOf = address =>
+  address && !/^(data|javascript):/.test(address) ? (/([\w-]+)(?:\.\w+)?\/?(?:\?.*)?$/.exec(address)?.[1] ?? '') : '';
 
 /** @type {(element: Element) => string} */
 function iconOf(element) {
@@ -27,8 +29,20 @@ export function textBefore(field) {
   let node = /** @type {Node | null} */ (field);
   for (let climbs = 0; node && climbs < 3; climbs++, node = node.parentNode) {
     for (let before = node.previousSibling; before; before = before.previousSibling) {
-      if (before instanceof Element && (before.matches('input, select, textarea, button') || before.querySelector('input, select, textarea'))) return '';
-      const text = squeeze(before instanceof HTMLElement ? (before.checkVisibility() ? before.innerText : '') : before instanceof Text ? before.data : '');
+      if (
+        before instanceof Element &&
+        (before.matches('input, select, textarea, button') || before.querySelector('input, select, textarea'))
+      )
+        return '';
+      const text = squeeze(
+        before instanceof HTMLElement
+          ? before.checkVisibility()
+            ? before.innerText
+            : ''
+          : before instanceof Text
+            ? before.data
+            : '',
+      );
       if (text) return text.length <= 40 ? text : '';
     }
   }

@@ -26,11 +26,17 @@ export function isInNestedControl(hit, holder) {
 function isPartOfWidget(hit, field) {
   const role = roleOf(field);
   if (!TEXT_ENTRY_ROLES.has(role) && !TOGGLE_ROLES.has(role)) return false;
-  const wrapper = lineOf(field).slice(1, 5).find(each => isInside(hit, each));
+  const wrapper = lineOf(field)
+    .slice(1, 5)
+    .find(each => isInside(hit, each));
   if (!wrapper || wrapper === document.body || isInNestedControl(hit, wrapper)) return false;
-  const fields = wrapper.querySelectorAll('input:not([type=hidden], [aria-hidden=true]), select, textarea:not([aria-hidden=true]), button:not([tabindex="-1"])');
+  const fields = wrapper.querySelectorAll(
+    'input:not([type=hidden], [aria-hidden=true]), select, textarea:not([aria-hidden=true]), button:not([tabindex="-1"])',
+  );
   const room = Math.max(field.getBoundingClientRect().height, 24) + 48;
-  return fields.length <= 1 && wrapper.getBoundingClientRect().height <= room && hit.getBoundingClientRect().height <= room;
+  return (
+    fields.length <= 1 && wrapper.getBoundingClientRect().height <= room && hit.getBoundingClientRect().height <= room
+  );
 }
 
 /** @type {(hit: Element | null, target: Element) => boolean} */
@@ -38,11 +44,22 @@ export function reaches(hit, target) {
   if (!hit) return false;
   if (isInside(hit, target)) return true;
   // Text that is slotted into a control is reported as a hit on the control's host.
-  if (target.getRootNode() instanceof ShadowRoot && hit === /** @type {ShadowRoot} */ (target.getRootNode()).host && target.querySelector('slot')) return true;
-  const label = [...labelsOf(target), ...(roleOf(target) === 'combobox' ? referencedBy(target, 'aria-labelledby') : [])].find(each => isInside(hit, each));
+  if (
+    target.getRootNode() instanceof ShadowRoot &&
+    hit === /** @type {ShadowRoot} */ (target.getRootNode()).host &&
+    target.querySelector('slot')
+  )
+    return true;
+  const label = [
+    ...labelsOf(target),
+    ...(roleOf(target) === 'combobox' ? referencedBy(target, 'aria-labelledby') : []),
+  ].find(each => isInside(hit, each));
   if (label) return !isInNestedControl(hit, label);
   const passesClicksUp = getComputedStyle(target).pointerEvents === 'none' && !isControl(target);
-  return (passesClicksUp && isInside(target, hit) && (isControl(hit) || hit === parentOf(target))) || isPartOfWidget(hit, target);
+  return (
+    (passesClicksUp && isInside(target, hit) && (isControl(hit) || hit === parentOf(target))) ||
+    isPartOfWidget(hit, target)
+  );
 }
 
 /** @type {(hit: Element | null, target: Element) => Failure} */
@@ -56,12 +73,31 @@ export function coveredBy(hit, target) {
     line.findLast(each => /fixed|absolute|sticky/.test(getComputedStyle(each).position)) ??
     line[0];
   if (!cover) {
-    const isInert = getComputedStyle(target).pointerEvents === 'none' || lineOf(target).some(each => each.hasAttribute('inert'));
-    return new Failure('covered', isInert ? 'it takes no clicks (it is inert, or has pointer-events: none)' : 'no part of it can be brought into view', { passing: true });
+    const isInert =
+      getComputedStyle(target).pointerEvents === 'none' || lineOf(target).some(each => each.hasAttribute('inert'));
+    return new Failure(
+      'covered',
+      isInert
+        ? 'it takes no clicks (it is inert, or has pointer-events: none)'
+        : 'no part of it can be brought into view',
+      { passing: true },
+    );
   }
   const entry = entryOf(cover);
   const nodes = toNodes(entry?.pieces ?? []);
   const own = entry?.node ?? (nodes.length === 1 && DIALOG_ROLES.has(nodes[0].role) ? nodes[0] : null);
-  const subject = own?.name ? own : { ...makeNode(own?.role ?? 'element', (cover instanceof HTMLElement ? cover.innerText : '').trim().split('\n')[0].slice(0, 60)), hint: selectorOf(cover) };
-  return new Failure('covered', 'it is covered by', { passing: true, subject, related: controlsIn(own?.id ? own.children : nodes).slice(0, 5) });
+  const subject = own?.name
+    ? own
+    : {
+        ...makeNode(
+          own?.role ?? 'element',
+          (cover instanceof HTMLElement ? cover.innerText : '').trim().split('\n')[0].slice(0, 60),
+        ),
+        hint: selectorOf(cover),
+      };
+  return new Failure('covered', 'it is covered by', {
+    passing: true,
+    subject,
+    related: controlsIn(own?.id ? own.children : nodes).slice(0, 5),
+  });
 }

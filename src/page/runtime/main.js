@@ -63,7 +63,8 @@ async function tiller(method, argumentsAsJson) {
     const value = await METHODS[method](JSON.parse(argumentsAsJson));
     return JSON.stringify({ lastId: lastId(), value });
   } catch (error) {
-    const failure = error instanceof Failure ? error.details : { code: 'script', reason: `reading the page failed: ${error}` };
+    const failure =
+      error instanceof Failure ? error.details : { code: 'script', reason: `reading the page failed: ${error}` };
     return JSON.stringify({ lastId: lastId(), failure });
   }
 }

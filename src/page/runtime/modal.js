@@ -22,15 +22,20 @@ function isOnTop(element) {
 function blocksPage(dialog) {
   if (dialog.matches(':modal')) return true;
   const box = dialog.getBoundingClientRect();
-  if (box.width && (box.right <= 0 || box.left >= innerWidth || box.bottom <= 0 || box.top >= innerHeight)) return false;
+  if (box.width && (box.right <= 0 || box.left >= innerWidth || box.bottom <= 0 || box.top >= innerHeight))
+    return false;
   if (document.body && getComputedStyle(document.body).pointerEvents === 'none') return true;
   const corners = [0.03, 0.97].flatMap(x => [0.03, 0.97].map(y => elementAt(x * innerWidth, y * innerHeight)));
   return corners.every(hit => {
     if (!hit) return false;
     const line = lineOf(hit);
     if (line.includes(dialog)) return true;
-    const isBackdrop = fillsViewport(hit.getBoundingClientRect()) && (!hit.textContent?.trim() || hit.textContent.trim() === dialog.textContent?.trim());
-    return isBackdrop ? line.some(each => getComputedStyle(each).position === 'fixed') : line.some(each => each.matches('[role=alert], [role=status], [aria-live]'));
+    const isBackdrop =
+      fillsViewport(hit.getBoundingClientRect()) &&
+      (!hit.textContent?.trim() || hit.textContent.trim() === dialog.textContent?.trim());
+    return isBackdrop
+      ? line.some(each => getComputedStyle(each).position === 'fixed')
+      : line.some(each => each.matches('[role=alert], [role=status], [aria-live]'));
   });
 }
 
@@ -50,7 +55,8 @@ function collectAbove(entry, modal, holders, into) {
     const first = everyNode(nodes).find(node => node.element);
     // Toasts often let clicks through, and so cannot be found by hitting them.
     const isToast = position === 'fixed' && (first?.role === 'alert' || first?.role === 'status');
-    if (isToast || (isOnTop(first?.element ?? entry.element) && !fillsViewport(entry.element.getBoundingClientRect()))) return void into.push(...nodes);
+    if (isToast || (isOnTop(first?.element ?? entry.element) && !fillsViewport(entry.element.getBoundingClientRect())))
+      return void into.push(...nodes);
   }
   for (const kid of entry.kids) collectAbove(kid, modal, holders, into);
 }

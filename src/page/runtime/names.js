@@ -43,7 +43,8 @@ function textOfContent(element, search) {
 function textOfDescendant(element, search) {
   if (NOT_TEXT.has(element.localName)) return '';
   const style = getComputedStyle(element);
-  const isHidden = style.display === 'none' || style.visibility !== 'visible' || element.getAttribute('aria-hidden') === 'true';
+  const isHidden =
+    style.display === 'none' || style.visibility !== 'visible' || element.getAttribute('aria-hidden') === 'true';
   if (isHidden && !search.includesHidden) return '';
   const role = roleOf(element);
   if (NOT_PART_OF_A_NAME.has(role) || element.localName === 'br') return ' ';
@@ -51,14 +52,20 @@ function textOfDescendant(element, search) {
   const authored = authoredName(element, search);
   if (authored) return ` ${authored} `;
   const text = textOfContent(element, search) || (role ? (element.getAttribute('title') ?? '') : '');
-  return style.display === 'inline' || (flowsInline(style) && !role && style.display === 'contents') ? text : ` ${text} `;
+  return style.display === 'inline' || (flowsInline(style) && !role && style.display === 'contents')
+    ? text
+    : ` ${text} `;
 }
 
 /** @type {(labels: Element[], search: Search) => string} */
 function textOfLabels(labels, search) {
   search.sources.push(...labels);
   const texts = labels.map(label => {
-    const inner = { ...search, followsLabels: false, includesHidden: !label.checkVisibility({ visibilityProperty: true }) };
+    const inner = {
+      ...search,
+      followsLabels: false,
+      includesHidden: !label.checkVisibility({ visibilityProperty: true }),
+    };
     return authoredName(label, inner) || textOfContent(label, inner);
   });
   return squeeze(texts.join(' '));
@@ -97,6 +104,11 @@ export function nameOf(element, role, sources = []) {
   return (
     squeeze(authoredName(element, search)) ||
     (NAMED_BY_CONTENT.has(role) && squeeze(textOfContent(element, search))) ||
-    squeeze(element.getAttribute('title') || element.getAttribute('placeholder') || element.getAttribute('aria-placeholder') || '')
+    squeeze(
+      element.getAttribute('title') ||
+        element.getAttribute('placeholder') ||
+        element.getAttribute('aria-placeholder') ||
+        '',
+    )
   );
 }

@@ -18,16 +18,32 @@ const MAX_DEPTH = 40;
 export const NO_CHILDREN = [];
 
 /** @type {(role: string, name: string, element?: Element | null, children?: TreeNode[]) => TreeNode} */
-export const makeNode = (role, name, element = null, children = NO_CHILDREN) => ({ role, name, id: 0, states: '', value: null, hint: '', children, element });
+export const makeNode = (role, name, element = null, children = NO_CHILDREN) => ({
+  role,
+  name,
+  id: 0,
+  states: '',
+  value: null,
+  hint: '',
+  children,
+  element,
+});
 
 /** @type {(left: TreeNode, right: TreeNode) => boolean} */
 export const sameHead = (left, right) =>
-  left.role === right.role && left.name === right.name && left.id === right.id && left.states === right.states && left.value === right.value && left.hint === right.hint;
+  left.role === right.role &&
+  left.name === right.name &&
+  left.id === right.id &&
+  left.states === right.states &&
+  left.value === right.value &&
+  left.hint === right.hint;
 
 /** @type {(left: TreeNode, right: TreeNode) => boolean} */
 export const sameNode = (left, right) =>
   left === right ||
-  (sameHead(left, right) && left.children.length === right.children.length && left.children.every((child, at) => sameNode(child, right.children[at])));
+  (sameHead(left, right) &&
+    left.children.length === right.children.length &&
+    left.children.every((child, at) => sameNode(child, right.children[at])));
 
 /** The nodes and all that they hold, in order. @type {(nodes: TreeNode[], into?: TreeNode[]) => TreeNode[]} */
 export function everyNode(nodes, into = []) {
@@ -47,7 +63,8 @@ export function encode(node, levels = MAX_DEPTH) {
   if (node.role === 'text' && !node.id) return node.name;
   const held = levels === 0 ? NO_CHILDREN : levels === 1 ? everyNode(node.children) : node.children;
   const children = held.length ? held.map(child => encode(child, levels - 1)) : 0;
-  if (node.hint || node.value !== null) return [node.role, children, node.name, node.id, node.states, node.value, node.hint];
+  if (node.hint || node.value !== null)
+    return [node.role, children, node.name, node.id, node.states, node.value, node.hint];
   if (node.states) return [node.role, children, node.name, node.id, node.states];
   return node.name || node.id ? [node.role, children, node.name, node.id] : [node.role, children];
 }

@@ -12,6 +12,12 @@ export class Failure extends Error {
    */
   constructor(code, reason, { passing, subject, related } = {}) {
     super(reason);
-    this.details = { code, reason, passing, subject: subject && encode(subject, 0), related: related?.map(node => encode(node, 0)) };
+    this.details = {
+      code,
+      reason,
+      passing,
+      subject: subject && encode(subject, 0),
+      related: related?.map(node => encode(node, 0)),
+    };
   }
 }

@@ -7,7 +7,14 @@ import { labelsOf } from './names.js';
 import { everyNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { FIELD_ROLES, TOGGLE_ROLES } from './roles.js';
-import { animatedProperties, beginAction, framesPassed, hasJustScrolled, runningAnimations, timeLeft } from './settle.js';
+import {
+  animatedProperties,
+  beginAction,
+  framesPassed,
+  hasJustScrolled,
+  runningAnimations,
+  timeLeft,
+} from './settle.js';
 import { isDisabledDeep } from './states.js';
 import { isShown } from './tree.js';
 import { commitTo, currentView, targetOf } from './view.js';
@@ -18,7 +25,9 @@ import { encodeTarget } from './within.js';
 /** @typedef {{ x: number, y: number }} Point */
 
 /** The centre first, then outward. */
-const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94].flatMap((y, row, all) => all.map((x, column) => ({ x, y, rank: Math.max(row, column) }))).sort((left, right) => left.rank - right.rank);
+const SPOTS = [0.5, 0.25, 0.75, 0.06, 0.94]
+  .flatMap((y, row, all) => all.map((x, column) => ({ x, y, rank: Math.max(row, column) })))
+  .sort((left, right) => left.rank - right.rank);
 /** Tried in turn, to get out from under sticky bars. @type {ScrollLogicalPosition[]} */
 export const ALIGNMENTS = ['center', 'end', 'start'];
 const RESTYLE_ECHO = 100;
@@ -59,10 +68,14 @@ function probe(element) {
 }
 
 /** @type {(element: Element) => Element} */
-const scrollAnchorOf = element => (element.getClientRects().length ? element : (labelsOf(element).find(isVisible) ?? element.firstElementChild ?? parentOf(element) ?? element));
+const scrollAnchorOf = element =>
+  element.getClientRects().length
+    ? element
+    : (labelsOf(element).find(isVisible) ?? element.firstElementChild ?? parentOf(element) ?? element);
 
 /** @type {(element: Element, alignment: ScrollLogicalPosition) => void} */
-export const bringIntoView = (element, alignment) => scrollAnchorOf(element).scrollIntoView({ block: alignment, inline: alignment, behavior: 'instant' });
+export const bringIntoView = (element, alignment) =>
+  scrollAnchorOf(element).scrollIntoView({ block: alignment, inline: alignment, behavior: 'instant' });
 
 /** @type {(element: Element) => { point: Point, scrolled: boolean }} */
 function reach(element) {
@@ -84,27 +97,43 @@ async function requireStill(element) {
   const line = lineOf(element);
   const isMoving = runningAnimations().some(animation => {
     const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
-    return target && !pseudoElement && line.includes(target) && timeLeft(animation) < 5000 && animatedProperties(animation).some(name => name !== 'opacity');
+    return (
+      target &&
+      !pseudoElement &&
+      line.includes(target) &&
+      timeLeft(animation) < 5000 &&
+      animatedProperties(animation).some(name => name !== 'opacity')
+    );
   });
   if (isMoving) throw new Failure('timeout', 'it is still moving', { passing: true });
   const now = performance.now();
   if (!hasJustScrolled() && !line.some(each => now - (restyledAt.get(each) ?? -Infinity) < RESTYLE_ECHO)) return;
   const before = JSON.stringify(element.getBoundingClientRect());
   await framesPassed(2);
-  if (JSON.stringify(element.getBoundingClientRect()) !== before) throw new Failure('timeout', 'it is still moving', { passing: true });
+  if (JSON.stringify(element.getBoundingClientRect()) !== before)
+    throw new Failure('timeout', 'it is still moving', { passing: true });
 }
 
 /** A disabled submit button is usually waiting for the fields of its form. @param {Element} element */
 function disabledFailure(element) {
-  const scope = /** @type {HTMLButtonElement} */ (element).form ?? element.closest('form, dialog, [role=dialog]') ?? document.documentElement;
+  const scope =
+    /** @type {HTMLButtonElement} */ (element).form ??
+    element.closest('form, dialog, [role=dialog]') ??
+    document.documentElement;
   const wanting = everyNode(currentView('changed').nodes).filter(({ role, states, value, element: field }) => {
-    if (!field || field === element || !isInside(field, scope) || !(FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role))) return false;
-    const isEmpty = TOGGLE_ROLES.has(role) ? !states.includes('checked') && (role !== 'radio' || field.matches(':invalid')) : !value;
+    if (!field || field === element || !isInside(field, scope) || !(FIELD_ROLES.has(role) || TOGGLE_ROLES.has(role)))
+      return false;
+    const isEmpty = TOGGLE_ROLES.has(role)
+      ? !states.includes('checked') && (role !== 'radio' || field.matches(':invalid'))
+      : !value;
     return states.includes('invalid') || (states.includes('required') && isEmpty);
   });
   const isButton = element.matches('button, input[type=submit], [role=button]');
   if (!isButton || !wanting.length) return new Failure('disabled', 'it is disabled', { passing: true });
-  return new Failure('disabled', 'it is disabled, and these fields are empty or invalid', { passing: true, related: wanting.slice(0, 8) });
+  return new Failure('disabled', 'it is disabled, and these fields are empty or invalid', {
+    passing: true,
+    related: wanting.slice(0, 8),
+  });
 }
 
 /** @type {(element: Element, mayBeDisabled?: boolean) => void} */

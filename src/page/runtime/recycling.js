@@ -8,7 +8,8 @@ import { FIELD_ROLES } from './roles.js';
 /** @typedef {{ before: TreeNode, entry: import('./tree.js').Entry, siblingsBefore: (TreeNode | null)[] }} RowChange */
 /** How many rows of a list hold each text, each shape of text, and each control. @typedef {{ count: (key: string) => number, rows: number }} Census */
 
-const TICKING = /\d+(:\d\d)+|\d+([.,]\d+)?\s?(%|ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|days?|[kmg]b)(?![\p{L}\d])/giu;
+const TICKING =
+  /\d+(:\d\d)+|\d+([.,]\d+)?\s?(%|ms|s|secs?|seconds?|m|mins?|minutes?|h|hours?|days?|[kmg]b)(?![\p{L}\d])/giu;
 
 /** @type {WeakRef<Element> | null} */
 let lastTarget = null;
@@ -23,7 +24,9 @@ const controlKey = node => `control ${node.role} ${shapeOf(node.name)}`;
 
 /** The texts that say what a row is about. A button's own label does only when there is no other. @type {(row: TreeNode) => string[]} */
 function textsOf(row) {
-  const named = everyNode(row.children).filter(node => node.name && node.element?.localName !== 'select' && (node.element || node.role === 'text'));
+  const named = everyNode(row.children).filter(
+    node => node.name && node.element?.localName !== 'select' && (node.element || node.role === 'text'),
+  );
   const telling = named.filter(node => node.role !== 'button');
   return (telling.length ? telling : named).map(node => node.name.replace(TICKING, 'a while'));
 }
@@ -34,8 +37,14 @@ function censusOf(siblings) {
   const rows = siblings.filter(row => row !== null);
   for (const row of rows) {
     const texts = textsOf(row);
-    const controls = everyNode([row]).filter(node => node.id).map(controlKey);
-    for (const key of new Set([...texts.map(text => `text ${text}`), ...texts.map(text => `shape ${shapeOf(text)}`), ...controls])) {
+    const controls = everyNode([row])
+      .filter(node => node.id)
+      .map(controlKey);
+    for (const key of new Set([
+      ...texts.map(text => `text ${text}`),
+      ...texts.map(text => `shape ${shapeOf(text)}`),
+      ...controls,
+    ])) {
       counts.set(key, (counts.get(key) ?? 0) + 1);
     }
   }
@@ -66,7 +75,10 @@ export function retireRecycled(changes) {
     if (!entry.node || !entry.parent) continue;
     const [was, now] = [textsOf(before), textsOf(entry.node)];
     if (was.every(text => now.includes(text)) || (was[0] === now[0] && isUniqueTitle(was[0], entry))) continue;
-    const both = censuses.get(siblingsBefore) ?? [censusOf(siblingsBefore), censusOf(entry.parent.kids.map(kid => kid.node))];
+    const both = censuses.get(siblingsBefore) ?? [
+      censusOf(siblingsBefore),
+      censusOf(entry.parent.kids.map(kid => kid.node)),
+    ];
     censuses.set(siblingsBefore, both);
     /** @type {(key: string) => number} */
     const most = key => Math.max(both[0].count(key), both[1].count(key));
@@ -89,5 +101,7 @@ function isUniqueTitle(title, entry) {
   const kids = entry.parent?.kids ?? [];
   const at = kids.indexOf(entry);
   const neighbours = kids.slice(Math.max(0, at - 10), at + 10);
-  return /\p{L}/u.test(title) && neighbours.every(kid => kid === entry || !kid.node || !textsOf(kid.node).includes(title));
+  return (
+    /\p{L}/u.test(title) && neighbours.every(kid => kid === entry || !kid.node || !textsOf(kid.node).includes(title))
+  );
 }

@@ -6,8 +6,15 @@ export const setOf = words => new Set(words.split(' '));
 export const TEXT_ENTRY_ROLES = setOf('textbox searchbox combobox spinbutton');
 export const TOGGLE_ROLES = setOf('checkbox radio switch menuitemcheckbox menuitemradio');
 export const FIELD_ROLES = new Set([...TEXT_ENTRY_ROLES, 'slider', 'listbox']);
-export const NAMED_BY_CONTENT = new Set([...TOGGLE_ROLES, ...setOf('button link menuitem option tab treeitem heading clickable')]);
-export const CONTROL_ROLES = new Set([...FIELD_ROLES, ...TOGGLE_ROLES, ...setOf('button link menuitem option tab treeitem clickable')]);
+export const NAMED_BY_CONTENT = new Set([
+  ...TOGGLE_ROLES,
+  ...setOf('button link menuitem option tab treeitem heading clickable'),
+]);
+export const CONTROL_ROLES = new Set([
+  ...FIELD_ROLES,
+  ...TOGGLE_ROLES,
+  ...setOf('button link menuitem option tab treeitem clickable'),
+]);
 export const ROW_ROLES = setOf('row listitem article item');
 export const CELL_ROLES = setOf('cell gridcell columnheader rowheader');
 export const DIALOG_ROLES = setOf('dialog alertdialog');
@@ -25,18 +32,57 @@ KNOWN.delete('clickable');
 
 const ROLE_OF_TAG = new Map(
   Object.entries({
-    article: 'article', aside: 'complementary', button: 'button', dialog: 'dialog', fieldset: 'group', figure: 'figure',
-    form: 'form', frame: 'iframe', h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
-    iframe: 'iframe', li: 'listitem', main: 'main', menu: 'list', meter: 'meter', nav: 'navigation', ol: 'list',
-    option: 'option', output: 'status', progress: 'progressbar', search: 'search', section: 'region', summary: 'button',
-    table: 'table', td: 'cell', textarea: 'textbox', tr: 'row', ul: 'list', canvas: 'canvas', video: 'video', audio: 'audio',
+    article: 'article',
+    aside: 'complementary',
+    button: 'button',
+    dialog: 'dialog',
+    fieldset: 'group',
+    figure: 'figure',
+    form: 'form',
+    frame: 'iframe',
+    h1: 'heading',
+    h2: 'heading',
+    h3: 'heading',
+    h4: 'heading',
+    h5: 'heading',
+    h6: 'heading',
+    iframe: 'iframe',
+    li: 'listitem',
+    main: 'main',
+    menu: 'list',
+    meter: 'meter',
+    nav: 'navigation',
+    ol: 'list',
+    option: 'option',
+    output: 'status',
+    progress: 'progressbar',
+    search: 'search',
+    section: 'region',
+    summary: 'button',
+    table: 'table',
+    td: 'cell',
+    textarea: 'textbox',
+    tr: 'row',
+    ul: 'list',
+    canvas: 'canvas',
+    video: 'video',
+    audio: 'audio',
   }),
 );
 
 const ROLE_OF_INPUT = new Map(
   Object.entries({
-    button: 'button', checkbox: 'checkbox', file: 'button', hidden: '', image: 'button', number: 'spinbutton',
-    radio: 'radio', range: 'slider', reset: 'button', search: 'searchbox', submit: 'button',
+    button: 'button',
+    checkbox: 'checkbox',
+    file: 'button',
+    hidden: '',
+    image: 'button',
+    number: 'spinbutton',
+    radio: 'radio',
+    range: 'slider',
+    reset: 'button',
+    search: 'searchbox',
+    submit: 'button',
   }),
 );
 
@@ -72,7 +118,9 @@ function implicitRole(element) {
     case 'body':
       return isEditingHost(element) ? 'textbox' : '';
     default:
-      return ROLE_OF_TAG.get(tag) ?? (element.hasAttribute('contenteditable') && isEditingHost(element) ? 'textbox' : '');
+      return (
+        ROLE_OF_TAG.get(tag) ?? (element.hasAttribute('contenteditable') && isEditingHost(element) ? 'textbox' : '')
+      );
   }
 }
 

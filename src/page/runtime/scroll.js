@@ -20,7 +20,8 @@ export function scroll({ id, found, direction, amount }) {
   const across = direction === 'left' || direction === 'right';
   const page = document.scrollingElement ?? document.documentElement;
   const start = target ?? elementAt(innerWidth / 2, innerHeight / 2);
-  const isPageInCharge = !target && scrolls(page, across) && !lineOf(start).some(each => getComputedStyle(each).position === 'fixed');
+  const isPageInCharge =
+    !target && scrolls(page, across) && !lineOf(start).some(each => getComputedStyle(each).position === 'fixed');
   const box = (!isPageInCharge && lineOf(start).find(each => scrolls(each, across))) || page;
   beginAction();
   if (target && !direction) {
@@ -28,8 +29,12 @@ export function scroll({ id, found, direction, amount }) {
   } else if (direction === 'top' || direction === 'bottom') {
     box.scrollTo({ top: direction === 'top' ? 0 : box.scrollHeight, behavior: 'instant' });
   } else {
-    const distance = (amount || 0.85 * (across ? box.clientWidth : box.clientHeight)) * (direction === 'up' || direction === 'left' ? -1 : 1);
+    const distance =
+      (amount || 0.85 * (across ? box.clientWidth : box.clientHeight)) *
+      (direction === 'up' || direction === 'left' ? -1 : 1);
     box.scrollBy({ [across ? 'left' : 'top']: distance, behavior: 'instant' });
   }
-  return across ? { at: Math.abs(box.scrollLeft), end: box.scrollWidth - box.clientWidth } : { at: box.scrollTop, end: box.scrollHeight - box.clientHeight };
+  return across
+    ? { at: Math.abs(box.scrollLeft), end: box.scrollWidth - box.clientWidth }
+    : { at: box.scrollTop, end: box.scrollHeight - box.clientHeight };
 }

@@ -11,7 +11,8 @@ const MOST_HOPS = 200;
 const LONGEST_ANIMATION = 1500;
 const LOAD_PATIENCE = 2000;
 const SCROLL_ECHO = 50;
-const ONLY_PAINTS = /^(offset|computedOffset|easing|composite)$|color|shadow|background|outline|fill|stroke|filter|decoration|radius/i;
+const ONLY_PAINTS =
+  /^(offset|computedOffset|easing|composite)$|color|shadow|background|outline|fill|stroke|filter|decoration|radius/i;
 
 /** Animations from before the action. @type {WeakSet<Animation>} */
 let earlierAnimations = new WeakSet();
@@ -56,7 +57,10 @@ export function watchActivity() {
 export const hasJustScrolled = () => performance.now() - scrolledAt < SCROLL_ECHO;
 
 /** @returns {Animation[]} */
-export const runningAnimations = () => allRoots().flatMap(root => root.getAnimations()).filter(animation => animation.playState === 'running');
+export const runningAnimations = () =>
+  allRoots()
+    .flatMap(root => root.getAnimations())
+    .filter(animation => animation.playState === 'running');
 
 /** Milliseconds until it ends; Infinity for one that does not, or that follows the scroll position. @param {Animation} animation */
 export function timeLeft({ effect, currentTime, playbackRate }) {
@@ -67,11 +71,21 @@ export function timeLeft({ effect, currentTime, playbackRate }) {
 
 /** @type {(animation: Animation) => string[]} */
 export const animatedProperties = ({ effect }) =>
-  effect instanceof KeyframeEffect ? effect.getKeyframes().flatMap(Object.keys).filter(name => !ONLY_PAINTS.test(name)) : [];
+  effect instanceof KeyframeEffect
+    ? effect
+        .getKeyframes()
+        .flatMap(Object.keys)
+        .filter(name => !ONLY_PAINTS.test(name))
+    : [];
 
 /** Hover colours and ripples change nothing that can be read or hit. @param {Animation} animation */
 function mayChangeThePage(animation) {
-  if (earlierAnimations.has(animation) || timeLeft(animation) > LONGEST_ANIMATION || !animatedProperties(animation).length) return false;
+  if (
+    earlierAnimations.has(animation) ||
+    timeLeft(animation) > LONGEST_ANIMATION ||
+    !animatedProperties(animation).length
+  )
+    return false;
   const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
   if (pseudoElement) return /view-transition|details-content/.test(pseudoElement);
   return target !== null && (target.hasChildNodes() || getComputedStyle(target).pointerEvents !== 'none');
@@ -125,18 +139,26 @@ export async function settle({ ms, frames = 0 }) {
     await drainTasks();
     pending = pendingWork();
     const animations = pending.length ? [] : runningAnimations().filter(mayChangeThePage);
-    if (!left() || !(pending.length || animations.length || scrolledAt > began && hasJustScrolled())) {
+    if (!left() || !(pending.length || animations.length || (scrolledAt > began && hasJustScrolled()))) {
       if (animations.length) pending = ['an animation'];
       break;
     }
     waited = true;
     if (pending.length) await orAfter(nextIdle(), left());
-    else if (animations.length) await orAfter(Promise.allSettled(animations.map(animation => animation.finished)), Math.min(left(), 100));
+    else if (animations.length)
+      await orAfter(Promise.allSettled(animations.map(animation => animation.finished)), Math.min(left(), 100));
     else await framesPassed(1);
   }
   const downloads = downloadsAsked;
   downloadsAsked = 0;
-  return { verdict, waited, downloads, pending: [...new Set([...pending, ...takeUnfollowed(), ...(isLoading ? ['the page has not finished loading'] : [])])] };
+  return {
+    verdict,
+    waited,
+    downloads,
+    pending: [
+      ...new Set([...pending, ...takeUnfollowed(), ...(isLoading ? ['the page has not finished loading'] : [])]),
+    ],
+  };
 }
 
 /** What the action left running is background from now on. */

@@ -3,7 +3,8 @@ import { lineOf, squeeze } from './dom.js';
 import { TOGGLE_ROLES, isEditingHost, setOf } from './roles.js';
 
 const MASK = '***';
-const MAY_HAVE_STATES = 'input, summary, :disabled, [aria-disabled], [aria-disabled] *, [aria-pressed], [aria-checked], [aria-selected], [aria-expanded], [aria-current], [aria-sort], [aria-busy]';
+const MAY_HAVE_STATES =
+  'input, summary, :disabled, [aria-disabled], [aria-disabled] *, [aria-pressed], [aria-checked], [aria-selected], [aria-expanded], [aria-current], [aria-sort], [aria-busy]';
 const VALUED_BY_ARIA = setOf('slider spinbutton progressbar meter');
 const FORMATTED_INPUTS = setOf('date time datetime-local month week color file password');
 
@@ -17,12 +18,15 @@ export function isSecret(element) {
 }
 
 /** @type {(element: Element) => boolean} */
-export const isDisabled = element =>
-  element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+export const isDisabled = element => element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
 
 /** As above, and through shadow roots, at a price that only an action should pay. @type {(element: Element) => boolean} */
 export const isDisabledDeep = element =>
-  isDisabled(element) || lineOf(element).some(each => each.getAttribute('aria-disabled') === 'true' || (each.localName !== 'fieldset' && each.matches(':disabled')));
+  isDisabled(element) ||
+  lineOf(element).some(
+    each =>
+      each.getAttribute('aria-disabled') === 'true' || (each.localName !== 'fieldset' && each.matches(':disabled')),
+  );
 
 /** @type {(element: Element) => boolean} */
 export const isReadOnly = element =>
@@ -40,7 +44,8 @@ export function checkedState(element) {
 
 /** The value as it is, secret or not. @type {(element: Element, role: string) => string | null} */
 export function rawValueOf(element, role) {
-  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map(option => squeeze(option.label)).join(', ');
+  if (element instanceof HTMLSelectElement)
+    return [...element.selectedOptions].map(option => squeeze(option.label)).join(', ');
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map(file => file.name).join(', ');
@@ -49,7 +54,12 @@ export function rawValueOf(element, role) {
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (VALUED_BY_ARIA.has(role)) return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
   const showsItsValue = role === 'textbox' || role === 'searchbox' || role === 'combobox' || isEditingHost(element);
-  return showsItsValue && element instanceof HTMLElement ? element.innerText.replace(/[\u200b\ufeff]/g, '').replace(/\u00a0/g, ' ').trim() : null;
+  return showsItsValue && element instanceof HTMLElement
+    ? element.innerText
+        .replace(/[\u200b\ufeff]/g, '')
+        .replace(/\u00a0/g, ' ')
+        .trim()
+    : null;
 }
 
 /** @type {(element: Element, role: string) => string | null} */
@@ -65,7 +75,9 @@ export function isInvalid(element) {
   if (written && written !== 'false') return true;
   const field = /** @type {HTMLInputElement} */ (element);
   // A required field that nobody has touched is not yet wrong.
-  return field.willValidate && !field.validity.valid && (!field.validity.valueMissing || element.matches(':user-invalid'));
+  return (
+    field.willValidate && !field.validity.valid && (!field.validity.valueMissing || element.matches(':user-invalid'))
+  );
 }
 
 /** @type {(element: Element, role: string) => string} */
@@ -80,7 +92,10 @@ export function statesOf(element, role) {
   if (checked === 'mixed') states.push('mixed');
   if (checked === 'true') states.push(TOGGLE_ROLES.has(role) ? 'checked' : 'pressed');
   if (has('aria-selected')) states.push('selected');
-  const expanded = element.localName === 'summary' ? String(element.parentElement?.hasAttribute('open')) : element.getAttribute('aria-expanded');
+  const expanded =
+    element.localName === 'summary'
+      ? String(element.parentElement?.hasAttribute('open'))
+      : element.getAttribute('aria-expanded');
   if (expanded === 'true') states.push('expanded');
   if (expanded === 'false' && role !== 'combobox') states.push('collapsed');
   if (!/^(false)?$/.test(element.getAttribute('aria-current') ?? '')) states.push('current');

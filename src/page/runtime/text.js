@@ -25,7 +25,12 @@ function gather(element, into) {
     into.written += text;
     into.drawn += transformed(text, textTransform);
   };
-  const gap = flowsInline(style) && element.localName !== 'br' ? (style.display === 'inline' || style.display === 'contents' ? '' : ' ') : '\n';
+  const gap =
+    flowsInline(style) && element.localName !== 'br'
+      ? style.display === 'inline' || style.display === 'contents'
+        ? ''
+        : ' '
+      : '\n';
   add(gap);
   if (element.matches('input, textarea, select')) {
     const role = roleOf(element);

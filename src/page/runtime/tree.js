@@ -91,7 +91,10 @@ export function listedDialogs() {
  */
 const isWithheld = element =>
   (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert')) &&
-  !(element.parentNode === document.body && element.querySelector('a[href], button, input, select, textarea, [tabindex]'));
+  !(
+    element.parentNode === document.body &&
+    element.querySelector('a[href], button, input, select, textarea, [tabindex]')
+  );
 
 /** A restyled input is hidden, and stands behind its label. @type {(element: Element, sources: Element[]) => boolean} */
 function showsThroughLabel(element, sources) {
@@ -107,14 +110,17 @@ function readContent(entry, deep, showsText) {
   const pieces = [];
   /** @type {Entry[]} */
   const kids = [];
-  const siblingsBefore = entry.kids.some(kid => ROW_ROLES.has(kid.node?.role ?? '')) ? entry.kids.map(kid => kid.node) : NONE;
+  const siblingsBefore = entry.kids.some(kid => ROW_ROLES.has(kid.node?.role ?? ''))
+    ? entry.kids.map(kid => kid.node)
+    : NONE;
   for (const child of childrenOf(element)) {
     if (child.nodeType === TEXT_NODE) {
       if (showsText) pieces.push(/** @type {Text} */ (child).data);
     } else if (child.nodeType === ELEMENT_NODE && !NEVER_SHOWN.has(/** @type {Element} */ (child).localName)) {
       const before = entries.get(child)?.node;
       const kid = visit(/** @type {Element} */ (child), entry, deep);
-      if (before && kid.node && before !== kid.node && ROW_ROLES.has(before.role)) changedRows.push({ before, entry: kid, siblingsBefore });
+      if (before && kid.node && before !== kid.node && ROW_ROLES.has(before.role))
+        changedRows.push({ before, entry: kid, siblingsBefore });
       kids.push(kid);
       for (const piece of kid.pieces) pieces.push(piece);
     }
@@ -167,7 +173,8 @@ function readElement(entry, deep, sources) {
     if (DIALOG_ROLES.has(role)) dialogs.add(entry);
     return [entry.node];
   }
-  if (flowsInline(style) && !tag.includes('-')) return style.display === 'inline' || !pieces.length ? pieces : [' ', ...pieces, ' '];
+  if (flowsInline(style) && !tag.includes('-'))
+    return style.display === 'inline' || !pieces.length ? pieces : [' ', ...pieces, ' '];
   if (isCard(element, content(), wasCard)) return [(entry.node = makeNode('item', '', element, content()))];
   if (flowsInline(style)) return pieces;
   return content().length ? content() : [null];
@@ -177,7 +184,17 @@ function readElement(entry, deep, sources) {
 function visit(element, parent, deep) {
   let entry = entries.get(element);
   if (!entry) {
-    entry = { element, parent, kids: NONE, pieces: NONE, node: null, visible: false, probe: null, probed: '', dirt: DEEP };
+    entry = {
+      element,
+      parent,
+      kids: NONE,
+      pieces: NONE,
+      node: null,
+      visible: false,
+      probe: null,
+      probed: '',
+      dirt: DEEP,
+    };
     entries.set(element, entry);
   }
   deep ||= entry.dirt === DEEP || entry.parent !== parent;
@@ -266,7 +283,8 @@ export function refresh(what) {
   forgetLabels();
   forgetStyleSheets();
   const generators = what === 'restyled' ? selectorOfGenerators() : '';
-  const readsAll = what === 'everything' || !touched || generators === null || (what === 'restyled' && allRoots().length > 1);
+  const readsAll =
+    what === 'everything' || !touched || generators === null || (what === 'restyled' && allRoots().length > 1);
   if (!readsAll) {
     for (const element of generators ? document.querySelectorAll(generators) : []) soil(element, false, marked);
     for (const [node, deep] of touched) soil(node, deep, marked);

@@ -66,7 +66,12 @@ export function read({ id, reading }) {
 export function isInView({ id }) {
   const frame = elementOf(id);
   const { modal, nodes } = currentView('mutated');
-  return isVisible(frame) && frame.clientWidth > 1 && frame.clientHeight > 1 && (!modal || everyNode(nodes).some(node => node.element === frame));
+  return (
+    isVisible(frame) &&
+    frame.clientWidth > 1 &&
+    frame.clientHeight > 1 &&
+    (!modal || everyNode(nodes).some(node => node.element === frame))
+  );
 }
 
 export function changes() {
@@ -88,7 +93,13 @@ export function targetOf({ id, found }) {
   const element = elementOf(id);
   const was = seenNames.get(element);
   const node = describe(element);
-  if (!found && was !== undefined && was !== node.name && !FIELD_ROLES.has(node.role) && hasNewMeaning(was, node, element)) {
+  if (
+    !found &&
+    was !== undefined &&
+    was !== node.name &&
+    !FIELD_ROLES.has(node.role) &&
+    hasNewMeaning(was, node, element)
+  ) {
     noteSeen([node]);
     throw new Failure('stale', 'it has changed since it was last shown, and is now', { subject: node });
   }
@@ -104,6 +115,10 @@ export function commitTo(element) {
 /** Digits tick, unless they are what tells the element from its neighbours. @type {(was: string, node: TreeNode, element: Element) => boolean} */
 function hasNewMeaning(was, node, element) {
   if (shapeOf(was) !== shapeOf(node.name)) return true;
-  const neighbours = [element.previousElementSibling, element.nextElementSibling].filter(other => areAlike(element, other));
-  return neighbours.some(other => everyNode(toNodes((other && entryOf(other)?.pieces) ?? [])).some(({ name }) => shapeOf(name) === shapeOf(was)));
+  const neighbours = [element.previousElementSibling, element.nextElementSibling].filter(other =>
+    areAlike(element, other),
+  );
+  return neighbours.some(other =>
+    everyNode(toNodes((other && entryOf(other)?.pieces) ?? [])).some(({ name }) => shapeOf(name) === shapeOf(was)),
+  );
 }

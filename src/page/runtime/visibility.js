@@ -18,12 +18,16 @@ export function clipsContent(element, style) {
  * @type {(element: Element, style: CSSStyleDeclaration) => boolean}
  */
 export const isFadedOut = (element, style) =>
-  style.opacity === '0' && style.pointerEvents === 'none' && /fixed|absolute/.test(style.position) && element.localName !== 'input';
+  style.opacity === '0' &&
+  style.pointerEvents === 'none' &&
+  /fixed|absolute/.test(style.position) &&
+  element.localName !== 'input';
 
 /** Whether nothing inside the element can be seen. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 export function hidesContent(element, style) {
   if (style.display === 'contents') return false;
-  if (!element.checkVisibility() || isFadedOut(element, style) || element.getAttribute('hidden') === 'until-found') return true;
+  if (!element.checkVisibility() || isFadedOut(element, style) || element.getAttribute('hidden') === 'until-found')
+    return true;
   return clipsContent(element, style) && hasNoRoom(element);
 }
 
@@ -31,9 +35,11 @@ export function hidesContent(element, style) {
 export function isVisible(element) {
   const style = getComputedStyle(element);
   if (style.visibility !== 'visible') return false;
-  if (style.display === 'contents') return childrenOf(element).some(child => !(child instanceof Element) || isVisible(child));
+  if (style.display === 'contents')
+    return childrenOf(element).some(child => !(child instanceof Element) || isVisible(child));
   return !lineOf(element).some(each => hidesContent(each, getComputedStyle(each)));
 }
 
 /** @type {(style: CSSStyleDeclaration) => boolean} */
-export const flowsInline = ({ display }) => display.startsWith('inline') || display === 'contents' || display.startsWith('ruby');
+export const flowsInline = ({ display }) =>
+  display.startsWith('inline') || display === 'contents' || display.startsWith('ruby');

@@ -13,7 +13,18 @@ const SECTIONS = 'section, fieldset, form, [role=region], [role=group], [role=ta
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 
 /** @type {(element: Element) => string} */
-const flatText = element => childrenOf(element).map(child => (child instanceof Element ? (child.checkVisibility() || child.localName === 'slot' ? flatText(child) : '') : child instanceof Text ? child.data : '')).join('');
+const flatText = element =>
+  childrenOf(element)
+    .map(child =>
+      child instanceof Element
+        ? child.checkVisibility() || child.localName === 'slot'
+          ? flatText(child)
+          : ''
+        : child instanceof Text
+          ? child.data
+          : '',
+    )
+    .join('');
 
 /** The innermost visible elements that show the text, each with its tier. @type {(wanted: string) => { element: Element, tier: number }[]} */
 export function elementsShowing(wanted) {
@@ -22,12 +33,16 @@ export function elementsShowing(wanted) {
   const holders = queryAll(':not(html, head, head *, script, style, noscript, option, textarea)').filter(
     element => element.firstChild && fold(element.textContent ?? '').includes(needle),
   );
+  /** @type {Set<Element | null>} */
   const outer = new Set(holders.map(element => element.parentElement));
-  const hasOwn = (/** @type {Element} */ element) => [...element.childNodes].some(child => child instanceof Text && fold(child.data).includes(needle));
+  const hasOwn = (/** @type {Element} */ element) =>
+    [...element.childNodes].some(child => child instanceof Text && fold(child.data).includes(needle));
   return holders
     .filter(element => (!outer.has(element) || hasOwn(element)) && isVisible(element))
     .map(element => {
-      const own = [...element.childNodes].map(child => (child instanceof Text ? tierOf(squeeze(child.data)) : NO_MATCH));
+      const own = [...element.childNodes].map(child =>
+        child instanceof Text ? tierOf(squeeze(child.data)) : NO_MATCH,
+      );
       return { element, tier: Math.min(tierOf(squeeze(flatText(element))), ...own) };
     })
     .filter(({ tier }) => tier !== NO_MATCH);
@@ -43,9 +58,10 @@ export function bestOf(matches) {
 function isAnotherRow(own, branch) {
   if (own.matches(ROWS) && branch.matches(ROWS)) return true;
   if (!areAlike(own, branch) || branch.matches('td, th, [role=cell], [role=gridcell]')) return false;
-  const isRowLike = (/** @type {Element} */ element) => element.childElementCount > 1 || element.matches(SECTIONS) || entryOf(element)?.node?.role === 'item';
+  const isRowLike = (/** @type {Element} */ element) =>
+    element.childElementCount > 1 || element.matches(SECTIONS) || entryOf(element)?.node?.role === 'item';
   const words = wordsIn(toNodes(entryOf(branch)?.pieces ?? []));
-  return words !== '' && isRowLike(branch) && (isRowLike(own) || own.classList.length > 0) ;
+  return words !== '' && isRowLike(branch) && (isRowLike(own) || own.classList.length > 0);
 }
 
 /** The candidates in the smallest thing that holds both `anchor` and any of them. @type {(anchor: Element, lines: Element[][]) => Element[]} */
@@ -58,7 +74,9 @@ function around(anchor, lines) {
     if (inside.length) {
       if (leftItsSection && holder.matches('body, html, main')) return [];
       const own = inner;
-      return inside.filter(line => !own || line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1])).map(line => line[0]);
+      return inside
+        .filter(line => !own || line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1]))
+        .map(line => line[0]);
     }
     if (holder.matches(`${DIALOGS}, tr, [role=row]`)) return [];
     leftItsSection ||= holder.matches(`${ROWS}, ${SECTIONS}`) || entryOf(holder)?.node?.role === 'item';
@@ -72,12 +90,21 @@ export function narrowWithin(candidates, text) {
   const tierOf = matcherFor(text);
   const labelled = queryAll('[aria-label], img[alt], input').map(element => ({
     element,
-    tier: tierOf(element instanceof HTMLInputElement && element.type === 'text' ? element.value : (element.getAttribute('aria-label') ?? element.getAttribute('alt'))),
+    tier: tierOf(
+      element instanceof HTMLInputElement && element.type === 'text'
+        ? element.value
+        : (element.getAttribute('aria-label') ?? element.getAttribute('alt')),
+    ),
   }));
-  const anchors = [...elementsShowing(text), ...labelled.filter(({ tier, element }) => tier !== NO_MATCH && isVisible(element))];
+  const anchors = [
+    ...elementsShowing(text),
+    ...labelled.filter(({ tier, element }) => tier !== NO_MATCH && isVisible(element)),
+  ];
   const lines = candidates.map(lineOf);
   // Where the text stands in a row and also in a toast or a title, the row is what was meant.
-  const inRows = anchors.filter(({ element }) => lineOf(element).some(each => each.matches(ROWS) || entryOf(each)?.node?.role === 'item'));
+  const inRows = anchors.filter(({ element }) =>
+    lineOf(element).some(each => each.matches(ROWS) || entryOf(each)?.node?.role === 'item'),
+  );
   const best = bestOf(anchors);
   const bestInRows = best.filter(anchor => inRows.includes(anchor)).flatMap(({ element }) => around(element, lines));
   const found = new Set(bestInRows.length ? bestInRows : best.flatMap(({ element }) => around(element, lines)));
@@ -90,14 +117,25 @@ export function narrowWithin(candidates, text) {
  * @param {import('./node.js').TreeNode} node
  */
 export function encodeTarget(node) {
-  const holders = lineOf(node.element).slice(1).flatMap(holder => entryOf(holder) ?? []);
+  const holders = lineOf(node.element)
+    .slice(1)
+    .flatMap(holder => entryOf(holder) ?? []);
   const row = holders.find(entry => ROW_ROLES.has(entry.node?.role ?? ''));
   /** @type {(entry: import('./tree.js').Entry) => string[]} */
-  const namesIn = entry => everyNode(entry.node?.children ?? []).filter(each => each.element !== node.element && /\p{L}/u.test(each.name)).map(each => each.name);
+  const namesIn = entry =>
+    everyNode(entry.node?.children ?? [])
+      .filter(each => each.element !== node.element && /\p{L}/u.test(each.name))
+      .map(each => each.name);
   const siblings = row?.parent?.kids ?? [];
   const at = row ? siblings.indexOf(row) : 0;
-  const common = new Set(siblings.slice(Math.max(0, at - 5), at + 6).filter(entry => entry !== row).flatMap(namesIn));
-  const title = row && row.node?.children.length !== 1 && namesIn(row).find(name => !common.has(name) && name.length <= 80);
+  const common = new Set(
+    siblings
+      .slice(Math.max(0, at - 5), at + 6)
+      .filter(entry => entry !== row)
+      .flatMap(namesIn),
+  );
+  const title =
+    row && row.node?.children.length !== 1 && namesIn(row).find(name => !common.has(name) && name.length <= 80);
   const section = holders.find(entry => entry.node?.name && entry.element.matches(SECTIONS))?.node?.name;
   return [node.role, 0, node.name, node.id, node.states, node.value, node.hint, title || section || ''];
 }
@@ -107,7 +145,12 @@ export function contextOf(element) {
   for (let holder = parentOf(element); holder; holder = parentOf(holder)) {
     const entry = entryOf(holder);
     const nodes = toNodes(entry?.pieces ?? []);
-    const text = entry?.node?.name || wordsIn(nodes) || nodes.flatMap(node => [node, ...node.children.flatMap(cell => [cell, ...cell.children])]).find(node => node.name && node.element !== element && node.role === 'link')?.name;
+    const text =
+      entry?.node?.name ||
+      wordsIn(nodes) ||
+      nodes
+        .flatMap(node => [node, ...node.children.flatMap(cell => [cell, ...cell.children])])
+        .find(node => node.name && node.element !== element && node.role === 'link')?.name;
     if (text) return text.slice(0, 60);
   }
   return '';

@@ -51,7 +51,9 @@ class Connection:
         self._last_id += 1
         self._send({"id": self._last_id, "method": method, "params": params})
         try:
-            reply = next((each for each in map(json.loads, self._process.stdout) if each.get("id") == self._last_id), None)
+            reply = next(
+                (each for each in map(json.loads, self._process.stdout) if each.get("id") == self._last_id), None
+            )
         except BaseException:
             # A time-out or Ctrl+C must free the driver for the teardown that follows.
             self._send({"method": "notifications/cancelled", "params": {"requestId": self._last_id}})

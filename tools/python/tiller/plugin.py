@@ -55,7 +55,9 @@ def tiller_capabilities() -> dict[str, object]:
 
 
 @pytest.fixture
-def tiller(request: pytest.FixtureRequest, tiller_connection: Connection, tiller_capabilities: dict[str, object]) -> Browser:
+def tiller(
+    request: pytest.FixtureRequest, tiller_connection: Connection, tiller_capabilities: dict[str, object]
+) -> Browser:
     browser = Browser(tiller_connection, **tiller_capabilities)
     request.node.stash[OUTCOME] = Outcome(tiller_connection, browser)
     return browser

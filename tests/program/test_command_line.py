@@ -1,0 +1,89 @@
+import json
+import subprocess
+from pathlib import Path
+
+from conftest import PROGRAM, ROOT
+
+
+def test_the_main_job_needs_no_model(run, wiki):
+    report = json.loads(run("run", f"Navigate to {wiki}. Search for India. Take a screenshot", "--json"))
+    assert report["passed"]
+    assert [step["type"] for step in report["steps"]] == ["navigate", "send_keys", "press_key", "take_screenshot"]
+    assert Path(report["steps"][-1]["value"]).read_bytes().startswith(b"\x89PNG")
+    assert "search=India" in run("run", "-f", "-", stdin=f"1. Go to {wiki}\r\n2. Search for India\r\n3. Get the URL")
+
+
+def test_the_fourteen_operations_run_as_their_old_system_writes_them(run, wiki):
+    button = {"by": "class", "value": "go", "timeout": "10000"}
+    operations = [
+        {"type": "start_browser", "browser": "chrome", "headless": "false"},
+        {"type": "navigate", "url": f"{wiki}/controls.html"},
+        {"type": "find_element", "by": "xpath", "value": "//input[@Name='note']", "timeout": "10000"},
+        {"type": "send_keys", "by": "name", "value": "note", "text": "typed", "timeout": "10000"},
+        {"type": "press_key", "key": "ENTER"},
+        *({"type": kind, **button} for kind in ("hover", "click_element", "double_click", "right_click")),
+        {
+            "type": "drag_and_drop",
+            "by": "tag",
+            "value": "h2",
+            "targetBy": "css",
+            "targetValue": "h3",
+            "timeout": "10000",
+        },
+        {"type": "upload_file", "by": "id", "value": "file", "filePath": "ops.json", "timeout": "10000"},
+        {"type": "take_screenshot", "outputPath": "shots/a.png"},
+        {"type": "get_element_text", "by": "ID", "value": "log", "timeout": "10000"},
+        {"type": "close_session"},
+    ]
+    Path("ops.json").write_text(json.dumps(operations))
+    steps = json.loads(run("run", "--ops", "ops.json", "--json"))["steps"]
+    assert len({step["type"] for step in steps if step["ok"]}) == 14
+    assert steps[-2]["value"] == "typed hover click click double right drop ops.json"
+    assert Path("shots/a.png").exists()
+
+
+def test_one_shots_print_only_their_result(run, wiki):
+    assert 'searchbox "Search the encyclopedia" [e1]' in run("snapshot", ROOT / "tests/program/wiki/index.html")
+    assert run("get", wiki, "the page title") == "The small encyclopedia\n"
+    assert Path(run("screenshot", wiki, "-o", "a.jpg").strip()).read_bytes().startswith(b"\xff\xd8")
+    assert Path(run("pdf", wiki, "-o", "a.pdf").strip()).read_bytes().startswith(b"%PDF")
+
+
+def test_exit_statuses(run):
+    assert "not_found" in run("run", "Go to /. Click Nothing", "--timeout", "0", status=1)
+    assert "did you mean navigate" in run("run", "--ops", "-", stdin='[{"type": "navigat"}]', status=2)
+    assert "--nonsense" in run("run", "--nonsense", status=2)
+    assert "cannot read missing.txt" in run("run", "-f", "missing.txt", status=2)
+    assert "TILLER_MODEL" in run("run", "Buy something nice", status=3)
+    assert "TILLER_BROWSER_PATH" in run("snapshot", "/", TILLER_BROWSER_PATH="/no/such", status=3)
+    assert "did not start as a browser" in run("doctor", TILLER_BROWSER_PATH="/bin/true", status=3)
+    assert "Examples:" in run("--help")
+    assert "text is drawn" in run("doctor")
+
+
+def test_chat_works_without_a_model(run):
+    said = run("chat", stdin="project info\nlatest results\nGo to /login\nscreenshot\nMake tea\nexit\nrun tests\n")
+    for part in ("Folder:", "No tests have been run yet", 'textbox "Email"', "The image is in", "TILLER_MODEL"):
+        assert part in said
+    assert "run_tests" not in said
+
+
+def test_the_installed_library_serves_another_project(shop):
+    build = Path(PROGRAM).parent
+    flags = "-fsanitize=address,undefined" if "sanitize" in build.name else ""
+    for command in (
+        ["cmake", "--install", build, "--prefix", "installed"],
+        [
+            "cmake",
+            "-S",
+            ROOT / "examples/library",
+            "-B",
+            "out",
+            "-GNinja",
+            f"-DCMAKE_PREFIX_PATH={Path.cwd()}/installed",
+            f"-DCMAKE_CXX_FLAGS={flags}",
+        ],
+        ["cmake", "--build", "out"],
+    ):
+        subprocess.run(command, check=True, capture_output=True)
+    assert subprocess.check_output(["out/search", shop], text=True) == "Tea shop has it\n"
