@@ -52,8 +52,7 @@ Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> pr
       cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   const auto version = browser->session_.send(cdp::browser::GetVersion{});
   try {
-    auto answer = co_await version.get(deadline);
-    browser->version_ = std::move(answer.product);
+    co_await version.get(deadline);
     co_return browser;
   } catch (const Error& error) {
     if (error.code() == Code::cancelled) throw;

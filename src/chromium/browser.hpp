@@ -25,8 +25,6 @@ class Browser : public std::enable_shared_from_this<Browser> {
   /// Lets the browser save a lasting profile. The process ends with the last owner in any case.
   Task<> close(const Deadline& deadline);
   [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }
-  [[nodiscard]] bool is_local() const { return process_ != nullptr; }
-  [[nodiscard]] const std::string& version() const { return version_; }
 
   // For contexts.
   cdp::Connection& connection() { return connection_; }
@@ -42,7 +40,6 @@ class Browser : public std::enable_shared_from_this<Browser> {
   cdp::Connection connection_;
   cdp::Session session_;
   std::vector<Context*> contexts_;
-  std::string version_;
 };
 
 }  // namespace tiller::chromium

@@ -26,7 +26,6 @@ struct AgentOptions {
   bool plans = true;  ///< False allows one model call for a goal.
   bool is_frozen = false;
   bool may_evaluate = false;
-  std::string hints;
 };
 
 class Agent {
@@ -46,7 +45,7 @@ class Agent {
   Task<Outcome> perform(std::string sentence, const Deadline& deadline);
 
   store::ReplayCache& cache() { return cache_; }
-  AgentOptions& options() { return options_; }
+
   [[nodiscard]] const llm::Usage& usage() const { return usage_; }
   /// The step as it may be shown or stored: without a password that it spells out.
   std::string without_passwords(const std::string& step);

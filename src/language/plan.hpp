@@ -16,12 +16,11 @@ struct Plan {
 
 struct Situation {
   std::string goal;
-  std::string hints;      ///< The user's own notes, such as locators.
+
   text::Strings history;  ///< What has been done for this goal, and what came of it.
   Page page;
   bool may_evaluate = false;
   bool is_small_model = false;
-  text::Strings only_operations;
 };
 
 llm::Prompt plan_prompt(const Situation& situation);

@@ -113,10 +113,9 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
   Pursuit pursuit{.outcome = outcome};
   Situation& situation = pursuit.situation;
   situation = {.goal = key.step,
-               .hints = options_.hints,
+
                .may_evaluate = options_.may_evaluate,
-               .is_small_model = model_.is_self_hosted(),
-               .only_operations = driver_.options().only_operations};
+               .is_small_model = model_.is_self_hosted()};
   const auto entry = cache_.find(key);
   if (entry) {
     outcome.source = std::max(outcome.source, Source::cache);

@@ -42,7 +42,7 @@ std::optional<Token> quotation_at(std::string_view text, std::size_t start, cons
     for (const auto& closing : closings) {
       token.end = at + closing.size();
       const bool ends_word = token.end >= text.size() || space_at(text, token.end) > 0 ||
-                             text::contains(".,;:!?)", text.substr(token.end, 1));
+                             text::contains(".,;:!?)]}", text.substr(token.end, 1));
       if (text.substr(at).starts_with(closing) && ends_word) return token;
     }
     token.text += text[at];

@@ -47,6 +47,7 @@ Task<Surface*> Driver::surface(const Deadline& deadline, bool starts_afresh) {
 }
 
 Task<> Driver::close(const Deadline& deadline) {
+  // Closing must finish even for a caller that was cancelled, so it takes only the loop from the deadline.
   const Deadline limit(deadline.loop(), Millis(60'000));
   for (const auto& saving : std::exchange(saving_, {})) co_await saving.wait(limit);
   if (!surface_) co_return;
@@ -60,9 +61,7 @@ Task<> Driver::close(const Deadline& deadline) {
 
 Task<> Driver::perform(const Operation& operation, StepResult& result, const Deadline& deadline) {
   const std::string& type = operation.type();
-  const auto& allowed = options_.only_operations;
-  if (!allowed.empty() && std::ranges::find(allowed, type) == allowed.end())
-    throw Error(Code::blocked, "Unsupported command type: {}", type);
+
   std::optional<Operation> expanded;
   if (text::contains(io::to_text(operation.json()), "${secret.")) {
     Json json = operation.json();

@@ -31,7 +31,6 @@ struct DriverOptions {
   std::string base_url;
   fs::path artifacts;
   Millis timeout{5000};
-  std::vector<std::string> only_operations;  ///< All, when empty.
 };
 
 /// A request that tiller made itself, and its answer.

@@ -37,7 +37,7 @@ class Writer {
       return;
     }
     if (std::string shared; is_row(node) && share_line(node, shared)) {
-      if (!shared.empty()) lines.push_back({depth, std::move(shared)});
+      if (shared.find_first_not_of(" |") != std::string::npos) lines.push_back({depth, std::move(shared)});
       return;
     }
     // A cell says nothing of its own, and a heading that is a link need not be spelt out twice.

@@ -54,6 +54,14 @@ std::string_view final_ref(const Line& line) {
                                     : std::string_view(line.text).substr(start, line.text.find(']', start) - start);
 }
 
+/// The refs of what has gone are of no use, and could be taken for live ones.
+Line without_refs(Line line) {
+  for (auto ref = final_ref(line); !ref.empty(); ref = final_ref(line)) {
+    line.text.erase(static_cast<std::size_t>(ref.data() - line.text.data()), ref.size() + 1);
+  }
+  return line;
+}
+
 /// Writes deltas as "-" and "+" lines, and as "~" where an element is the same but stands differently.
 class DiffWriter {
  public:
@@ -80,7 +88,7 @@ class DiffWriter {
     had.erase("");
     has.erase("");
     for (const Line& line : before) {
-      if (!has.contains(final_ref(line)) && ++removed_ <= removed_lines_shown) write('-', line, 160);
+      if (!has.contains(final_ref(line)) && ++removed_ <= removed_lines_shown) write('-', without_refs(line), 160);
     }
     for (const Line& line : after) {
       if (tokens_ < diff_tokens) {

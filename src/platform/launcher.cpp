@@ -24,11 +24,6 @@ class Launcher final : public Platforms {
     co_return co_await web::open_surface(std::move(port), options, deadline);
   }
 
-  Task<> close(const Deadline& /*deadline*/) override {
-    shared_.clear();
-    co_return;
-  }
-
  private:
   Task<std::shared_ptr<chromium::Browser>> browser_for(const SurfaceOptions& options, const Deadline& deadline) {
     const std::string url = options.server_url.empty() ? settings_.browser_url : options.server_url;
@@ -68,7 +63,7 @@ class Launcher final : public Platforms {
 }  // namespace
 
 BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& options) {
-  const std::string named = options.executable.empty() ? settings.browser_path : options.executable;
+  const std::string& named = settings.browser_path;
   std::string kind = options.platform.empty() ? settings.browser : options.platform;
   if (!named.empty()) {
     const fs::path path = text::contains(named, "/") ? fs::absolute(named) : io::find_on_path(named).value_or(named);

@@ -13,15 +13,15 @@ namespace tiller {
 namespace {
 
 constexpr auto table = std::to_array<SettingInfo>({
-    {"browser", "--browser", "chrome or firefox"},
+    {"browser", "--browser", "Which browser: chrome"},
     {"browser.path", "--browser-path", "The browser's executable"},
-    {"browser.url", "--browser-url", "A running browser or a Selenium Grid to use instead"},
+    {"browser.url", "--browser-url", "A running browser to use instead"},
     {"transport", "--transport", "websocket, or pipe to open no port"},
     {"headless", "--headless,!--headed", "Run without a window (the default), or with one", true},
     {"sandbox", "--sandbox,!--no-sandbox", "Keep the browser's sandbox on (the default, except as root)", true},
     {"base.url", "--base-url", "What an address such as /login is relative to"},
     {"allowed.hosts", "--allowed-hosts", "The only hosts that pages may reach"},
-    {"roots", "--roots", "More folders whose files MCP and HTTP callers may name"},
+    {"roots", "--roots", "More folders whose files MCP callers may name"},
     {"home", "--home", "Where state lives (.tiller)"},
     {"timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
     {"model", "--model", "provider/name, or none"},
@@ -31,11 +31,6 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"llm.timeout", "--llm-timeout", "How long a model call may take, in milliseconds (90000)"},
     {"model.evaluate", "--model-evaluate", "Let the model run scripts in pages", true},
     {"frozen", "--frozen", "Fail where the replay cache has no answer, rather than ask the model", true},
-    {"server.port", "", "The port of tiller serve (8080)"},
-    {"server.host", "", "The address of tiller serve (127.0.0.1)"},
-    {"server.token", "", "The bearer token that tiller serve requires"},
-    {"server.stopOnFailure", "", "Stop a request's steps at the first failure", true},
-    {"server.operations", "", "A properties file that lists the operations allowed"},
     {"trace", "--trace", "Show where each call's time and round trips went", true},
 });
 
@@ -162,11 +157,6 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("llm.timeout", settings.llm_timeout_ms, an_hour);
   sources.read("model.evaluate", settings.model_may_evaluate);
   sources.read("frozen", settings.frozen);
-  sources.read("server.port", settings.server_port, 65535);
-  sources.read("server.host", settings.server_host);
-  sources.read("server.token", settings.server_token);
-  sources.read("server.stopOnFailure", settings.server_stops_on_failure);
-  sources.read("server.operations", settings.operations_file);
   sources.read("trace", settings.trace);
   return settings;
 }

@@ -51,12 +51,6 @@ struct Settings {
   bool model_may_evaluate = false;
   bool frozen = false;
 
-  int server_port = 8080;
-  std::string server_host = "127.0.0.1";
-  std::string server_token;
-  bool server_stops_on_failure = false;
-  std::string operations_file;
-
   bool trace = false;
   Variables variables;
 };

@@ -87,7 +87,6 @@ class Platforms {
  public:
   virtual ~Platforms() = default;
   virtual Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) = 0;
-  virtual Task<> close(const Deadline& /*deadline*/) { co_return; }
 };
 
 }  // namespace tiller

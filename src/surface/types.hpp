@@ -145,7 +145,7 @@ struct Viewport {
 /// How a driver wants its surface.
 struct SurfaceOptions {
   std::string platform;  ///< chrome, firefox, android or ios; "" leaves it to the settings.
-  std::string executable;
+
   std::string server_url;
   bool headless = true;
   fs::path profile;
@@ -162,7 +162,6 @@ struct SurfaceOptions {
   fs::path downloads;
   AllowedHosts allowed_hosts;
   FileAccess files;
-  Json remote_capabilities = Json::object();  ///< Passed on to a grid or an Appium server.
 };
 
 }  // namespace tiller

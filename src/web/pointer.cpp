@@ -85,10 +85,19 @@ Task<Node> Pointer::point_at(Handle target, Gesture gesture, const Deadline& dea
   arguments["hover"] = gesture == Gesture::hover;
   Json aim = co_await view_.ask(place.document, "aimAt", arguments, deadline);
   Node node = View::decode_node(*place.document, aim["node"]);
+  const bool leaves_a_field = io::flag_member(aim, "leavesField") && gesture != Gesture::hover;
   const Point point =
       co_await reach_through_frames(place.document, std::move(aim), gesture != Gesture::hover, deadline);
   settler_.begin(place.document);
-  co_await view_.deliver(view_.port().mouse(view_.tab()->id(), events_for(gesture, point)), deadline);
+  std::vector<MouseEvent> events = events_for(gesture, point);
+  if (leaves_a_field) {
+    // Some fields commit their text a moment after they lose the focus, which a person's slower release allows for.
+    const std::vector<MouseEvent> press(events.begin(), events.begin() + 2);
+    events.erase(events.begin(), events.begin() + 2);
+    co_await view_.deliver(view_.port().mouse(view_.tab()->id(), press), deadline);
+    co_await io::failure_of(view_.ask(place.document, "holdPress", Json::object(), deadline));
+  }
+  if (!view_.tab()->is_closed) co_await view_.deliver(view_.port().mouse(view_.tab()->id(), events), deadline);
   const Verdict verdict = co_await settler_.settle(deadline);
   if (verdict == Verdict::missed)
     throw Obstacle(Code::covered, "it moves away, or is covered, whenever the mouse comes to it", true);

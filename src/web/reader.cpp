@@ -44,6 +44,17 @@ bool is_listed(const Nodes& nodes, Ref ref) {
   return std::ranges::any_of(nodes, [&](const Node& node) { return node.ref == ref || is_listed(node.children, ref); });
 }
 
+/// A single-page application has moved to another page, whose snapshot reads better than a diff against the last.
+bool is_new_route(const std::string& url_before, const Changes& changes) {
+  constexpr int many_nodes = 12;
+  int changed = 0;
+  for (const Delta& delta : changes.deltas) {
+    for (const Nodes* nodes : {&delta.before, &delta.after}) for_each_node(*nodes, [&](const Node&) { ++changed; });
+  }
+  const auto route_of = [](const std::string& url) { return url.substr(0, url.find('?')); };
+  return changed >= many_nodes && route_of(url_before) != route_of(changes.page.url);
+}
+
 Delta decode_delta(const Document& document, Json& wire) {
   Delta delta{.before = View::decode_nodes(document, wire["before"]),
               .after = View::decode_nodes(document, wire["after"])};
@@ -180,7 +191,14 @@ Task<> Reader::read_changes(Changes& changes, const Deadline& deadline) {
       changes.deltas.push_back(std::move(delta));
     }
   }
-  changes.url_changed = std::exchange(last_url_, changes.page.url) != changes.page.url;
+  const std::string url_before = std::exchange(last_url_, changes.page.url);
+  changes.url_changed = url_before != changes.page.url;
+  if (is_new_route(url_before, changes)) {
+    changes.deltas.clear();
+    changes.page = co_await read(0, Reading::seen, deadline);
+    changes.is_new_page = true;
+    changes.url_changed = false;
+  }
 }
 
 Task<Changes> Reader::changes(const Deadline& deadline) {

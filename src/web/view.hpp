@@ -42,7 +42,7 @@ class View {
                  const Deadline& deadline) {
     return answer(post(document, method, arguments), deadline);
   }
-  /// Asks the main frame and those of its frames that are `visible`. A child that goes or does not answer is left out.
+  /// Asks the main frame and its frames. A child that goes or does not answer is left out.
   Task<std::vector<Answer>> ask_all(std::string_view method, Json arguments, const Deadline& deadline);
   /// Asks the frames that have a runtime, and awaits nothing.
   void tell_others(const DocumentPtr& skipped, std::string_view method) const;

@@ -76,6 +76,15 @@ TEST_F(Clicking, ClicksAgainWhenLosingTheFocusMovesTheButtonAway) {
   EXPECT_EQ(logged(), "hit");
 }
 
+TEST_F(Clicking, LetsAFieldCommitBeforeTheClickThatLeavesIt) {
+  open(
+      "<input aria-label=Date onblur='setTimeout(() => window.day = value)'><button "
+      "onclick=log(window.day)>Send</button>");
+  fill("Date", "14");
+  click("Send");
+  EXPECT_EQ(logged(), "14");
+}
+
 TEST_F(Clicking, WaitsForAMovingTarget) {
   open(
       R"html(<button id=b style='position:absolute' onclick='log(b.getAnimations().length)'>Catch</button><script>b.animate({left: ['0', '400px']}, 1700)</script>)html");

@@ -110,6 +110,13 @@ TEST_F(Snapshot, FollowsTextThatOnlyAStyleSheetWrites) {
   EXPECT_THAT(snapshot(), ::testing::EndsWith("\nGreen Tea"));
 }
 
+TEST_F(Snapshot, ComesWholeAfterAChangeOfRoute) {
+  open(
+      "<h1>Shop</h1><button onclick=\"history.pushState(0, '', '/list'); out.innerHTML = "
+      "'<p>line'.repeat(20)\">List</button><div id=out></div>");
+  EXPECT_THAT(click("List"), HasSubstr("/list\nheading \"Shop\"\nbutton \"List\" [e1]\nline\n"));
+}
+
 TEST_F(Snapshot, ComesAsXmlToo) {
   open(
       "<h1>A &amp; B</h1><input type=checkbox checked aria-label='<Gift>'><p id=p></p><script>p.textContent = "

@@ -67,6 +67,14 @@ TEST_F(Typing, SetsDatesAndSliders) {
   EXPECT_EQ(value_of("[d.value, r.value, s.ariaValueNow].join()"), "2026-03-04,73,5");
 }
 
+TEST_F(Typing, SetsASliderThatHidesInsideItsThumb) {
+  open(
+      "<p style='position:relative;width:20px;height:20px'><input id=r type=range aria-label=Volume "
+      "style='clip-path:inset(50%);position:absolute;width:100%'>");
+  fill("Volume", "7");
+  EXPECT_EQ(value_of("r.value"), "7");
+}
+
 TEST_F(Typing, NeverShowsAPassword) {
   open("<input id=p type=password aria-label=Password><button onclick=\"p.type = 'text'\">Show</button>");
   EXPECT_THAT(fill("Password", "hunter") + click("Show") + snapshot() + on("get_element_text", "Password"),

@@ -43,6 +43,7 @@ TEST(Grammar, ReadsWhatPeopleSay) {
       {"Wait until the URL contains /done", "wait_for,/done"},
       {"Drag \"Card\" to \"Done\"", "drag_and_drop,any \"Card\",any \"Done\""},
       {R"(Send POST to /api/cards with {"name": "Ann B"})", R"(http_request,POST,/api/cards,{"name": "Ann B"})"},
+      {R"(Send PUT to /a with {"a": "b"} and headers {"x": "y"})", R"(http_request,PUT,/a,{"x":"y"},{"a": "b"})"},
       {"Take a full page screenshot", "take_screenshot,true"},
   };
   for (const auto& [sentence, expected] : cases) EXPECT_EQ(meaning(sentence), expected) << sentence;

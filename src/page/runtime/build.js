@@ -29,7 +29,9 @@ function controlNode(element, role, content, sources) {
       .filter(option => !option.hidden)
       .map(option => makeNode('option', squeeze(option.label)));
   } else if (content.length) {
-    node.children = role === 'listbox' ? content : controlsIn(content);
+    const isOwnLabel = (/** @type {TreeNode} */ inner) =>
+      inner.role === 'clickable' && inner.name !== '' && node.name.includes(inner.name);
+    node.children = role === 'listbox' ? content : controlsIn(content).filter(inner => !isOwnLabel(inner));
   }
 
   const shown = FIELD_ROLES.has(role) ? squeeze(element.getAttribute('placeholder') ?? '') : wordsIn(content);
@@ -49,7 +51,7 @@ const withoutSpaces = text => text.replaceAll(' ', '').toLowerCase();
 /** An element with no role that a person would still click. @type {(element: Element, style: CSSStyleDeclaration, content: () => TreeNode[]) => boolean} */
 export function isClickable(element, style, content) {
   if (element === document.body || element === document.documentElement) return false;
-  if (element instanceof HTMLLabelElement && element.control) return false;
+
   const hasAttributes = element.hasAttributes();
   if (hasAttributes && element.getAttribute('draggable') === 'true') return true;
   const { cursor } = style;
@@ -59,8 +61,10 @@ export function isClickable(element, style, content) {
   const isWired =
     hasClickListener.has(element) ||
     (hasAttributes && (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')));
-  if (!looksIt && !isWired) return false;
+  if ((!looksIt && !isWired) || style.pointerEvents === 'none' || element.closest('label')?.control) return false;
   const nodes = content();
+  // Ripples, touch targets and scrollbars are empty boxes laid over something else.
+  if (!nodes.length && style.position === 'absolute' && !isWired && element.localName !== 'svg') return false;
   // A listener on something that holds controls or a page of text only serves what is inside.
   if (nodes.some(holdsControl))
     return looksIt && nodes.length > 1 && nodes.length <= LARGEST_CARD && wordsIn(nodes) !== '';

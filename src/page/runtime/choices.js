@@ -10,7 +10,7 @@ import { roleOf, setOf } from './roles.js';
 import { beginAction } from './settle.js';
 import { describe } from './tree.js';
 import { commitTo, currentView, targetOf } from './view.js';
-import { isVisible } from './visibility.js';
+
 import { bestOf, elementsShowing, encodeTarget } from './within.js';
 
 const OPTION_ROLES = setOf('option menuitem menuitemradio menuitemcheckbox treeitem');
@@ -138,15 +138,16 @@ export function findOption({ id, text }) {
 /** A long list draws only the options in view. @param {{ id: number, fromTop: boolean }} target @returns {boolean} Whether it moved. */
 export function scrollOptions({ id, fromTop }) {
   const dropdown = elementOf(id);
-  const start = optionsOf(dropdown)[0]?.element ?? listsOf(dropdown).find(isVisible);
-  const list = lineOf(start ?? null)
-    .slice(0, 6)
-    .find(
-      each =>
-        each !== document.documentElement &&
-        each.scrollHeight > each.clientHeight + 8 &&
-        getComputedStyle(each).overflowY !== 'visible',
-    );
+  const start = optionsOf(dropdown)[0]?.element ?? listsOf(dropdown)[0];
+  // The list that is drawn may stand beside the one for screen readers.
+  const beside = [...(listsOf(dropdown)[0]?.parentElement?.querySelectorAll('div, ul') ?? [])].slice(0, 20);
+  const list = [...lineOf(start ?? null).slice(0, 6), ...beside].find(
+    each =>
+      each.clientHeight > 0 &&
+      each !== document.documentElement &&
+      each.scrollHeight > each.clientHeight + 8 &&
+      getComputedStyle(each).overflowY !== 'visible',
+  );
   if (!list) return false;
   const before = list.scrollTop;
   beginAction();

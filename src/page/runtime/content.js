@@ -38,7 +38,9 @@ export function toNodes(pieces) {
   if (nodes.length < 2) return nodes;
   // A label beside its field only repeats the field's name.
   return nodes.filter(
-    (node, at) => node.role !== 'text' || !(isLabelOf(node, nodes[at + 1]) || isLabelOf(node, nodes[at - 1])),
+    (node, at) =>
+      (node.role !== 'text' && (node.role !== 'clickable' || !node.name)) ||
+      !(isLabelOf(node, nodes[at + 1]) || isLabelOf(node, nodes[at - 1])),
   );
 }
 

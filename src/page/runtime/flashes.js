@@ -1,5 +1,5 @@
 // Messages that came and went between two looks at the page.
-import { squeeze } from './dom.js';
+import { lineOf, squeeze } from './dom.js';
 import { isVisible } from './visibility.js';
 import { mutationListeners } from './watch.js';
 
@@ -9,6 +9,20 @@ const MOST_KEPT = 5;
 
 /** @type {Map<string, WeakRef<HTMLElement>>} */
 const messages = new Map();
+
+/** What the caller has seen already; it is touched again as it fades. @type {WeakMap<Element, string>} */
+const alreadyShown = new WeakMap();
+
+/** Live regions also hold counters, and a field's complaints about half-typed text. @param {Element} announcer */
+function isMessage(announcer) {
+  const line = lineOf(announcer);
+  const floats =
+    line.some(each => getComputedStyle(each).position === 'fixed') && !announcer.closest('dialog, [role=dialog]');
+  const isBesideField = line
+    .slice(1, 4)
+    .some(each => each !== document.body && each.querySelector('input, textarea, select'));
+  return floats || (announcer.matches('[role=alert], [role=status]') && !isBesideField);
+}
 
 /** @param {MutationRecord[]} records */
 function noteMessages(records) {
@@ -26,7 +40,9 @@ function noteMessages(records) {
   for (const announcer of announcers) {
     // A live region of 1 pixel speaks to screen readers alone, and narrates every key press.
     if (!(announcer instanceof HTMLElement) || announcer.offsetWidth <= 1 || !isVisible(announcer)) continue;
+    if (!isMessage(announcer)) continue;
     const text = squeeze(announcer.innerText);
+    if (alreadyShown.get(announcer) === text) continue;
     if (text && text.length <= 300) messages.set(text, new WeakRef(announcer));
     if (messages.size > MOST_KEPT) messages.delete(messages.keys().next().value ?? '');
   }
@@ -39,6 +55,10 @@ export function takeFlashes() {
     const announcer = reference.deref();
     return !announcer?.isConnected || !isVisible(announcer) || !squeeze(announcer.innerText).includes(text);
   });
+  for (const [text, reference] of messages) {
+    const announcer = reference.deref();
+    if (announcer && !gone.some(([other]) => other === text)) alreadyShown.set(announcer, text);
+  }
   messages.clear();
   return gone.map(([text]) => text);
 }

@@ -60,7 +60,7 @@ export function hintOf(element) {
     ifMeaningful(element.getAttribute('name')) ||
     ifMeaningful(element.getAttribute('id')) ||
     lastWordOf(element.getAttribute('href')) ||
-    ifMeaningful(element.classList[0]);
+    (element.localName === 'input' ? '' : ifMeaningful(element.classList[0]));
   return hint.slice(0, 40);
 }
 

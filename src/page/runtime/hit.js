@@ -25,7 +25,7 @@ export function isInNestedControl(hit, holder) {
  */
 function isPartOfWidget(hit, field) {
   const role = roleOf(field);
-  if (!TEXT_ENTRY_ROLES.has(role) && !TOGGLE_ROLES.has(role)) return false;
+  if (!TEXT_ENTRY_ROLES.has(role) && !TOGGLE_ROLES.has(role) && role !== 'slider') return false;
   const wrapper = lineOf(field)
     .slice(1, 5)
     .find(each => isInside(hit, each));

@@ -13,7 +13,7 @@ import { connectToMainWorld } from './link.js';
 import { Failure } from './obstacle.js';
 import { aimAt, aimAtDropTarget } from './point.js';
 import { scroll } from './scroll.js';
-import { beginAction, endAction, framesPassed, settle, untilChange, watchActivity } from './settle.js';
+import { beginAction, endAction, framesPassed, holdPress, settle, untilChange, watchActivity } from './settle.js';
 import { pageText } from './text.js';
 import { changes, isInView, read } from './view.js';
 
@@ -37,6 +37,7 @@ const METHODS = {
   findOption,
   frameOrigin,
   framesPassed: ({ count }) => framesPassed(count),
+  holdPress,
   inspect,
   isInView,
   isOpenDropdown,

@@ -1,5 +1,5 @@
 // Finds a point where a click really lands on an element, once the element is ready for one.
-import { elementAt, isInside, lineOf, parentOf } from './dom.js';
+import { activeElement, elementAt, isInside, lineOf, parentOf } from './dom.js';
 import { armGuard } from './guard.js';
 import { coveredBy, isInNestedControl, reaches } from './hit.js';
 import { elementOf } from './ids.js';
@@ -162,7 +162,9 @@ export async function aimAt(target) {
   commitTo(element);
   beginAction();
   if (!target.hover) armGuard(element);
-  return { ...point, scrolled, node: encodeTarget(node) };
+  const focused = activeElement();
+  const leavesField = focused !== null && focused.matches(':read-write') && !isInside(focused, element);
+  return { ...point, scrolled, leavesField, node: encodeTarget(node) };
 }
 
 /**

@@ -11,6 +11,7 @@ const MOST_HOPS = 200;
 const LONGEST_ANIMATION = 1500;
 const LOAD_PATIENCE = 2000;
 const SCROLL_ECHO = 50;
+const LONGEST_PRESS = 150;
 const ONLY_PAINTS =
   /^(offset|computedOffset|easing|composite)$|color|shadow|background|outline|fill|stroke|filter|decoration|radius/i;
 
@@ -88,7 +89,7 @@ function mayChangeThePage(animation) {
     return false;
   const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
   if (pseudoElement) return /view-transition|details-content/.test(pseudoElement);
-  return target !== null && (target.hasChildNodes() || getComputedStyle(target).pointerEvents !== 'none');
+  return target !== null && (target.textContent !== '' || getComputedStyle(target).pointerEvents !== 'none');
 }
 
 export function beginAction() {
@@ -111,6 +112,16 @@ async function drainTasks() {
     quiet = mutations === before ? quiet + 1 : 0;
   }
   return true;
+}
+
+/** Lets the quick work that a press has started end before the release. */
+export async function holdPress() {
+  const until = performance.now() + LONGEST_PRESS;
+  await drainTasks();
+  while (pendingWork().length && performance.now() < until) {
+    await orAfter(nextIdle(), until - performance.now());
+    await drainTasks();
+  }
 }
 
 let gaveUpOnLoad = false;
