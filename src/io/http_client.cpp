@@ -41,6 +41,11 @@ class Transfer {
     if (!request_.proxy.empty() || (url && url->is_loopback())) set(CURLOPT_PROXY, request_.proxy.c_str());
     if (!request_.credentials.empty()) set(CURLOPT_USERPWD, request_.credentials.c_str());
     if (!request_.aws_signature.empty()) set(CURLOPT_AWS_SIGV4, request_.aws_signature.c_str());
+    // AWS encodes the path that it gets before it checks the signature, and older libcurl signs the path as it stands.
+    // They agree when the encoded path is signed and the plain one is sent, which matters for a model's ":0".
+    if (url && !request_.aws_signature.empty() && curl_version_info(CURLVERSION_NOW)->version_num < 0x080E00) {
+      set(CURLOPT_REQUEST_TARGET, text::replace_all(url->path, "%3A", ":").c_str());
+    }
     server_ = url ? url->origin() : request_.url;
   }
 

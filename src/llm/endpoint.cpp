@@ -97,8 +97,7 @@ void address_bedrock(Endpoint& endpoint, const Settings& settings, const std::st
   const std::string region = first_set(settings, "AWS_REGION_NAME AWS_REGION AWS_DEFAULT_REGION", "us-east-1");
   const std::string root = base.empty() ? fmt::format("https://bedrock-runtime.{}.amazonaws.com", region) : base;
   endpoint.request.url = fmt::format("{}/model/{}/converse", root, io::percent_encode(endpoint.model));
-  // libcurl 7.88 signs the path as it is sent, while AWS encodes it once more; the two agree only on plain characters.
-  endpoint.request.url = text::replace_all(endpoint.request.url, "%3A", ":");
+
   if (const std::string token = settings.variable("AWS_BEARER_TOKEN_BEDROCK"); !token.empty()) {
     endpoint.request.headers.emplace_back("authorization", "Bearer " + token);
     return;

@@ -33,6 +33,7 @@ Driver::Driver(Platforms& platforms, io::HttpClient& http, DriverOptions options
 }
 
 Task<Surface*> Driver::surface(const Deadline& deadline, bool starts_afresh) {
+  if (const auto captured = std::exchange(captured_, std::nullopt)) co_await captured->wait(deadline);
   if (const auto loss = surface_ ? surface_->loss() : std::nullopt) {
     // Never a silent blank page: the loss is an error at least once, and until the caller starts afresh.
     if (!std::exchange(loss_was_told_, true) || !starts_afresh) throw Error(*loss);
@@ -165,20 +166,23 @@ Task<Picture> Driver::screenshot(const PictureRequest& request, const Deadline& 
   co_return picture;
 }
 
-Task<> Driver::save_screenshot(fs::path path, bool full_page, io::Loop& loop) {
-  // It does not take a turn, so that it delays no call; the next action may already show in the picture.
+Task<> Driver::save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop) {
   const Deadline limit(loop, Millis(10'000));
   PictureRequest request;
   request.capture.full_page = full_page;
   request.is_background = true;
-  Capture capture = co_await surface_->capture(request.capture, limit);
+  const Deadline soon = limit.within(Millis(3000));
+  Capture capture = co_await surface_->capture(request.capture, soon);
+  capturing.reset();
   const Picture picture = co_await develop(std::move(capture), request, limit);
   co_await write_picture(picture, std::move(path), limit);
 }
 
 void Driver::save_screenshot_later(const fs::path& path, bool full_page, io::Loop& loop) {
   std::erase_if(saving_, [](const Future<>& saving) { return saving.is_ready(); });
-  if (surface_ && !surface_->loss()) saving_.push_back(io::start(save_screenshot(path, full_page, loop)));
+  if (!surface_ || surface_->loss()) return;
+  Subscription capturing(this, [captured = captured_.emplace()](Driver*) { captured.resolve({}); });
+  saving_.push_back(io::start(save_screenshot(path, full_page, std::move(capturing), loop)));
 }
 
 }  // namespace tiller::ops

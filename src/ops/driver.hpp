@@ -55,7 +55,8 @@ class Driver {
   Task<Page> read(Ref under, Reading reading, const Deadline& deadline);
   Task<std::string> snapshot(const SnapshotRequest& request, const Deadline& deadline);
   Task<Picture> screenshot(const PictureRequest& request, const Deadline& deadline);
-  /// Saves a picture in the artifacts folder without being waited for. close() waits.
+  /// Saves a picture in the artifacts folder after the reply has gone. The next call waits only until
+  /// the picture is taken, so that it shows the page as it was; close() waits until it is on disk.
   void save_screenshot_later(const fs::path& path, bool full_page, io::Loop& loop);
   Task<> close(const Deadline& deadline);
 
@@ -80,7 +81,7 @@ class Driver {
 
  private:
   Task<> perform(const Operation& operation, StepResult& result, const Deadline& deadline);
-  Task<> save_screenshot(fs::path path, bool full_page, io::Loop& loop);
+  Task<> save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop);
   void redact(Nodes& nodes) const;
   void redact(Page& page) const;
 
@@ -91,6 +92,7 @@ class Driver {
   io::Queue turns_;
   std::unique_ptr<Surface> surface_;
   std::vector<Future<>> saving_;
+  std::optional<Future<>> captured_;
   bool loss_was_told_ = false;
 };
 

@@ -86,8 +86,13 @@ Task<Node> Pointer::point_at(Handle target, Gesture gesture, const Deadline& dea
   Json aim = co_await view_.ask(place.document, "aimAt", arguments, deadline);
   Node node = View::decode_node(*place.document, aim["node"]);
   const bool leaves_a_field = io::flag_member(aim, "leavesField") && gesture != Gesture::hover;
-  const Point point =
-      co_await reach_through_frames(place.document, std::move(aim), gesture != Gesture::hover, deadline);
+  Point point;
+  try {
+    point = co_await reach_through_frames(place.document, std::move(aim), gesture != Gesture::hover, deadline);
+  } catch (const Obstacle&) {
+    view_.tell_others(nullptr, "endAction");  // A guard that stayed armed would swallow some later click.
+    throw;
+  }
   settler_.begin(place.document);
   std::vector<MouseEvent> events = events_for(gesture, point);
   if (leaves_a_field) {
