@@ -70,24 +70,6 @@ Task<std::shared_ptr<Browser>> Browser::launch(LaunchOptions options, const Dead
   co_return co_await start(std::move(process), std::move(channel), deadline);
 }
 
-Task<std::shared_ptr<Browser>> Browser::attach(std::string url, io::HttpClient& http, const Deadline& deadline) {
-  if (!url.starts_with("ws")) {
-    io::HttpRequest request;
-    request.url = (url.ends_with('/') ? url : url + "/") + "json/version";
-    io::HttpResponse response;
-    try {
-      response = co_await http.send(request, deadline);
-    } catch (const Error& error) {
-      throw Error::unavailable(Code::browser, fmt::format("cannot attach to a browser: {}", error.what()));
-    }
-    url = io::string_member(io::try_parse_json(response.body).value_or(Json()), "webSocketDebuggerUrl");
-    if (url.empty())
-      throw Error::unavailable(Code::browser, fmt::format("{} names no browser to attach to", request.url));
-  }
-  auto channel = co_await io::open_websocket(url, deadline);
-  co_return co_await start(nullptr, std::move(channel), deadline);
-}
-
 Task<std::unique_ptr<web::Port>> Browser::open_context(const SurfaceOptions& options, const Deadline& deadline) {
   const bool uses_profile = process_ && process_->has_lasting_profile();
   const bool has_proxy = !options.proxy.empty();
@@ -107,6 +89,7 @@ Task<std::unique_ptr<web::Port>> Browser::open_context(const SurfaceOptions& opt
 }
 
 Task<> Browser::close(const Deadline& deadline) {
+  if (lease_) co_await lease_->release(deadline);
   if (!process_ || !process_->has_lasting_profile()) co_return;
   session_.send(cdp::browser::Close{});
   co_await process_->await_exit(deadline);

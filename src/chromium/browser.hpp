@@ -4,6 +4,7 @@
 #include "cdp/connection.hpp"
 #include "chromium/launcher.hpp"
 #include "web/port.hpp"
+#include "webdriver/session.hpp"
 
 namespace tiller::chromium {
 
@@ -15,14 +16,16 @@ class Browser : public std::enable_shared_from_this<Browser> {
   static Task<std::shared_ptr<Browser>> start(std::unique_ptr<BrowserProcess> process,
                                               std::unique_ptr<io::Channel> channel, const Deadline& deadline);
   static Task<std::shared_ptr<Browser>> launch(LaunchOptions options, const Deadline& deadline);
-  /// `url` is the browser's WebSocket, or the http:// address of its debugging port.
-  static Task<std::shared_ptr<Browser>> attach(std::string url, io::HttpClient& http, const Deadline& deadline);
 
   Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel);
 
   /// An isolated context; or, with a lasting profile, the profile's own.
   Task<std::unique_ptr<web::Port>> open_context(const SurfaceOptions& options, const Deadline& deadline);
-  /// Lets the browser save a lasting profile. The process ends with the last owner in any case.
+  /// The browser is a grid's, and close() gives it back.
+  void hold(std::shared_ptr<webdriver::Session> lease) { lease_ = std::move(lease); }
+  /// It may run on another machine, with another disk.
+  [[nodiscard]] bool is_remote() const { return !process_; }
+  /// Lets the browser save a lasting profile, and ends a lease. A process ends with the last owner in any case.
   Task<> close(const Deadline& deadline);
   [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }
 
@@ -37,6 +40,7 @@ class Browser : public std::enable_shared_from_this<Browser> {
   void route_attachment(const cdp::target::AttachedToTarget& event);
 
   std::unique_ptr<BrowserProcess> process_;
+  std::shared_ptr<webdriver::Session> lease_;
   cdp::Connection connection_;
   cdp::Session session_;
   std::vector<Context*> contexts_;

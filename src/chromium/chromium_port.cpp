@@ -6,6 +6,7 @@
 namespace tiller::chromium {
 namespace {
 
+using web::all_of;
 using web::KeyEvent;
 using web::MouseEvent;
 
@@ -37,21 +38,20 @@ Future<> send_key(const cdp::Session& session, const KeyEvent& event) {
       cdp::input::DispatchKeyEvent{type, event.modifiers, event.text, event.code, event.key, event.virtual_code});
 }
 
-/// Ready when the last part is; but a part that was refused fails the whole, since input must not half arrive unsaid.
-Future<> all_of(const std::vector<Future<>>& parts) {
-  const Future<> whole;
-  const auto left = std::make_shared<std::size_t>(parts.size());
-  for (const auto& part : parts) {
-    part.on_ready([whole, left](const Future<>& ready) {
-      try {
-        ready.take();
-        if (--*left == 0) whole.resolve({});
-      } catch (...) {
-        whole.reject(std::current_exception());
-      }
-    });
+bool is_click(const std::vector<MouseEvent>& events) {
+  return events.size() > 2 && events.back().kind == MouseEvent::Kind::release && !events.back().is_right_button;
+}
+
+/// The browser makes its own mouse events and click of each tap.
+Future<> tap(const cdp::Session& session, const std::vector<MouseEvent>& events) {
+  std::vector<Future<>> replies;
+  for (const MouseEvent& event : events) {
+    if (event.kind != MouseEvent::Kind::release) continue;
+    const Json finger = {{"x", event.at.x}, {"y", event.at.y}};
+    replies.push_back(session.send(cdp::input::DispatchTouchEvent{"touchStart", Json::array({finger})}));
+    replies.push_back(session.send(cdp::input::DispatchTouchEvent{"touchEnd", Json::array()}));
   }
-  return whole;
+  return all_of(replies);
 }
 
 Json as_stored_cookie(const Json& cookie) {
@@ -77,6 +77,7 @@ class ChromiumPort final : public web::Port {
   explicit ChromiumPort(std::unique_ptr<Context> context) : context_(std::move(context)) {}
 
   [[nodiscard]] std::string name() const override { return "Chromium"; }
+  [[nodiscard]] bool taps() const override { return context_->has_touch(); }
   web::Scene& scene() override { return context_->scene(); }
   Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
 
@@ -107,6 +108,7 @@ class ChromiumPort final : public web::Port {
 
   Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) override {
     const TargetPtr target = context_->target_of(tab);
+    if (context_->has_touch() && is_click(events)) return tap(target->session, events);
     std::vector<Future<>> replies;
     replies.reserve(events.size());
     for (const MouseEvent& event : events) {
@@ -139,12 +141,13 @@ class ChromiumPort final : public web::Port {
 
   Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
                    const Deadline& deadline) override {
-    return set_input_files(context_->worlds_of(frame), input, std::move(paths), deadline);
+    return set_input_files(context_->worlds_of(frame), {.element = input}, std::move(paths),
+                           context_->browser().is_remote(), deadline);
   }
 
-  Future<> answer_chooser(const web::FileChooser& chooser, const std::vector<std::string>& paths) override {
-    return send(chooser.frame,
-                cdp::dom::SetFileInputFiles{.files = paths, .backend_node_id = std::stoi(chooser.input)});
+  Task<> answer_chooser(web::FileChooser chooser, std::vector<std::string> paths, const Deadline& deadline) override {
+    return set_input_files(context_->worlds_of(chooser.frame), {.backend_node = std::stoi(chooser.input)},
+                           std::move(paths), context_->browser().is_remote(), deadline);
   }
 
   Future<> answer_dialog(const std::string& tab, bool accept, const std::string& text) override {

@@ -55,9 +55,11 @@ Task<> Context::configure(const Deadline& deadline) {
 
 Task<> Context::close(const Deadline& deadline) {
   is_closed_ = true;
-  if (!id_) co_return co_await browser_->close(deadline);
-  const auto disposed = browser_->session().send(cdp::target::DisposeBrowserContext{.browser_context_id = *id_});
-  co_await io::failure_of(disposed.get(deadline));
+  if (id_) {
+    const auto disposed = browser_->session().send(cdp::target::DisposeBrowserContext{.browser_context_id = *id_});
+    co_await io::failure_of(disposed.get(deadline));
+  }
+  co_await browser_->close(deadline);
 }
 
 TargetPtr Context::target_of(const std::string& frame) const {

@@ -44,6 +44,7 @@ class Context {
   [[nodiscard]] const std::optional<std::string>& id() const { return id_; }
   [[nodiscard]] const std::string& world_name() const { return world_name_; }
   [[nodiscard]] Browser& browser() const { return *browser_; }
+  [[nodiscard]] bool has_touch() const { return options_.viewport.has_touch; }
   web::Scene& scene() { return scene_; }
 
   /// These throw `stale` for what has gone.

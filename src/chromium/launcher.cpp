@@ -1,5 +1,7 @@
 #include "chromium/launcher.hpp"
 
+#include <algorithm>
+
 #include "io/text.hpp"
 
 namespace tiller::chromium {
@@ -8,11 +10,21 @@ namespace {
 constexpr std::uintmax_t enough_shared_memory = std::uintmax_t{2} << 30U;
 
 std::vector<std::string> command_for(const LaunchOptions& options, const fs::path& profile) {
+  std::vector<std::string> command{options.executable.string(), "--user-data-dir=" + profile.string(),
+                                   "--remote-debugging-pipe", "--no-startup-window"};
+  if (!options.uses_pipe) command.emplace_back("--remote-debugging-port=0");
+  if (options.sandbox && io::is_root()) command.emplace_back("--no-sandbox");
+  std::error_code error;
+  if (fs::space("/dev/shm", error).available < enough_shared_memory || error)
+    command.emplace_back("--disable-dev-shm-usage");
+  std::ranges::move(behaviour_flags(options), std::back_inserter(command));
+  return command;
+}
+
+}  // namespace
+
+std::vector<std::string> behaviour_flags(const LaunchOptions& options) {
   std::vector<std::string> command{
-      options.executable.string(),
-      "--user-data-dir=" + profile.string(),
-      "--remote-debugging-pipe",
-      "--no-startup-window",
       // No prompts, and no traffic of the browser's own.
       "--no-first-run",
       "--no-default-browser-check",
@@ -43,7 +55,6 @@ std::vector<std::string> command_for(const LaunchOptions& options, const fs::pat
       "--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,"
       "AutofillServerCommunication,NetworkTimeServiceQuerying,DeferRendererTasksAfterInput",
   };
-  if (!options.uses_pipe) command.emplace_back("--remote-debugging-port=0");
   if (options.headless) {
     // A headless browser finds no mouse, and pages would then turn their hover styles off.
     command.insert(
@@ -51,15 +62,10 @@ std::vector<std::string> command_for(const LaunchOptions& options, const fs::pat
         {"--headless", "--disable-gpu", "--hide-scrollbars", "--mute-audio",
          "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"});
   }
-  if (!options.sandbox || io::is_root()) command.emplace_back("--no-sandbox");
+  if (!options.sandbox) command.emplace_back("--no-sandbox");
   if (options.restricts_hosts) command.emplace_back("--force-webrtc-ip-handling-policy=disable_non_proxied_udp");
-  std::error_code error;
-  if (fs::space("/dev/shm", error).available < enough_shared_memory || error)
-    command.emplace_back("--disable-dev-shm-usage");
   return command;
 }
-
-}  // namespace
 
 std::optional<fs::path> find_executable(bool headless) {
   std::vector<fs::path> places;

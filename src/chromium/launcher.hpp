@@ -17,6 +17,9 @@ struct LaunchOptions {
   bool operator==(const LaunchOptions&) const = default;
 };
 
+/// The flags that make Chromium quiet and predictable, wherever it runs.
+std::vector<std::string> behaviour_flags(const LaunchOptions& options);
+
 /// Beside tiller, then where `tiller install` puts it, then on PATH and in the usual places.
 std::optional<fs::path> find_executable(bool headless);
 

@@ -1,5 +1,6 @@
 #include "chromium/scripting.hpp"
 
+#include "chromium/uploads.hpp"
 #include "io/text.hpp"
 
 namespace tiller::chromium {
@@ -11,14 +12,6 @@ using cdp::runtime::RemoteObject;
 
 constexpr const char* handle_group = "tiller";
 constexpr int most_roots_searched = 2000;
-
-/// Turns a script's result into JSON: calls a function, awaits a promise, and shows nodes and collections plainly.
-constexpr const char* to_json_function = R"(async function (element) {
-  const value = await (typeof this === 'function' ? this(element) : this);
-  return JSON.stringify(value, (_, item) => item instanceof Node ? item.outerHTML ?? item.textContent
-    : item instanceof Set || item instanceof Map || item instanceof NodeList || item instanceof HTMLCollection ? [...item]
-    : typeof item === 'bigint' || item instanceof Error ? String(item) : item) ?? 'null';
-})";
 
 /// Lets go of the handles made while it lived.
 class Handles {
@@ -183,14 +176,26 @@ Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t elem
     result = co_await run(worlds, function, deadline).get(deadline, "the script");
   }
   if (!result->object_id) co_return result->value.value_or(result->description ? Json(*result->description) : Json());
-  const auto converting = call_on(worlds.target->session, *result, to_json_function, std::move(arguments));
+  const auto converting = call_on(worlds.target->session, *result, web::to_json_function, std::move(arguments));
   const std::string json = co_await converting.get(deadline, "the script");
   co_return io::parse_json(json, "the script's result");
 }
 
-Task<> set_input_files(Worlds worlds, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline) {
+Task<> set_input_files(Worlds worlds, FileInput input, std::vector<std::string> paths, bool by_content,
+                       const Deadline& deadline) {
   const Handles handles(worlds.target);
-  const RemoteObject element = co_await handle_of(worlds, input).get(deadline);
+  const auto finding = input.element != 0
+                           ? handle_of(worlds, input.element)
+                           : resolve(worlds.target->session, {.backend_node_id = input.backend_node,
+                                                              .execution_context_id = worlds.isolated_number});
+  const RemoteObject element = co_await finding.get(deadline);
+  if (by_content) {
+    std::vector<CallArgument> files(1);
+    files.front().value = pack_files(paths);
+    const auto filling = call_on(worlds.target->session, element, unpack_files_function, std::move(files));
+    co_await filling.get(deadline);
+    co_return;
+  }
   const auto setting = worlds.target->session.send(
       cdp::dom::SetFileInputFiles{.files = std::move(paths), .object_id = element.object_id});
   co_await setting.get(deadline);

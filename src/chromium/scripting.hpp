@@ -10,6 +10,14 @@ Task<std::string> identify_frame_owner(Worlds parent, std::string frame, const D
 /// `frames` are all in one process.
 Task<> reveal_closed_roots_in(std::vector<Worlds> frames, const Deadline& deadline);
 Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t element, const Deadline& deadline);
-Task<> set_input_files(Worlds worlds, std::uint32_t input, std::vector<std::string> paths, const Deadline& deadline);
+
+/// A file input, by the runtime's id or by the browser's.
+struct FileInput {
+  std::uint32_t element = 0;
+  int backend_node = 0;
+};
+/// With `by_content` the files' bytes are sent, for a browser that cannot read this disk.
+Task<> set_input_files(Worlds worlds, FileInput input, std::vector<std::string> paths, bool by_content,
+                       const Deadline& deadline);
 
 }  // namespace tiller::chromium

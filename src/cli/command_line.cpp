@@ -3,7 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "io/trace.hpp"
-#include "mcp/server.hpp"
+
 #include "ops/vocabulary.hpp"
 
 namespace tiller::cli {
@@ -42,9 +42,10 @@ class CommandLine {
     add_settings();
     add_page_commands();
     add("mcp", "Serve the Model Context Protocol on standard input and output", serve_mcp);
+    add("serve", "Serve POST /execute, and the Model Context Protocol at /mcp, over HTTP", serve_http);
     add_test_commands();
     add("chat", "Talk to the tools; a model chooses among them", chat);
-    add("doctor", "Explain the browser, sandbox, fonts and model that are found", doctor);
+    add_set_up_commands();
   }
 
   int run(int count, char** arguments) {
@@ -65,8 +66,17 @@ class CommandLine {
  private:
   using Command = std::function<Task<int>(const Invocation&)>;
 
-  static Task<int> serve_mcp(const Invocation& invocation) {
-    co_await mcp::serve_stdio(invocation.workspace, invocation.stop);
+  Task<int> print_completions() {
+    const auto describe = [](const CLI::App& command, std::string name) {
+      CommandInfo info{std::move(name)};
+      for (const CLI::Option* option : command.get_options())
+        info.options.insert(info.options.end(), option->get_lnames().begin(), option->get_lnames().end());
+      return info;
+    };
+    std::vector<CommandInfo> commands{describe(app_, "")};
+    for (const CLI::App* command : std::as_const(app_).get_subcommands({}))
+      commands.push_back(describe(*command, command->get_name()));
+    print(completion_script(shell_, commands));
     co_return passed;
   }
 
@@ -151,10 +161,32 @@ class CommandLine {
     reporting.add_option("-o,--output", test_.output, "The file (report.html in the state folder)");
   }
 
+  void add_set_up_commands() {
+    add("doctor", "Explain the browser, sandbox, fonts and model that are found", doctor);
+    CLI::App& installing = add("install", "Download the pinned Chrome for Testing headless shell",
+                               [this](const Invocation& each) { return install(each, install_); });
+    auto* digest =
+        installing.add_option("--sha256", install_.sha256, "The archive's digest, in place of the pinned one");
+    installing.add_option("--chrome-version", install_.version, "Another version than the pinned one")->needs(digest);
+    add("completions", "Print a completion script", [this](const Invocation&) { return print_completions(); })
+        .add_option("shell", shell_, "As in: source <(tiller completions bash)")
+        ->required()
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}));
+  }
+
+  /// `tiller serve` also reads the files of selenium-mcp-server-ai, where that project keeps them.
+  [[nodiscard]] std::vector<fs::path> settings_files() const {
+    std::vector<fs::path> files{"tiller.properties"};
+    if (name_ != "serve") return files;
+    for (const fs::path folder : {".", "src/main/resources"})
+      files.insert(files.end(), {folder / "config.properties", folder / "selenium_operations.properties"});
+    return files;
+  }
+
   int execute() {
     io::Loop loop;
-    session::Workspace workspace(loop, Settings::load(flags_, process_variables(), {"tiller.properties"}),
-                                 name_ == "mcp");
+    session::Workspace workspace(loop, Settings::load(flags_, process_variables(), settings_files()),
+                                 name_ == "mcp" || name_ == "serve");
     if (workspace.settings.trace) io::trace::enable();
     const Invocation invocation{workspace, std::make_shared<Cancellation>(), prints_json_};
     int signal = 0;
@@ -187,6 +219,8 @@ class CommandLine {
   RunArguments run_;
   PageArguments page_;
   TestArguments test_;
+  InstallArguments install_;
+  std::string shell_;
 };
 
 }  // namespace

@@ -46,6 +46,11 @@ struct TestArguments {
   bool screenshots = true;
 };
 
+struct InstallArguments {
+  std::string version;
+  std::string sha256;
+};
+
 Task<int> test(const Invocation& invocation, const TestArguments& arguments);
 Task<int> results(const Invocation& invocation, const TestArguments& arguments);
 Task<int> report(const Invocation& invocation, const TestArguments& arguments);
@@ -56,6 +61,17 @@ Task<int> screenshot(const Invocation& invocation, const PageArguments& argument
 Task<int> pdf(const Invocation& invocation, const PageArguments& arguments);
 Task<int> get(const Invocation& invocation, const PageArguments& arguments);
 Task<int> doctor(const Invocation& invocation);
+Task<int> serve_mcp(const Invocation& invocation);
+Task<int> serve_http(const Invocation& invocation);
+Task<int> install(const Invocation& invocation, const InstallArguments& arguments);
+
+/// A command and its options, for completions. The one with no name holds those that all commands take.
+struct CommandInfo {
+  std::string name;
+  std::vector<std::string> options;
+};
+/// `shell` is bash, zsh or fish.
+std::string completion_script(const std::string& shell, const std::vector<CommandInfo>& commands);
 
 /// Without control characters, which a page could use to command the terminal.
 std::string for_terminal(std::string_view text);

@@ -36,7 +36,7 @@ Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
     co_return false;
   }
   const std::string agent = io::string_member(result.value, "agent");
-  const std::size_t version = std::min(agent.find("Chrome/"), agent.size());
+  const std::size_t version = std::min({agent.find("Chrome/"), agent.find("Firefox/"), agent.size()});
   const std::string place =
       settings.browser_url.empty()
           ? platform::choose_browser(settings, session.driver.options().surface).executable.string()
@@ -44,7 +44,8 @@ Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
   diagnosis.add("browser", true,
                 fmt::format("{} {}", place, agent.substr(version, agent.find(' ', version) - version)));
   diagnosis.add("sandbox", true,
-                io::is_root()      ? "off, because Chromium has none for root; run as another user to get it"
+                !settings.browser_url.empty() || text::contains(agent, "Firefox/") ? "as that browser has it"
+                : io::is_root()    ? "off, because Chromium has none for root; run as another user to get it"
                 : settings.sandbox ? "on"
                                    : "off, by the setting");
   const bool has_fonts = io::flag_member(result.value, "hasFonts");
@@ -68,7 +69,7 @@ Task<int> doctor(const Invocation& invocation) {
                 : is_well ? "none, so only literal and cached steps run; set OPENAI_API_KEY or TILLER_MODEL for others"
                           : model);
   diagnosis.show(invocation.prints_json);
-  co_return has_browser&& is_well ? passed : unavailable;
+  co_return (has_browser && is_well) ? passed : unavailable;
 }
 
 }  // namespace tiller::cli

@@ -55,6 +55,12 @@ std::string lower(std::string_view text) {
   return result;
 }
 
+std::string upper(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+  return result;
+}
+
 std::string squeeze(std::string_view text) {
   std::string result;
   for (const char letter : replace_all(replace_all(text, "\u00A0", " "), "\u202F", " ")) {

@@ -17,6 +17,7 @@ bool is_word_character(char letter);
 
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
+std::string upper(std::string_view text);
 /// Trimmed, with each run of white space, no-break spaces included, as one space.
 std::string squeeze(std::string_view text);
 bool contains(std::string_view text, std::string_view part);

@@ -112,7 +112,9 @@ Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, co
   }
   if (const auto request = request_in(sentence)) co_return co_await look_up(*request, false, outcome, deadline);
 
-  const auto operations = parse_step(sentence);
+  auto operations = parse_step(sentence);
+  if (operations && !options_.hints.empty())
+    operations->front() = co_await aim_by_hint(operations->front(), sentence, options_.hints, driver_, deadline);
   bool is_literal = operations.has_value();
   if (operations) is_literal = co_await applies(operations->front(), key_for("do", sentence), deadline);
   if (!is_literal) co_return co_await pursue(sentence, outcome, deadline);

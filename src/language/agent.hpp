@@ -2,6 +2,7 @@
 // the model.
 #pragma once
 
+#include "language/hints.hpp"
 #include "language/plan.hpp"
 #include "language/reading.hpp"
 #include "llm/model.hpp"
@@ -26,6 +27,7 @@ struct AgentOptions {
   bool plans = true;  ///< False allows one model call for a goal.
   bool is_frozen = false;
   bool may_evaluate = false;
+  std::vector<Hint> hints;
 };
 
 class Agent {

@@ -16,8 +16,9 @@ struct Plan {
 
 struct Situation {
   std::string goal;
-
-  text::Strings history;  ///< What has been done for this goal, and what came of it.
+  text::Strings hints;       ///< Which elements the user's own names stand for.
+  text::Strings operations;  ///< The only ones that may run; none allows all.
+  text::Strings history;     ///< What has been done for this goal, and what came of it.
   Page page;
   bool may_evaluate = false;
   bool is_small_model = false;

@@ -113,7 +113,7 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
   Pursuit pursuit{.outcome = outcome};
   Situation& situation = pursuit.situation;
   situation = {.goal = key.step,
-
+               .operations = driver_.options().operations,
                .may_evaluate = options_.may_evaluate,
                .is_small_model = model_.is_self_hosted()};
   const auto entry = cache_.find(key);
@@ -141,7 +141,10 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
                   text::counted(static_cast<std::size_t>(calls), "model call"),
                   situation.history.empty() ? "nothing" : situation.history.back());
     }
-    if (model_.is_wanted()) situation.page = co_await observe(deadline);
+    if (model_.is_wanted()) {
+      situation.page = co_await observe(deadline);
+      situation.hints = co_await describe_hints(options_.hints, driver_, deadline);
+    }
     co_await consult(plan_prompt(situation), accept, options_.plans, deadline);
     if (plan.status == Plan::Status::impossible)
       throw Error(Code::not_found, "the goal cannot be met here: {}", plan.explanation);

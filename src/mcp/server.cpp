@@ -5,16 +5,12 @@
 namespace tiller::mcp {
 namespace {
 
-constexpr std::array<std::string_view, 4> handshake_revisions{"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"};
-constexpr const char* modern_revision = "2026-07-28";
-constexpr const char* version_key = "io.modelcontextprotocol/protocolVersion";
 constexpr int an_hour_in_ms = 3'600'000;
 constexpr std::size_t largest_batch = 100;
 
 constexpr const char* instructions =
     "Start with act: navigate. Its reply lists the page with refs such as [e12]; act on those, several operations a "
-    "call. Replies show what changed, "
-    "so a snapshot is rarely needed.";
+    "call. Replies show what changed, so a snapshot is rarely needed.";
 
 enum RpcCode : std::int16_t {
   unparsable = -32700,
@@ -86,7 +82,7 @@ Json id_near_start(const std::string& text) {
 void Server::receive(const std::string& text) {
   if (text::trim(text).empty()) return;
   try {
-    io::start(answer(io::parse_json(text, "the message")));
+    io::start(answer(io::parse_json(text, "the message"), {.send = send_}));
   } catch (const Error& error) {
     send_(error.code() == Code::limit ? failure(id_near_start(text), RpcError(invalid_request, error.what()))
                                       : failure(nullptr, RpcError(unparsable, error.what())));
@@ -98,7 +94,7 @@ void Server::receive_oversized(const std::string& start) {
                                                                             max_message_bytes >> 20U))));
 }
 
-Task<> Server::answer(Json message) {
+Task<> Server::answer(Json message, Caller caller) {
   ++unanswered_;
   const Subscription counted(this, [](Server* server) {
     --server->unanswered_;
@@ -107,16 +103,16 @@ Task<> Server::answer(Json message) {
   Json response;
   if (message.is_array() && !message.empty() && message.size() <= largest_batch) {
     for (Json& item : message) {
-      Json part = co_await respond(std::move(item));
+      Json part = co_await respond(std::move(item), caller);
       if (!part.is_null()) response.push_back(std::move(part));
     }
   } else {
-    response = co_await respond(std::move(message));
+    response = co_await respond(std::move(message), caller);
   }
-  if (!response.is_null()) send_(response);
+  if (!response.is_null()) caller.send(response);
 }
 
-Task<Json> Server::respond(Json message) {
+Task<Json> Server::respond(Json message, const Caller& caller) {
   const Json id = io::member(message, "id");
   const bool has_proper_id = id.is_string() || id.is_number_integer();
   const std::string method = io::string_member(message, "method");
@@ -137,7 +133,7 @@ Task<Json> Server::respond(Json message) {
   try {
     const bool modern = is_modern(method, message["params"]);
     if (modern && method == "ping") throw RpcError(unknown_method, "this revision has no ping");
-    Json result = co_await dispatch(method, id, std::move(message["params"]));
+    Json result = co_await dispatch(method, id, std::move(message["params"]), caller);
     if (modern) {
       result["resultType"] = "complete";
       result["_meta"]["io.modelcontextprotocol/serverInfo"] = server_info();
@@ -153,9 +149,9 @@ Task<Json> Server::respond(Json message) {
   }
 }
 
-Task<Json> Server::dispatch(const std::string& method, const Json& id, Json params) {
+Task<Json> Server::dispatch(const std::string& method, const Json& id, Json params, const Caller& caller) {
   if (!params.is_null() && !params.is_object()) throw RpcError(invalid_params, "params must be an object");
-  if (method == "tools/call") co_return co_await call_tool(id, std::move(params));
+  if (method == "tools/call") co_return co_await call_tool(id, std::move(params), caller);
   Json result = Json::object();
   if (method == "initialize") {
     const auto* asked = std::ranges::find(handshake_revisions, io::string_member(params, "protocolVersion"));
@@ -174,7 +170,7 @@ Task<Json> Server::dispatch(const std::string& method, const Json& id, Json para
   co_return result;
 }
 
-Task<Json> Server::call_tool(const Json& id, Json params) {
+Task<Json> Server::call_tool(const Json& id, Json params, const Caller& caller) {
   const std::string name = io::string_member(params, "name");
   const tools::Tool* tool = tools::Toolbox::find(name);
   if (tool == nullptr) {
@@ -189,15 +185,15 @@ Task<Json> Server::call_tool(const Json& id, Json params) {
 
   std::function<void(const std::string&)> progress;
   if (const Json token = io::member(io::member(params, "_meta"), "progressToken"); !token.is_null()) {
-    progress = [this, token, count = std::make_shared<int>(0),
+    progress = [send = caller.send, token, count = std::make_shared<int>(0),
                 cancellation = call->second](const std::string& message) {
       if (cancellation->is_cancelled()) return;
-      send_({{"jsonrpc", "2.0"},
-             {"method", "notifications/progress"},
-             {"params", {{"progressToken", token}, {"progress", ++*count}, {"message", text::shorten(message, 200)}}}});
+      send({{"jsonrpc", "2.0"},
+            {"method", "notifications/progress"},
+            {"params", {{"progressToken", token}, {"progress", ++*count}, {"message", text::shorten(message, 200)}}}});
     };
   }
-  const Deadline deadline = Deadline(toolbox_.workspace().loop).cancelled_by(call->second);
+  const Deadline deadline = Deadline(toolbox_.workspace().loop).cancelled_by(call->second).cancelled_by(caller.gone);
   tools::Reply reply = co_await toolbox_.call(*tool, std::move(params["arguments"]), deadline, std::move(progress));
   co_return content_of(std::move(reply));
 }

@@ -27,6 +27,10 @@ Json StepResult::to_json() const {
   return json;
 }
 
+bool DriverOptions::allows(const std::string& type) const {
+  return operations.empty() || std::ranges::find(operations, type) != operations.end();
+}
+
 Driver::Driver(Platforms& platforms, io::HttpClient& http, DriverOptions options, Secrets secrets)
     : platforms_(platforms), http_(http), options_(std::move(options)), secrets_(std::move(secrets)) {
   options_.surface.downloads = options_.artifacts / "downloads";
@@ -55,14 +59,13 @@ Task<> Driver::close(const Deadline& deadline) {
   const std::unique_ptr<Surface> closing = std::move(surface_);
   options_.surface.first_ref = closing->next_ref();
   last_picture.reset();
-
   const Deadline soon(deadline.loop(), Millis(5000));
   co_await io::failure_of(closing->close(soon));
 }
 
 Task<> Driver::perform(const Operation& operation, StepResult& result, const Deadline& deadline) {
   const std::string& type = operation.type();
-
+  if (!options_.allows(type)) throw Error(Code::blocked, "the operations setting does not allow {}", type);
   std::optional<Operation> expanded;
   if (text::contains(io::to_text(operation.json()), "${secret.")) {
     Json json = operation.json();

@@ -31,6 +31,9 @@ struct DriverOptions {
   std::string base_url;
   fs::path artifacts;
   Millis timeout{5000};
+  text::Strings operations;  ///< The only ones that may run; none allows all.
+
+  [[nodiscard]] bool allows(const std::string& type) const;
 };
 
 /// A request that tiller made itself, and its answer.

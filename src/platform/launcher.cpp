@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
-#include "chromium/browser.hpp"
+#include "appium/app_surface.hpp"
+#include "chromium/remote.hpp"
+#include "firefox/browser.hpp"
 #include "io/queue.hpp"
 #include "io/text.hpp"
 #include "web/web_surface.hpp"
@@ -12,52 +14,88 @@ namespace {
 
 bool is_headless(const SurfaceOptions& options) { return options.headless || !io::has_display(); }
 
+/// The running browsers of one kind. Drivers that want the same options share one, unless it has a lasting profile.
+template <class Browser, class Options>
+class Pool {
+ public:
+  Task<std::shared_ptr<Browser>> get(Options options, const Deadline& deadline) {
+    if (!options.profile.empty()) co_return co_await Browser::launch(options, deadline);
+    const Subscription turn = co_await launching_.enter(deadline);
+    std::erase_if(running_, [](const auto& each) { return !each.second->is_alive(); });
+    for (const auto& each : running_) {
+      if (each.first == options) co_return each.second;
+    }
+    const auto browser = co_await Browser::launch(options, deadline);
+    running_.emplace_back(options, browser);
+    co_return browser;
+  }
+
+ private:
+  io::Queue launching_;
+  std::vector<std::pair<Options, std::shared_ptr<Browser>>> running_;
+};
+
+template <class Browser>
+Task<std::unique_ptr<Surface>> open_in(std::shared_ptr<Browser> browser, const SurfaceOptions& options,
+                                       const Deadline& deadline) {
+  std::unique_ptr<web::Port> port;
+  std::optional<Error> failure;
+  try {
+    port = co_await browser->open_context(options, deadline);
+  } catch (const Error& error) {
+    failure = error;
+  }
+  if (!failure) co_return co_await web::open_surface(std::move(port), options, deadline);
+  const Deadline tidying(deadline.loop(), Millis(5000));
+  co_await browser->close(tidying);
+  throw Error(*failure);
+}
+
 class Launcher final : public Platforms {
  public:
   Launcher(const Settings& settings, io::HttpClient& http) : settings_(settings), http_(http) {}
 
   Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
+    const std::string url = options.server_url.empty() ? settings_.browser_url : options.server_url;
     if (options.platform == "android" || options.platform == "ios")
-      throw Error(Code::unsupported, "tiller does not drive {} apps yet", options.platform);
-    const std::shared_ptr<chromium::Browser> browser = co_await browser_for(options, deadline);
-    auto port = co_await browser->open_context(options, deadline);
-    co_return co_await web::open_surface(std::move(port), options, deadline);
+      co_return co_await appium::open_app(url, options, http_, deadline);
+
+    chromium::LaunchOptions launch{.headless = options.headless,
+                                   .sandbox = settings_.sandbox,
+                                   .uses_pipe = settings_.transport == "pipe",
+                                   .restricts_hosts = options.allowed_hosts.is_restricted(),
+                                   .profile = options.profile};
+    if (!url.empty()) {
+      if ((options.platform.empty() ? settings_.browser : options.platform) == "firefox" || !options.profile.empty())
+        throw Error(Code::unsupported, "a remote browser must be Chromium, and cannot use a profile");
+      const auto browser = co_await chromium::connect_remote(url, launch, options.server_capabilities, http_, deadline);
+      co_return co_await open_in(browser, options, deadline);
+    }
+    const BrowserChoice choice = choose_browser(settings_, options);
+    if (choice.kind == "firefox") co_return co_await open_firefox(choice.executable, options, deadline);
+    launch.executable = choice.executable;
+    launch.headless = is_headless(options);
+    const auto browser = co_await chromiums_.get(launch, deadline);
+    co_return co_await open_in(browser, options, deadline);
   }
 
  private:
-  Task<std::shared_ptr<chromium::Browser>> browser_for(const SurfaceOptions& options, const Deadline& deadline) {
-    const std::string url = options.server_url.empty() ? settings_.browser_url : options.server_url;
-    if (!url.empty()) co_return co_await chromium::Browser::attach(url, http_, deadline);
-
-    const BrowserChoice choice = choose_browser(settings_, options);
-    if (choice.kind != "chrome")
-      throw Error::unavailable(Code::unsupported, "tiller does not drive Firefox yet; use Chromium");
-    const chromium::LaunchOptions launch{.executable = choice.executable,
-                                         .headless = is_headless(options),
-                                         .sandbox = settings_.sandbox,
-                                         .uses_pipe = settings_.transport == "pipe",
-                                         .restricts_hosts = options.allowed_hosts.is_restricted(),
-                                         .profile = options.profile};
-    if (!options.profile.empty()) co_return co_await chromium::Browser::launch(launch, deadline);
-
-    const Subscription turn = co_await launching_.enter(deadline);
-    std::erase_if(shared_, [](const Shared& each) { return !each.browser->is_alive(); });
-    if (const auto found = std::ranges::find(shared_, launch, &Shared::options); found != shared_.end())
-      co_return found->browser;
-    const auto browser = co_await chromium::Browser::launch(launch, deadline);
-    shared_.push_back({launch, browser});
-    co_return browser;
+  Task<std::unique_ptr<Surface>> open_firefox(fs::path executable, const SurfaceOptions& options,
+                                              const Deadline& deadline) {
+    if (settings_.transport == "pipe")
+      throw Error::unavailable(Code::unsupported, "Firefox can be driven only through a port, not --transport pipe");
+    const firefox::LaunchOptions launch{.executable = std::move(executable),
+                                        .headless = is_headless(options),
+                                        .allowed_hosts = options.allowed_hosts.patterns(),
+                                        .profile = options.profile};
+    const auto browser = co_await firefoxes_.get(launch, deadline);
+    co_return co_await open_in(browser, options, deadline);
   }
-
-  struct Shared {
-    chromium::LaunchOptions options;
-    std::shared_ptr<chromium::Browser> browser;
-  };
 
   const Settings& settings_;
   io::HttpClient& http_;
-  io::Queue launching_;
-  std::vector<Shared> shared_;
+  Pool<chromium::Browser, chromium::LaunchOptions> chromiums_;
+  Pool<firefox::Browser, firefox::LaunchOptions> firefoxes_;
 };
 
 }  // namespace
@@ -70,15 +108,23 @@ BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& opt
     if (!io::is_executable(path))
       throw Error::unavailable(
           Code::browser, fmt::format("{} is not an executable file; correct TILLER_BROWSER_PATH, or unset it", named));
-    if (kind.empty()) kind = text::contains(text::lower(path.filename().string()), "firefox") ? "firefox" : "chrome";
-    return {kind, path};
+    const char* own_kind = text::contains(text::lower(path.filename().string()), "firefox") ? "firefox" : "chrome";
+    // A driver may ask for the other browser than the one that the path names.
+    if (options.platform.empty() || options.platform == (settings.browser.empty() ? own_kind : settings.browser))
+      return {kind.empty() ? own_kind : kind, path};
   }
-  if (kind == "firefox") return {kind, "firefox"};
+  if (kind == "firefox") {
+    const auto found = firefox::find_executable();
+    if (!found)
+      throw Error::unavailable(
+          Code::browser, "no Firefox was found; install one (apt-get install firefox-esr), or set TILLER_BROWSER_PATH");
+    return {kind, *found};
+  }
   const auto found = chromium::find_executable(is_headless(options));
   if (!found)
-    throw Error::unavailable(
-        Code::browser,
-        "no Chromium was found; install one (apt-get install chromium-headless-shell), or set TILLER_BROWSER_PATH");
+    throw Error::unavailable(Code::browser,
+                             "no Chromium was found; install one (tiller install, or apt-get install "
+                             "chromium-headless-shell), or set TILLER_BROWSER_PATH");
   return {"chrome", *found};
 }
 

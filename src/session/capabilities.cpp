@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "io/url.hpp"
+#include "session/devices.hpp"
 #include "session/session.hpp"
 
 namespace tiller::session {
@@ -62,7 +63,7 @@ void read_viewport(const Option& option, Viewport& viewport) {
 }
 
 /// False for an option that is not about the browser.
-bool read_browser_option(const Option& option, const Workspace& workspace, SurfaceOptions& surface) {
+bool read_browser_option(const Option& option, const Settings& settings, SurfaceOptions& surface) {
   if (option.is("platformName") || option.is("browserName")) {
     const std::string name = text::lower(option.text());
     option.require(text::contains(" chrome chromium firefox android ios ", " " + name + " "),
@@ -89,10 +90,12 @@ bool read_browser_option(const Option& option, const Workspace& workspace, Surfa
     surface.user_agent = option.text();
   } else if (option.is("viewport")) {
     read_viewport(option, surface.viewport);
+  } else if (option.is("device")) {
+    emulate_device(option.text(), surface);
   } else if (option.is("profile")) {
     const std::string name = option.text();
     option.require(!name.empty() && name[0] != '.' && !text::contains(name, "/"), "a plain name");
-    surface.profile = workspace.settings.home / "profiles" / name;
+    surface.profile = settings.home / "profiles" / name;
   } else if (option.is("autoswitchToNewTab")) {
     surface.follows_new_tabs = option.flag();
   } else {
@@ -101,12 +104,34 @@ bool read_browser_option(const Option& option, const Workspace& workspace, Surfa
   return true;
 }
 
-void read_options(const Json& given, const Workspace& workspace, Capabilities& capabilities) {
+/// A vendor's capability, such as appium:app or se:name. Those that name a program or its flags are not passed on.
+bool is_for_server(const std::string& name) {
+  return text::contains(name, ":") && !name.starts_with("alumnium:") && !name.starts_with("tiller:") &&
+         !name.ends_with("Options");
+}
+
+/// Any Appium driver may stand behind a session, each with a platform name of its own.
+bool is_for_app(const Json& given) {
+  const std::string platform = text::lower(io::string_member(given, "platformName"));
+  return platform == "android" || platform == "ios" || given.contains("appium:automationName") ||
+         io::member(given, "appium:options").contains("automationName");
+}
+
+void read_options(const Json& given, const Settings& settings, Capabilities& capabilities) {
+  SurfaceOptions& surface = capabilities.driver.surface;
+  const bool is_app = is_for_app(given);
+  if (is_app) surface.platform = text::lower(io::string_member(given, "platformName")) == "ios" ? "ios" : "android";
+  // A device goes first, so that a viewport or a user agent beside it wins.
+  if (given.contains("device")) read_browser_option(Option("device", given["device"]), settings, surface);
   for (const auto& [name, value] : given.items()) {
     const Option option(name, value);
-    if (value.is_null() || read_browser_option(option, workspace, capabilities.driver.surface)) continue;
-    if (option.is("alumnium:options") || option.is("tiller:options") || option.is("driverSettings")) {
-      read_options(option.object(), workspace, capabilities);
+    if (value.is_null() || option.is("device")) continue;
+    if (is_for_server(name) || (is_app && (option.is("platformName") || option.is("browserName")))) {
+      surface.server_capabilities[name] = value;
+    } else if (read_browser_option(option, settings, surface)) {
+      continue;
+    } else if (option.is("alumnium:options") || option.is("tiller:options") || option.is("driverSettings")) {
+      read_options(option.object(), settings, capabilities);
     } else if (option.is("baseUrl")) {
       capabilities.driver.base_url = io::complete_url(option.text(), "");
     } else if (option.is("planner")) {
@@ -128,19 +153,26 @@ void read_options(const Json& given, const Workspace& workspace, Capabilities& c
 
 }  // namespace
 
-Capabilities parse_capabilities(const Json& given, const Workspace& workspace) {
+Json capabilities_object(const Json& given, const FileAccess& files) {
   Json object = given;
   if (given.is_string()) {
     const std::string written(text::trim(given.get_ref<const std::string&>()));
     const bool is_file = written.ends_with(".json");
-    object = written.empty() ? Json()
-                             : io::parse_json(is_file ? io::read_text_file(workspace.files.resolve(written)) : written,
-                                              "capabilities");
+    object = written.empty()
+                 ? Json()
+                 : io::parse_json(is_file ? io::read_text_file(files.resolve(written)) : written, "capabilities");
   }
+  if (!object.is_null() && !object.is_object()) throw Error(Code::invalid, "capabilities must be a JSON object");
+  return object;
+}
+
+void apply_capabilities(const Json& object, const Settings& settings, Capabilities& capabilities) {
+  if (!object.is_null()) read_options(object, settings, capabilities);
+}
+
+Capabilities parse_capabilities(const Json& given, const Workspace& workspace) {
   Capabilities capabilities = workspace.defaults();
-  if (object.is_null()) return capabilities;
-  if (!object.is_object()) throw Error(Code::invalid, "capabilities must be a JSON object");
-  read_options(object, workspace, capabilities);
+  apply_capabilities(capabilities_object(given, workspace.files), workspace.settings, capabilities);
   return capabilities;
 }
 

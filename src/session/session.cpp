@@ -1,6 +1,7 @@
 #include "session/session.hpp"
 
 #include "language/grammar.hpp"
+#include "ops/vocabulary.hpp"
 #include "platform/launcher.hpp"
 
 namespace tiller::session {
@@ -40,7 +41,20 @@ Workspace::Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<Plat
       http(loop),
       model(settings, http),
       allowed_hosts(settings.allowed_hosts),
-      platforms(std::move(own_platforms)) {}
+      platforms(std::move(own_platforms)),
+      usual_capabilities_(capabilities_object(settings.capabilities, FileAccess())) {
+  text::Strings known;
+  for (const auto& spec : ops::vocabulary().operations) known.push_back(spec.type);
+  for (const auto& type : settings.operations) {
+    if (ops::vocabulary().find(type) == nullptr)
+      throw Error(Code::invalid, "the operations setting names \"{}\"; did you mean {}?", type,
+                  text::nearest(type, known));
+  }
+  // Where start_driver can warn, a setting has nobody to tell.
+  if (const auto warnings = defaults().warnings; !warnings.empty())
+    throw Error(Code::invalid, "in the capabilities setting, {}",
+                warnings.front().substr(0, warnings.front().find(", and was")));
+}
 
 Workspace::Workspace(io::Loop& event_loop, Settings chosen, bool confines_files)
     : Workspace(event_loop, std::move(chosen), nullptr) {
@@ -51,10 +65,14 @@ Workspace::Workspace(io::Loop& event_loop, Settings chosen, bool confines_files)
 }
 
 Capabilities Workspace::defaults() const {
-  return {.driver = {.surface = {.headless = settings.headless, .allowed_hosts = allowed_hosts, .files = files},
-                     .base_url = settings.base_url,
-                     .timeout = Millis(settings.timeout_ms)},
-          .agent = {.is_frozen = settings.frozen, .may_evaluate = settings.model_may_evaluate}};
+  Capabilities usual{
+      .driver = {.surface = {.headless = settings.headless, .allowed_hosts = allowed_hosts, .files = files},
+                 .base_url = settings.base_url,
+                 .timeout = Millis(settings.timeout_ms),
+                 .operations = settings.operations},
+      .agent = {.is_frozen = settings.frozen, .may_evaluate = settings.model_may_evaluate}};
+  apply_capabilities(usual_capabilities_, settings, usual);
+  return usual;
 }
 
 Session::Session(Workspace& workspace, Capabilities wanted)

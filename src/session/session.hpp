@@ -32,7 +32,15 @@ class Workspace {
   FileAccess files;
   AllowedHosts allowed_hosts;
   std::unique_ptr<Platforms> platforms;
+
+ private:
+  Json usual_capabilities_;
 };
+
+/// JSON text, the name of a .json file, or the object itself. Null for nothing. Throws `invalid`.
+Json capabilities_object(const Json& given, const FileAccess& files);
+/// Throws `invalid`.
+void apply_capabilities(const Json& object, const Settings& settings, Capabilities& capabilities);
 
 /// Lays Alumnium's capabilities, in its old or its new spelling, over the defaults. Throws `invalid`.
 Capabilities parse_capabilities(const Json& given, const Workspace& workspace);

@@ -13,9 +13,9 @@ namespace tiller {
 namespace {
 
 constexpr auto table = std::to_array<SettingInfo>({
-    {"browser", "--browser", "Which browser: chrome"},
+    {"browser", "--browser", "Which browser: chrome or firefox"},
     {"browser.path", "--browser-path", "The browser's executable"},
-    {"browser.url", "--browser-url", "A running browser to use instead"},
+    {"browser.url", "--browser-url", "A CDP endpoint, Selenium Grid or Appium server to use instead"},
     {"transport", "--transport", "websocket, or pipe to open no port"},
     {"headless", "--headless,!--headed", "Run without a window (the default), or with one", true},
     {"sandbox", "--sandbox,!--no-sandbox", "Keep the browser's sandbox on (the default, except as root)", true},
@@ -24,6 +24,14 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"roots", "--roots", "More folders whose files MCP callers may name"},
     {"home", "--home", "Where state lives (.tiller)"},
     {"timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
+    {"capabilities", "--capabilities", "What every driver starts with: start_driver's JSON, or a .json file"},
+    {"operations", "--operations", "The only operations that may run: a list, or a .properties file"},
+    {"mirror", "--mirror", "Where tiller install downloads from"},
+    {"server.host", "--host", "The address that tiller serve binds (127.0.0.1)"},
+    {"server.port", "--port", "Its port (8080); 0 takes a free one"},
+    {"server.token", "", "The bearer token that it requires"},
+    {"server.jobs", "--server-jobs", "How many /execute requests it runs at a time (8)"},
+    {"server.stopOnFailure", "--stop-on-failure", "End an /execute request at its first failure", true},
     {"model", "--model", "provider/name, or none"},
     {"llm.endpoint", "--llm-endpoint", "The model server's base URL"},
     {"llm.model", "", "The model's name at that endpoint"},
@@ -95,6 +103,16 @@ class Sources {
   std::map<std::string, std::pair<std::string, std::string>> values_;
 };
 
+/// A properties file has the operations as its keys. Its values, their parameters, are fixed by the vocabulary.
+text::Strings operations_in(text::Strings listed) {
+  if (listed.size() != 1 || !listed.front().ends_with(".properties")) return listed;
+  text::Strings names;
+  for (const auto& property : parse_properties(io::read_text_file(listed.front()), listed.front()))
+    names.push_back(property.key);
+  if (names.empty()) throw Error(Code::invalid, "{} names no operation", listed.front());
+  return names;
+}
+
 }  // namespace
 
 std::span<const SettingInfo> known_settings() { return table; }
@@ -133,7 +151,12 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   for (const auto& info : table)
     sources.offer(info.key, settings.variable(variable_for(info.key)), variable_for(info.key));
   for (const auto& file : files) {
-    if (fs::exists(file)) sources.offer_file(file);
+    if (!fs::exists(file)) continue;
+    if (file.filename().string().ends_with("operations.properties")) {
+      sources.offer("operations", file.string(), file.string());
+    } else {
+      sources.offer_file(file);
+    }
   }
 
   sources.read_choice("browser", settings.browser, {"chrome", "chromium", "firefox"});
@@ -150,6 +173,14 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("home", home);
   settings.home = fs::absolute(home).lexically_normal();
   sources.read("timeout", settings.timeout_ms, an_hour);
+  sources.read("capabilities", settings.capabilities);
+  settings.operations = operations_in(sources.list("operations"));
+  sources.read("mirror", settings.mirror);
+  sources.read("server.host", settings.server_host);
+  sources.read("server.port", settings.server_port, 65'535);
+  sources.read("server.token", settings.server_token);
+  sources.read("server.jobs", settings.server_jobs, 32);
+  sources.read("server.stopOnFailure", settings.server_stops_on_failure);
   sources.read("model", settings.model);
   sources.read("llm.endpoint", settings.llm_endpoint);
   sources.read("llm.model", settings.llm_model);

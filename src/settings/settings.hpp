@@ -42,6 +42,16 @@ struct Settings {
   std::vector<fs::path> roots;
   fs::path home;
   int timeout_ms = 5000;
+  std::string capabilities;  ///< JSON, or the name of a .json file.
+  /// The only operations that may run; none allows all.
+  std::vector<std::string> operations;
+  std::string mirror = "https://storage.googleapis.com/chrome-for-testing-public";
+
+  std::string server_host = "127.0.0.1";
+  int server_port = 8080;
+  std::string server_token;
+  int server_jobs = 8;
+  bool server_stops_on_failure = false;
 
   std::string model;
   std::string llm_endpoint;

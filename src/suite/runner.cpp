@@ -62,6 +62,7 @@ class Attempt {
         const Error error = current_error();
         deadline.throw_if_cancelled();
         if (error.is_unavailable() && !unavailable) unavailable = error;
+        lost_browser |= error.code() == Code::crashed;
         done.detail = error.describe();
         done.is_ok = false;
       }
@@ -92,10 +93,14 @@ class Attempt {
   }
 
   Task<> use_state(const char* type, const fs::path& file, const Deadline& deadline) {
-    // The file is tiller's own, wherever callers are confined to.
-    const FileAccess usual = std::exchange(session.driver.options().surface.files, FileAccess());
-    const Subscription restoring(this,
-                                 [usual](Attempt* self) { self->session.driver.options().surface.files = usual; });
+    // The file and the operation are tiller's own, whatever callers are confined to.
+    ops::DriverOptions& options = session.driver.options();
+    const Subscription restoring(&options,
+                                 [files = std::exchange(options.surface.files, FileAccess()),
+                                  operations = std::exchange(options.operations, {})](ops::DriverOptions* own) {
+                                   own->surface.files = files;
+                                   own->operations = operations;
+                                 });
     const ops::Operation operation(Json{{"type", type}, {"path", file.string()}});
     const ops::StepResult result = co_await session.driver.run(operation, deadline);
     if (result.error) throw Error(*result.error);
@@ -107,6 +112,7 @@ class Attempt {
     co_await session.driver.close(deadline);
     deadline.throw_if_cancelled();
     if (failure && failure->code() == Code::storage) throw Error(*failure);
+    lost_browser |= failure && failure->code() == Code::crashed;
     if (failure && !std::exchange(has_failed, true)) record.error = failure->describe();
     if (!has_failed) session.agent.cache().save();
   }
@@ -126,6 +132,7 @@ class Attempt {
   session::Session session;
   Script script;
   bool has_failed = false;
+  bool lost_browser = false;
   std::optional<Error> unavailable;
 };
 
@@ -180,12 +187,24 @@ class Runner {
   Task<> prepare(const Suite& suite, Preparation& preparation, const Deadline& deadline) {
     const Subscription turn = co_await preparation.once.enter(deadline);
     if (suite.before_all.steps.empty() || std::exchange(preparation.has_run, true)) co_return;
-    for (int tries = 0; tries == 0 || (tries <= options_.retries && !preparation.record.error.empty()); ++tries) {
+    int excused = 0;
+    for (int tries = 0; tries == 0 || (tries <= options_.retries + excused && !preparation.record.error.empty());
+         ++tries) {
       preparation.record = {.file = suite.file.string(), .name = "The set-up"};
       Attempt attempt(workspace_, options_, results_.folder_of(id_), folder_for(suite.file.string(), "before all"),
                       suite, Json::object());
       co_await attempt.finish(prepare_steps(attempt, suite, preparation, deadline), preparation.record, deadline);
+      excuse(attempt, excused);
     }
+  }
+
+  /// A grid's node may go at any time, through no fault of the test, which then gets another try on another node.
+  bool excuse(const Attempt& attempt, int& excused) const {
+    const bool has_no_browser = attempt.unavailable && attempt.unavailable->code() == Code::browser;
+    const bool is_excused =
+        !workspace_.settings.browser_url.empty() && (attempt.lost_browser || has_no_browser) && excused < 2;
+    excused += is_excused ? 1 : 0;
+    return is_excused;
   }
 
   Task<> test_steps(Attempt& attempt, Job job, const Preparation& preparation, store::TestRecord& record,
@@ -210,17 +229,19 @@ class Runner {
     record.file = job.suite->file.string();
     record.name = job.test->name;
     record.status = "error";
-    for (int tries = 1; preparation.record.error.empty() && record.has_failed() && tries <= options_.retries + 1;
-         ++tries) {
+    int excused = 0;
+    for (int tries = 1;
+         preparation.record.error.empty() && record.has_failed() && tries <= options_.retries + excused + 1; ++tries) {
       record.steps.clear();
       record.attempts = tries;
       Attempt attempt(workspace_, options_, results_.folder_of(id_),
                       fmt::format("{}/{}", folder_for(record.file, record.name), tries), *job.suite,
                       preparation.values);
       co_await attempt.finish(test_steps(attempt, job, preparation, record, deadline), record, deadline);
+      if (excuse(attempt, excused)) continue;
       // Without a browser no other test can pass either.
       if (attempt.unavailable && attempt.unavailable->code() != Code::model) throw Error(*attempt.unavailable);
-      record.status = attempt.has_failed ? "failed" : tries > 1 ? "flaky" : "passed";
+      record.status = attempt.has_failed ? "failed" : tries > excused + 1 ? "flaky" : "passed";
     }
     record.ms = elapsed_since(began).count();
     results_.add_test(id_, record);

@@ -145,8 +145,8 @@ struct Viewport {
 /// How a driver wants its surface.
 struct SurfaceOptions {
   std::string platform;  ///< chrome, firefox, android or ios; "" leaves it to the settings.
-
   std::string server_url;
+  Json server_capabilities = Json::object();  ///< For a Grid or an Appium server, as the caller wrote them.
   bool headless = true;
   fs::path profile;
   Viewport viewport;

@@ -61,7 +61,7 @@ std::vector<Tool> driver_tools() {
       {"start_driver",
        "Start a separate browser session; other tools start one by themselves. capabilities is JSON: headless, "
        "baseUrl, cookies, headers, permissions, proxy, "
-       "userAgent, viewport, profile, planner. server_url attaches to a running browser.",
+       "userAgent, viewport, device, profile, planner. server_url: a CDP endpoint, Selenium Grid or Appium server.",
        {{"capabilities", {{"type", "object"}}}, {"server_url", string_property()}},
        {},
        start_driver},

@@ -103,7 +103,10 @@ Task<Node> Chooser::upload(Handle target, const std::vector<std::string>& paths,
       throw Obstacle(Code::unsupported, "it opens a File System Access picker, which cannot be answered", false);
     if (paths.size() > 1 && !chooser->takes_several) throw takes_one_file();
     settler_.begin(nullptr);
-    co_await view_.deliver(view_.port().answer_chooser(*chooser, paths), deadline);
+    const Deadline limit = view_.guarded(deadline);
+    const auto failure = co_await io::failure_of(view_.port().answer_chooser(*chooser, paths, limit));
+    // The page may answer the files with a dialog, or by leaving.
+    if (failure && failure->code() != Code::dialog && failure->code() != Code::stale) throw Error(*failure);
   }
   co_await settler_.settle(deadline);
   co_return node;

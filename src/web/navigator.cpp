@@ -9,10 +9,10 @@ namespace {
 
 constexpr Millis ping_patience{2000};
 
-/// The plain words for Chromium's commonest network errors.
+/// The plain words for the commonest network errors.
 std::string explain(const std::string& reason) {
   const auto is = [&](const char* name) { return text::contains(reason, name); };
-  if (is("NAME_NOT_RESOLVED")) return fmt::format("there is no such host ({})", reason);
+  if (is("NAME_NOT_RESOLVED") || is("UNKNOWN_HOST")) return fmt::format("there is no such host ({})", reason);
   if (is("CONNECTION_REFUSED")) return fmt::format("nothing listens there ({})", reason);
   if (is("INVALID_AUTH_CREDENTIALS"))
     return "it asks for HTTP authentication; give navigate the right username and password";

@@ -85,7 +85,7 @@ Task<Node> Pointer::point_at(Handle target, Gesture gesture, const Deadline& dea
   arguments["hover"] = gesture == Gesture::hover;
   Json aim = co_await view_.ask(place.document, "aimAt", arguments, deadline);
   Node node = View::decode_node(*place.document, aim["node"]);
-  const bool leaves_a_field = io::flag_member(aim, "leavesField") && gesture != Gesture::hover;
+  const bool leaves_a_field = io::flag_member(aim, "leavesField") && gesture == Gesture::click && !view_.port().taps();
   Point point;
   try {
     point = co_await reach_through_frames(place.document, std::move(aim), gesture != Gesture::hover, deadline);

@@ -6,6 +6,23 @@
 
 namespace tiller::web {
 
+Future<> all_of(const std::vector<Future<>>& parts) {
+  const Future<> whole;
+  if (parts.empty()) whole.resolve({});
+  const auto left = std::make_shared<std::size_t>(parts.size());
+  for (const auto& part : parts) {
+    part.on_ready([whole, left](const Future<>& ready) {
+      try {
+        ready.take();
+        if (--*left == 0) whole.resolve({});
+      } catch (...) {
+        whole.reject(std::current_exception());
+      }
+    });
+  }
+  return whole;
+}
+
 const Route* route_for(const std::vector<Route>& routes, const std::string& method, const std::string& url) {
   const std::string without_query = url.substr(0, url.find('?'));
   const auto found = std::find_if(routes.rbegin(), routes.rend(), [&](const Route& route) {

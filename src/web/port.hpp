@@ -12,6 +12,14 @@ namespace tiller::web {
 extern const char* const lineage_script;
 extern const char* const runtime_script;
 
+/// Turns a script's result into JSON: calls a function, awaits a promise, and shows nodes and collections plainly.
+constexpr const char* to_json_function = R"(async function (element) {
+  const value = await (typeof this === 'function' ? this(element) : this);
+  return JSON.stringify(value, (_, item) => item instanceof Node ? item.outerHTML ?? item.textContent
+    : item instanceof Set || item instanceof Map || item instanceof NodeList || item instanceof HTMLCollection ? [...item]
+    : typeof item === 'bigint' || item instanceof Error ? String(item) : item) ?? 'null';
+})";
+
 struct MouseEvent {
   enum class Kind : std::uint8_t { move, drag, press, release };
   Kind kind;
@@ -39,6 +47,8 @@ class Port {
   virtual Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element,
                               const Deadline& deadline) = 0;
 
+  /// Whether a whole click, given to mouse() at once, becomes a tap of a finger.
+  [[nodiscard]] virtual bool taps() const { return false; }
   /// Input is sent together, and is ready when the page has handled all of it.
   virtual Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) = 0;
   virtual Future<> keys(const std::string& frame, const std::vector<KeyEvent>& events) = 0;
@@ -47,7 +57,7 @@ class Port {
   virtual Task<> await_native_drag(std::string /*tab*/, const Deadline& /*deadline*/) { co_return; }
   virtual Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
                            const Deadline& deadline) = 0;
-  virtual Future<> answer_chooser(const FileChooser& chooser, const std::vector<std::string>& paths) = 0;
+  virtual Task<> answer_chooser(FileChooser chooser, std::vector<std::string> paths, const Deadline& deadline) = 0;
   virtual Future<> answer_dialog(const std::string& tab, bool accept, const std::string& text) = 0;
 
   /// Gives the browser's reason when the navigation failed, else "".
@@ -72,6 +82,9 @@ class Port {
   virtual Future<Json> cookies() = 0;
   virtual Future<> set_cookies(const Json& cookies) = 0;
 };
+
+/// Ready when the last part is; but a part that was refused fails the whole, since input must not half arrive unsaid.
+Future<> all_of(const std::vector<Future<>>& parts);
 
 /// The route that answers a request, if any.
 const Route* route_for(const std::vector<Route>& routes, const std::string& method, const std::string& url);

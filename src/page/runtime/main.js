@@ -81,7 +81,7 @@ tiller.noteRootOf = node => {
 };
 
 if (!Object.hasOwn(globalThis, 'tiller')) {
-  Object.defineProperty(globalThis, 'tiller', { value: tiller });
+  Object.defineProperty(globalThis, 'tiller', { value: tiller, configurable: true });
   connectToMainWorld();
   installGuard();
   watchActivity();

@@ -1,0 +1,332 @@
+#include "appium/app_surface.hpp"
+
+#include <set>
+
+#include "appium/finder.hpp"
+#include "appium/gestures.hpp"
+#include "io/text.hpp"
+#include "io/url.hpp"
+#include "webdriver/session.hpp"
+
+namespace tiller::appium {
+namespace {
+
+constexpr const char* usual_server = "http://127.0.0.1:4723";
+constexpr const char* element_key = "element-6066-11e4-a52e-4f735466cecf";
+/// A driver may install itself and the app, and waits up to ten seconds for an app to be idle before each answer.
+constexpr Millis start_limit{300'000};
+constexpr Millis answer_limit{60'000};
+constexpr Millis settling_limit{3000};
+constexpr Millis polling_interval{200};
+constexpr int most_swipes = 30;
+
+class AppSurface final : public Surface {
+ public:
+  AppSurface(std::shared_ptr<webdriver::Session> session, const SurfaceOptions& options)
+      : session_(std::move(session)), screen_(options.first_ref), is_ios_(options.platform == "ios") {}
+
+  Task<> start(Json settings, const Deadline& deadline) {
+    const Request request{"/appium/settings", {{"settings", settings}}};
+    if (!settings.is_null()) co_await send(request, deadline);
+    co_await look(deadline);
+  }
+
+  [[nodiscard]] std::string platform() const override { return is_ios_ ? "iOS" : "Android"; }
+  [[nodiscard]] std::optional<Error> loss() const override { return session_->loss(); }
+  [[nodiscard]] std::string url() const override { return screen_.url(); }
+  [[nodiscard]] Ref next_ref() const override { return screen_.next_ref(); }
+  Task<> close(const Deadline& deadline) override { return session_->release(deadline); }
+
+  Task<Page> read(Ref under, Reading reading, const Deadline& deadline) override {
+    co_await look(deadline);
+    if (reading == Reading::seen && under == 0) screen_.mark_seen();
+    co_return screen_.page(under);
+  }
+
+  Task<Changes> changes(const Deadline& deadline) override {
+    if (!std::exchange(has_just_settled_, false)) co_await look(deadline);
+    co_return screen_.take_changes();
+  }
+
+  Task<Matches> find(const Locator& locator, const Deadline& deadline) override {
+    co_await look(deadline);
+    co_return find_on(screen_, locator);
+  }
+
+  Task<std::vector<Match>> nearest(const Locator& locator, const Deadline& /*deadline*/) override {
+    co_return nearest_on(screen_, locator);
+  }
+
+  Task<ElementState> inspect(Ref ref, const Deadline& deadline) override {
+    co_await look(deadline);
+    const Element element = screen_.element(ref);
+    ElementState state{.node = screen_.describe(element),
+                       .text = {element.text, element.text},
+                       .value = element.node.value,
+                       .is_secret = element.is_secret,
+                       .is_visible = element.is_visible,
+                       .is_enabled = element.is_enabled,
+                       .is_focused = element.is_focused,
+                       .is_checked = element.is_checked};
+    if (element.is_field() && !element.is_secret) {
+      const std::string address = co_await address_of(element, deadline);
+      state.value = co_await value_at(address, element, deadline);
+    }
+    co_return state;
+  }
+
+  Task<ShownText> text(const Deadline& deadline) override {
+    co_await look(deadline);
+    ShownText shown;
+    shown.written = shown.drawn = screen_.source().elements.front().text;
+    co_return shown;
+  }
+
+  Task<> await_change(const Deadline& deadline) override {
+    const Deadline pause = deadline.within(polling_interval);
+    co_await pause.passing();
+  }
+
+  Task<Capture> capture(const CaptureRequest& request, const Deadline& deadline) override {
+    co_await look(deadline);
+    Capture capture;
+    std::string address;
+    capture.area = co_await window(deadline);
+    if (request.ref != 0) {
+      const Element element = screen_.element(request.ref);
+      capture.area = element.box;
+      address = co_await address_of(element, deadline);
+    }
+    for (const Element& element : screen_.source().elements) {
+      const Rect box{element.box.x - capture.area.x, element.box.y - capture.area.y, element.box.width,
+                     element.box.height};
+      if (holding_secrets_.contains(element.node.ref)) capture.marks.push_back({0, box});
+      if (request.with_refs && element.is_control() && element.is_visible)
+        capture.marks.push_back({element.node.ref, box});
+    }
+    const Json image = co_await get(address + "/screenshot", deadline);
+    capture.tiles.push_back(text::replace_all(text::replace_all(io::to_plain_text(image), "\r", ""), "\n", ""));
+    co_return capture;
+  }
+
+  Task<Node> point_at(Handle target, Gesture gesture, const Deadline& deadline) override {
+    if (gesture == Gesture::hover) lacks("hovering");
+    const Element element = co_await ready(target, deadline);
+    const Node node = screen_.describe(element);
+    Request request = tap(element.centre(), gesture);
+    if (gesture == Gesture::click) {
+      const std::string address = co_await address_of(element, deadline);
+      request = {address + "/click", Json::object()};
+    }
+    co_await act(request, deadline);
+    co_return node;
+  }
+
+  Task<Entered> fill(Handle target, const std::string& text, bool is_secret, const Deadline& deadline) override {
+    const Element element = co_await ready(target, deadline);
+    if (!element.is_field()) throw Obstacle(Code::invalid, "it is no text field", false);
+    Entered entered{.node = screen_.describe(element), .is_secret = is_secret || element.is_secret};
+    const std::string address = co_await address_of(element, deadline);
+    if (is_secret) holding_secrets_.insert(target.ref);
+    const Request clearing{address + "/clear", Json::object()};
+    const Request typing{address + "/value", {{"text", text}}};
+    co_await send(clearing, deadline);
+    if (!text.empty()) co_await send(typing, deadline);
+    co_await settle(deadline);
+    if (element.is_secret) co_return entered;
+    try {
+      entered.value = co_await value_at(address, element, deadline);
+    } catch (const webdriver::Refusal&) {  // The last character may have taken the app to another screen.
+      co_return entered;
+    }
+    // A mask may add or drop punctuation.
+    if (text::join(text::words(*entered.value), "") != text::join(text::words(text), ""))
+      entered.loss = "it did not take the text";
+    co_return entered;
+  }
+
+  Task<Entered> choose(Handle target, const std::vector<std::string>& options, const Deadline& deadline) override {
+    const Element element = co_await ready(target, deadline);
+    if (element.node.role != "combobox" || options.size() != 1)
+      throw Obstacle(Code::invalid, "in an app, one option can be selected, in a spinner or a picker wheel", false);
+    Entered entered{.node = screen_.describe(element)};
+    const std::string address = co_await address_of(element, deadline);
+    const Request request = is_ios_ ? Request{address + "/value", {{"text", options.front()}}}
+                                    : Request{address + "/click", Json::object()};
+    co_await act(request, deadline);
+    if (is_ios_) {
+      entered.value = co_await value_at(address, element, deadline);
+      if (!text::equal_ignoring_case(*entered.value, options.front())) entered.loss = "it shows another option";
+      co_return entered;
+    }
+    const Matches matches = find_on(screen_, {.by = "role", .role = "any", .name = options.front()});
+    if (matches.count != 1)
+      throw Error(Code::not_found, "the list is open, and shows no single option \"{}\"", options.front());
+    const Handle option{matches.first.front().node.ref, true};
+    co_await point_at(option, Gesture::click, deadline);
+    co_return entered;
+  }
+
+  Task<> click_at(Point point, bool /*in_page*/, const Deadline& deadline) override {
+    return act(tap(point, Gesture::click), deadline);
+  }
+
+  Task<Nodes> drag(Handle source, Handle destination, const Deadline& deadline) override {
+    const Element from = co_await ready(source, deadline);
+    const Element to = screen_.element(destination.ref);
+    Nodes nodes{screen_.describe(from), screen_.describe(to)};
+    co_await act(appium::drag(from.centre(), to.centre()), deadline);
+    co_return nodes;
+  }
+
+  Task<bool> type(const std::string& text, bool is_secret, const Deadline& deadline) override {
+    co_await look(deadline);
+    bool is_hidden = false;
+    for (const Element& element : screen_.source().elements) {
+      // iOS does not say which field has the focus.
+      if (!element.is_field() || !(element.is_focused || is_ios_)) continue;
+      is_hidden |= element.is_secret;
+      if (is_secret) holding_secrets_.insert(element.node.ref);
+    }
+    co_await act(type_text(text), deadline);
+    co_return is_hidden;
+  }
+
+  Task<> press(const std::string& chord, std::optional<Handle> target, const Deadline& deadline) override {
+    const Request request = press_key(chord, is_ios_);
+    if (target) {
+      const Element element = co_await ready(*target, deadline);
+      if (!element.is_field()) throw Obstacle(Code::invalid, "in an app, only a text field takes keys", false);
+      if (!element.is_focused) co_await point_at(*target, Gesture::click, deadline);
+    }
+    co_await act(request, deadline);
+  }
+
+  Task<ScrollPosition> scroll(std::optional<Handle> target, const std::string& direction, double amount,
+                              const Deadline& deadline) override {
+    co_await look(deadline);
+    if (target && direction.empty()) {
+      if (screen_.element(target->ref).is_visible) co_return ScrollPosition();
+      throw Obstacle(Code::unsupported, "an app scrolls only by a direction", false);
+    }
+    Rect area = co_await window(deadline);
+    if (target) area = screen_.element(target->ref).box;
+    const bool goes_to_end = direction == "top" || direction == "bottom";
+    const Request request = swipe(area, direction == "top" ? "up" : direction == "bottom" ? "down" : direction, amount);
+    for (int swipes = goes_to_end ? most_swipes : 1; swipes > 0; --swipes) {
+      const std::string before = screen_.source().xml;
+      co_await act(request, deadline);
+      if (screen_.source().xml == before) break;
+    }
+    co_return ScrollPosition();
+  }
+
+  Task<Event> answer_dialog(bool accept, const std::optional<std::string>& text, const Deadline& deadline) override {
+    const Json message = co_await get("/alert/text", deadline);
+    const Request typing{"/alert/text", {{"text", text.value_or("")}}};
+    const Request answering{accept ? "/alert/accept" : "/alert/dismiss", Json::object()};
+    if (text) co_await send(typing, deadline);
+    co_await act(answering, deadline);
+    co_return Event(Event::Kind::dialog, "alert", io::to_plain_text(message));
+  }
+
+  /// Opens a deep link.
+  Task<> navigate(const std::string& url, const Deadline& deadline) override {
+    return act({"/url", {{"url", url}}}, deadline);
+  }
+
+  Task<> traverse(int steps, const Deadline& deadline) override {
+    if (steps != -1) lacks(steps == 0 ? "reloading" : "going forward");
+    return act({"/back", Json::object()}, deadline);
+  }
+
+ private:
+  Task<Json> get(std::string path, const Deadline& deadline) {
+    const Deadline limit = deadline.renewed(answer_limit);
+    co_return co_await session_->get(std::move(path), limit);
+  }
+
+  Task<Json> send(Request request, const Deadline& deadline) {
+    const Deadline limit = deadline.renewed(answer_limit);
+    co_return co_await session_->post(std::move(request.path), std::move(request.body), limit);
+  }
+
+  /// Returns whether the screen has changed.
+  Task<bool> look(const Deadline& deadline) {
+    has_just_settled_ = false;
+    const Json xml = co_await get("/source", deadline);
+    co_return screen_.update(io::to_plain_text(xml));
+  }
+
+  /// An app tells nothing of its work, so it counts as settled when two readings agree.
+  Task<> settle(const Deadline& deadline) {
+    co_await look(deadline);
+    const Deadline patience = deadline.renewed(settling_limit);
+    for (bool has_changed = true; has_changed && !patience.has_passed();) has_changed = co_await look(deadline);
+    has_just_settled_ = true;
+  }
+
+  Task<> act(Request request, const Deadline& deadline) {
+    co_await send(std::move(request), deadline);
+    co_await settle(deadline);
+  }
+
+  Task<Element> ready(Handle target, const Deadline& deadline) {
+    if (!target.just_found) co_await look(deadline);
+    const Element& element = screen_.element(target.ref);
+    if (!element.is_visible) throw Obstacle(Code::covered, "it is not on the screen; scroll to it", true);
+    if (!element.is_enabled) throw Obstacle(Code::disabled, "it is disabled", true);
+    co_return element;
+  }
+
+  /// The path of the server's own object for the element.
+  Task<std::string> address_of(const Element& element, const Deadline& deadline) {
+    const Request request{"/elements", {{"using", "xpath"}, {"value", element.path}}};
+    const Json found = co_await send(request, deadline);
+    if (!found.is_array() || found.empty()) throw Obstacle(Code::stale, "the screen is changing", true);
+    co_return "/element/" + io::percent_encode(io::string_member(found.front(), element_key));
+  }
+
+  /// An empty field gives its hint as its text.
+  Task<std::string> value_at(const std::string& address, const Element& element, const Deadline& deadline) {
+    const Json value = co_await get(address + "/text", deadline);
+    const std::string text = value.is_null() ? "" : io::to_plain_text(value);
+    const auto& now = screen_.source().elements;
+    const bool reads_empty = std::ranges::any_of(
+        now, [&](const Element& each) { return each.node.ref == element.node.ref && each.node.value == ""; });
+    co_return (reads_empty && text == element.node.name) ? "" : text;
+  }
+
+  Task<Rect> window(const Deadline& deadline) {
+    const Json size = co_await get("/window/rect", deadline);
+    co_return Rect{0, 0, io::number_member(size, "width"), io::number_member(size, "height")};
+  }
+
+  std::shared_ptr<webdriver::Session> session_;
+  Screen screen_;
+  bool is_ios_;
+  bool has_just_settled_ = false;
+  std::set<Ref> holding_secrets_;
+};
+
+}  // namespace
+
+Task<std::unique_ptr<Surface>> open_app(std::string server, const SurfaceOptions& options, io::HttpClient& http,
+                                        const Deadline& deadline) {
+  Json capabilities = options.server_capabilities;
+  const Json settings = io::member(capabilities, "appium:settings");
+  capabilities.erase("appium:settings");
+  if (!capabilities.contains("appium:automationName") &&
+      !io::member(capabilities, "appium:options").contains("automationName"))
+    capabilities["appium:automationName"] = options.platform == "ios" ? "XCUITest" : "UiAutomator2";
+  const Deadline limit = deadline.renewed(start_limit);
+  const std::string url = io::complete_url(server.empty() ? usual_server : server, "");
+  auto session = co_await webdriver::Session::create(http, url, std::move(capabilities), limit);
+  auto surface = std::make_unique<AppSurface>(std::move(session), options);
+  const auto failure = co_await io::failure_of(surface->start(settings, limit));
+  if (!failure) co_return surface;
+  co_await surface->close(limit);
+  throw Error(*failure);
+}
+
+}  // namespace tiller::appium

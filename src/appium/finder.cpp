@@ -1,0 +1,152 @@
+#include "appium/finder.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+
+namespace tiller::appium {
+namespace {
+
+constexpr std::size_t most_listed = 8;
+using Found = std::vector<const Element*>;
+
+/// Only the best tier counts.
+enum Tier : std::uint8_t { exact, loose, by_hint, partial, no_match };
+
+std::string spaced_words(std::string_view text) { return " " + text::join(text::words(text), " ") + " "; }
+
+Tier tier_of(const Element& element, const std::string& wanted) {
+  const std::string words = spaced_words(wanted);
+  const std::string name =
+      element.node.role == "listitem" || element.node.role == "item" ? element.text : element.node.name;
+  if (name == wanted) return exact;
+  if (text::trim(words).empty()) return no_match;
+  if (spaced_words(name) == words) return loose;
+  if (spaced_words(element.node.hint) == words) return by_hint;
+  return text::contains(spaced_words(name) + spaced_words(element.node.hint), words) ? partial : no_match;
+}
+
+bool has_role(const Element& element, const std::string& role) {
+  const std::string& own = element.node.role;
+  if (role == "field") return element.node.value.has_value();
+  if (role == "toggle") return element.is_checked.has_value();
+  if (role == "dropdown") return own == "combobox";
+  if (role == "row") return own == "listitem" || own == "item";
+  // Much that an app lets one tap is, by its class, only text.
+  if (role == "any" || role == "control") return !own.empty();
+  return own == role || (role == "button" && own == "link") || (role == "link" && own == "button");
+}
+
+Found by_name(const Screen& screen, const std::string& role, const std::optional<std::string>& name, Tier worst) {
+  Found found;
+  int best = no_match * 2;
+  for (const Element& element : screen.source().elements) {
+    const Tier tier = !has_role(element, role) ? no_match : name ? tier_of(element, *name) : exact;
+    // A button goes before a title with the same words, and what shows before what does not.
+    const int rank = tier * 2 + (element.is_control() || !name ? 0 : 1);
+    if (tier > worst || (element.is_visible && rank > best)) continue;
+    if (element.is_visible && rank < best) {
+      std::erase_if(found, [](const Element* each) { return each->is_visible; });
+      best = rank;
+    }
+    found.push_back(&element);
+  }
+  // A row matches by the text of what is in it, which is the better match.
+  const Found all = found;
+  if (name) {
+    std::erase_if(found, [&](const Element* each) {
+      const Element* const end = screen.source().elements.data() + each->end;
+      return std::ranges::any_of(all, [&](const Element* other) { return other > each && other < end; });
+    });
+  }
+  return found;
+}
+
+Found by_strategy(const Screen& screen, const Locator& locator) {
+  const std::string& by = locator.by;
+  const auto& all = screen.source().elements;
+  // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
+  if (by == "role")
+    return by_name(
+        screen, locator.role, locator.name,
+        text::contains(" field toggle dropdown row listitem ", " " + locator.role + " ") ? partial : by_hint);
+  if (by == "label" || by == "placeholder") return by_name(screen, "field", locator.value, partial);
+  if (by == "text") return by_name(screen, "any", locator.value, partial);
+  if (by == "css") throw Error(Code::unsupported, "an app has no CSS; use a ref, role, text, label, id or xpath");
+  Found found;
+  if (by == "xpath") {
+    for (const std::size_t index : select_by_xpath(screen.source(), locator.value)) found.push_back(&all.at(index));
+    return found;
+  }
+  for (const Element& element : all) {
+    const bool fits = by == "class" || by == "tag"
+                          ? element.tag == locator.value
+                          : element.id == locator.value || element.id.ends_with(":id/" + locator.value) ||
+                                (by != "id" && element.node.name == locator.value);
+    if (fits) found.push_back(&element);
+  }
+  return found;
+}
+
+/// How many steps up the nearest thing is that holds the words, without leaving the element's row.
+std::optional<int> distance_to(const Screen& screen, const Element& element, const std::string& within) {
+  const auto& all = screen.source().elements;
+  const Element* const row = screen.row_of(element);
+  int steps = 0;
+  for (const Element* each = &element; each != all.data(); each = &all[each->parent], ++steps) {
+    if (text::contains(spaced_words(each->text), spaced_words(within))) return steps;
+    if (each == row) break;
+  }
+  return std::nullopt;
+}
+
+Match match_for(const Screen& screen, const Element& element) {
+  const Element* const row = screen.row_of(element);
+  return {screen.describe(element), row == nullptr ? "" : row->text};
+}
+
+}  // namespace
+
+Matches find_on(const Screen& screen, const Locator& locator) {
+  Found found = by_strategy(screen, locator);
+  if (!locator.within.empty()) {
+    std::map<int, Found> by_distance;
+    for (const Element* each : found) {
+      const auto distance = distance_to(screen, *each, locator.within);
+      // Rows that hold the words are all equally meant.
+      if (distance) by_distance[screen.row_of(*each) == nullptr ? *distance : 0].push_back(each);
+    }
+    found = by_distance.empty() ? Found() : by_distance.begin()->second;
+  }
+  Matches matches;
+  for (const Element* each : found) {
+    if (!each->is_visible && !locator.includes_hidden) {
+      ++matches.hidden;
+    } else if (++matches.count <= most_listed) {
+      matches.first.push_back(match_for(screen, *each));
+    }
+  }
+  return matches;
+}
+
+std::vector<Match> nearest_on(const Screen& screen, const Locator& locator) {
+  std::vector<Match> controls;
+  text::Strings names;
+  for (const Element& element : screen.source().elements) {
+    if (!element.is_control() || !element.is_visible) continue;
+    controls.push_back(match_for(screen, element));
+    names.push_back(element.node.name.empty() ? element.node.hint : element.node.name);
+  }
+  std::vector<Match> nearest;
+  while (!names.empty() && nearest.size() < 3) {
+    const auto found = std::ranges::find(names, text::nearest(locator.name.value_or(locator.value), names));
+    if (found == names.end()) break;
+    const auto control = controls.begin() + (found - names.begin());
+    nearest.push_back(*control);
+    controls.erase(control);
+    names.erase(found);
+  }
+  return nearest;
+}
+
+}  // namespace tiller::appium

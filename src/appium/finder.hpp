@@ -1,0 +1,12 @@
+// Finds the elements of a screen by the strategies of a target.
+#pragma once
+
+#include "appium/screen.hpp"
+
+namespace tiller::appium {
+
+/// Throws `unsupported` for css, and `invalid`.
+Matches find_on(const Screen& screen, const Locator& locator);
+std::vector<Match> nearest_on(const Screen& screen, const Locator& locator);
+
+}  // namespace tiller::appium

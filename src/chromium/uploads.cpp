@@ -1,0 +1,57 @@
+#include "chromium/uploads.hpp"
+
+#include <map>
+
+#include "io/error.hpp"
+#include "io/files.hpp"
+#include "io/text.hpp"
+
+namespace tiller::chromium {
+namespace {
+
+constexpr std::uintmax_t max_upload_bytes = std::uintmax_t{64} << 20U;
+
+/// "" for a kind that is not known, as a browser has it.
+std::string media_type(const fs::path& path) {
+  static const std::map<std::string, std::string> types{
+      {".css", "text/css"},
+      {".csv", "text/csv"},
+      {".gif", "image/gif"},
+      {".html", "text/html"},
+      {".jpeg", "image/jpeg"},
+      {".jpg", "image/jpeg"},
+      {".js", "text/javascript"},
+      {".json", "application/json"},
+      {".md", "text/markdown"},
+      {".mp3", "audio/mpeg"},
+      {".mp4", "video/mp4"},
+      {".pdf", "application/pdf"},
+      {".png", "image/png"},
+      {".svg", "image/svg+xml"},
+      {".txt", "text/plain"},
+      {".webp", "image/webp"},
+      {".xml", "text/xml"},
+      {".zip", "application/zip"},
+      {".docx", "application/vnd.openxmlformats-officedocument.wordprocessingml.document"},
+      {".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}};
+  const auto found = types.find(text::lower(path.extension().string()));
+  return found == types.end() ? "" : found->second;
+}
+
+}  // namespace
+
+Json pack_files(const std::vector<std::string>& paths) {
+  Json files = Json::array();
+  std::uintmax_t bytes = 0;
+  for (const fs::path path : paths) {
+    if (fs::is_directory(path)) throw Error(Code::unsupported, "a folder cannot be uploaded to a remote browser");
+    bytes += fs::file_size(path);
+    if (bytes > max_upload_bytes) throw Error(Code::limit, "a remote browser takes at most 64 MiB of files at a time");
+    files.push_back({{"name", path.filename().string()},
+                     {"type", media_type(path)},
+                     {"base64", text::to_base64(io::read_file(path))}});
+  }
+  return files;
+}
+
+}  // namespace tiller::chromium

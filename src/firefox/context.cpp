@@ -1,0 +1,106 @@
+#include "firefox/context.hpp"
+
+#include "io/url.hpp"
+
+namespace tiller::firefox {
+namespace {
+
+constexpr int largest_kept_body = 256 << 10;
+
+/// A frame's first real document may reuse the global of its initial empty one, and with it that one's runtime.
+Json runtime_installation() {
+  static const std::string function = fmt::format(
+      "announce => {{ if (globalThis.tillerDocument === document) return; globalThis.tillerDocument = document;"
+      "globalThis.tillerAnnounce = announce; delete globalThis.tiller;\n{}{}}}",
+      web::runtime_script, herald_script);
+  const Json channel = {{"type", "channel"}, {"value", {{"channel", Context::sandbox}}}};
+  return {{"functionDeclaration", function}, {"arguments", Json::array({channel})}};
+}
+
+}  // namespace
+
+Context::Context(std::shared_ptr<Browser> browser, std::string id, SurfaceOptions options)
+    : scene(options.allowed_hosts), browser_(std::move(browser)), id_(std::move(id)), options_(std::move(options)) {}
+
+Context::~Context() {
+  browser_->forget(this);
+  if (is_closed_ || id_ == "default") return;
+  dispose();
+  send("browser.removeUserContext", {{"userContext", id_}});
+}
+
+Json Context::for_context(Json params) const {
+  params["userContexts"] = Json::array({id_});
+  return params;
+}
+
+Task<> Context::configure(const Deadline& deadline) {
+  Json runtime = runtime_installation();
+  runtime["sandbox"] = sandbox;
+  const Json lineage = {{"functionDeclaration", fmt::format("() => {{\n{}}}", web::lineage_script)}};
+  const std::array scripts{send("script.addPreloadScript", for_context(lineage)),
+                           send("script.addPreloadScript", for_context(runtime))};
+  const auto collector =
+      send("network.addDataCollector",
+           for_context({{"dataTypes", Json::array({"response"})}, {"maxEncodedDataSize", largest_kept_body}}));
+  std::vector<Future<>> replies{resize(options_.viewport.width, options_.viewport.height)};
+  const auto set = [&](std::string_view method, const char* name, Json value) {
+    replies.push_back(done(send(method, for_context({{name, std::move(value)}}))));
+  };
+  set("browser.setDownloadBehavior", "downloadBehavior",
+      {{"type", "allowed"}, {"destinationFolder", options_.downloads.string()}});
+  if (!options_.user_agent.empty()) set("emulation.setUserAgentOverride", "userAgent", options_.user_agent);
+  Json headers = Json::array();
+  for (const auto& [name, value] : options_.headers)
+    headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
+  if (!headers.empty()) set("network.setExtraHeaders", "headers", headers);
+  // The proxy that holds back other hosts lets the subdomains of an allowed one through.
+  if (options_.allowed_hosts.is_restricted()) replies.push_back(browser_->pause_requests());
+
+  for (const auto& script : scripts) {
+    Json added = co_await script.get(deadline);
+    undoing_.emplace_back("script.removePreloadScript", std::move(added));
+  }
+  Json added = co_await collector.get(deadline);
+  undoing_.emplace_back("network.removeDataCollector", std::move(added));
+  co_await web::all_of(replies).get(deadline);
+}
+
+void Context::dispose() {
+  for (const auto& [method, params] : std::exchange(undoing_, {})) send(method, params);
+}
+
+Task<> Context::close(const Deadline& deadline) {
+  is_closed_ = true;
+  if (id_ == "default") co_return co_await browser_->close(deadline);
+  dispose();
+  const auto removed = send("browser.removeUserContext", {{"userContext", id_}});
+  co_await io::failure_of(removed.get(deadline));
+}
+
+Json Context::runtime_of(const std::string& frame) const {
+  const auto found = frames_.find(frame);
+  if (found == frames_.end() || found->second.realm.empty())
+    throw scene.loss.value_or(Error(Code::stale, "its page is gone"));
+  return {{"realm", found->second.realm}};
+}
+
+void Context::install_runtime(const std::string& frame) {
+  Json call = runtime_installation();
+  call["target"] = {{"context", frame}, {"sandbox", sandbox}};
+  call["awaitPromise"] = false;
+  send("script.callFunction", call);
+}
+
+Future<> Context::resize(int width, int height) {
+  return done(send("browsingContext.setViewport", for_context({{"viewport", {{"width", width}, {"height", height}}},
+                                                               {"devicePixelRatio", options_.viewport.scale}})));
+}
+
+Future<> Context::intercept(std::vector<Route> routes, std::vector<Credentials> credentials) {
+  routes_ = std::move(routes);
+  credentials_ = std::move(credentials);
+  return routes_.empty() ? web::all_of({}) : browser_->pause_requests();
+}
+
+}  // namespace tiller::firefox

@@ -1,0 +1,83 @@
+// One user context: installs the in-page scripts in it, and tells the Scene of its events.
+#pragma once
+
+#include "firefox/browser.hpp"
+
+namespace tiller::firefox {
+
+/// Runs in the runtime's world, and reports through the function tillerAnnounce.
+extern const char* const herald_script;
+
+class Context {
+ public:
+  static constexpr const char* sandbox = "tiller";
+  static std::vector<std::string> followed_events();
+
+  Context(std::shared_ptr<Browser> browser, std::string id, SurfaceOptions options);
+  ~Context();
+  Context(const Context&) = delete;
+  Context& operator=(const Context&) = delete;
+
+  Task<> configure(const Deadline& deadline);
+  Task<> close(const Deadline& deadline);
+
+  [[nodiscard]] const std::string& id() const { return id_; }
+  [[nodiscard]] const SurfaceOptions& options() const { return options_; }
+  Future<Json> send(std::string_view method, const Json& params) { return browser_->connection().send(method, params); }
+
+  /// Where the frame's runtime runs, as the target of a script. Throws `stale`.
+  [[nodiscard]] Json runtime_of(const std::string& frame) const;
+  void install_runtime(const std::string& frame);
+  Future<> resize(int width, int height);
+  Future<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials);
+
+  // context_events.cpp
+  [[nodiscard]] bool knows(const std::string& frame) const { return frames_.contains(frame); }
+  void receive(const std::string& method, const std::string& frame, const Json& params);
+
+  web::Scene scene;
+
+ private:
+  struct FrameState {
+    std::string parent;
+    std::string realm;       ///< The runtime's.
+    std::string navigation;  ///< The latest to start.
+  };
+
+  [[nodiscard]] Json for_context(Json params) const;
+  void dispose();
+
+  void frame_created(const std::string& frame, const Json& params);
+  void frame_destroyed(const std::string& frame, const Json& params);
+  void herald_spoke(const std::string& frame, const Json& params);
+  void navigation_started(const std::string& frame, const Json& params);
+  void navigation_ended(const std::string& frame, const Json& params);
+  void url_changed(const std::string& frame, const Json& params);
+  void download_began(const std::string& frame, const Json& params);
+  void download_ended(const std::string& frame, const Json& params);
+  void prompt_opened(const std::string& frame, const Json& params);
+  void prompt_closed(const std::string& frame, const Json& params);
+  void chooser_opened(const std::string& frame, const Json& params);
+  void logged(const std::string& frame, const Json& params);
+  void request_started(const std::string& frame, const Json& params);
+  void request_answered(const std::string& frame, const Json& params);
+  void request_ended(const std::string& frame, const Json& params);
+  void authenticate(const std::string& frame, const Json& params);
+  void answer_paused(const std::string& request, const std::string& method, const std::string& url);
+  [[nodiscard]] std::string tab_of(std::string frame) const;
+
+  using Handler = void (Context::*)(const std::string&, const Json&);
+  static const std::map<std::string, Handler>& handlers();
+
+  std::shared_ptr<Browser> browser_;
+  std::string id_;
+  SurfaceOptions options_;
+  std::map<std::string, FrameState> frames_;
+  std::vector<std::pair<std::string_view, Json>> undoing_;  // Commands that remove what outlives a user context.
+  std::vector<Route> routes_;
+  std::vector<Credentials> credentials_;
+  std::string last_authenticated_;
+  bool is_closed_ = false;
+};
+
+}  // namespace tiller::firefox

@@ -1,0 +1,223 @@
+// Translates WebDriver BiDi's events for the Scene, and answers the requests that it pauses.
+#include <algorithm>
+
+#include "firefox/context.hpp"
+#include "io/text.hpp"
+#include "io/url.hpp"
+
+namespace tiller::firefox {
+namespace {
+
+using io::member;
+using io::string_member;
+
+std::string request_id(const Json& params) { return string_member(member(params, "request"), "request"); }
+
+/// In the words that Chromium has for them.
+std::string request_type(const Json& params) {
+  const Json& request = member(params, "request");
+  const std::string initiator = string_member(request, "initiatorType");
+  const std::string destination = string_member(request, "destination");
+  if (!member(params, "navigation").is_null()) return "Document";
+  if (initiator == "fetch") return "Fetch";
+  if (initiator == "xmlhttprequest") return "XHR";
+  return destination == "script"  ? "Script"
+         : destination == "style" ? "Stylesheet"
+         : destination == "image" ? "Image"
+                                  : "Other";
+}
+
+std::string download_id(const Json& params) {
+  return string_member(params, "download") + string_member(params, "navigation") + string_member(params, "url");
+}
+
+}  // namespace
+
+const std::map<std::string, Context::Handler>& Context::handlers() {
+  static const std::map<std::string, Handler> table{{"browsingContext.contextCreated", &Context::frame_created},
+                                                    {"browsingContext.contextDestroyed", &Context::frame_destroyed},
+                                                    {"browsingContext.navigationStarted", &Context::navigation_started},
+                                                    {"browsingContext.navigationFailed", &Context::navigation_ended},
+                                                    {"browsingContext.fragmentNavigated", &Context::url_changed},
+                                                    {"browsingContext.historyUpdated", &Context::url_changed},
+                                                    {"browsingContext.downloadWillBegin", &Context::download_began},
+                                                    {"browsingContext.downloadEnd", &Context::download_ended},
+                                                    {"browsingContext.userPromptOpened", &Context::prompt_opened},
+                                                    {"browsingContext.userPromptClosed", &Context::prompt_closed},
+                                                    {"input.fileDialogOpened", &Context::chooser_opened},
+                                                    {"log.entryAdded", &Context::logged},
+                                                    {"network.authRequired", &Context::authenticate},
+                                                    {"network.beforeRequestSent", &Context::request_started},
+                                                    {"network.responseStarted", &Context::request_answered},
+                                                    {"network.responseCompleted", &Context::request_ended},
+                                                    {"network.fetchError", &Context::request_ended},
+                                                    {"script.message", &Context::herald_spoke}};
+  return table;
+}
+
+std::vector<std::string> Context::followed_events() {
+  std::vector<std::string> names;
+  for (const auto& entry : handlers()) names.push_back(entry.first);
+  return names;
+}
+
+void Context::receive(const std::string& method, const std::string& frame, const Json& params) {
+  if (const auto found = handlers().find(method); found != handlers().end()) (this->*found->second)(frame, params);
+}
+
+std::string Context::tab_of(std::string frame) const {
+  while (knows(frame) && !frames_.at(frame).parent.empty()) frame = frames_.at(frame).parent;
+  return frame;
+}
+
+void Context::frame_created(const std::string& frame, const Json& params) {
+  const std::string parent = frames_[frame].parent = string_member(params, "parent");
+  if (!parent.empty()) return scene.frame_attached(frame, parent);
+  if (!scene.tab_opened(frame, tab_of(string_member(params, "originalOpener")))) {
+    send("browsingContext.close", {{"context", frame}});
+    return;
+  }
+  scene.tab_ready(frame);
+}
+
+void Context::frame_destroyed(const std::string& frame, const Json& params) {
+  // Only the topmost of the frames that go together has an event.
+  for (const Json& child : member(params, "children")) frame_destroyed(string_member(child, "context"), child);
+  frames_.erase(frame);
+  scene.tab_closed(frame);
+  scene.frame_detached(frame);
+  browser_->connection().abandon(frame, Error(Code::stale, "its page is gone"));
+}
+
+void Context::herald_spoke(const std::string& frame, const Json& params) {
+  const Json message = io::try_parse_json(string_member(member(params, "data"), "value")).value_or(Json());
+  const std::string kind = string_member(message, "kind");
+  const std::string url = string_member(message, "url");
+  if (kind == "popup") return scene.popup_announced();
+  if (kind == "leaving") return scene.navigation_requested(frame, url);
+
+  FrameState& state = frames_.at(frame);
+  state.realm = string_member(member(params, "source"), "realm");
+  scene.frame_attached(frame, state.parent);
+  const web::FramePtr shown = scene.frame(frame);
+  if (!shown) return;
+  // The empty document that a frame starts with is not where it is going.
+  const bool is_initial = url == "about:blank" && shown->destination != url;
+  const std::string uri = string_member(message, "documentUri");
+  if (!is_initial) scene.navigation_committed(frame, url, uri.starts_with("about:") && uri != url);
+  scene.document_created(frame);
+}
+
+void Context::navigation_started(const std::string& frame, const Json& params) {
+  frames_.at(frame).navigation = string_member(params, "navigation");
+  scene.navigation_started(frame, string_member(params, "url"));
+}
+
+void Context::navigation_ended(const std::string& frame, const Json& params) {
+  if (frames_.at(frame).navigation != string_member(params, "navigation")) return;
+  scene.navigation_abandoned(frame);
+}
+
+void Context::url_changed(const std::string& frame, const Json& params) {
+  scene.url_changed(frame, string_member(params, "url"));
+}
+
+void Context::download_began(const std::string& frame, const Json& params) {
+  scene.download_started(download_id(params), string_member(params, "suggestedFilename"));
+  if (member(params, "navigation").is_null()) return;
+  scene.traffic.forget_frame(frame);
+  scene.navigation_abandoned(frame);
+}
+
+void Context::download_ended(const std::string& /*frame*/, const Json& params) {
+  const std::string id = download_id(params);
+  const std::string path = string_member(params, "filepath");
+  if (!scene.downloads.contains(id)) return;
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  scene.download_ended(id, error ? Event(Event::Kind::download, "failed; the server broke off, or the disk is full",
+                                         scene.downloads.at(id))
+                                 : Event(Event::Kind::download, fmt::format("saved {} bytes", size), path));
+}
+
+void Context::prompt_opened(const std::string& frame, const Json& params) {
+  const web::Dialog dialog{string_member(params, "type"), string_member(params, "message"),
+                           string_member(params, "defaultValue")};
+  if (scene.dialog_opened(tab_of(frame), dialog) && string_member(params, "handler") == "ignore")
+    send("browsingContext.handleUserPrompt", {{"context", tab_of(frame)}, {"accept", true}});
+}
+
+void Context::prompt_closed(const std::string& frame, const Json& /*params*/) { scene.dialog_closed(tab_of(frame)); }
+
+void Context::chooser_opened(const std::string& frame, const Json& params) {
+  scene.chooser_opened(
+      {frame, string_member(member(params, "element"), "sharedId"), io::flag_member(params, "multiple")});
+}
+
+void Context::logged(const std::string& /*frame*/, const Json& params) {
+  const std::string method = string_member(params, "method");
+  const std::string level = string_member(params, "level");
+  const std::string text = string_member(params, "text");
+  scene.logged({level == "warn"   ? "warning"
+                : method == "log" ? "log"
+                                  : level,
+                method.empty() ? "Uncaught " + text : text});
+}
+
+void Context::request_started(const std::string& frame, const Json& params) {
+  const Json& request = member(params, "request");
+  const NetworkEntry entry{
+      .method = string_member(request, "method"), .url = string_member(request, "url"), .type = request_type(params)};
+  if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
+    scene.request_started(request_id(params), frame, entry);
+  if (io::flag_member(params, "isBlocked")) answer_paused(request_id(params), entry.method, entry.url);
+}
+
+void Context::answer_paused(const std::string& request, const std::string& method, const std::string& url) {
+  const Route* route = web::route_for(routes_, method, url);
+  if (route == nullptr || route->aborts) {
+    const bool may_go = route == nullptr && options_.allowed_hosts.allows(url);
+    send(may_go ? "network.continueRequest" : "network.failRequest", {{"request", request}});
+    return;
+  }
+  Json headers = Json::array();
+  for (const auto& [name, value] : route->headers)
+    headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
+  send("network.provideResponse", {{"request", request},
+                                   {"statusCode", route->status},
+                                   {"headers", headers},
+                                   {"body", {{"type", "base64"}, {"value", text::to_base64(route->body)}}}});
+}
+
+void Context::request_answered(const std::string& /*frame*/, const Json& params) {
+  const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
+  // A challenge is no failure unless it is the last word.
+  if (status != 401) scene.request_answered(request_id(params), status);
+}
+
+void Context::request_ended(const std::string& frame, const Json& params) {
+  const std::string failure = string_member(params, "errorText");
+  const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
+  if (status == 401) scene.request_answered(request_id(params), status);
+  scene.request_ended(request_id(params), failure, failure == "NS_BINDING_ABORTED");
+  if (request_type(params) == "Document" && (status == 204 || status == 205)) scene.navigation_abandoned(frame);
+}
+
+void Context::authenticate(const std::string& /*frame*/, const Json& params) {
+  const auto url = io::parse_url(string_member(member(params, "request"), "url"));
+  const bool is_proxy = io::number_member(member(params, "response"), "status") == 407;
+  const std::string origin = is_proxy || !url ? "" : url->origin();
+  const auto found =
+      std::find_if(credentials_.rbegin(), credentials_.rend(), [&](const auto& each) { return each.origin == origin; });
+  // Asked again for the same request, the credentials were wrong.
+  const std::string attempt = request_id(params) + origin;
+  const bool is_repeat = std::exchange(last_authenticated_, attempt) == attempt;
+  Json answer = {{"request", request_id(params)}, {"action", "cancel"}};
+  if (found != credentials_.rend() && !is_repeat) {
+    answer["action"] = "provideCredentials";
+    answer["credentials"] = {{"type", "password"}, {"username", found->username}, {"password", found->password}};
+  }
+  send("network.continueWithAuth", answer);
+}
+
+}  // namespace tiller::firefox

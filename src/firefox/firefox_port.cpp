@@ -1,0 +1,225 @@
+#include "firefox/firefox_port.hpp"
+
+#include "firefox/input.hpp"
+#include "firefox/scripting.hpp"
+#include "io/text.hpp"
+#include "io/url.hpp"
+
+namespace tiller::firefox {
+namespace {
+
+constexpr Millis longest_typing{60'000};
+
+std::string text_in(const Json& value) { return io::string_member(value, "value"); }
+std::string data_in(const Json& reply) { return io::string_member(reply, "data"); }
+
+Json as_stored_cookie(const Json& cookie) {
+  const std::string same_site = io::string_member(cookie, "sameSite");
+  Json stored = {{"name", io::member(cookie, "name")}, {"value", text_in(io::member(cookie, "value"))}};
+  for (const auto* key : {"domain", "path", "httpOnly", "secure"}) stored[key] = io::member(cookie, key);
+  stored["expires"] = cookie.value("expiry", Json(-1));
+  stored["sameSite"] = same_site == "strict"                                      ? "Strict"
+                       : same_site == "none" && io::flag_member(cookie, "secure") ? "None"
+                                                                                  : "Lax";
+  return stored;
+}
+
+Json as_cookie_parameter(const Json& cookie) {
+  Json parameter = {{"name", io::member(cookie, "name")},
+                    {"value", bidi::string_value(io::string_member(cookie, "value"))}};
+  if (const auto url = io::parse_url(io::string_member(cookie, "url"))) parameter["domain"] = url->host;
+  for (const auto* key : {"domain", "path", "httpOnly", "secure"}) {
+    if (!io::member(cookie, key).is_null()) parameter[key] = cookie[key];
+  }
+  if (cookie.contains("sameSite")) parameter["sameSite"] = text::lower(io::string_member(cookie, "sameSite"));
+  if (const double expires = io::number_member(cookie, "expires"); expires > 0)
+    parameter["expiry"] = static_cast<std::int64_t>(expires);
+  return parameter;
+}
+
+/// Firefox's name for what went wrong, or "" for a navigation that only left the page as it was.
+std::string navigation_failure(const bidi::ProtocolError& error) {
+  const std::size_t start = error.words.find("NS_");
+  if (text::contains(error.words, "valid absolute URL")) throw error;
+  if (text::contains(error.words, "NS_BINDING_") || text::contains(error.words, "aborted")) return {};
+  return start == std::string::npos ? error.words : error.words.substr(start);
+}
+
+class FirefoxPort final : public web::Port {
+ public:
+  FirefoxPort(std::shared_ptr<Context> context, io::Loop& loop) : context_(std::move(context)), loop_(loop) {}
+
+  [[nodiscard]] std::string name() const override { return "Firefox"; }
+  web::Scene& scene() override { return context_->scene; }
+
+  Task<> close(const Deadline& deadline) override {
+    closing_->cancel(Error(Code::stale, "its tab has closed"));
+    return context_->close(deadline);
+  }
+
+  Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) override {
+    return call_in_runtime(*context_, frame, "tiller",
+                           Json::array({bidi::string_value(method), bidi::string_value(io::to_text(arguments))}))
+        .then(text_in);
+  }
+
+  void request_runtime(const std::string& frame) override { context_->install_runtime(frame); }
+
+  Task<std::string> identify_owner(std::string frame, std::string parent, const Deadline& deadline) override {
+    return identify_frame_owner(*context_, std::move(frame), std::move(parent), deadline);
+  }
+
+  Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element, const Deadline& deadline) override {
+    return evaluate_script(*context_, std::move(frame), std::move(script), element, deadline);
+  }
+
+  Future<> mouse(const std::string& tab, const std::vector<web::MouseEvent>& events) override {
+    return send_mouse(*context_, tab, events);
+  }
+
+  Future<> keys(const std::string& frame, const std::vector<web::KeyEvent>& events) override {
+    return io::start(send_keys(context_, frame, events, Deadline(loop_, longest_typing).cancelled_by(closing_)));
+  }
+
+  Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
+                   const Deadline& deadline) override {
+    const Json element = co_await reference_to(*context_, frame, input).get(deadline);
+    const web::FileChooser chooser{frame, io::string_member(element, "sharedId")};
+    co_await answer_chooser(chooser, std::move(paths), deadline);
+  }
+
+  Task<> answer_chooser(web::FileChooser chooser, std::vector<std::string> paths, const Deadline& deadline) override {
+    const auto setting =
+        send("input.setFiles", chooser.frame, {{"element", {{"sharedId", chooser.input}}}, {"files", paths}});
+    co_await setting.get(deadline);
+  }
+
+  Future<> answer_dialog(const std::string& tab, bool accept, const std::string& text) override {
+    return done(send("browsingContext.handleUserPrompt", tab, {{"accept", accept}, {"userText", text}}));
+  }
+
+  Future<std::string> navigate(const std::string& tab, const std::string& url) override {
+    // A local page can show any other file in a frame, and BiDi cannot pause that request.
+    if (url.starts_with("file:") && context_->options().files.is_restricted())
+      throw Error(Code::unsupported, "over MCP and HTTP, file: addresses are not available on Firefox");
+    grant_permissions(url);
+    scene().navigation_requested(tab, url);
+    const Future<std::string> failure;
+    send("browsingContext.navigate", tab, {{"url", url}, {"wait", "none"}})
+        .on_ready([failure](const Future<Json>& reply) {
+          failure.settle_with([&] {
+            try {
+              reply.take();
+              return std::string();
+            } catch (const bidi::ProtocolError& error) {
+              return navigation_failure(error);
+            }
+          });
+        });
+    return failure;
+  }
+
+  Task<bool> traverse(std::string tab, int steps, const Deadline& deadline) override {
+    const auto going = steps == 0 ? send("browsingContext.reload", tab, {{"wait", "none"}})
+                                  : send("browsingContext.traverseHistory", tab, {{"delta", steps}});
+    try {
+      co_await going.get(deadline);
+    } catch (const bidi::ProtocolError& error) {
+      if (text::contains(text::lower(error.words), "history entry")) co_return false;
+      throw;
+    }
+    co_return true;
+  }
+
+  void stop_loading(const std::string& tab) override {
+    context_->send("script.evaluate", {{"expression", "window.stop()"},
+                                       {"target", {{"context", tab}, {"sandbox", Context::sandbox}}},
+                                       {"awaitPromise", false}});
+  }
+
+  /// A window, because a tab that is not in front gets few animation frames and no focus.
+  Future<std::string> open_tab() override {
+    return context_->send("browsingContext.create", {{"type", "window"}, {"userContext", context_->id()}})
+        .then([](const Json& reply) { return io::string_member(reply, "context"); });
+  }
+
+  Future<> close_tab(const std::string& tab) override { return done(send("browsingContext.close", tab)); }
+  Future<> activate(const std::string& tab) override { return done(send("browsingContext.activate", tab)); }
+  Future<> resize(const std::string& /*tab*/, int width, int height) override {
+    return context_->resize(width, height);
+  }
+
+  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool /*beyond_viewport*/,
+                              bool as_jpeg) override {
+    Json params = {{"origin", clip ? "document" : "viewport"}};
+    if (as_jpeg) params["format"] = {{"type", "image/jpeg"}, {"quality", 0.8}};
+    if (clip)
+      params["clip"] = {
+          {"type", "box"}, {"x", clip->x}, {"y", clip->y}, {"width", clip->width}, {"height", clip->height}};
+    return send("browsingContext.captureScreenshot", tab, params).then(data_in);
+  }
+
+  Future<std::string> print_pdf(const std::string& tab) override {
+    return send("browsingContext.print", tab, {{"background", true}}).then(data_in);
+  }
+
+  Future<std::string> response_body(const web::Traffic::Request& request) override {
+    return context_->send("network.getData", {{"request", request.id}, {"dataType", "response"}})
+        .then([](const Json& reply) {
+          const Json& bytes = io::member(reply, "bytes");
+          return io::string_member(bytes, "type") == "string" ? text_in(bytes) : "(binary)";
+        });
+  }
+
+  Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline) override {
+    co_await context_->intercept(std::move(routes), std::move(credentials)).get(deadline);
+  }
+
+  Future<Json> cookies() override {
+    return context_->send("storage.getCookies", {{"partition", partition()}}).then([](const Json& reply) {
+      Json stored = Json::array();
+      for (const Json& cookie : io::member(reply, "cookies")) stored.push_back(as_stored_cookie(cookie));
+      return stored;
+    });
+  }
+
+  Future<> set_cookies(const Json& cookies) override {
+    std::vector<Future<>> replies;
+    for (const Json& cookie : cookies)
+      replies.push_back(done(
+          context_->send("storage.setCookie", {{"cookie", as_cookie_parameter(cookie)}, {"partition", partition()}})));
+    return web::all_of(replies);
+  }
+
+ private:
+  [[nodiscard]] Json partition() const { return {{"type", "storageKey"}, {"userContext", context_->id()}}; }
+
+  Future<Json> send(std::string_view method, const std::string& frame, Json params = Json::object()) {
+    params["context"] = frame;
+    return context_->send(method, params);
+  }
+
+  /// BiDi grants them only to one origin at a time.
+  void grant_permissions(const std::string& url) {
+    const auto parsed = io::parse_url(url);
+    if (!parsed) return;
+    for (const auto& name : context_->options().permissions) {
+      context_->send("permissions.setPermission", {{"descriptor", {{"name", name}}},
+                                                   {"state", "granted"},
+                                                   {"origin", parsed->origin()},
+                                                   {"userContext", context_->id()}});
+    }
+  }
+
+  std::shared_ptr<Context> context_;
+  io::Loop& loop_;
+  std::shared_ptr<Cancellation> closing_ = std::make_shared<Cancellation>();
+};
+
+}  // namespace
+
+std::unique_ptr<web::Port> make_port(std::shared_ptr<Context> context, io::Loop& loop) {
+  return std::make_unique<FirefoxPort>(std::move(context), loop);
+}
+
+}  // namespace tiller::firefox

@@ -1,0 +1,67 @@
+#include "firefox/input.hpp"
+
+#include <cmath>
+
+#include "firefox/scripting.hpp"
+#include "io/text.hpp"
+
+namespace tiller::firefox {
+namespace {
+
+using web::KeyEvent;
+using web::MouseEvent;
+
+/// WebDriver names the keys that type nothing by code points of a private use area.
+std::string key_value(const std::string& key) {
+  static const std::map<std::string, char32_t> named{
+      {"Backspace", 0xE003}, {"Tab", 0xE004},    {"Enter", 0xE006},     {"Shift", 0xE008},   {"Control", 0xE009},
+      {"Alt", 0xE00A},       {"Pause", 0xE00B},  {"Escape", 0xE00C},    {"PageUp", 0xE00E},  {"PageDown", 0xE00F},
+      {"End", 0xE010},       {"Home", 0xE011},   {"ArrowLeft", 0xE012}, {"ArrowUp", 0xE013}, {"ArrowRight", 0xE014},
+      {"ArrowDown", 0xE015}, {"Insert", 0xE016}, {"Delete", 0xE017},    {"Meta", 0xE03D}};
+  if (text::characters(key).size() == 1) return key;
+  const auto number = key.starts_with('F') ? text::to_number(key.substr(1)) : std::nullopt;
+  if (!number && !named.contains(key)) throw Error(Code::unsupported, "the key {} is not available on Firefox", key);
+  std::string value;
+  text::append_utf8(value, number ? 0xE030 + static_cast<char32_t>(*number) : named.at(key));
+  return value;
+}
+
+Future<> perform(Context& context, const std::string& frame, const char* device, Json actions) {
+  const Json source = {{"type", device}, {"id", device}, {"actions", std::move(actions)}};
+  return done(context.send("input.performActions", {{"context", frame}, {"actions", Json::array({source})}}));
+}
+
+}  // namespace
+
+Future<> send_mouse(Context& context, const std::string& tab, const std::vector<MouseEvent>& events) {
+  Json actions = Json::array();
+  for (const MouseEvent& event : events) {
+    if (event.kind == MouseEvent::Kind::move || event.kind == MouseEvent::Kind::drag) {
+      actions.push_back({{"type", "pointerMove"}, {"x", std::max(event.at.x, 0.0)}, {"y", std::max(event.at.y, 0.0)}});
+    } else {
+      actions.push_back({{"type", event.kind == MouseEvent::Kind::press ? "pointerDown" : "pointerUp"},
+                         {"button", event.is_right_button ? 2 : 0}});
+    }
+  }
+  return perform(context, tab, "pointer", std::move(actions));
+}
+
+Task<> send_keys(std::shared_ptr<Context> context, std::string frame, std::vector<KeyEvent> events, Deadline deadline) {
+  for (auto event = events.begin(); event != events.end();) {
+    if (event->kind == KeyEvent::Kind::insert) {
+      // BiDi has no command for an input method; the editor's own command makes the same events.
+      const auto inserting = call_in_runtime(*context, frame, "text => document.execCommand('insertText', false, text)",
+                                             Json::array({bidi::string_value(event->text)}));
+      co_await inserting.get(deadline);
+      ++event;
+      continue;
+    }
+    Json actions = Json::array();
+    for (; event != events.end() && event->kind != KeyEvent::Kind::insert; ++event)
+      actions.push_back(
+          {{"type", event->kind == KeyEvent::Kind::down ? "keyDown" : "keyUp"}, {"value", key_value(event->key)}});
+    co_await perform(*context, frame, "key", std::move(actions)).get(deadline);
+  }
+}
+
+}  // namespace tiller::firefox

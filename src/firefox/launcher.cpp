@@ -1,0 +1,113 @@
+#include "firefox/launcher.hpp"
+
+#include "io/json.hpp"
+#include "io/text.hpp"
+
+namespace tiller::firefox {
+namespace {
+
+/// Beyond those that Firefox sets by itself when it is automated.
+constexpr const char* usual_preferences = R"({
+  "remote.events.async.mouse.enabled": true,
+
+  "app.normandy.enabled": false,
+  "browser.newtabpage.enabled": false,
+  "browser.region.network.url": "",
+  "browser.region.update.enabled": false,
+  "browser.safebrowsing.provider.mozilla.updateURL": "",
+  "browser.startup.page": 0,
+  "datareporting.healthreport.uploadEnabled": false,
+  "datareporting.usage.uploadEnabled": false,
+  "dom.push.connection.enabled": false,
+  "extensions.systemAddon.update.enabled": false,
+  "media.gmp-manager.updateEnabled": false,
+  "network.captive-portal-service.enabled": false,
+  "network.connectivity-service.enabled": false,
+  "network.dns.disablePrefetch": true,
+  "network.trr.mode": 5,
+  "services.settings.server": "data:,#remote-settings-dummy/v1",
+
+  "browser.download.alwaysOpenPanel": false,
+  "browser.link.open_newwindow": 2,
+  "browser.sessionhistory.max_total_viewers": 0,
+  "dom.disable_beforeunload": true,
+  "dom.security.https_first": false,
+  "general.smoothScroll": false,
+  "signon.rememberSignons": false,
+  "browser.formfill.enable": false,
+  "ui.allPointerCapabilities": 6,
+  "ui.primaryPointerCapabilities": 6,
+  "ui.useOverlayScrollbars": 1,
+
+  "network.proxy.allow_hijacking_localhost": true,
+  "network.proxy.failover_direct": false,
+  "network.proxy.type": 0,
+  "media.peerconnection.enabled": true
+})";
+
+std::string preferences_file(const LaunchOptions& options, const fs::path& scratch) {
+  Json preferences = Json::parse(usual_preferences);
+  if (!options.allowed_hosts.empty()) {
+    // Other hosts are sent to a proxy that does not exist, which also holds for workers and WebSockets.
+    preferences.update({{"network.proxy.type", 1},
+                        {"network.proxy.socks", "file://" + (scratch / "no-proxy").string()},
+                        {"network.proxy.socks_port", 1},
+                        {"network.proxy.socks5_remote_dns", true},
+                        {"network.proxy.no_proxies_on", text::join(options.allowed_hosts, ",")},
+                        {"media.peerconnection.enabled", false}});
+  }
+  std::string file;
+  for (const auto& [name, value] : preferences.items())
+    file += fmt::format("user_pref(\"{}\", {});\n", name, io::to_text(value));
+  return file;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_executable() {
+  for (const char* name : {"firefox-esr", "firefox"}) {
+    if (auto found = io::find_on_path(name)) return found;
+  }
+  return std::nullopt;
+}
+
+BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : executable_(options.executable) {
+  const fs::path profile = (options.profile.empty() ? scratch_.path() : options.profile) / "firefox";
+  io::write_file(scratch_.path() / "user.js", preferences_file(options, scratch_.path()));
+  fs::create_directories(profile);
+  if (!options.profile.empty()) {
+    profile_lock_ = io::try_lock(options.profile / "tiller.lock");
+    if (!profile_lock_)
+      throw Error::unavailable(Code::browser,
+                               fmt::format("the profile {} is in use by another driver", options.profile.string()));
+  }
+  fs::copy_file(scratch_.path() / "user.js", profile / "user.js", fs::copy_options::overwrite_existing);
+  io::Process::Options process{
+      .command = {executable_.string(), "--remote-debugging-port", "0", "--profile", profile.string(), "--no-remote"},
+      // Firefox heeds the preference that turns its remote settings off only with the last of these.
+      .environment = {{"TMPDIR", scratch_.path().string()},
+                      {"MOZ_CRASHREPORTER_DISABLE", "1"},
+                      {"MOZ_REMOTE_SETTINGS_DEVTOOLS", "1"}},
+      .ends_with_parent = true};
+  if (options.headless) {
+    process.command.emplace_back("--headless");
+    // It makes folders in the home even when it is given a profile.
+    process.environment["HOME"] = scratch_.path().string();
+  }
+  try {
+    process_.emplace(loop, process);
+  } catch (const Error& error) {
+    throw Error::unavailable(Code::browser, error.what());
+  }
+}
+
+Task<std::unique_ptr<io::Channel>> BrowserProcess::connect(const Deadline& deadline) {
+  const auto url = co_await process_->line_after("WebDriver BiDi listening on ", deadline);
+  if (url) co_return co_await io::open_websocket(std::string(text::trim(*url)) + "/session", deadline);
+  throw Error::unavailable(Code::browser, fmt::format("{} did not start as Firefox: {}", executable_.string(),
+                                                      text::shorten(text::trim(process_->output()), 600)));
+}
+
+Task<> BrowserProcess::await_exit(const Deadline& deadline) { co_await process_->exit_status(deadline); }
+
+}  // namespace tiller::firefox

@@ -1,0 +1,87 @@
+#include "language/hints.hpp"
+
+namespace tiller::language {
+namespace {
+
+constexpr std::size_t most_hints = 100;
+
+std::optional<Locator> locator_at(std::string_view rest) {
+  if (rest.starts_with("//") || rest.starts_with("(//") || rest.starts_with("/html"))
+    return Locator{.by = "xpath", .value = std::string(rest)};
+  const std::size_t mark = rest.find_first_of("=: ");
+  const std::string by = text::lower(rest.substr(0, mark));
+  if (mark == std::string_view::npos || rest[mark] == ' ' ||
+      !text::contains(" xpath css id name class tag ", " " + by + " "))
+    return std::nullopt;
+  return Locator{.by = by, .value = std::string(text::trim(rest.substr(mark + 1)))};
+}
+
+std::string spaced_words(std::string_view text) { return " " + text::join(text::words(text), " ") + " "; }
+
+/// 0 when there is none. A hint is only advice, so one that is wrong or badly written is no error.
+Task<Ref> element_of(const Hint& hint, ops::Driver& driver, const Deadline& deadline) {
+  Surface* const surface = co_await driver.surface(deadline);
+  const Deadline limit = deadline.renewed(Millis(5000));
+  try {
+    const Matches matches = co_await surface->find(hint.locator, limit);
+    if (!matches.first.empty()) co_return matches.first.front().node.ref;
+  } catch (const Error&) {
+    deadline.throw_if_cancelled();
+  }
+  co_return 0;
+}
+
+}  // namespace
+
+std::vector<Hint> parse_hints(std::string_view text) {
+  std::vector<Hint> hints;
+  for (const std::string& line : text::split_list(text, '\n')) {
+    for (std::size_t start = 1; start < line.size() && hints.size() < most_hints; ++start) {
+      if (!text::is_space(line[start - 1]) && line[start - 1] != '=' && line[start - 1] != ':') continue;
+      const auto locator = locator_at(std::string_view(line).substr(start));
+      const std::string name = text::join(text::words(line.substr(0, start)), " ");
+      // In "First name = //input" the strategy's word is part of the name.
+      if (!locator || name.empty() || locator->value.empty() ||
+          (locator->by != "xpath" && locator->value.starts_with("//")))
+        continue;
+      hints.push_back({name, *locator});
+      break;
+    }
+  }
+  return hints;
+}
+
+Task<ops::Operation> aim_by_hint(ops::Operation operation, const std::string& sentence, const std::vector<Hint>& hints,
+                                 ops::Driver& driver, const Deadline& deadline) {
+  if (!operation.target() || operation.has("targetBy") || operation.has("within") ||
+      operation.first_target().takes_first())
+    co_return operation;
+  const std::string typed = operation.text("text");
+  const std::string said = spaced_words(typed.empty() ? sentence : text::replace_all(sentence, typed, " "));
+  const Hint* named = nullptr;
+  for (const Hint& hint : hints) {
+    if (text::contains(said, spaced_words(hint.name)) && (named == nullptr || hint.name.size() > named->name.size()))
+      named = &hint;
+  }
+  // "Click Search history" does not name the hint "search".
+  const Locator& own = operation.first_target().locator;
+  if (named == nullptr || !text::contains(spaced_words(named->name), spaced_words(own.name.value_or(own.value))))
+    co_return operation;
+  const Ref ref = co_await element_of(*named, driver, deadline);
+  if (ref == 0) co_return operation;
+  Json json = operation.json();
+  json["by"] = named->locator.by;
+  json["value"] = named->locator.value;
+  co_return ops::Operation(json);
+}
+
+Task<text::Strings> describe_hints(const std::vector<Hint>& hints, ops::Driver& driver, const Deadline& deadline) {
+  text::Strings lines;
+  for (const Hint& hint : hints) {
+    const Ref ref = co_await element_of(hint, driver, deadline);
+    if (ref != 0) lines.push_back(fmt::format("\"{}\" is e{}", hint.name, ref));
+  }
+  co_return lines;
+}
+
+}  // namespace tiller::language

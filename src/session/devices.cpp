@@ -1,0 +1,45 @@
+#include "session/devices.hpp"
+
+#include <array>
+
+#include "io/text.hpp"
+
+namespace tiller::session {
+namespace {
+
+struct Device {
+  const char* name;
+  int width;
+  int height;
+  double scale;
+  const char* system;  ///< As a user agent has it.
+};
+
+constexpr auto devices = std::to_array<Device>({
+    {"iPhone SE", 375, 667, 2, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPhone 15", 393, 852, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPad Mini", 768, 1024, 2, "iPad; CPU OS 17_5 like Mac OS X"},
+    {"Pixel 7", 412, 915, 2.625, "Linux; Android 14; Pixel 7"},
+    {"Galaxy S24", 360, 780, 3, "Linux; Android 14; SM-S921B"},
+});
+
+}  // namespace
+
+void emulate_device(const std::string& name, SurfaceOptions& surface) {
+  text::Strings names;
+  for (const Device& device : devices) {
+    names.emplace_back(device.name);
+    if (text::words(name) != text::words(device.name)) continue;
+    surface.viewport = {device.width, device.height, device.scale, true, true};
+    surface.user_agent =
+        fmt::format("Mozilla/5.0 ({}) {}", device.system,
+                    text::contains(device.system, "Android")
+                        ? "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
+                        : "AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1");
+    return;
+  }
+  throw Error(Code::invalid, "the device \"{}\" is not one of {}; for another, give a viewport and a userAgent",
+              text::shorten(name, 60), text::join(names, ", "));
+}
+
+}  // namespace tiller::session

@@ -1,0 +1,11 @@
+// Phones and tablets for a browser to emulate.
+#pragma once
+
+#include "surface/types.hpp"
+
+namespace tiller::session {
+
+/// Sets the viewport, scale, touch and user agent. Throws `invalid`, listing the devices.
+void emulate_device(const std::string& name, SurfaceOptions& surface);
+
+}  // namespace tiller::session
