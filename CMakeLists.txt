@@ -3,6 +3,7 @@ project(tiller VERSION 0.1.0 DESCRIPTION "A browser driver for agents, CI and th
 
 option(TILLER_TESTS "Build the tests" OFF)
 option(TILLER_BENCHMARKS "Build the benchmarks" OFF)
+option(TILLER_FUZZ "Build the libFuzzer targets; needs clang" OFF)
 option(TILLER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(TILLER_WERROR "Treat warnings as errors" OFF)
 
@@ -28,6 +29,9 @@ include(cmake/install.cmake)
 if(TILLER_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(TILLER_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
 if(TILLER_BENCHMARKS)
   add_subdirectory(bench)

@@ -208,6 +208,11 @@ void Context::download_began(const cdp::browser::DownloadWillBegin& event) {
                        std::ranges::any_of(scene_.traffic.requests(),
                                            [&](const auto& request) { return request.frame == event.frame_id; });
   if (is_ours) scene_.download_started(event.guid, event.suggested_filename);
+  // Not every build of Chromium closes such a popup by itself.
+  if (const auto tab = scene_.tab(event.frame_id); tab && tab->is_blank_popup()) {
+    browser_->session().send(cdp::target::CloseTarget{.target_id = event.frame_id});
+    scene_.tab_closed(event.frame_id);
+  }
 }
 
 void Context::download_progressed(const cdp::browser::DownloadProgress& event) {

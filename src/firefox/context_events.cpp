@@ -127,6 +127,10 @@ void Context::download_began(const std::string& frame, const Json& params) {
   if (member(params, "navigation").is_null()) return;
   scene.traffic.forget_frame(frame);
   scene.navigation_abandoned(frame);
+  if (const auto tab = scene.tab(frame); tab && tab->is_blank_popup()) {
+    send("browsingContext.close", {{"context", frame}});
+    scene.tab_closed(frame);
+  }
 }
 
 void Context::download_ended(const std::string& /*frame*/, const Json& params) {

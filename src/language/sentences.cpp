@@ -135,9 +135,11 @@ std::optional<std::string_view> after_list_marker(std::string_view line) {
   if (length == 0 || (length < line.size() && space_at(line, length) == 0)) return std::nullopt;
   line.remove_prefix(length);
   skip_spaces();
-  for (const std::string_view box : {"[ ] ", "[x] ", "[X] "}) {
-    if (line.starts_with(box)) line.remove_prefix(box.size());
+  for (const std::string_view box : {"[ ]", "[x]", "[X]"}) {
+    if (line.starts_with(box) && line.size() > box.size() && space_at(line, box.size()) > 0)
+      line.remove_prefix(box.size());
   }
+  skip_spaces();
   return text::trim(line);
 }
 

@@ -76,9 +76,10 @@ Task<Picture> develop(Capture capture, PictureRequest request, const Deadline& d
   picture.is_cut = capture.is_cut;
   picture.frame.area = capture.area;
   picture.frame.is_viewport = request.capture.ref == 0 && !request.capture.full_page;
-  const io::Size size = picture.frame.size =
-      io::size_of_image(text::from_base64(std::string_view(capture.tiles.front()).substr(0, 4096)));
-  if (capture.tiles.size() == 1 && capture.marks.empty() && size.width > 0 &&
+  const std::string start = text::from_base64(std::string_view(capture.tiles.front()).substr(0, 4096));
+  const io::Size size = picture.frame.size = io::size_of_image(start);
+  const bool is_in_format = start.starts_with("\x89PNG") != request.capture.as_jpeg;
+  if (capture.tiles.size() == 1 && is_in_format && capture.marks.empty() && size.width > 0 &&
       (!request.fits_a_model || fitted(size) == size)) {
     picture.base64 = std::move(capture.tiles.front());
     co_return picture;

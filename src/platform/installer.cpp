@@ -1,5 +1,6 @@
 #include "platform/installer.hpp"
 
+#include <fmt/format.h>
 #include <minizip/unzip.h>
 #include <openssl/sha.h>
 #include <sys/utsname.h>

@@ -68,6 +68,8 @@ struct Tab {
   std::shared_ptr<Cancellation> interruption = std::make_shared<Cancellation>();
 
   [[nodiscard]] const std::string& id() const { return main->id; }
+  /// A page opened it, and it has shown nothing yet.
+  [[nodiscard]] bool is_blank_popup() const { return !opener.expired() && main->url == "about:blank"; }
   /// The main frame first, and parents before children.
   [[nodiscard]] std::vector<std::shared_ptr<Frame>> frames() const;
 };

@@ -1,4 +1,5 @@
 // Logs in to the demo shop through one of the official TypeScript clients, and prints the last reply.
+// It starts the program that it is given, or connects to the address.
 const [kind, command] = process.argv.slice(2);
 const { Client } = await import(
   kind === 'sdk' ? '@modelcontextprotocol/sdk/client/index.js' : '@modelcontextprotocol/client'
@@ -6,12 +7,19 @@ const { Client } = await import(
 const { StdioClientTransport } = await import(
   kind === 'sdk' ? '@modelcontextprotocol/sdk/client/stdio.js' : '@modelcontextprotocol/client/stdio'
 );
+const { StreamableHTTPClientTransport } = await import(
+  kind === 'sdk' ? '@modelcontextprotocol/sdk/client/streamableHttp.js' : '@modelcontextprotocol/client'
+);
 
 const client = new Client(
   { name: 'test', version: '1' },
   kind === 'modern' ? { versionNegotiation: { mode: { pin: '2026-07-28' } } } : {},
 );
-await client.connect(new StdioClientTransport({ command, args: ['mcp'], env: process.env }));
+await client.connect(
+  command.startsWith('http://')
+    ? new StreamableHTTPClientTransport(new URL(command))
+    : new StdioClientTransport({ command, args: ['mcp'], env: process.env }),
+);
 const act = async ops => (await client.callTool({ name: 'act', arguments: { ops } })).content[0].text;
 const page = await act([{ type: 'navigate', url: '/login' }]);
 const ref = start => new RegExp(`${start}.*\\[(e\\d+)\\]`).exec(page)[1];

@@ -1,6 +1,9 @@
 import os
+import re
 import select
+import shutil
 import signal
+import subprocess
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +23,7 @@ def browsers_in(scratch):
     handles = []
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if f"--user-data-dir={scratch}".encode() in (process / "cmdline").read_bytes():
+            if re.search(rf"(--user-data-dir=|--profile\0){scratch}".encode(), (process / "cmdline").read_bytes()):
                 handles.append(os.pidfd_open(int(process.name)))
     assert handles
     return handles
@@ -45,6 +48,42 @@ def test_no_browser_or_profile_outlives_tiller(serve, run, scratch, transport, e
     if ending == signal.SIGKILL:
         run("snapshot", "/", TMPDIR=str(scratch))
     assert not list(scratch.iterdir())
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGKILL])
+def test_firefox_ends_with_tiller(serve, scratch, ending):
+    server = serve("--browser", "firefox", TMPDIR=str(scratch), TILLER_BROWSER_PATH="")
+    assert "Products" in server.act("navigate", url="/")
+    browsers = browsers_in(scratch)
+    if ending:
+        server.process.send_signal(ending)
+    server.process.communicate()
+    await_exit(browsers)
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGKILL])
+def test_an_attached_browser_stays_alive_and_takes_uploads(serve, run, scratch, wiki, ending):
+    flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={scratch}", "--disable-background-networking"]
+    program = os.environ.get("TILLER_BROWSER_PATH") or shutil.which("chromium-headless-shell")
+    command = [program, *flags, *(["--no-sandbox"] if os.geteuid() == 0 else []), "about:blank"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as browser:
+        try:
+            socket = next(line for line in browser.stderr if "DevTools listening" in line).split()[-1]
+            server = serve("--browser-url", socket)
+            Path("notes.txt").write_text("héllo")
+            server.act("navigate", url=f"{wiki}/upload.html")
+            for target in ("File", "Choose"):
+                reply = server.act("upload_file", by="role", value=f'any "{target}"', filePath="notes.txt")
+                assert "notes.txt text/plain héllo" in reply + server.call("snapshot")
+                server.act("reload")
+            if ending:
+                server.process.send_signal(ending)
+            server.process.communicate()
+            assert "Products" in run("snapshot", "/", "--browser-url", "http://" + socket.split("/")[2])
+        finally:
+            browsers = browsers_in(scratch)
+            os.killpg(browser.pid, signal.SIGKILL)
+            await_exit(browsers)
 
 
 def test_a_dead_browser_is_an_error_and_then_navigation_works(serve, scratch):

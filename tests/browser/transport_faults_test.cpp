@@ -1,0 +1,137 @@
+// Drops, delays or fails each command of a flow in turn, on its way to a real browser.
+#include <set>
+
+#include "chromium/browser.hpp"
+#include "platform/launcher.hpp"
+#include "support/browser_test.hpp"
+#include "web/web_surface.hpp"
+
+namespace tiller::testing {
+namespace {
+
+enum class Fault : std::uint8_t { drop, delay, fail };
+
+struct Sabotage {
+  Fault fault = Fault::drop;
+  std::string method;  ///< Its next command meets the fault.
+  std::set<std::string> seen;
+  Subscription delayed;
+};
+
+class FaultyChannel final : public io::Channel {
+ public:
+  FaultyChannel(std::unique_ptr<io::Channel> real, Sabotage& sabotage, io::Loop& loop)
+      : real_(std::move(real)), sabotage_(sabotage), loop_(loop) {}
+
+  void listen(Listener listener) override {
+    listener_ = listener;
+    real_->listen(std::move(listener));
+  }
+
+  void send(std::string message) override {
+    const Json command = Json::parse(message);
+    sabotage_.seen.insert(command["method"].get<std::string>());
+    if (command["method"] != sabotage_.method) return real_->send(std::move(message));
+    sabotage_.method.clear();
+    const Json refusal = {{"id", command["id"]}, {"error", {{"message", "injected"}}}};
+    if (sabotage_.fault == Fault::fail)
+      sabotage_.delayed = loop_.at(Clock::now(), [this, refusal] { listener_.on_message(refusal.dump()); });
+    if (sabotage_.fault == Fault::delay)
+      sabotage_.delayed = loop_.at(Clock::now() + Millis(150), [this, message] { real_->send(message); });
+  }
+
+ private:
+  std::unique_ptr<io::Channel> real_;
+  Sabotage& sabotage_;
+  io::Loop& loop_;
+  Listener listener_;
+};
+
+class FaultyPlatforms final : public Platforms {
+ public:
+  explicit FaultyPlatforms(Sabotage& sabotage) : sabotage_(sabotage) {}
+
+  Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
+    if (!browser) {
+      const Settings settings = Settings::load({}, browser_variables(), {});
+      const chromium::LaunchOptions launch{.executable = platform::choose_browser(settings, options).executable,
+                                           .sandbox = settings.sandbox};
+      auto process = std::make_unique<chromium::BrowserProcess>(deadline.loop(), launch);
+      auto real = co_await process->connect(deadline);
+      auto channel = std::make_unique<FaultyChannel>(std::move(real), sabotage_, deadline.loop());
+      browser = co_await chromium::Browser::start(std::move(process), std::move(channel), deadline);
+    }
+    auto port = co_await browser->open_context(options, deadline);
+    co_return co_await web::open_surface(std::move(port), options, deadline);
+  }
+
+  std::shared_ptr<chromium::Browser> browser;
+
+ private:
+  Sabotage& sabotage_;
+};
+
+class TransportFaults : public ::testing::TestWithParam<Fault> {
+ protected:
+  TransportFaults() {
+    site_.page("/",
+               "<input id=name><button id=save onclick=\"this.textContent = 'Saved ' + name.value\">Save</button>"
+               "<script>const name = document.querySelector('input')</script>");
+  }
+
+  /// Returns whether every operation said that it had succeeded. Waits are cut short, as a caller's cancellation would.
+  bool run_flow(Millis patience) {
+    ops::Driver driver(platforms_, http_, {.base_url = site_.url(), .artifacts = folder_.path()}, Secrets({}));
+    const auto cancellation = std::make_shared<Cancellation>();
+    const auto timer =
+        loop_.at(Clock::now() + patience, [&] { cancellation->cancel(Error(Code::cancelled, "enough")); });
+    const Deadline deadline = Deadline(loop_).cancelled_by(cancellation);
+    bool has_passed = true;
+    try {
+      for (const auto& operation : ops::parse_operations(Json::parse(R"([{"type":"navigate","url":"/"},
+          {"type":"send_keys","by":"id","value":"name","text":"Ann"}, {"type":"click_element","by":"id","value":"save"},
+          {"type":"take_screenshot"}, {"type":"evaluate","script":"document.body.innerText"}])"))) {
+        const ops::StepResult result = io::block_on(loop_, driver.run(operation, deadline));
+        has_passed = result.is_ok();
+        if (!has_passed) break;
+        if (operation.type() == "evaluate") {
+          EXPECT_EQ(result.value, "Saved Ann");
+        }
+      }
+    } catch (const Error& error) {
+      EXPECT_EQ(error.code(), Code::cancelled);
+      has_passed = false;
+    }
+    io::block_on(loop_, driver.close(deadline));
+    return has_passed;
+  }
+
+  io::Loop loop_;
+  io::HttpClient http_{loop_};
+  Sabotage sabotage_;
+  FaultyPlatforms platforms_{sabotage_};
+  Site site_;
+  io::TemporaryFolder folder_;
+};
+
+TEST_P(TransportFaults, NoCallHangsOrClaimsWhatDidNotHappen) {
+  constexpr Millis ample{120'000};
+  ASSERT_TRUE(run_flow(ample));
+  sabotage_.seen.clear();
+  ASSERT_TRUE(run_flow(ample));
+  ASSERT_GT(sabotage_.seen.size(), 15U);
+  for (const std::string& method : std::exchange(sabotage_.seen, {})) {
+    SCOPED_TRACE(method);
+    sabotage_.fault = GetParam();
+    sabotage_.method = method;
+    run_flow(Millis(1500));
+    sabotage_.method.clear();
+    sabotage_.delayed.reset();
+  }
+  EXPECT_TRUE(run_flow(ample));
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, TransportFaults, ::testing::Values(Fault::drop, Fault::delay, Fault::fail));
+
+}  // namespace
+}  // namespace tiller::testing
