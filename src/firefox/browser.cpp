@@ -88,7 +88,8 @@ void Browser::route(const std::string& method, const Json& params) {
   const std::string frame = io::string_member(params.contains("source") ? params["source"] : params, "context");
   const bool is_new = method == "browsingContext.contextCreated";
   for (Context* context : contexts_) {
-    if (is_new ? context->id() == io::string_member(params, "userContext") : context->knows(frame))
+    if (context->knows(is_new ? io::string_member(params, "parent") : frame) ||
+        (is_new && context->id() == io::string_member(params, "userContext")))
       return context->receive(method, frame, params);
   }
   if (!io::flag_member(params, "isBlocked")) return;

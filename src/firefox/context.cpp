@@ -92,9 +92,23 @@ void Context::install_runtime(const std::string& frame) {
   send("script.callFunction", call);
 }
 
+/// Input reaches only the part of the viewport that is inside its window, below the toolbars.
+Future<> Context::fit_window(const std::string& window) {
+  return done(send("browser.setClientWindowState", {{"clientWindow", window},
+                                                    {"state", "normal"},
+                                                    {"width", options_.viewport.width + 20},
+                                                    {"height", options_.viewport.height + 160}}));
+}
+
 Future<> Context::resize(int width, int height) {
-  return done(send("browsingContext.setViewport", for_context({{"viewport", {{"width", width}, {"height", height}}},
-                                                               {"devicePixelRatio", options_.viewport.scale}})));
+  options_.viewport.width = width;
+  options_.viewport.height = height;
+  std::vector<Future<>> replies;
+  for (const auto& tab : scene.tabs()) replies.push_back(fit_window(frames_[tab->id()].window));
+  replies.push_back(
+      done(send("browsingContext.setViewport", for_context({{"viewport", {{"width", width}, {"height", height}}},
+                                                            {"devicePixelRatio", options_.viewport.scale}}))));
+  return web::all_of(replies);
 }
 
 Future<> Context::intercept(std::vector<Route> routes, std::vector<Credentials> credentials) {

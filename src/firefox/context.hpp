@@ -40,12 +40,15 @@ class Context {
  private:
   struct FrameState {
     std::string parent;
-    std::string realm;       ///< The runtime's.
-    std::string navigation;  ///< The latest to start.
+    std::string window;
+    std::string realm;            ///< The runtime's.
+    std::string navigation;       ///< The latest to start.
+    std::string refused_request;  ///< Whose stand-in for an error page is on its way.
   };
 
   [[nodiscard]] Json for_context(Json params) const;
   void dispose();
+  Future<> fit_window(const std::string& window);
 
   void frame_created(const std::string& frame, const Json& params);
   void frame_destroyed(const std::string& frame, const Json& params);
@@ -63,7 +66,7 @@ class Context {
   void request_answered(const std::string& frame, const Json& params);
   void request_ended(const std::string& frame, const Json& params);
   void authenticate(const std::string& frame, const Json& params);
-  void answer_paused(const std::string& request, const std::string& method, const std::string& url);
+  void answer_paused(const std::string& frame, const std::string& request, const NetworkEntry& entry);
   [[nodiscard]] std::string tab_of(std::string frame) const;
 
   using Handler = void (Context::*)(const std::string&, const Json&);

@@ -38,6 +38,7 @@ const std::map<std::string, Context::Handler>& Context::handlers() {
                                                     {"browsingContext.contextDestroyed", &Context::frame_destroyed},
                                                     {"browsingContext.navigationStarted", &Context::navigation_started},
                                                     {"browsingContext.navigationFailed", &Context::navigation_ended},
+                                                    {"browsingContext.load", &Context::navigation_ended},
                                                     {"browsingContext.fragmentNavigated", &Context::url_changed},
                                                     {"browsingContext.historyUpdated", &Context::url_changed},
                                                     {"browsingContext.downloadWillBegin", &Context::download_began},
@@ -77,7 +78,10 @@ void Context::frame_created(const std::string& frame, const Json& params) {
     send("browsingContext.close", {{"context", frame}});
     return;
   }
-  scene.tab_ready(frame);
+  frames_[frame].window = string_member(params, "clientWindow");
+  fit_window(frames_[frame].window).on_ready([this, frame, alive = std::weak_ptr(scene.tab(frame))](const Future<>&) {
+    if (!alive.expired()) scene.tab_ready(frame);
+  });
 }
 
 void Context::frame_destroyed(const std::string& frame, const Json& params) {
@@ -102,9 +106,12 @@ void Context::herald_spoke(const std::string& frame, const Json& params) {
   const web::FramePtr shown = scene.frame(frame);
   if (!shown) return;
   // The empty document that a frame starts with is not where it is going.
-  const bool is_initial = url == "about:blank" && shown->destination != url;
+  const bool is_initial = url.empty() || (url == "about:blank" && shown->destination != url);
   const std::string uri = string_member(message, "documentUri");
-  if (!is_initial) scene.navigation_committed(frame, url, uri.starts_with("about:") && uri != url);
+  if (!is_initial) {
+    const bool was_refused = !std::exchange(state.refused_request, "").empty();
+    scene.navigation_committed(frame, url, was_refused || (uri.starts_with("about:") && uri != url));
+  }
   scene.document_created(frame);
 }
 
@@ -174,13 +181,19 @@ void Context::request_started(const std::string& frame, const Json& params) {
       .method = string_member(request, "method"), .url = string_member(request, "url"), .type = request_type(params)};
   if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
     scene.request_started(request_id(params), frame, entry);
-  if (io::flag_member(params, "isBlocked")) answer_paused(request_id(params), entry.method, entry.url);
+  if (io::flag_member(params, "isBlocked")) answer_paused(frame, request_id(params), entry);
 }
 
-void Context::answer_paused(const std::string& request, const std::string& method, const std::string& url) {
-  const Route* route = web::route_for(routes_, method, url);
+void Context::answer_paused(const std::string& frame, const std::string& request, const NetworkEntry& entry) {
+  const Route* route = web::route_for(routes_, entry.method, entry.url);
+  const bool may_go = route == nullptr && options_.allowed_hosts.allows(entry.url);
+  if (!may_go && (route == nullptr || route->aborts) && entry.type == "Document") {
+    // Firefox would drop the navigation without a word, so an empty page stands in for its error page.
+    static const Route error_page{.headers = {{"content-type", "text/html"}}};
+    route = &error_page;
+    scene.request_ended(frames_.at(frame).refused_request = request, "NS_ERROR_ABORT", false);
+  }
   if (route == nullptr || route->aborts) {
-    const bool may_go = route == nullptr && options_.allowed_hosts.allows(url);
     send(may_go ? "network.continueRequest" : "network.failRequest", {{"request", request}});
     return;
   }
@@ -195,11 +208,12 @@ void Context::answer_paused(const std::string& request, const std::string& metho
 
 void Context::request_answered(const std::string& /*frame*/, const Json& params) {
   const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
-  // A challenge is no failure unless it is the last word.
-  if (status != 401) scene.request_answered(request_id(params), status);
+  // A challenge that will be answered is no failure.
+  if (status != 401 || credentials_.empty()) scene.request_answered(request_id(params), status);
 }
 
 void Context::request_ended(const std::string& frame, const Json& params) {
+  if (frames_.at(frame).refused_request == request_id(params)) return;
   const std::string failure = string_member(params, "errorText");
   const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
   if (status == 401) scene.request_answered(request_id(params), status);

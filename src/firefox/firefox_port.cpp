@@ -69,6 +69,10 @@ class FirefoxPort final : public web::Port {
     return identify_frame_owner(*context_, std::move(frame), std::move(parent), deadline);
   }
 
+  Task<> reveal_closed_roots(std::vector<std::string> frames, const Deadline& deadline) override {
+    for (const auto& frame : frames) co_await reveal_closed_roots_in(*context_, frame, deadline);
+  }
+
   Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element, const Deadline& deadline) override {
     return evaluate_script(*context_, std::move(frame), std::move(script), element, deadline);
   }
@@ -79,6 +83,10 @@ class FirefoxPort final : public web::Port {
 
   Future<> keys(const std::string& frame, const std::vector<web::KeyEvent>& events) override {
     return io::start(send_keys(context_, frame, events, Deadline(loop_, longest_typing).cancelled_by(closing_)));
+  }
+
+  Task<> await_native_drag(std::string /*tab*/, const Deadline& /*deadline*/) override {
+    throw Error(Code::unsupported, "the browser's own drag and drop is not available on Firefox");
   }
 
   Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,

@@ -26,6 +26,10 @@ std::string key_value(const std::string& key) {
   return value;
 }
 
+Json key_action(bool is_down, const std::string& key) {
+  return {{"type", is_down ? "keyDown" : "keyUp"}, {"value", key_value(key)}};
+}
+
 Future<> perform(Context& context, const std::string& frame, const char* device, Json actions) {
   const Json source = {{"type", device}, {"id", device}, {"actions", std::move(actions)}};
   return done(context.send("input.performActions", {{"context", frame}, {"actions", Json::array({source})}}));
@@ -47,6 +51,7 @@ Future<> send_mouse(Context& context, const std::string& tab, const std::vector<
 }
 
 Task<> send_keys(std::shared_ptr<Context> context, std::string frame, std::vector<KeyEvent> events, Deadline deadline) {
+  bool holds_shift = false;
   for (auto event = events.begin(); event != events.end();) {
     if (event->kind == KeyEvent::Kind::insert) {
       // BiDi has no command for an input method; the editor's own command makes the same events.
@@ -57,9 +62,15 @@ Task<> send_keys(std::shared_ptr<Context> context, std::string frame, std::vecto
       continue;
     }
     Json actions = Json::array();
-    for (; event != events.end() && event->kind != KeyEvent::Kind::insert; ++event)
-      actions.push_back(
-          {{"type", event->kind == KeyEvent::Kind::down ? "keyDown" : "keyUp"}, {"value", key_value(event->key)}});
+    for (; event != events.end() && event->kind != KeyEvent::Kind::insert; ++event) {
+      const bool is_down = event->kind == KeyEvent::Kind::down;
+      if (event->key == "Shift") holds_shift = is_down;
+      // An action has no modifiers of its own, so Shift itself goes down around a key that has it.
+      const bool needs_shift = (event->modifiers & KeyEvent::shift) != 0 && !holds_shift;
+      if (needs_shift && is_down) actions.push_back(key_action(true, "Shift"));
+      actions.push_back(key_action(is_down, event->key));
+      if (needs_shift && !is_down) actions.push_back(key_action(false, "Shift"));
+    }
     co_await perform(*context, frame, "key", std::move(actions)).get(deadline);
   }
 }

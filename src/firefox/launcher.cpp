@@ -30,7 +30,7 @@ constexpr const char* usual_preferences = R"({
   "browser.download.alwaysOpenPanel": false,
   "browser.link.open_newwindow": 2,
   "browser.sessionhistory.max_total_viewers": 0,
-  "dom.disable_beforeunload": true,
+  "dom.disable_beforeunload": false,
   "dom.security.https_first": false,
   "general.smoothScroll": false,
   "signon.rememberSignons": false,
@@ -91,6 +91,8 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : e
       .ends_with_parent = true};
   if (options.headless) {
     process.command.emplace_back("--headless");
+    // A window cannot be larger than the screen.
+    process.environment["MOZ_HEADLESS_WIDTH"] = process.environment["MOZ_HEADLESS_HEIGHT"] = "8400";
     // It makes folders in the home even when it is given a profile.
     process.environment["HOME"] = scratch_.path().string();
   }

@@ -26,30 +26,27 @@ Future<Json> run(Context& context, const std::string& frame, const std::string& 
       .then(outcome);
 }
 
-/// Whether the script did not begin to run, because it is written as a function or as the body of one.
-bool needs_wrapping(const Error& error) {
-  const std::string_view words = error.what();
-  return words.starts_with("SyntaxError") &&
-         (text::contains(words, "return not in function") || text::contains(words, "requires a name") ||
-          text::contains(words, "await is only valid"));
-}
-
+/// A script may be statements, an expression that awaits, or a function's body as Selenium takes it. Which it is, is
+/// found by compiling alone, so that nothing runs twice.
 Task<Json> run_in_any_form(Context& context, const std::string& frame, const std::string& script,
                            const Deadline& deadline) {
-  const std::string_view bare = text::trim(script);
-  const bool is_function = bare.starts_with("function") || bare.starts_with("async function");
   // In a block, so that a later script can declare the same names.
-  const std::array forms{
-      fmt::format("{}{}\n{}", bare.starts_with("{") ? "" : "{", script, bare.starts_with("{") ? "" : "}"),
-      fmt::format(fmt::runtime(is_function ? "({}\n)" : "(async element => ({}\n))"), script),
-      fmt::format("(async function (element) {{\n{}\n}})", script)};
-  for (std::size_t index = 0;; ++index) {
-    try {
-      co_return co_await run(context, frame, forms.at(index)).get(deadline, "the script");
-    } catch (const Error& error) {
-      if (error.code() != Code::script || index == 2 || (index == 0 && !needs_wrapping(error))) throw;
-    }
-  }
+  const std::string block = fmt::format("{{{}\n}}", script);
+  const auto as_statements = run(context, frame, "if (false) " + block);
+  const auto as_expression = run(context, frame, fmt::format("void async function () {{ ({}\n) }}", script));
+  const auto not_statements = co_await io::failure_of(as_statements.get(deadline, "the script"));
+  const auto not_expression = co_await io::failure_of(as_expression.get(deadline, "the script"));
+  const std::string form = !not_expression   ? fmt::format("(async () => ({}\n))()", script)
+                           : !not_statements ? block
+                                             : fmt::format("(async function (element) {})", block);
+  co_return co_await run(context, frame, form).get(deadline, "the script");
+}
+
+void collect_closed_roots(const Json& node, Json& references) {
+  const Json& value = io::member(node, "value");
+  if (io::member(value, "mode") == "closed") references.push_back(as_reference(node));
+  if (const Json& root = io::member(value, "shadowRoot"); !root.is_null()) collect_closed_roots(root, references);
+  for (const Json& child : io::member(value, "children")) collect_closed_roots(child, references);
 }
 
 }  // namespace
@@ -79,6 +76,19 @@ Task<std::string> identify_frame_owner(Context& context, std::string frame, std:
                                            Json::array({as_reference(nodes.empty() ? Json() : nodes.front())}));
   const Json answer = co_await identifying.get(deadline);
   co_return io::string_member(answer, "value");
+}
+
+Task<> reveal_closed_roots_in(Context& context, std::string frame, const Deadline& deadline) {
+  // BiDi shows them only in a copy of the whole tree, which is too slow for a large page.
+  const auto copying =
+      context.send("script.evaluate", {{"expression", "document.getElementsByTagName('*').length <= 1000 && document"},
+                                       {"target", context.runtime_of(frame)},
+                                       {"awaitPromise", false},
+                                       {"serializationOptions", {{"maxDomDepth", 40}, {"includeShadowTree", "all"}}}});
+  const Json copy = co_await copying.get(deadline);
+  Json roots = Json::array();
+  collect_closed_roots(io::member(copy, "result"), roots);
+  if (!roots.empty()) call_in_runtime(context, frame, "(...roots) => roots.forEach(tiller.noteRootOf)", roots);
 }
 
 Task<Json> evaluate_script(Context& context, std::string frame, std::string script, std::uint32_t element,

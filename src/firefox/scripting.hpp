@@ -11,6 +11,7 @@ Future<Json> call_in_runtime(Context& context, const std::string& frame, std::st
 Future<Json> reference_to(Context& context, const std::string& frame, std::uint32_t element);
 Task<std::string> identify_frame_owner(Context& context, std::string frame, std::string parent,
                                        const Deadline& deadline);
+Task<> reveal_closed_roots_in(Context& context, std::string frame, const Deadline& deadline);
 Task<Json> evaluate_script(Context& context, std::string frame, std::string script, std::uint32_t element,
                            const Deadline& deadline);
 

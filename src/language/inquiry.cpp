@@ -15,7 +15,7 @@ Task<> Agent::inquire(const store::CacheKey& key, bool with_vision, Outcome& out
   const bool is_check = key.kind == "check";
   // The cache knows a page only by its text.
   const auto entry = with_vision ? std::nullopt : cache_.find(key);
-  Question question{.text = key.step, .is_small_model = model_.is_self_hosted()};
+  Question question{.text = key.step, .is_small_model = model_.is_self_hosted(), .is_tiny_model = model_.is_tiny()};
   Finding finding;
   const std::function<void(const Json&)> accept = [&](const Json& answer) {
     finding = (is_check ? read_verdict : read_value)(answer, question);
@@ -39,6 +39,8 @@ Task<> Agent::inquire(const store::CacheKey& key, bool with_vision, Outcome& out
       ops::Picture picture = co_await driver_.screenshot(request, deadline);
       question.screenshot = std::move(picture.base64);
     }
+    if (is_check && question.is_tiny_model && !with_vision && is_about_the_whole_page(question.text))
+      throw Error(Code::model, "so small a model cannot judge order, number or absence; use a literal check");
     outcome.source = Source::model;
     co_await consult((is_check ? check_prompt : get_prompt)(question), accept, true, deadline);
     if (!finding.value.is_null() && !(is_check && finding.value == false)) {

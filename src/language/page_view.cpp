@@ -58,6 +58,35 @@ bool mentions(std::string_view text, std::string_view part) {
   return !words.empty() && is_among(" " + text::join(text::words(text), " ") + " ", words);
 }
 
+bool has_form_of(std::string_view text, const std::string& word) {
+  return std::ranges::any_of(text::words(text), [&](const std::string& other) {
+    const auto& [shorter, longer] =
+        std::minmax(word, other, [](const auto& a, const auto& b) { return a.size() < b.size(); });
+    return longer.starts_with(shorter) &&
+           (longer == shorter || (shorter.size() > 2 && !text::is_digit(shorter[0]) &&
+                                  is_among(" s es d ed ing ping ting ", longer.substr(shorter.size()))));
+  });
+}
+
+bool alludes_to(std::string_view step, std::string_view name) {
+  static const std::vector<text::Strings> synonyms{{"log in", "login", "sign in"},
+                                                   {"log out", "logout", "sign out"},
+                                                   {"register", "sign up"},
+                                                   {"check out", "checkout"},
+                                                   {"remove", "delete", "discard", "trash"},
+                                                   {"download", "export"},
+                                                   {"search", "find"},
+                                                   {"close", "dismiss"}};
+  const auto has_any = [](std::string_view text, const text::Strings& phrases) {
+    return std::ranges::any_of(phrases, [&](const auto& phrase) { return mentions(text, phrase); });
+  };
+  return mentions(step, name) ||
+         std::ranges::any_of(synonyms,
+                             [&](const auto& alike) { return has_any(step, alike) && has_any(name, alike); }) ||
+         std::ranges::any_of(telling_words(name),
+                             [&](const auto& word) { return word.size() > 3 && has_form_of(step, word); });
+}
+
 bool is_about_the_whole_page(std::string_view step) {
   constexpr std::string_view signs =
       " no not none never without nothing empty only all every each any both first second third fourth fifth last top "

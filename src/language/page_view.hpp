@@ -23,5 +23,9 @@ bool is_about_the_whole_page(std::string_view step);
 text::Strings telling_words(std::string_view text);
 /// Whether `text` has the words of `part`, in a row, in any letter case.
 bool mentions(std::string_view text, std::string_view part);
+/// Whether `text` has the word, or its plural or another tense.
+bool has_form_of(std::string_view text, const std::string& word);
+/// Whether a step has a telling word of a name, or a common synonym of it.
+bool alludes_to(std::string_view step, std::string_view name);
 
 }  // namespace tiller::language

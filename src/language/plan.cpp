@@ -1,8 +1,8 @@
 #include "language/plan.hpp"
 
 #include <algorithm>
-#include <set>
 
+#include "language/guidance.hpp"
 #include "language/page_view.hpp"
 #include "language/sentences.hpp"
 #include "ops/vocabulary.hpp"
@@ -27,12 +27,12 @@ Status is "done" if these steps meet the goal, "more" if you must see the page a
 constexpr std::array<std::pair<std::string_view, std::string_view>, 4> examples{{
     {"<page>\nlink \"Home\" [e1]\ntextbox \"Name\" [e2]\ncombobox \"Size\" value=\"Small\" [e3]\n options: Small | "
      "Large\ncheckbox \"Gift\" [e4]\nbutton \"Order\" [e5]\n</page>\nGoal: Order a large one as a gift for Kim",
-     R"({"steps":[{"type":"send_keys","target":"textbox \"Name\" [e2]","text":"Kim"},{"type":"select_option","target":"combobox \"Size\" [e3]","text":"Large"},{"type":"click_element","target":"checkbox \"Gift\" [e4]","text":""},{"type":"click_element","target":"button \"Order\" [e5]","text":""}],"status":"done","explanation":"Ordered it."})"},
+     R"({"steps":[{"type":"send_keys","target":"textbox \"Name\" [e2]","text":"Kim"},{"type":"select_option","target":"combobox \"Size\" [e3]","text":"Large"},{"type":"set_checked","target":"checkbox \"Gift\" [e4]","text":"true"},{"type":"click_element","target":"button \"Order\" [e5]","text":""}],"status":"done","explanation":"Ordered it."})"},
     {"<page>\nheading \"News\"\nlink \"Sport\" [e1]\n</page>\nGoal: Print the invoice",
      R"({"steps":[],"status":"impossible","explanation":"There is no invoice."})"},
     {"<page>\nAl | button \"Edit\" [e1] | button \"Block\" [e2]\nBo | button \"Edit\" [e3] | button \"Block\" "
      "[e4]\n</page>\nGoal: Block Bo",
-     R"({"steps":[{"type":"click_element","target":"Bo: button \"Block\" [e4]","text":""}],"status":"done","explanation":"Blocked Bo."})"},
+     R"({"steps":[{"type":"click_element","target":"button \"Block\" [e4]","text":""}],"status":"done","explanation":"Blocked Bo."})"},
     {"<page>\nlink \"Help\" [e1]\nlink \"Settings\" [e2]\n</page>\nGoal: In the settings, turn on dark mode",
      R"({"steps":[{"type":"click_element","target":"link \"Settings\" [e2]","text":""}],"status":"more","explanation":"Opened the settings."})"},
 }};
@@ -44,112 +44,6 @@ std::vector<const ops::OperationSpec*> allowed_operations(const Situation& situa
     if (may_run && spec.model_field && (spec.type != "evaluate" || situation.may_evaluate)) allowed.push_back(&spec);
   }
   return allowed;
-}
-
-Json one_of(const text::Strings& choices) { return {{"type", "string"}, {"enum", choices}}; }
-Json any_text() { return {{"type", "string"}}; }
-Json step_schema(const text::Strings& types, const Json& target, const Json& text) {
-  return strict_object({{"type", one_of(types)}, {"target", target}, {"text", text}});
-}
-
-/// What can be typed into, chosen from and clicked, named as the examples name them.
-struct Offer {
-  text::Strings fields;
-  text::Strings controls;
-  std::vector<std::pair<std::string, text::Strings>> dropdowns;
-};
-
-/// Small models pick a neighbour of the thing that was named. So where the goal names a row, or one of several
-/// choices, the others are not offered.
-class Naming {
- public:
-  Naming(const Page& page, std::string goal) : goal_(std::move(goal)), applies_(!is_about_the_whole_page(goal_)) {
-    for_each_node(page.nodes, [&](const Node& node) {
-      if (node.ref != 0) ++twins_[ops::role_value(node.role, node.name)];
-      const bool is_choice = node.role != "button" || text::contains(goal_, '"' + node.name + '"');
-      if (node.ref != 0 && is_choice && mentions(goal_, node.name)) named_roles_.insert(node.role);
-    });
-  }
-
-  [[nodiscard]] bool allows(const Node& control, const Node* row) const {
-    if (!applies_) return true;
-    if (row == nullptr || twins_.at(ops::role_value(control.role, control.name)) == 1) {
-      return !named_roles_.contains(control.role) || mentions(goal_, control.name);
-    }
-    bool is_row_named = false;
-    for_each_node(row->children,
-                  [&](const Node& part) { is_row_named |= part.role != "button" && mentions(goal_, part.name); });
-    return is_row_named;
-  }
-
- private:
-  std::string goal_;
-  bool applies_;
-  std::map<std::string, int> twins_;
-  std::set<std::string> named_roles_;
-};
-
-std::string title_of(const Node* row) {
-  std::string title;
-  if (row == nullptr) return title;
-  for_each_node(row->children, [&](const Node& part) {
-    if (title.empty() && part.role != "button" && part.role != "checkbox") title = text::shorten(part.name, 40);
-  });
-  return title;
-}
-
-void collect(const Nodes& nodes, const Node* outer_row, const std::string& shown, const Naming& naming, Offer& offer) {
-  for (const Node& node : nodes) {
-    const Node* row = ops::is_row(node) ? &node : outer_row;
-    collect(node.children, row, shown, naming, offer);
-    if (node.ref == 0 || !text::contains(shown, fmt::format("[e{}]", node.ref))) continue;
-    const std::string title = title_of(row);
-    const std::string label = (title.empty() || title == node.name ? "" : title + ": ") + ops::identify(node);
-    text::Strings options;
-    for (const Node& child : node.children) {
-      if (child.role == "option") options.push_back(child.name);
-    }
-    const bool takes_text =
-        text::contains(" textbox searchbox spinbutton slider combobox ", " " + node.role + " ") && options.empty();
-    if (!options.empty()) offer.dropdowns.emplace_back(label, options);
-    if (takes_text) offer.fields.push_back(label);
-    const bool takes_clicks = !takes_text || node.role == "combobox" || text::contains(node.states, "readonly");
-    if (options.empty() && takes_clicks && naming.allows(node, row)) offer.controls.push_back(label);
-  }
-}
-
-/// A self-hosted server holds the model to the schema while it samples, so the schema offers only what can work.
-Json guided_steps(const Situation& situation, const std::string& shown) {
-  Offer offer;
-  collect(situation.page.nodes, nullptr, shown, Naming(situation.page, situation.goal), offer);
-  Json choices = Json::array();
-  const auto add = [&](const char* type, bool applies, const Json& target, const Json& text) {
-    const auto allowed = allowed_operations(situation);
-    if (applies && std::ranges::count(allowed, type, &ops::OperationSpec::type) > 0)
-      choices.push_back(step_schema({type}, target, text));
-  };
-  const auto goal_says = [&](std::string_view words) {
-    return std::ranges::any_of(text::split(words, ' '),
-                               [&](const auto& word) { return text::contains(text::lower(situation.goal), word); });
-  };
-  const Json nothing = one_of({""});
-  const bool has_controls = !offer.controls.empty();
-  add("click_element", has_controls, one_of(offer.controls), nothing);
-  add("send_keys", !offer.fields.empty(), one_of(offer.fields), any_text());
-  for (const auto& [label, options] : offer.dropdowns) add("select_option", true, one_of({label}), one_of(options));
-  add("press_key", !offer.fields.empty() || goal_says("press key"), nothing,
-      one_of({"Enter", "Escape", "Tab", "ArrowDown", "ArrowUp"}));
-  add("hover", has_controls && goal_says("hover mouse"), one_of(offer.controls), nothing);
-  add("double_click", has_controls && goal_says("double"), one_of(offer.controls), nothing);
-  add("right_click", has_controls && goal_says("right context"), one_of(offer.controls), nothing);
-  add("drag_and_drop", has_controls && goal_says("drag move"), one_of(offer.controls), one_of(offer.controls));
-  add("upload_file", has_controls && goal_says("upload attach"), one_of(offer.controls), any_text());
-  add("navigate", goal_says("http www. .com .org localhost") && !goal_says("@"), nothing, any_text());
-  add("handle_dialog", situation.page.title == "dialog", nothing, one_of({"true", "false"}));
-  add("scroll", goal_says("scroll"), nothing, one_of({"down", "up", "bottom", "top"}));
-  add("go_back", goal_says("back previous") || choices.empty(), nothing, nothing);
-  add("evaluate", goal_says("script"), nothing, any_text());
-  return {{"anyOf", choices}};
 }
 
 std::string ref_in(const std::string& target, const Page& page) {
@@ -208,6 +102,16 @@ ops::Operation read_step(const Json& step, const Situation& situation) {
 
 }  // namespace
 
+bool is_allowed(const std::string& type, const Situation& situation) {
+  return std::ranges::count(allowed_operations(situation), type, &ops::OperationSpec::type) > 0;
+}
+
+Json one_of(const text::Strings& choices) { return {{"type", "string"}, {"enum", choices}}; }
+Json any_text() { return {{"type", "string"}}; }
+Json step_schema(const text::Strings& types, const Json& target, const Json& text) {
+  return strict_object({{"type", one_of(types)}, {"target", target}, {"text", text}});
+}
+
 Json strict_object(const Json& properties) {
   Json required = Json::array();
   for (const auto& [name, schema] : properties.items()) required.push_back(name);
@@ -231,12 +135,13 @@ llm::Prompt plan_prompt(const Situation& situation) {
 
   text::Strings types;
   for (const auto* spec : allowed_operations(situation)) types.push_back(spec->type);
-  Json steps = {{"type", "array"},
-                {"items", situation.is_small_model ? guided_steps(situation, shown)
-                                                   : step_schema(types, any_text(), any_text())}};
+  Json steps = {
+      {"type", "array"},
+      {"items", situation.is_small_model ? guided_step(situation, shown) : step_schema(types, any_text(), any_text())}};
   Json explanation = any_text();
   if (situation.is_small_model) {
-    steps["maxItems"] = 8;
+    steps["maxItems"] = situation.is_tiny_model ? 1 : 8;
+    if (situation.is_tiny_model) steps["minItems"] = 1;
     explanation["maxLength"] = 100;
   }
   prompt.schema = strict_object(

@@ -14,14 +14,23 @@ struct Plan {
   std::string explanation;
 };
 
+/// A step that has succeeded.
+struct Deed {
+  Ref ref = 0;
+  std::string words;      ///< Its element's name and row, and what it entered.
+  bool is_entry = false;  ///< It typed or chose.
+};
+
 struct Situation {
   std::string goal;
   text::Strings hints;       ///< Which elements the user's own names stand for.
   text::Strings operations;  ///< The only ones that may run; none allows all.
   text::Strings history;     ///< What has been done for this goal, and what came of it.
+  std::vector<Deed> deeds;
   Page page;
   bool may_evaluate = false;
   bool is_small_model = false;
+  bool is_tiny_model = false;
 };
 
 llm::Prompt plan_prompt(const Situation& situation);
@@ -29,6 +38,12 @@ llm::Prompt plan_prompt(const Situation& situation);
 /// Throws `invalid`, in words meant for the model.
 Plan read_plan(const Json& answer, const Situation& situation);
 
+bool is_allowed(const std::string& type, const Situation& situation);
+
+// Parts of schemas.
+Json one_of(const text::Strings& choices);
+Json any_text();
+Json step_schema(const text::Strings& types, const Json& target, const Json& text);
 /// An object in the form that every provider's strict mode takes.
 Json strict_object(const Json& properties);
 

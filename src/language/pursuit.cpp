@@ -3,6 +3,7 @@
 
 #include "language/agent.hpp"
 #include "language/durable.hpp"
+#include "language/guidance.hpp"
 #include "language/page_view.hpp"
 
 namespace tiller::language {
@@ -32,6 +33,12 @@ bool gives_doubt(const Changes& changes) {
     });
   }
   return has_doubt;
+}
+
+Deed deed_of(const ops::Operation& operation, const ops::StepResult& result) {
+  const Node target = result.targets.empty() ? Node() : result.targets.front();
+  return {target.ref, fmt::format("{} {} {}", target.name, target.within, io::to_text(operation.json())),
+          text::contains(" send_keys select_option set_checked ", " " + operation.type() + " ")};
 }
 
 }  // namespace
@@ -66,6 +73,7 @@ Task<bool> Agent::replay(const Json& entry, Pursuit& pursuit, const Deadline& de
       pursuit.miss = pursuit.situation.history.back();
       co_return false;
     }
+    pursuit.situation.deeds.push_back(deed_of(*operation, pursuit.outcome.steps.back()));
     pursuit.recording.push_back(each);
     pursuit.last_plan.push_back(operation->json());
   }
@@ -100,6 +108,7 @@ Task<bool> Agent::carry_out(const Plan& plan, Pursuit& pursuit, const Deadline& 
     const ops::StepResult& result = pursuit.outcome.steps.back();
     situation.history.push_back(succeeded ? result.line : "not done: " + result.describe());
     if (!succeeded) co_return false;
+    situation.deeds.push_back(deed_of(*operation, result));
     pursuit.may_be_stored &= !result.typed_a_password;
     pursuit.recording.push_back(std::move(durable));
     pursuit.done.push_back(std::move(occasion));
@@ -115,7 +124,8 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
   situation = {.goal = key.step,
                .operations = driver_.options().operations,
                .may_evaluate = options_.may_evaluate,
-               .is_small_model = model_.is_self_hosted()};
+               .is_small_model = model_.is_self_hosted(),
+               .is_tiny_model = model_.is_tiny()};
   const auto entry = cache_.find(key);
   if (entry) {
     outcome.source = std::max(outcome.source, Source::cache);
@@ -154,6 +164,12 @@ Task<> Agent::pursue(const std::string& goal, Outcome& outcome, const Deadline& 
     const bool all_ran = co_await carry_out(plan, pursuit, deadline);
     Changes changes = co_await driver_.changes(deadline);
     is_met = all_ran && plan.status == Plan::Status::done && (plan.operations.empty() || !gives_doubt(changes));
+    if (situation.is_tiny_model && all_ran && !gives_doubt(changes)) {
+      situation.page = co_await observe(deadline);
+      is_met = !has_work_left(situation);
+      // What it says of its own work is often made up.
+      plan.explanation = text::join(situation.history, "; ");
+    }
     const std::string told = ops::render_changes(changes);
     outcome.changes = changes.is_new_page || outcome.changes.empty() ? told : outcome.changes + "\n" + told;
     if (!changes.is_new_page && !told.empty()) situation.history.push_back(text::shorten(told, 600));

@@ -42,6 +42,27 @@ constexpr auto get_examples = std::to_array<std::pair<std::string_view, std::str
      R"({"evidence":"Al | admin","kind":"list","columns":[],"values":["Al","Bo"]})"},
 });
 
+/// The words of a question that say what it is about.
+text::Strings subject_words(const Question& question) {
+  text::Strings words = telling_words(question.text);
+  std::erase_if(words, [](const auto& word) {
+    return text::contains(" s all day date value text list amount ", " " + word + " ");
+  });
+  return words;
+}
+
+/// A word of the question that neither the evidence has, nor what it stands under: the title, headings and columns.
+std::string unsupported_word(const Question& question, std::string evidence) {
+  evidence += " " + question.page.title;
+  for_each_node(question.page.nodes, [&](const Node& node) {
+    if (node.role == "heading" || node.role == "columnheader") evidence += " " + node.name;
+  });
+  for (const auto& word : subject_words(question)) {
+    if (!has_form_of(evidence, word)) return word;
+  }
+  return {};
+}
+
 llm::Prompt prompt_for(const Question& question, std::string_view instructions, Examples examples,
                        std::string_view label, Json properties) {
   const ops::Lines lines = narrow(plain_lines(question.page), question.text, question.is_small_model ? 1500 : 12'000);
@@ -50,8 +71,16 @@ llm::Prompt prompt_for(const Question& question, std::string_view instructions, 
   if (question.is_small_model) {
     for (const auto& [asked, answer] : examples)
       prompt.messages.insert(prompt.messages.end(), {{false, std::string(asked)}, {true, std::string(answer)}});
-    std::set<std::string> choices{"", ops::page_line(question.page)};
-    for (const auto& line : lines) choices.insert(text::replace_all(text::shorten(line.text, 200), "…", ""));
+    ops::Lines citable = lines;
+    citable.push_back({0, ops::page_line(question.page)});
+    const auto is_unsupported = [&](const ops::Line& line) { return !unsupported_word(question, line.text).empty(); };
+    if (question.is_tiny_model && !std::ranges::all_of(citable, is_unsupported)) std::erase_if(citable, is_unsupported);
+    std::set<std::string> choices;
+    for (const auto& line : citable) {
+      if (line.text != "table" && line.text != "list")
+        choices.insert(text::replace_all(text::shorten(line.text, 200), "…", ""));
+    }
+    if (!question.is_tiny_model || choices.empty()) choices.insert("");
     evidence["enum"] = choices;
   }
   Json all = {{"evidence", evidence}};
@@ -139,13 +168,16 @@ Finding read_verdict(const Json& answer, const Question& question) {
   finding.explanation = !finding.evidence.empty()     ? "the page shows: " + finding.evidence
                         : question.screenshot.empty() ? "nothing on the page says so"
                                                       : "judged from the screenshot";
+
   if (finding.value == false || !question.screenshot.empty()) return finding;
   if (is_about_the_whole_page(question.text)) {
     if (finding.evidence.empty()) finding.explanation = "nothing on the page goes against it";
     return finding;
   }
   if (finding.evidence.empty()) throw Error(Code::invalid, "a statement that holds needs evidence from the page");
-  if (const std::string detail = missing_detail(question); !detail.empty()) {
+  std::string detail = missing_detail(question);
+  if (detail.empty() && question.is_tiny_model) detail = unsupported_word(question, finding.evidence);
+  if (!detail.empty()) {
     finding.value = false;
     finding.explanation = fmt::format("the page does not show {}; it shows: {}", ops::quote(detail), finding.evidence);
   }
@@ -173,12 +205,17 @@ Finding read_value(const Json& answer, const Question& question) {
 
   Finding finding{.value = Json::array(), .evidence = checked_evidence(answer, question)};
   finding.explanation = "the page shows: " + finding.evidence;
-  const std::string page = unescaped(ops::page_line(question.page) + "\n" + ops::to_text(plain_lines(question.page)));
+  const bool is_held_to_words = question.is_tiny_model && question.screenshot.empty();
+  if (const std::string word = unsupported_word(question, finding.evidence); is_held_to_words && !word.empty())
+    return {.explanation = "no line of the page speaks of " + ops::quote(word)};
+  const std::string page = unescaped(is_held_to_words && kind == "one" ? finding.evidence
+                                                                       : ops::page_line(question.page) + "\n" +
+                                                                             ops::to_text(plain_lines(question.page)));
   for (std::size_t index = 0; index < values.size(); ++index) {
     const std::string text = io::to_plain_text(values[index]);
     // A count, or a yes or no, is worked out rather than copied.
     const Json typed = typed_value(text);
-    const bool is_derived = kind == "one" && !finding.evidence.empty() &&
+    const bool is_derived = kind == "one" && !is_held_to_words && !finding.evidence.empty() &&
                             (typed.is_boolean() || (typed.is_number() && is_about_the_whole_page(question.text)));
     if (!text.empty() && !is_derived && question.screenshot.empty() && !ops::shows(page, text))
       throw Error(Code::invalid, "the page does not have the value {}; copy it exactly", ops::quote(text));

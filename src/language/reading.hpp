@@ -11,6 +11,7 @@ struct Question {
   Page page;
   std::string screenshot;  ///< Base64. With one, the model may cite what no text says.
   bool is_small_model = false;
+  bool is_tiny_model = false;  ///< It agrees with most things, so its answer counts only where the page has the words.
 };
 
 struct Finding {

@@ -1,5 +1,7 @@
 #include "llm/model.hpp"
 
+#include <algorithm>
+
 #include <ctime>
 
 #include "io/text.hpp"
@@ -61,6 +63,16 @@ Model::Model(const Settings& settings, io::HttpClient& http) : http_(http), time
   } catch (const Error& error) {
     setup_error_ = Error::unavailable(Code::model, error.what());
   }
+}
+
+bool Model::is_tiny() const {
+  if (!is_self_hosted()) return false;
+  std::string name = text::lower(endpoint_->model);
+  std::ranges::replace_if(name, [](char letter) { return text::contains(":_/", {&letter, 1}); }, '-');
+  return std::ranges::any_of(text::split_list(name, '-'), [](const std::string& part) {
+    const double size = text::to_number(part.substr(0, part.size() - 1)).value_or(0);
+    return size > 0 && (part.ends_with('m') ? size >= 50 : part.ends_with('b') && size <= 3);
+  });
 }
 
 std::string Model::name() const {

@@ -19,6 +19,8 @@ class Model {
   /// Whether the user has asked for one, rightly or not.
   [[nodiscard]] bool is_wanted() const { return endpoint_ || setup_error_; }
   [[nodiscard]] bool is_self_hosted() const { return endpoint_ && endpoint_->is_self_hosted; }
+  /// Self-hosted, and of at most three billion parameters by its name, as "qwen2.5:1.5b" is.
+  [[nodiscard]] bool is_tiny() const;
   /// "provider/name", "none", or what is wrong with the set-up.
   [[nodiscard]] std::string name() const;
 

@@ -90,7 +90,9 @@ def test_a_mobile_login_runs_against_appium(launch, serve):
         ('the Email field has the value "ann@example.com"', True),
         ('the page shows "Oops"', False),
     ]:
-        assert json.loads(server.call("check", statement=statement))["result"] is holds, statement
+        assert json.loads(server.call("check", statement=statement))["result"] == ("success" if holds else "failure"), (
+            statement
+        )
     assert server.result("get_screenshot")["content"][1]["type"] == "image"
 
     session = f"{url}/session/{fetch(url + '/appium/sessions')[0]['id']}"

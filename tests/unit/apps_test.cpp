@@ -152,19 +152,19 @@ TEST_P(Apps, ASessionGetsItsCapabilitiesAndSettingsAndIsDeleted) {
 
 TEST_P(Apps, BothFormsGiveOneSnapshot) {
   EXPECT_EQ(call("snapshot"), R"(page "" app://shop.tea
-"Log in"
+Log in
 textbox "Email" [e1]
-textbox "Password" [e2] password
-switch "Remember me" [e3] checked
-button "Register" [e4] disabled
+textbox "Password" password [e2]
+switch "Remember me" checked [e3]
+button "Register" disabled [e4]
 button "Log in" [e5])");
 }
 
 TEST_P(Apps, ALoginIsDoneAndChecked) {
   EXPECT_THAT(achieve("Click Register"), HasSubstr("disabled"));
   EXPECT_THAT(log_in(), AllOf(HasSubstr("Green tea"), Not(HasSubstr("tea-42"))));
-  EXPECT_THAT(call("check", {{"statement", R"(the page shows "Mint")"}}), HasSubstr(R"("result":true)"));
-  EXPECT_THAT(call("check", {{"statement", R"(the page shows "Log in")"}}), HasSubstr(R"("result":false)"));
+  EXPECT_THAT(call("check", {{"statement", R"(the page shows "Mint")"}}), HasSubstr(R"("result":"success")"));
+  EXPECT_THAT(call("check", {{"statement", R"(the page shows "Log in")"}}), HasSubstr(R"("result":"failure")"));
 }
 
 TEST_P(Apps, RowsAreToldApartAndARefNeverMovesToAnother) {

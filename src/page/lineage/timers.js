@@ -1,6 +1,6 @@
 // Follows timers and animation frames.
 import { apply, wrap } from './natives.js';
-import { SMALL_STEP, STEP, finish, startWork } from './work.js';
+import { SMALL_STEP, STEP, resume, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
@@ -28,9 +28,15 @@ function followFamily(schedulers, cancellers) {
       /** @type {(this: unknown, ...given: unknown[]) => unknown} */
       args[0] = function (...given) {
         delete scheduled[id];
-        finish(work);
+        const running = work;
         work = UNAWAITED;
-        return apply(callback, this, given);
+        resume(running);
+        try {
+          return apply(callback, this, given);
+        } finally {
+          // Only now, because Firefox goes on answering the driver while the callback waits in a dialog.
+          running.done();
+        }
       };
       const id = apply(native, self, args);
       if (work.lineage) scheduled[id] = work;
