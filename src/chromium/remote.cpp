@@ -1,5 +1,6 @@
 #include "chromium/remote.hpp"
 
+#include "io/text.hpp"
 #include "io/url.hpp"
 
 namespace tiller::chromium {
@@ -34,6 +35,21 @@ std::string socket_on_grid(const std::string& grid_url, const std::string& adver
                                         : advertised;
 }
 
+/// A grid goes on choosing a node that has died until its next health check.
+Task<std::shared_ptr<webdriver::Session>> lease_from(const std::string& grid_url, const Json& capabilities,
+                                                     io::HttpClient& http, const Deadline& deadline) {
+  constexpr Millis pause{500};
+  for (;;) {
+    try {
+      co_return co_await webdriver::Session::create(http, grid_url, capabilities, deadline);
+    } catch (const Error& error) {
+      if (!text::contains(error.what(), "/se/grid/node/") || deadline.remaining() < pause * 2) throw;
+    }
+    const Deadline soon = deadline.within(pause);
+    co_await soon.passing();
+  }
+}
+
 Task<std::shared_ptr<Browser>> attach_to_lease(const std::string& grid_url, std::shared_ptr<webdriver::Session> lease,
                                                const Deadline& deadline) {
   const auto browser =
@@ -55,7 +71,7 @@ Task<std::shared_ptr<Browser>> connect_remote(std::string url, LaunchOptions opt
   capabilities["unhandledPromptBehavior"] = "ignore";
   capabilities["goog:chromeOptions"]["args"] = behaviour_flags(options);
   capabilities["goog:chromeOptions"]["args"].push_back("--disable-dev-shm-usage");
-  const auto lease = co_await webdriver::Session::create(http, url, std::move(capabilities), deadline);
+  const auto lease = co_await lease_from(url, capabilities, http, deadline);
   const auto attaching = io::start(attach_to_lease(url, lease, deadline));
   const Deadline unbounded(deadline.loop());
   co_await attaching.wait(unbounded);

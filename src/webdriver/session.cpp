@@ -37,10 +37,9 @@ Task<Json> exchange(io::HttpClient& http, const char* method, std::string url, J
     request.headers.emplace_back("Authorization", "Basic " + text::to_base64(credentials));
   }
   request.max_response_bytes = std::size_t{64} << 20U;
-  if (!body.is_null()) {
-    request.headers.emplace_back("Content-Type", "application/json; charset=utf-8");
-    request.body = io::to_text(body);
-  }
+  // A grid refuses any other type, even for a DELETE with no body.
+  request.headers.emplace_back("Content-Type", "application/json; charset=utf-8");
+  if (!body.is_null()) request.body = io::to_text(body);
   const io::HttpResponse response = co_await http.send(std::move(request), deadline);
   Json answer = io::try_parse_json(response.body).value_or(Json());
   if (!answer.contains("value"))

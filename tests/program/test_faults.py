@@ -37,7 +37,7 @@ def test_a_full_disk_is_named_and_destroys_nothing(run):
     before = Path("report.html").read_text()
     for command in (["report", "-o", "report.html"], ["test"]):
         done = subprocess.run([PROGRAM, *command], capture_output=True, text=True, preexec_fn=shrink_disk)
-        assert done.returncode == 1 and done.stderr.startswith("storage:"), done.stderr
+        assert done.returncode == 1 and done.stderr.startswith("tiller: storage:"), done.stderr
     assert Path("report.html").read_text() == before
     assert "1 passed" in run("results")
 

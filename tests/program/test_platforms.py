@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import threading
+import time
 import urllib.request
 from contextlib import suppress
 from pathlib import Path
@@ -109,7 +110,7 @@ def test_a_grid_shares_the_tests_and_may_lose_a_node(launch, run, wiki):
     java = ["java", "-XX:TieredStopAtLevel=1", "-cp", SERVERS / "grid/*", "org.openqa.selenium.grid.Main"]
     bus = ["--publish-events", f"tcp://127.0.0.1:{publish}", "--subscribe-events", f"tcp://127.0.0.1:{subscribe}"]
     common = ["--host", "127.0.0.1", "--tracing", "false", *bus]
-    launch([*java, "hub", "--port", port, *common], "Started Selenium Hub")
+    launch([*java, "hub", "--port", port, "--healthcheck-interval", "10", *common], "Started Selenium Hub")
     Path("node.toml").write_text("""[node]
         detect-drivers = false
         selenium-manager = false
@@ -129,8 +130,13 @@ def test_a_grid_shares_the_tests_and_may_lose_a_node(launch, run, wiki):
     variables = {"TILLER_BROWSER_URL": url, "TILLER_SANDBOX": str(os.geteuid() != 0)}
 
     assert "2 passed" in run("test", "--jobs", "2", "--shard", "2/2", **variables)
-    slots = [slot for each in fetch(url + "/status")["nodes"] for slot in each["slots"]]
-    assert [(slot["session"], slot["lastStarted"] > "2000") for slot in slots] == [(None, True)] * 2
+    # A grid frees a slot some time after it answers, and by itself only after five minutes.
+    give_up = time.monotonic() + 60
+    while True:
+        slots = [each["slots"][0] for each in fetch(url + "/status")["nodes"]]
+        if [(slot["session"], slot["lastStarted"] > "2000") for slot in slots] == [(None, True)] * 2:
+            break
+        assert time.monotonic() < give_up, slots
 
     command = [PROGRAM, "test", "--jobs", "2"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables) as tests:
