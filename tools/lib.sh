@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # What the scripts in this folder share. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)

@@ -15,6 +15,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "tiller-tidy"
 TIDY = "clang-tidy-19"
+# The commands are g++'s, and its library's stable_sort uses what clang calls deprecated.
+QUIETED = ["--extra-arg=-Wno-unknown-warning-option", "--extra-arg=-Wno-deprecated-declarations"]
 
 
 def content_key(entry: dict[str, str]) -> str:
@@ -33,7 +35,7 @@ def check(entry: dict[str, str]) -> bool:
     stamp = PASSED / content_key(entry)
     if stamp.exists():
         return True
-    command = [TIDY, "--quiet", "-p", sys.argv[1], "--extra-arg=-Wno-unknown-warning-option", entry["file"]]
+    command = [TIDY, "--quiet", "-p", sys.argv[1], *QUIETED, entry["file"]]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         stamp.touch()

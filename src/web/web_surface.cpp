@@ -203,8 +203,8 @@ class WebSurface final : public Surface {
     Json origins = Json::array();
     const auto visited = view_.scene().origins;
     for (const auto& origin : visited) {
-      Json items = co_await evaluate_at(
-          origin, "Object.entries(localStorage).map(([name, value]) => ({ name, value }))", deadline);
+      const char* script = "Object.entries(localStorage).map(([name, value]) => ({ name, value }))";
+      Json items = co_await evaluate_at(origin, script, deadline);
       if (items.empty()) continue;
       origins.push_back(argument("origin", origin));
       origins.back()["localStorage"] = std::move(items);

@@ -55,5 +55,6 @@ def test_an_installed_browser_is_used_and_a_failed_install_leaves_it(install, ru
 
 @pytest.mark.parametrize(("words", "offered"), [("tiller scr", "screenshot"), ("tiller test --sh", "--shard")])
 def test_bash_completes_commands_and_options(words, offered):
-    script = 'source <("$0" completions bash); COMP_WORDS=($1); COMP_CWORD=$(($(wc -w <<<"$1") - 1)); _tiller; echo ${COMPREPLY[@]}'
+    script = """source <("$0" completions bash)
+        COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _tiller; echo ${COMPREPLY[@]}"""
     assert subprocess.check_output(["bash", "-c", script, PROGRAM, words], text=True).strip() == offered
