@@ -153,6 +153,7 @@ class AppSurface final : public Surface {
     const std::string address = co_await address_of(element, deadline);
     const Request request = is_ios_ ? Request{address + "/value", {{"text", options.front()}}}
                                     : Request{address + "/click", Json::object()};
+    const Ref first_new = screen_.next_ref();
     co_await act(request, deadline);
     if (is_ios_) {
       entered.value = co_await value_at(address, element, deadline);
@@ -160,8 +161,8 @@ class AppSurface final : public Surface {
       co_return entered;
     }
     const Matches matches = find_on(screen_, {.by = "role", .role = "any", .name = options.front()});
-    if (matches.count != 1)
-      throw Error(Code::not_found, "the list is open, and shows no single option \"{}\"", options.front());
+    if (matches.count != 1 || matches.first.front().node.ref < first_new)
+      throw Error(Code::not_found, "it was tapped, and no list came up with one option \"{}\"", options.front());
     const Handle option{matches.first.front().node.ref, true};
     co_await point_at(option, Gesture::click, deadline);
     co_return entered;
@@ -174,6 +175,10 @@ class AppSurface final : public Surface {
   Task<Nodes> drag(Handle source, Handle destination, const Deadline& deadline) override {
     const Element from = co_await ready(source, deadline);
     const Element to = screen_.element(destination.ref);
+    for (const Element* end : {&from, &to}) {
+      if (!end->is_visible || end->box.width <= 0)
+        throw Obstacle(Code::covered, "both ends must be on the screen", true);
+    }
     Nodes nodes{screen_.describe(from), screen_.describe(to)};
     co_await act(appium::drag(from.centre(), to.centre()), deadline);
     co_return nodes;

@@ -51,6 +51,9 @@ Found by_name(const Screen& screen, const std::string& role, const std::optional
     }
     found.push_back(&element);
   }
+  // "Backup email" is not what "Email" means while that one is merely off the screen.
+  const auto is_partial = [&](const Element* each) { return name && tier_of(*each, *name) == partial; };
+  if (!std::ranges::all_of(found, is_partial)) std::erase_if(found, is_partial);
   // A row matches by the text of what is in it, which is the better match.
   const Found all = found;
   if (name) {

@@ -189,7 +189,7 @@ void Context::drop_worlds(const std::function<bool(const Worlds&)>& is_gone) {
 void Context::detached(const std::string& session_id) {
   const auto entry = targets_.extract(session_id);
   if (entry.empty()) return;
-  const TargetPtr target = entry.mapped();
+  const TargetPtr& target = entry.mapped();
   target->session.end(gone());
   drop_worlds([&](const Worlds& worlds) { return worlds.target == target; });
   // A frame's target also goes when the frame moves back into its parent's process; the parent tells of a removal.

@@ -52,8 +52,8 @@ std::vector<std::string> behaviour_flags(const LaunchOptions& options) {
       "--disable-field-trial-config",
       "--disable-smooth-scrolling",
       "--force-color-profile=srgb",
-      "--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,"
-      "AutofillServerCommunication,NetworkTimeServiceQuerying,DeferRendererTasksAfterInput",
+      ("--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,"
+       "AutofillServerCommunication,NetworkTimeServiceQuerying,DeferRendererTasksAfterInput"),
   };
   if (options.headless) {
     // A headless browser finds no mouse, and pages would then turn their hover styles off.

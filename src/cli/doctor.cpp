@@ -37,10 +37,7 @@ Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
   }
   const std::string agent = io::string_member(result.value, "agent");
   const std::size_t version = std::min({agent.find("Chrome/"), agent.find("Firefox/"), agent.size()});
-  const std::string place =
-      settings.browser_url.empty()
-          ? platform::choose_browser(settings, session.driver.options().surface).executable.string()
-          : settings.browser_url;
+  const std::string place = platform::browser_place(settings, session.driver.options().surface);
   diagnosis.add("browser", true,
                 fmt::format("{} {}", place, agent.substr(version, agent.find(' ', version) - version)));
   diagnosis.add("sandbox", true,

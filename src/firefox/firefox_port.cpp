@@ -108,8 +108,10 @@ class FirefoxPort final : public web::Port {
 
   Future<std::string> navigate(const std::string& tab, const std::string& url) override {
     // A local page can show any other file in a frame, and BiDi cannot pause that request.
-    if (url.starts_with("file:") && context_->options().files.is_restricted())
-      throw Error(Code::unsupported, "over MCP and HTTP, file: addresses are not available on Firefox");
+    const auto starts_with = [&](const char* scheme) { return text::lower(url).starts_with(scheme); };
+    const bool is_web = starts_with("http:") || starts_with("https:") || starts_with("data:") || url == "about:blank";
+    if (!is_web && context_->options().files.is_restricted())
+      throw Error(Code::unsupported, "over MCP and HTTP, Firefox opens only http:, https: and data: addresses");
     grant_permissions(url);
     scene().navigation_requested(tab, url);
     const Future<std::string> failure;

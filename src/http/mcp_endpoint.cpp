@@ -99,6 +99,10 @@ Task<> McpEndpoint::answer(Exchange exchange) {
       co_return exchange->respond(refusal(400, unparsable, error.what()));
     }
     if (io::member(message, "method") == "initialize") {
+      // A handshake that is going to be refused must not take up a session.
+      const bool has_id = message["id"].is_string() || message["id"].is_number_integer();
+      if (!has_id || message["jsonrpc"] != "2.0" || !(message["params"].is_null() || message["params"].is_object()))
+        co_return exchange->respond(refusal(400, invalid_request, "that is not a JSON-RPC request", message));
       if (clients_.size() >= max_sessions)
         co_return exchange->respond(refusal(503, invalid_request, "there are too many sessions", message));
       id = text::random_hex(32);

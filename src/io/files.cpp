@@ -154,7 +154,7 @@ bool is_executable(const fs::path& path) {
 std::optional<fs::path> find_on_path(std::string_view program) {
   const char* folders = std::getenv("PATH");
   for (const auto& folder : text::split_list(folders != nullptr ? folders : "", ':')) {
-    if (const fs::path path = fs::path(folder) / program; is_executable(path)) return path;
+    if (fs::path path = fs::path(folder) / program; is_executable(path)) return path;
   }
   return std::nullopt;
 }

@@ -88,7 +88,7 @@ std::optional<std::int64_t> parse_http_date(const std::string& text) {
 }
 
 std::string complete_url(std::string_view address, const std::string& base) {
-  const std::string written(text::trim(address));
+  std::string written(text::trim(address));
   if (has_scheme(written)) return written;
   if (written.starts_with('#') && !base.empty()) return base.substr(0, base.find('#')) + written;
   if (written.starts_with('/') || written.starts_with('.') || written.starts_with('?')) {

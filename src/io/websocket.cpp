@@ -122,13 +122,16 @@ class WebSocketChannel final : public Channel {
 
 Task<std::unique_ptr<Channel>> open_websocket(std::string url, const Deadline& deadline) {
   const auto address = parse_url(url);
-  if (!address || address->scheme != "ws") throw Error(Code::unsupported, "{} is not a ws:// address", url);
+  if (!address || address->scheme != "ws")
+    throw Error(Code::unsupported, "{} is not a ws:// address", address ? address->origin() : "that");
   const auto socket = std::make_shared<Socket>(deadline.loop());
   std::unique_ptr<Channel> channel = std::make_unique<WebSocketChannel>(socket);
   const auto connected = socket->connect(*address);
   const auto failure = co_await failure_of(connected.get(deadline, "it"));
   deadline.throw_if_cancelled();
-  if (failure) throw Error::unavailable(Code::browser, fmt::format("cannot connect to {}: {}", url, failure->what()));
+  if (failure)
+    throw Error::unavailable(Code::browser,
+                             fmt::format("cannot connect to {}: {}", address->origin(), failure->what()));
   co_return channel;
 }
 

@@ -56,8 +56,10 @@ Task<ops::Operation> aim_by_hint(ops::Operation operation, const std::string& se
   if (!operation.target() || operation.has("targetBy") || operation.has("within") ||
       operation.first_target().takes_first())
     co_return operation;
-  const std::string typed = operation.text("text");
-  const std::string said = spaced_words(typed.empty() ? sentence : text::replace_all(sentence, typed, " "));
+  // What is typed names nothing.
+  const std::string typed = spaced_words(operation.text("text"));
+  std::string said = spaced_words(sentence);
+  if (const std::size_t at = said.find(typed); at != std::string::npos) said.replace(at, typed.size(), " ");
   const Hint* named = nullptr;
   for (const Hint& hint : hints) {
     if (text::contains(said, spaced_words(hint.name)) && (named == nullptr || hint.name.size() > named->name.size()))

@@ -55,8 +55,11 @@ text::Strings subject_words(const Question& question) {
 std::string unsupported_word(const Question& question, std::string evidence) {
   evidence += " " + question.page.title;
   for_each_node(question.page.nodes, [&](const Node& node) {
-    if (node.role == "heading" || node.role == "columnheader") evidence += " " + node.name;
+    if (node.role == "heading") evidence += " " + node.name;
   });
+  const ops::Lines lines = plain_lines(question.page);
+  for (std::size_t index = 1; index < lines.size(); ++index)
+    evidence += lines[index - 1].text.starts_with("table") ? " " + lines[index].text : "";
   for (const auto& word : subject_words(question)) {
     if (!has_form_of(evidence, word)) return word;
   }
@@ -156,10 +159,11 @@ llm::Prompt check_prompt(const Question& question) {
 
 llm::Prompt get_prompt(const Question& question) {
   const Json strings = {{"type", "array"}, {"items", {{"type", "string"}}}};
+  text::Strings kinds{"one", "list", "table", "absent"};
+  const auto says = [&](const char* word) { return has_form_of(question.text, word); };
+  if (question.is_tiny_model && !says("table") && !says("row") && !says("and")) std::erase(kinds, "table");
   return prompt_for(question, get_instructions, get_examples, "Data",
-                    {{"kind", {{"type", "string"}, {"enum", {"one", "list", "table", "absent"}}}},
-                     {"columns", strings},
-                     {"values", strings}});
+                    {{"kind", one_of(kinds)}, {"columns", strings}, {"values", strings}});
 }
 
 Finding read_verdict(const Json& answer, const Question& question) {

@@ -7,6 +7,7 @@
 #include "firefox/browser.hpp"
 #include "io/queue.hpp"
 #include "io/text.hpp"
+#include "io/url.hpp"
 #include "web/web_surface.hpp"
 
 namespace tiller::platform {
@@ -126,6 +127,12 @@ BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& opt
                              "no Chromium was found; install one (tiller install, or apt-get install "
                              "chromium-headless-shell), or set TILLER_BROWSER_PATH");
   return {"chrome", *found};
+}
+
+std::string browser_place(const Settings& settings, const SurfaceOptions& options) {
+  if (settings.browser_url.empty()) return choose_browser(settings, options).executable.string();
+  const auto url = io::parse_url(io::complete_url(settings.browser_url, ""));
+  return url ? url->origin() : "a remote browser";
 }
 
 std::unique_ptr<Platforms> make_platforms(const Settings& settings, io::HttpClient& http) {

@@ -14,6 +14,9 @@ struct BrowserChoice {
 /// Throws an unavailable `browser` error that says how to get one. A path that was set has no fallback.
 BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& options);
 
+/// The executable; or the remote browser's address, without the password or token that it may hold.
+std::string browser_place(const Settings& settings, const SurfaceOptions& options);
+
 std::unique_ptr<Platforms> make_platforms(const Settings& settings, io::HttpClient& http);
 
 }  // namespace tiller::platform

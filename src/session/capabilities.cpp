@@ -104,7 +104,8 @@ bool read_browser_option(const Option& option, const Settings& settings, Surface
   return true;
 }
 
-/// A vendor's capability, such as appium:app or se:name. Those that name a program or its flags are not passed on.
+/// A vendor's capability, such as appium:app or se:name. Those that name a browser's program or flags are not passed
+/// on.
 bool is_for_server(const std::string& name) {
   return text::contains(name, ":") && !name.starts_with("alumnium:") && !name.starts_with("tiller:") &&
          !name.ends_with("Options");

@@ -61,8 +61,7 @@ class Attempt {
       } catch (const std::exception&) {
         const Error error = current_error();
         deadline.throw_if_cancelled();
-        if (error.is_unavailable() && !unavailable) unavailable = error;
-        lost_browser |= error.code() == Code::crashed;
+        note_cause(error);
         done.detail = error.describe();
         done.is_ok = false;
       }
@@ -109,15 +108,24 @@ class Attempt {
   /// Runs `work`, and closes the session however that ends.
   Task<> finish(Task<> work, store::TestRecord& record, const Deadline& deadline) {
     const auto failure = co_await io::failure_of(std::move(work));
+    if (failure) note_cause(*failure);
     co_await session.driver.close(deadline);
     deadline.throw_if_cancelled();
     if (failure && failure->code() == Code::storage) throw Error(*failure);
-    lost_browser |= failure && failure->code() == Code::crashed;
+
     if (failure && !std::exchange(has_failed, true)) record.error = failure->describe();
     if (!has_failed) session.agent.cache().save();
   }
 
  private:
+  /// What goes wrong after the first failure excuses nothing.
+  void note_cause(const Error& error) {
+    if (has_failed) return;
+    if (error.is_unavailable()) unavailable = error;
+    // A page that crashes its own process leaves the browser alive.
+    lost_browser = error.code() == Code::crashed && !text::contains(error.what(), "page's process");
+  }
+
   static session::Capabilities in_folder(session::Capabilities capabilities, const fs::path& folder) {
     capabilities.driver.artifacts = folder;
     return capabilities;
@@ -243,6 +251,7 @@ class Runner {
       if (attempt.unavailable && attempt.unavailable->code() != Code::model) throw Error(*attempt.unavailable);
       record.status = attempt.has_failed ? "failed" : tries > excused + 1 ? "flaky" : "passed";
     }
+    if (record.status == "passed") record.error = record.evidence = record.screenshot = "";
     record.ms = elapsed_since(began).count();
     results_.add_test(id_, record);
     if (options_.on_test) options_.on_test(record, ++done_, jobs_.size());

@@ -130,11 +130,8 @@ Task<Reply> get_project_info(Call& call) {
            (suites.empty() && !python_files.empty() ? "pytest, with " + suite::find_python().string()
                                                     : "tiller " TILLER_VERSION);
   });
-  attempt("Browser: ", [&] {
-    return workspace.settings.browser_url.empty()
-               ? platform::choose_browser(workspace.settings, workspace.defaults().driver.surface).executable.string()
-               : workspace.settings.browser_url;
-  });
+  attempt("Browser: ",
+          [&] { return platform::browser_place(workspace.settings, workspace.defaults().driver.surface); });
   lines.push_back("Model: " + workspace.model.name());
   attempt("Last run: ", [&] {
     const auto run = call.toolbox.test_runs().results.run();

@@ -71,9 +71,9 @@ Task<std::shared_ptr<Session>> Session::create(io::HttpClient& http, std::string
   while (server.ends_with('/')) server.pop_back();
   Json body;
   body["capabilities"] = {{"alwaysMatch", std::move(capabilities)}, {"firstMatch", Json::array({Json::object()})}};
-  // The server may grant a session to a caller that has left, so the request outlasts a cancellation a little.
+  // The server may grant a session to a caller that has left, so the request outlasts the caller a little.
   const auto giving_up = std::make_shared<Cancellation>();
-  const Deadline own = Deadline(deadline.loop(), deadline.remaining()).cancelled_by(giving_up);
+  const Deadline own = Deadline(deadline.loop()).cancelled_by(giving_up);
   const auto asking = io::start(exchange(http, "POST", server + "/session", std::move(body), own));
   const auto interruption = co_await io::failure_of(asking.wait(deadline));
   const Deadline a_little(deadline.loop(), parting_limit);

@@ -238,5 +238,17 @@ TEST_F(Language, ADamagedCacheIsReportedAndLeftAlone) {
   EXPECT_EQ(io::read_file(file), "<<<<<<< HEAD");
 }
 
+TEST_F(Language, ATinyModelIsHeldToTheWords) {
+  use_model({{"model", "llamacpp/any-1.5b"}});
+  open(shop({"Jam", "Tea"}));
+  EXPECT_THAT(io::to_text(achieve("Get rid of the bicycle")), HasSubstr("its words point to nothing on the page"));
+  plan(step("click_element", "e2"));
+  EXPECT_THAT(io::to_text(achieve("Get rid of the jam for Bob")), HasSubstr(R"(nothing was done with \"Bob\")"));
+  answer("{'evidence':'Total: $8.00','holds':true}");
+  EXPECT_EQ(check("the total is overdue")["result"], "failure");
+  answer("{'evidence':'Zip: 00417','kind':'one','columns':[],'values':['00417']}");
+  EXPECT_EQ(get("the phone")["value"], nullptr);
+}
+
 }  // namespace
 }  // namespace tiller::testing

@@ -77,7 +77,7 @@ def test_a_testng_client_passes(start, wiki):
 def test_hints_name_elements_that_the_page_does_not(start, wiki):
     hints = "magic box://input[@Type='search']\r\nmagic button css=button.search\nprose\nbroken //["
     steps = f'Go to {wiki}. Type Peru into the magic box. Click the magic button. Check that the page shows "Peru"'
-    assert start().execute(steps, hints)["passed"]
+    assert start().execute(steps + '. Type "a" into the magic box. Type magic into the magic box', hints)["passed"]
 
 
 @pytest.mark.parametrize("stops", [False, True])
@@ -167,6 +167,7 @@ def test_the_typescript_clients_log_in_over_http(start, kind):
 def test_sessions_stream_progress_and_end(start):
     server = start()
     message = {"jsonrpc": "2.0", "id": 1}
+    assert {server.ask("/mcp", {"method": "initialize", "id": 1}).status for _ in range(65)} == {400}
     session = server.ask("/mcp", message | {"method": "initialize"}).headers["Mcp-Session-Id"]
     call = message | {
         "method": "tools/call",

@@ -69,6 +69,24 @@ def test_the_example_suites_pass_on_firefox(run):
     assert " passed" in run("test", ROOT / "examples/shop", "--browser", "firefox", **variables)
 
 
+def test_firefox_keeps_to_the_allowed_hosts_and_files(serve, wiki):
+    server = serve("--browser", "firefox", "--allowed-hosts", wiki, TILLER_BROWSER_PATH="")
+    assert server.act("navigate", url=f"FILE://{Path.cwd()}/a.html").startswith("unsupported:")
+    server.act("navigate", url=wiki)
+    fetching = f"fetch('http://sub.{wiki}/', {{ mode: 'no-cors' }}).then(() => 'reached', () => 'refused')"
+    source = json.dumps(f"onconnect = async event => event.ports[0].postMessage(await {fetching})")
+    worker = f"new SharedWorker(URL.createObjectURL(new Blob([{source}])))"
+    for script in (fetching, f"new Promise(end => {worker}.port.onmessage = event => end(event.data))"):
+        assert server.act("evaluate", script=script).startswith('evaluated to "refused"')
+    assert server.act("evaluate", script=f"void (location = 'http://sub.{wiki}/')").startswith("blocked:")
+
+
+def test_the_password_of_a_remote_browser_is_not_shown(serve, wiki):
+    server = serve(TILLER_BROWSER_URL=f"ws://bob:hunter2@{wiki}/x?token=hunter2")
+    said = server.call("get_project_info") + server.call("snapshot")
+    assert wiki in said and "hunter2" not in said
+
+
 @needs("appium")
 def test_a_mobile_login_runs_against_appium(launch, serve):
     port = free_port()

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <pugixml.hpp>
 
-#include "appium/screen.hpp"
+#include "appium/finder.hpp"
 #include "io/image.hpp"
 #include "support/site.hpp"
 #include "tools/toolbox.hpp"
@@ -202,6 +202,15 @@ TEST_P(Apps, ALostSessionIsSaid) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, Apps, ::testing::Values(android, ios));
+
+TEST(Screen, AFieldThatIsOffTheScreenIsNotTakenForAnotherThatShows) {
+  appium::Screen screen(1);
+  screen.update(R"(<hierarchy><android.widget.EditText hint="Backup email"/>
+    <android.widget.EditText hint="Email" displayed="false"/></hierarchy>)");
+  const Matches matches = appium::find_on(screen, {.by = "label", .value = "Email"});
+  EXPECT_EQ(matches.count, 0U);
+  EXPECT_EQ(matches.hidden, 1U);
+}
 
 RC_GTEST_PROP(Screen, ARefStaysWithItsRowOrGoesStale, ()) {
   const auto names = rc::gen::container<text::Strings>(rc::gen::element<std::string>("A", "B", "C's", "D"));
