@@ -252,6 +252,8 @@ Task<> try_finding(Step& step) {
                                                                : element.text.drawn;
   step.result.value = text;
   step.acted_on("read", element.node);
+  if (element.node.name == text::squeeze(text))
+    step.result.line = fmt::format("read {} [e{}]", element.node.role, target.ref);
   step.result.line += ": " + quote(step.driver.secrets().redact(text), 20'000);
 }
 

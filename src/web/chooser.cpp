@@ -8,6 +8,16 @@ constexpr Millis chooser_patience{1000};
 
 Obstacle takes_one_file() { return {Code::invalid, "it takes only one file", false}; }
 
+/// Empty when choosing has taken the dropdown away, or opened a dialog.
+Task<Json> choices_of(View& view, const Place& dropdown, const Json& arguments, const Deadline& deadline) {
+  try {
+    co_return co_await view.ask(dropdown.document, "choicesOf", arguments, deadline);
+  } catch (const Error& error) {
+    if (error.code() != Code::stale && error.code() != Code::dialog) throw;
+  }
+  co_return Json::object();
+}
+
 }  // namespace
 
 Task<Json> Chooser::search_by_scrolling(const Place& dropdown, const Json& arguments, const Deadline& deadline) {
@@ -50,7 +60,35 @@ Task<> Chooser::pick(Handle dropdown, const std::string& text, Entered& entered,
   const Node option = View::decode_node(*place.document, found["option"]);
   entered.value = entered.value ? fmt::format("{}, {}", *entered.value, option.name) : option.name;
   const Handle handle{option.ref, true};
-  if (!io::flag_member(found, "isChosen")) co_await pointer_.point_at(handle, Gesture::click, limit);
+  if (io::flag_member(found, "isChosen")) co_return;
+  arguments["texts"] = Json::array({text});
+  const Json before = co_await choices_of(view_, place, arguments, limit);
+  co_await pointer_.point_at(handle, Gesture::click, limit);
+  // In a list of several that does not mark its choices, a click on one that was chosen takes it back.
+  if (!io::flag_member(before, "showsAll")) co_return;
+  const Json after = co_await choices_of(view_, place, arguments, limit);
+  if (io::flag_member(after, "isOpen") && !io::flag_member(after, "showsAll"))
+    co_await pointer_.point_at(handle, Gesture::click, limit);
+}
+
+Task<> Chooser::finish_choosing(const Place& dropdown, const Json& arguments, Entered& entered,
+                                const Deadline& deadline) {
+  const Deadline limit = deadline.renewed(Millis(15'000));
+  Json state = co_await choices_of(view_, dropdown, arguments, limit);
+  for (const Node& other : View::decode_nodes(*dropdown.document, state["others"])) {
+    const Handle handle{other.ref, true};
+    co_await pointer_.point_at(handle, Gesture::click, limit);
+  }
+  if (io::flag_member(state, "isOpen")) {
+    co_await typist_.press("Escape", std::nullopt, limit);
+    state = co_await choices_of(view_, dropdown, arguments, limit);
+    // Earlier choices stay in a list that does not mark them, and the reply must say so.
+    if (io::flag_member(state, "showsAll")) entered.value = io::string_member(state, "shown");
+  }
+  if (io::flag_member(state, "showsLastAlone")) {
+    entered.loss = "it takes only one option, and now has";
+    entered.value = io::string_member(state, "shown");
+  }
 }
 
 Task<Entered> Chooser::choose(Handle target, const std::vector<std::string>& options, const Deadline& deadline) {
@@ -71,6 +109,7 @@ Task<Entered> Chooser::choose(Handle target, const std::vector<std::string>& opt
   }
   if (native.is_null()) {
     for (const auto& option : options) co_await pick(target, option, entered, deadline);
+    co_await finish_choosing(place, arguments, entered, deadline);
     co_return entered;
   }
   entered.node = View::decode_node(*place.document, native["node"]);

@@ -16,6 +16,8 @@ class Chooser {
  private:
   /// Opens the dropdown, finds the option, by filtering or scrolling if need be, and clicks it.
   Task<> pick(Handle dropdown, const std::string& text, Entered& entered, const Deadline& deadline);
+  /// Takes back other choices, closes the list, and sees what the dropdown has come to hold.
+  Task<> finish_choosing(const Place& dropdown, const Json& arguments, Entered& entered, const Deadline& deadline);
   Task<Json> search_by_scrolling(const Place& dropdown, const Json& arguments, const Deadline& deadline);
 
   View& view_;

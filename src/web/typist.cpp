@@ -120,7 +120,7 @@ Task<Entered> Typist::fill(Handle target, const std::string& text, bool is_secre
   const auto typing = text_events(text, is_multiline);
   settler_.begin(field.document);
   if (method == "slider") co_await slide(field, text, limit);
-  if (method == "boxes") co_await send_slowly(field, typing, limit);
+  if (method == "boxes" || method == "section") co_await send_slowly(field, typing, limit);
   if (method == "editor") co_await send_slowly(field, erasing_events(), limit);
   if (method == "editor" || method == "keys") {
     auto events = text.empty() && !before.empty() ? chord_events("Backspace")
@@ -138,7 +138,7 @@ Task<Entered> Typist::fill(Handle target, const std::string& text, bool is_secre
   };
   const bool is_too_long =
       result.max_length >= 0 && text::characters(text).size() > static_cast<std::size_t>(result.max_length);
-  if (is_lost() && method != "slider" && !is_too_long) {
+  if (is_lost() && method != "slider" && method != "section" && !is_too_long) {
     co_await view_.ask(field.document, "retypeField", target_arguments(field), limit);
     auto events = erasing_events();
     append(events, typing);

@@ -112,6 +112,42 @@ TEST_F(Typing, SelectsFromAnAriaDropdownThatDrawsOnlyWhatIsInView) {
   EXPECT_EQ(logged(), "2011");
 }
 
+TEST_F(Typing, AListOfSeveralEndsWithWhatWasAskedForAndCloses) {
+  const std::string page =
+      R"html(<div id=box role=combobox tabindex=0 aria-label=Tags aria-controls=list aria-expanded=false
+      onclick="show(true)">Red, Blue</div><div id=list hidden KIND></div>
+    <script>let chosen = new Set(['Red', 'Blue']);
+    const show = is => { list.hidden = !is; box.ariaExpanded = is };
+    onkeydown = event => event.key == 'Escape' && show(false);
+    for (const name of ['Red', 'Green', 'Blue']) {
+      const option = list.appendChild(Object.assign(document.createElement('p'), { textContent: name }));
+      const mark = () => list.role && Object.assign(option, { role: 'option', ariaSelected: chosen.has(name) });
+      mark();
+      option.onclick = () => {
+        if (list.role && !list.ariaMultiSelectable) { chosen.clear(); show(false) }
+        chosen.delete(name) || chosen.add(name); mark(); box.textContent = [...chosen].sort().join(', ') };
+    }</script>)html";
+  const std::map<std::string, std::string> replies{
+      {"role=listbox aria-multiselectable=true", "selected \"Green, Red\""},
+      {"class=unmarked", "selected \"Blue, Green, Red\""},
+      {"role=listbox", "it takes only one option, and now has: \"Green\""}};
+  for (const auto& [kind, reply] : replies) {
+    open(text::replace_all(page, "KIND", kind));
+    EXPECT_THAT(on("select_option", "Tags", "'text':['Red','Green']"), HasSubstr(reply));
+    EXPECT_EQ(value_of("list.hidden"), "true");
+  }
+}
+
+TEST_F(Typing, FillsOneSectionOfADateAndSeesWhatItMadeOfIt) {
+  open(
+      R"html(<span role=spinbutton contenteditable aria-label=Month onfocus="typed = ''" onkeydown="event.preventDefault();
+      if (event.ctrlKey) return log('all'); typed += event.key; if (+typed > 12) typed = event.key;
+      textContent = typed.padStart(2, 0); if (+typed > 1) nextSibling.focus()">MM</span><input>)html");
+  EXPECT_THAT(fill("Month", "3"), HasSubstr("its value is now \"03\""));
+  EXPECT_THAT(fill("Month", "13"), StartsWith("mismatch:"));
+  EXPECT_EQ(logged(), "");
+}
+
 TEST_F(Typing, UploadsToHiddenInputsAndThroughChoosers) {
   io::write_file(folder() / "résumé 1.txt", "hello");
   open(

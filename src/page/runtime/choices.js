@@ -2,7 +2,7 @@
 import { isInside, lineOf, referencedBy, squeeze } from './dom.js';
 import { announceChange } from './fields.js';
 import { elementOf } from './ids.js';
-import { DECORATED, NO_MATCH, likeness, matcherFor } from './match.js';
+import { DECORATED, NO_MATCH, fold, hasWords, likeness, matcherFor } from './match.js';
 import { encode, everyNode, makeNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
@@ -10,7 +10,7 @@ import { roleOf, setOf } from './roles.js';
 import { beginAction } from './settle.js';
 import { describe } from './tree.js';
 import { commitTo, currentView, targetOf } from './view.js';
-
+import { isVisible } from './visibility.js';
 import { bestOf, elementsShowing, encodeTarget } from './within.js';
 
 const OPTION_ROLES = setOf('option menuitem menuitemradio menuitemcheckbox treeitem');
@@ -129,10 +129,50 @@ export function findOption({ id, text }) {
         text,
       ).map(node => encode(node, 0)),
     };
-  const isChosen =
-    match.element.getAttribute('aria-selected') === 'true' &&
-    match.element.closest('[aria-multiselectable=true]') !== null;
-  return { option: encode(describe(match.element), 0), isChosen };
+  return { option: encode(describe(match.element), 0), isChosen: isOneOfSeveralChosen(match.element) };
+}
+
+/** In a list of single choice, aria-selected may mark only where the keyboard is. @param {Element} option */
+const isOneOfSeveralChosen = option =>
+  option.getAttribute('aria-selected') === 'true' &&
+  lineOf(option).some(each => each.getAttribute('aria-multiselectable') === 'true');
+
+/** The texts that a dropdown shows as its value: its own, or the tags in the box around it. @param {Element} dropdown */
+function shownValues(dropdown) {
+  let box = dropdown;
+  for (const each of dropdown instanceof HTMLInputElement ? lineOf(dropdown).slice(1, 5) : []) {
+    if (each.querySelector('label, [role=listbox]') || each.querySelectorAll('[role=combobox]').length > 1) break;
+    if (each.getBoundingClientRect().height > 120) break;
+    box = each;
+  }
+  const texts = [];
+  for (const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT); walker.nextNode();) {
+    const { parentElement, nodeValue } = walker.currentNode;
+    if (parentElement && isVisible(parentElement)) texts.push(squeeze(nodeValue ?? ''));
+  }
+  const tags = texts.filter(text => /[\p{L}\d]/u.test(text));
+  return tags.length || !(dropdown instanceof HTMLInputElement) ? tags : [dropdown.value];
+}
+
+/** How a dropdown stands to the options that were asked for. @param {{ id: number, texts: string[] }} target */
+export function choicesOf({ id, texts }) {
+  const dropdown = elementOf(id);
+  const shown = shownValues(dropdown).join(', ');
+  const shows = texts.map(text => hasWords(fold(shown), fold(text)));
+  const isOpen = dropdown.getAttribute('aria-expanded') === 'true' && roleOf(dropdown) !== 'listbox';
+  const isWanted = (/** @type {string} */ name) => texts.some(text => matcherFor(text)(name) <= DECORATED);
+  const others = (isOpen || roleOf(dropdown) === 'listbox' ? optionsOf(dropdown) : []).filter(
+    ({ element, name, hint }) => element && isOneOfSeveralChosen(element) && !isWanted(name) && !isWanted(hint ?? ''),
+  );
+  return {
+    isOpen,
+    shown,
+    showsAll: shows.every(Boolean),
+    // "+2" or "3 selected" may stand for the rest.
+    showsLastAlone:
+      texts.length > 1 && shows.indexOf(true) === texts.length - 1 && !/\+ ?\d|\d (more|sel)/i.test(shown),
+    others: others.map(node => encode(node, 0)),
+  };
 }
 
 /** A long list draws only the options in view. @param {{ id: number, fromTop: boolean }} target @returns {boolean} Whether it moved. */

@@ -1,5 +1,5 @@
 // Gets a field ready for real keys, and reads back what they made of it.
-import { activeElement, isInside, parentOf, shadowOf } from './dom.js';
+import { activeElement, isInside, parentOf, shadowOf, squeeze } from './dom.js';
 import { elementOf, idOf } from './ids.js';
 import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
@@ -36,6 +36,8 @@ function editorOf(element) {
     ...(shadowOf(control)?.querySelectorAll(EDITABLE) ?? []),
   ].filter(isVisible);
   if (inner.length === 1 && inner[0] instanceof HTMLElement) return inner[0];
+  if (control.querySelectorAll('[role=spinbutton]').length > 1)
+    throw new Failure('invalid', 'it has several parts; fill each spinbutton in it');
   if (control.localName === 'select' || roleOf(control) === 'combobox')
     throw new Failure('invalid', 'it is a dropdown; use select_option');
   throw new Failure(
@@ -43,6 +45,9 @@ function editorOf(element) {
     control.matches('[type=file]') ? 'it takes files; use upload_file' : 'it does not take text',
   );
 }
+
+/** The day, month or hour of a date field. Its keys replace it, and selecting all would select the whole date. @param {HTMLElement} field */
+const isSection = field => field.isContentEditable && roleOf(field) === 'spinbutton';
 
 /** @param {HTMLElement} field */
 export function announceChange(field) {
@@ -83,7 +88,7 @@ export const aimAtField = async target => (await reachWhenStill(usableField(targ
 
 /**
  * `method` says what the driver does next: nothing ("assigned"), type over the selection ("keys"), select all and
- * type ("editor"), type key by key ("boxes"), or press arrows ("slider").
+ * type ("editor"), type key by key ("boxes", "section"), or press arrows ("slider").
  * @param {{ id: number, found?: boolean, text: string, secret: boolean }} target
  */
 export async function prepareField(target) {
@@ -103,7 +108,7 @@ export async function prepareField(target) {
   if (!isFocused) throw new Failure('covered', 'the page keeps the focus from it', { passing: true });
   const editor = field.isConnected ? field : focused;
 
-  let method = editor.isContentEditable ? 'editor' : 'slider';
+  let method = isSection(editor) ? 'section' : editor.isContentEditable ? 'editor' : 'slider';
   const before = rawValueOf(editor, roleOf(editor)) ?? '';
   if (editor instanceof HTMLInputElement && ASSIGNED.has(editor.type)) {
     assign(editor, target.text);
@@ -137,6 +142,7 @@ export function fieldOutcome({ id }) {
   const field = elementOf(id);
   const role = roleOf(field);
   const focused = activeElement();
+  if (isSection(field)) return { value: squeeze(field.textContent ?? ''), maxLength: -1 };
   return {
     value: (role === 'slider' ? field.getAttribute('aria-valuenow') : null) ?? rawValueOf(field, role) ?? '',
     passedOn: focused !== null && !isInside(focused, field) && focused.matches(EDITABLE),

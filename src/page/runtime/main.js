@@ -1,7 +1,7 @@
 // The in-page runtime: one copy in each document, in a world that the page cannot reach. The driver calls
 // tiller(method, argumentsAsJson) and gets JSON back: {value} or {failure}, and the last element id in use.
 import { boxesOf, revealBox, revealPoint } from './boxes.js';
-import { findOption, isOpenDropdown, scrollOptions, selectNative } from './choices.js';
+import { choicesOf, findOption, isOpenDropdown, scrollOptions, selectNative } from './choices.js';
 import { countRootChildren, noteRoot } from './dom.js';
 import { aimAtField, fieldOutcome, fileInputFor, prepareField, retypeField } from './fields.js';
 import { find, nearest } from './find.js';
@@ -29,6 +29,7 @@ const METHODS = {
     endAction();
     return changes();
   },
+  choicesOf,
   countRootChildren,
   endAction,
   fieldOutcome,
