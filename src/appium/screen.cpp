@@ -12,7 +12,7 @@ bool is_shown(const Element& element) { return element.is_visible && !element.no
 Node as_line(const Element& element) {
   Node node = element.node;
   if (node.role == "text" || node.role == "img") node.ref = 0;
-  if (node.value == "") node.value.reset();
+  if (node.value && node.value->empty()) node.value.reset();
   return node;
 }
 

@@ -146,12 +146,15 @@ class Bearing {
            (is_named || std::ranges::count(controls_, control.row, &Control::row) == 1);
   }
 
-  /// The first button after a field.
+  /// The first button after a field, unless that is one that every row has.
   [[nodiscard]] const Control* sender_of(Ref ref) const {
     const auto field = std::ranges::find_if(controls_, [&](const Control& each) { return each.node->ref == ref; });
     const auto found =
         std::find_if(field, controls_.end(), [](const Control& each) { return each.node->role == "button"; });
-    return found == controls_.end() ? nullptr : &*found;
+    return found == controls_.end() ||
+                   (found->row != nullptr && found->row != field->row && twins_.at(found->name()) > 1)
+               ? nullptr
+               : &*found;
   }
 
   const Situation& situation_;

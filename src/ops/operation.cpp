@@ -150,7 +150,7 @@ Operation::Operation(const Json& json) : json_(Json::object()) {
     // Clients that must send every field fill the unused ones with null or "".
     const bool is_blank =
         value.is_null() ||
-        (value == "" && !(holds(accepted, name) && (name == "text" || name == "hasValue" || name == "title")));
+        (value == Json("") && !(holds(accepted, name) && (name == "text" || name == "hasValue" || name == "title")));
     if (name == "type" || is_blank) continue;
     if (!holds(accepted, name)) {
       throw Error(Code::invalid, R"({} has no field "{}"; did you mean "{}"? It is {})", type_, text::shorten(name, 60),

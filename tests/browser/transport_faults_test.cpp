@@ -74,9 +74,9 @@ class FaultyPlatforms final : public Platforms {
 class TransportFaults : public ::testing::TestWithParam<Fault> {
  protected:
   TransportFaults() {
-    site_.page("/",
-               "<input id=name><button id=save onclick=\"this.textContent = 'Saved ' + name.value\">Save</button>"
-               "<script>const name = document.querySelector('input')</script>");
+    site_.page(
+        "/",
+        "<input id=name><button id=save onclick=\"this.textContent = 'Saved ' + previousSibling.value\">Save</button>");
   }
 
   /// Returns whether every operation said that it had succeeded. Waits are cut short, as a caller's cancellation would.
