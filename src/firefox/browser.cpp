@@ -42,7 +42,7 @@ Task<std::shared_ptr<Browser>> Browser::launch(LaunchOptions options, const Dead
   auto process = std::make_unique<BrowserProcess>(deadline.loop(), options);
   auto channel = co_await process->connect(deadline);
   const auto browser = std::make_shared<Browser>(std::move(process), std::move(channel));
-  browser->allowed_hosts_ = AllowedHosts(options.allowed_hosts);
+
   bidi::Connection& connection = browser->connection_;
   Json session;
   session["capabilities"]["alwaysMatch"]["unhandledPromptBehavior"] = {
@@ -96,11 +96,8 @@ void Browser::route(const std::string& method, const Json& params) {
   if (!io::flag_member(params, "isBlocked")) return;
   Json request = {{"request", io::member(io::member(params, "request"), "request")}};
   if (method == "network.authRequired") request["action"] = "cancel";
-  const bool is_allowed = allowed_hosts_.allows(io::string_member(io::member(params, "request"), "url"));
-  connection_.send(method == "network.authRequired" ? "network.continueWithAuth"
-                   : is_allowed                     ? "network.continueRequest"
-                                                    : "network.failRequest",
-                   request);
+
+  connection_.send(method == "network.authRequired" ? "network.continueWithAuth" : "network.continueRequest", request);
 }
 
 }  // namespace tiller::firefox

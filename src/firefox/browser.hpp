@@ -32,7 +32,6 @@ class Browser : public std::enable_shared_from_this<Browser> {
   std::unique_ptr<BrowserProcess> process_;
   bidi::Connection connection_;
   std::vector<Context*> contexts_;
-  AllowedHosts allowed_hosts_;  // For shared and service workers, whose requests belong to no context.
   bool pauses_requests_ = false;
 };
 

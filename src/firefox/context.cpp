@@ -54,7 +54,7 @@ Task<> Context::configure(const Deadline& deadline) {
   for (const auto& [name, value] : options_.headers)
     headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
   if (!headers.empty()) set("network.setExtraHeaders", "headers", headers);
-  // The proxy that holds back other hosts lets the subdomains of an allowed one through.
+  // The proxy would hold them back too, but this way a reply can say why.
   if (options_.allowed_hosts.is_restricted()) replies.push_back(browser_->pause_requests());
 
   for (const auto& script : scripts) {

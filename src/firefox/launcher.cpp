@@ -45,15 +45,26 @@ constexpr const char* usual_preferences = R"({
   "media.peerconnection.enabled": true
 })";
 
+/// Sends other hosts to a proxy that does not exist, which also holds for workers and WebSockets. It takes a script,
+/// because Firefox's plain list of exceptions lets subdomains through.
+std::string proxy_script(const LaunchOptions& options, const fs::path& scratch) {
+  return fmt::format(R"js(function FindProxyForURL(url, host) {{
+  const [, scheme, name, given] = /^(\w+):\/\/(?:[^/]*@)?(\[.*?\]|[^:/]*)(?::(\d+))?/.exec(url) || [];
+  const port = given || (/s$/.test(scheme) && scheme !== 'ws' ? 443 : 80);
+  const fits = (text, pattern) => pattern.startsWith('*.') ? text.endsWith(pattern.slice(1)) : text === pattern;
+  return name && {}.some(each => fits(name, each) || fits(name + ':' + port, each)) ? 'DIRECT' : {};
+}})js",
+                     io::to_text(options.allowed_hosts),
+                     io::to_text("SOCKS5 file://" + (scratch / "no-proxy").string()));
+}
+
 std::string preferences_file(const LaunchOptions& options, const fs::path& scratch) {
   Json preferences = Json::parse(usual_preferences);
   if (!options.allowed_hosts.empty()) {
-    // Other hosts are sent to a proxy that does not exist, which also holds for workers and WebSockets.
-    preferences.update({{"network.proxy.type", 1},
-                        {"network.proxy.socks", "file://" + (scratch / "no-proxy").string()},
-                        {"network.proxy.socks_port", 1},
+    preferences.update({{"network.proxy.type", 2},
+                        {"network.proxy.autoconfig_url",
+                         "data:text/javascript;base64," + text::to_base64(proxy_script(options, scratch))},
                         {"network.proxy.socks5_remote_dns", true},
-                        {"network.proxy.no_proxies_on", text::join(options.allowed_hosts, ",")},
                         {"media.peerconnection.enabled", false}});
   }
   std::string file;
