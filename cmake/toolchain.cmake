@@ -13,6 +13,9 @@ endif()
 # -O3 makes the build longer and the program no faster.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
+# Most of a file's time goes to the same headers, so compiling several as one halves a clean build.
+option(CMAKE_UNITY_BUILD "Compile several files of a layer as one" ON)
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   # With relative paths, a checkout in another folder finds the same objects.
@@ -24,6 +27,8 @@ add_compile_options(-Wall -Wextra -Wconversion -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # g++ 12 reports these inside libstdc++ for correct code (its bugs 105329 and 80635).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  # It takes the files of a unity build for headers.
+  add_compile_options(-Wno-subobject-linkage)
 endif()
 if(TILLER_WERROR)
   add_compile_options(-Werror)

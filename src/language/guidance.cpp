@@ -21,7 +21,7 @@ struct Control {
 using Kind = Control::Kind;
 using Controls = std::vector<Control>;
 
-void collect(const Nodes& nodes, const Node* outer_row, Controls& controls) {
+void collect_controls(const Nodes& nodes, const Node* outer_row, Controls& controls) {
   for (const Node& node : nodes) {
     const Node* row = ops::is_row(node) ? &node : outer_row;
     text::Strings options;
@@ -36,7 +36,7 @@ void collect(const Nodes& nodes, const Node* outer_row, Controls& controls) {
                       : is_any(" checkbox radio switch ") ? Kind::toggle
                                                           : Kind::button;
     if (node.ref != 0 && node.role != "iframe") controls.push_back({&node, row, kind, std::move(options)});
-    collect(node.children, row, controls);
+    collect_controls(node.children, row, controls);
   }
 }
 
@@ -52,7 +52,7 @@ bool is_named_in(const std::string& goal, const Node& row) {
 class Bearing {
  public:
   explicit Bearing(const Situation& situation) : situation_(situation) {
-    collect(situation.page.nodes, nullptr, controls_);
+    collect_controls(situation.page.nodes, nullptr, controls_);
     for (const Control& control : controls_) ++twins_[control.name()];
   }
 

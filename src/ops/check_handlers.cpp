@@ -257,16 +257,17 @@ Task<> try_finding(Step& step) {
   step.result.line += ": " + quote(step.driver.secrets().redact(text), 20'000);
 }
 
-constexpr auto handlers = std::to_array<Handler>({
-    {"expect", expect},
-    {"wait_for", expect},
-    {"find_element", [](Step& step) { return step.persist("find", try_finding); }},
-    {"get_element_text", [](Step& step) { return step.persist("read", try_finding); }},
-});
-
 }  // namespace
 
-std::span<const Handler> check_handlers() { return handlers; }
+std::span<const Handler> check_handlers() {
+  static constexpr auto handlers = std::to_array<Handler>({
+      {"expect", expect},
+      {"wait_for", expect},
+      {"find_element", [](Step& step) { return step.persist("find", try_finding); }},
+      {"get_element_text", [](Step& step) { return step.persist("read", try_finding); }},
+  });
+  return handlers;
+}
 
 bool shows(std::string_view text, std::string_view part) {
   const std::string whole = text::squeeze(text);

@@ -146,25 +146,26 @@ Task<> handle_dialog(Step& step) {
       fmt::format("{} the {} {}", accepts ? "accepted" : "dismissed", dialog.summary, quote(dialog.quoted));
 }
 
-constexpr auto handlers = std::to_array<Handler>({
-    {"click_element", point<Gesture::click>},
-    {"double_click", point<Gesture::double_click>},
-    {"right_click", point<Gesture::right_click>},
-    {"hover", point<Gesture::hover>},
-    {"send_keys", [](Step& step) { return step.persist("fill", try_filling); }},
-    {"select_option", [](Step& step) { return step.persist("select in", try_choosing); }},
-    {"set_checked", [](Step& step) { return step.persist("set", try_checking); }},
-    {"press_key", [](Step& step) { return step.persist("press a key on", try_pressing); }},
-    {"drag_and_drop", [](Step& step) { return step.persist("drag and drop", try_dragging); }},
-    {"upload_file", [](Step& step) { return step.persist("upload to", try_uploading); }},
-    {"scroll", [](Step& step) { return step.persist("scroll", try_scrolling); }},
-    {"type_text", type_text},
-    {"click_at", click_at},
-    {"handle_dialog", handle_dialog},
-});
-
 }  // namespace
 
-std::span<const Handler> input_handlers() { return handlers; }
+std::span<const Handler> input_handlers() {
+  static constexpr auto handlers = std::to_array<Handler>({
+      {"click_element", point<Gesture::click>},
+      {"double_click", point<Gesture::double_click>},
+      {"right_click", point<Gesture::right_click>},
+      {"hover", point<Gesture::hover>},
+      {"send_keys", [](Step& step) { return step.persist("fill", try_filling); }},
+      {"select_option", [](Step& step) { return step.persist("select in", try_choosing); }},
+      {"set_checked", [](Step& step) { return step.persist("set", try_checking); }},
+      {"press_key", [](Step& step) { return step.persist("press a key on", try_pressing); }},
+      {"drag_and_drop", [](Step& step) { return step.persist("drag and drop", try_dragging); }},
+      {"upload_file", [](Step& step) { return step.persist("upload to", try_uploading); }},
+      {"scroll", [](Step& step) { return step.persist("scroll", try_scrolling); }},
+      {"type_text", type_text},
+      {"click_at", click_at},
+      {"handle_dialog", handle_dialog},
+  });
+  return handlers;
+}
 
 }  // namespace tiller::ops

@@ -110,22 +110,23 @@ Task<> close_session(Step& step) {
   step.result.line = "closed the session";
 }
 
-constexpr auto handlers = std::to_array<Handler>({
-    {"navigate", navigate},
-    {"go_back", traverse<-1>},
-    {"go_forward", traverse<1>},
-    {"reload", traverse<0>},
-    {"list_tabs", list_tabs},
-    {"new_tab", new_tab},
-    {"switch_tab", switch_tab},
-    {"close_tab", close_tab},
-    {"set_viewport", set_viewport},
-    {"start_browser", start_browser, false},
-    {"close_session", close_session, false},
-});
-
 }  // namespace
 
-std::span<const Handler> navigation_handlers() { return handlers; }
+std::span<const Handler> navigation_handlers() {
+  static constexpr auto handlers = std::to_array<Handler>({
+      {"navigate", navigate},
+      {"go_back", traverse<-1>},
+      {"go_forward", traverse<1>},
+      {"reload", traverse<0>},
+      {"list_tabs", list_tabs},
+      {"new_tab", new_tab},
+      {"switch_tab", switch_tab},
+      {"close_tab", close_tab},
+      {"set_viewport", set_viewport},
+      {"start_browser", start_browser, false},
+      {"close_session", close_session, false},
+  });
+  return handlers;
+}
 
 }  // namespace tiller::ops

@@ -195,18 +195,19 @@ Task<> load_state(Step& step) {
                                  text::counted(reachable.size(), "origin"));
 }
 
-constexpr auto handlers = std::to_array<Handler>({
-    {"http_request", http_request},
-    {"mock_route", mock_route},
-    {"get_console", get_console},
-    {"get_network", get_network},
-    {"save_state", save_state},
-    {"load_state", load_state},
-});
-
 }  // namespace
 
-std::span<const Handler> network_handlers() { return handlers; }
+std::span<const Handler> network_handlers() {
+  static constexpr auto handlers = std::to_array<Handler>({
+      {"http_request", http_request},
+      {"mock_route", mock_route},
+      {"get_console", get_console},
+      {"get_network", get_network},
+      {"save_state", save_state},
+      {"load_state", load_state},
+  });
+  return handlers;
+}
 
 std::string render_request(const NetworkEntry& entry, bool with_bodies, const Secrets& secrets) {
   const auto shown = [&](const std::string& text, std::size_t limit) {

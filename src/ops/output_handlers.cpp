@@ -41,14 +41,15 @@ Task<> save_pdf(Step& step) {
   step.result.line = "saved a PDF to " + path.string();
 }
 
-constexpr auto handlers = std::to_array<Handler>({
-    {"evaluate", [](Step& step) { return step.persist("run a script on", try_evaluating); }},
-    {"take_screenshot", [](Step& step) { return step.persist("take a picture of", try_screenshot); }},
-    {"save_pdf", save_pdf},
-});
-
 }  // namespace
 
-std::span<const Handler> output_handlers() { return handlers; }
+std::span<const Handler> output_handlers() {
+  static constexpr auto handlers = std::to_array<Handler>({
+      {"evaluate", [](Step& step) { return step.persist("run a script on", try_evaluating); }},
+      {"take_screenshot", [](Step& step) { return step.persist("take a picture of", try_screenshot); }},
+      {"save_pdf", save_pdf},
+  });
+  return handlers;
+}
 
 }  // namespace tiller::ops

@@ -10,7 +10,7 @@
 namespace tiller {
 namespace {
 
-struct Wire final : io::Channel {
+struct FakeChannel final : io::Channel {
   void listen(Listener given) override { listener = std::move(given); }
   void send(std::string message) override { sent.push_back(std::move(message)); }
   Listener listener;
@@ -18,7 +18,7 @@ struct Wire final : io::Channel {
 };
 
 struct Connected {
-  Wire* wire = new Wire;
+  FakeChannel* wire = new FakeChannel;
   cdp::Connection connection{std::unique_ptr<io::Channel>(wire)};
   cdp::Session session{connection, "S"};
 };
