@@ -43,6 +43,13 @@ bool has_scheme(std::string_view address) {
   return port.empty() || !std::ranges::all_of(port, text::is_digit);
 }
 
+/// "index.html" has the form of a host, but no such domain exists.
+bool names_page(std::string_view address) {
+  const std::string first = text::lower(address.substr(0, address.find_first_of("/?#")));
+  const std::size_t dot = first.rfind('.');
+  return dot != std::string::npos && text::contains(" html htm php asp aspx jsp ", " " + first.substr(dot + 1) + " ");
+}
+
 }  // namespace
 
 std::string Url::bare_host() const { return host.starts_with('[') ? host.substr(1, host.size() - 2) : host; }
@@ -91,7 +98,7 @@ std::string complete_url(std::string_view address, const std::string& base) {
   std::string written(text::trim(address));
   if (has_scheme(written)) return written;
   if (written.starts_with('#') && !base.empty()) return base.substr(0, base.find('#')) + written;
-  if (written.starts_with('/') || written.starts_with('.') || written.starts_with('?')) {
+  if (written.starts_with('/') || written.starts_with('.') || written.starts_with('?') || names_page(written)) {
     std::string url = resolve_url(written, base);
     if (url.empty()) {
       throw Error(Code::invalid,

@@ -42,6 +42,14 @@ TEST_F(Targets, OfSeleniumTakeTheFirstVisibleWhileOthersMustBeAlone) {
   EXPECT_EQ(logged(), "1");
 }
 
+TEST_F(Targets, ThatOnlyWrapOneOfTheSameNameAreThatOne) {
+  open(R"(<ul role=tablist><li role=tab tabindex=0> <a href=#a onclick=log(1)>Prices</a></ul>
+    <div role=button aria-label=Open>Report <button onclick=log(2)>Open</button></div>)");
+  EXPECT_THAT(click_by("role", "control \"Prices\""), StartsWith("clicked link"));
+  EXPECT_THAT(click_by("role", "button \"Open\""), StartsWith("ambiguous:"));
+  EXPECT_EQ(logged(), "1");
+}
+
 TEST_F(Targets, AreNarrowedToTheirOwnRowCardOrSection) {
   open(
       R"(<table><tr><td>Green tea latte<td><button onclick=log(1)>Remove</button><tr><td>Green tea<td><button onclick=log(2)>Remove</button><tr><td>Sold out<td></table>

@@ -92,6 +92,8 @@ TEST(Addresses, AreCompletedAsAnAddressBarWould) {
                                                  {"shop.test:8080", "http://shop.test:8080"},
                                                  {"about:blank", "about:blank"},
                                                  {"/login?a=1", "http://base:81/login?a=1"},
+                                                 {"cart.html?a=b.c", "http://base:81/a/cart.html?a=b.c"},
+                                                 {"example.com/cart.html", "https://example.com/cart.html"},
                                                  {"[::1]:9", "http://[::1]:9"}};
   for (const auto& [written, whole] : cases) EXPECT_EQ(io::complete_url(written, "http://base:81/a/b"), whole);
   EXPECT_THROW(io::complete_url("two words", ""), Error);

@@ -178,6 +178,18 @@ function candidatesOf({ by, value, role, name, includeHidden }, nodes) {
   }
 }
 
+/** A tab or menu item that only wraps a link is, to a person, that link. @type {(elements: Element[]) => Element[]} */
+function withoutWrappers(elements) {
+  const all = new Set(elements);
+  const textOf = (/** @type {Element} */ element) => squeeze(element.textContent ?? '');
+  const wrappers = new Set(
+    elements.flatMap(inner =>
+      lineOf(inner).filter(outer => outer !== inner && all.has(outer) && textOf(outer) === textOf(inner)),
+    ),
+  );
+  return elements.filter(element => !wrappers.has(element));
+}
+
 /** @param {Locator} locator */
 export function find(locator) {
   const view = currentView('changed');
@@ -199,7 +211,8 @@ export function find(locator) {
     matches = matches.filter(({ element }) => inside.has(element));
   }
   const best = bestOf(matches);
-  const elements = [...new Set(best.map(({ element }) => element))];
+  const distinct = [...new Set(best.map(({ element }) => element))];
+  const elements = locator.name ? withoutWrappers(distinct) : distinct;
   return {
     tier: best[0]?.tier ?? NO_MATCH,
     count: elements.length,
