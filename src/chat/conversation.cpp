@@ -48,7 +48,8 @@ Task<std::string> Conversation::call(std::string name, Json arguments, const Dea
   const Json json = io::try_parse_json(reply.text).value_or(Json());
   std::string shown = json.is_object() ? "" : reply.text;
   for (const auto* key : {"result", "value", "explanation", "changes"}) {
-    if (json.contains(key) && json[key] != "") shown += (shown.empty() ? "" : "\n") + io::to_plain_text(json[key]);
+    const std::string part = json.contains(key) ? io::to_plain_text(json[key]) : "";
+    if (!part.empty()) shown += (shown.empty() ? "" : "\n") + part;
   }
   show_(shown);
   if (!reply.image_base64.empty()) {

@@ -23,7 +23,7 @@ const std::vector<Tool>& all_tools() {
 Json converted(const std::string& name, const std::string& type, Json value) {
   // Arrays and objects may come as strings; the tools that take them decode them.
   if (type == "array" || type == "object") return value;
-  const std::string text = io::to_plain_text(value);
+  std::string text = io::to_plain_text(value);
   if (type == "string" && !value.is_structured()) return text;
   if (const auto flag = text::to_flag(text); flag && type == "boolean") return *flag;
   if (const auto number = text::to_number(text);

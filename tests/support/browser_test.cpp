@@ -93,7 +93,7 @@ std::string BrowserTest::refused(const std::string& type, const std::string& lab
 }
 
 std::string BrowserTest::value_of(const std::string& script) {
-  const std::string reply = call("act", {{"ops", {{"type", "evaluate"}, {"script", script}}}}).text;
+  std::string reply = call("act", {{"ops", {{"type", "evaluate"}, {"script", script}}}}).text;
   constexpr std::string_view opening = "evaluated to ";
   if (!reply.starts_with(opening)) return reply;
   return io::to_plain_text(
