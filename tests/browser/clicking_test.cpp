@@ -21,6 +21,14 @@ TEST_F(Clicking, NamesWhatCoversTheTargetAndTheWayOut) {
   EXPECT_EQ(logged(), "");
 }
 
+TEST_F(Clicking, SuggestsEscapeOnlyUnderAnOpenDropdown) {
+  open(R"(<button>Pay</button><button id=m aria-haspopup=menu aria-expanded=true>Month</button>
+    <div style='position:fixed;inset:0'></div>)");
+  EXPECT_THAT(refused("click_element", "Pay"), HasSubstr("a dropdown is open (try Escape), and it is covered by"));
+  value_of("m.ariaExpanded = 'false'");
+  EXPECT_THAT(refused("click_element", "Pay"), HasSubstr("e1: it is covered by"));
+}
+
 TEST_F(Clicking, WaitsForACoverToLeaveAndAButtonToBeEnabled) {
   open(
       R"html(<button id=b disabled onclick="log('hit')">Pay</button><div id=c style='position:fixed;inset:0' onclick="log('cover')"></div>

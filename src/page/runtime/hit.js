@@ -62,6 +62,14 @@ export function reaches(hit, target) {
   );
 }
 
+/** The list of an open dropdown, or the blank backdrop behind one. @type {(cover: Element) => boolean} */
+function isOfDropdown(cover) {
+  const lists = '[role=listbox], [role=menu]';
+  const isOpen = document.querySelector('[aria-expanded=true]:is([aria-haspopup], [role=combobox])') !== null;
+  if (!isOpen || DIALOG_ROLES.has(roleOf(cover))) return false;
+  return cover.matches(lists) || cover.querySelector(lists) !== null || !cover.textContent?.trim();
+}
+
 /** @type {(hit: Element | null, target: Element) => Failure} */
 export function coveredBy(hit, target) {
   refresh('changed');
@@ -95,7 +103,8 @@ export function coveredBy(hit, target) {
         ),
         hint: selectorOf(cover),
       };
-  return new Failure('covered', 'it is covered by', {
+  const cause = isOfDropdown(cover) ? 'a dropdown is open (try Escape), and ' : '';
+  return new Failure('covered', `${cause}it is covered by`, {
     passing: true,
     subject,
     related: controlsIn(own?.id ? own.children : nodes).slice(0, 5),
