@@ -13,7 +13,8 @@ const START = `Math.seedrandom(${SEED}); core.EPISODE_MAX_TIME = 1e9; core.start
   core.getUtterance().utterance ?? core.getUtterance()`;
 
 /**
- * Of the tasks in alphabetical order, every third is sampled; the sample's tasks go to the two halves in turn.
+ * The tasks, in alphabetical order, are dealt into six samples. The first and fourth are for tuning, and the sixth is
+ * reported.
  * @param {string} folder The package's `html` folder.
  * @param {string} half
  * @returns {Promise<{ cases: import('./own-cases.mjs').Case[], close: () => void }>}
@@ -32,7 +33,7 @@ export async function miniwobCases(folder, half) {
     .readdirSync(path.join(folder, 'miniwob'))
     .filter(name => name.endsWith('.html'))
     .sort();
-  const sample = tasks.filter((_, at) => at % 6 === (half === 'tune' ? 0 : 3));
+  const sample = tasks.filter((_, at) => (half === 'tune' ? at % 3 === 0 : at % 6 === 5));
   return {
     close: site.close,
     cases: sample.map(task => ({

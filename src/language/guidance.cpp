@@ -48,6 +48,26 @@ bool is_named_in(const std::string& goal, const Node& row) {
   return is_named;
 }
 
+/// The first part of a goal such as "do this and then that" on which nothing done so far bears. Empty when there is
+/// none, or when the goal has only one part.
+std::string pending_clause(const Situation& situation) {
+  text::Strings clauses{""};
+  for (const Token& token : tokenize(situation.goal)) {
+    const bool joins = !token.is_quoted && text::contains(" and then ", " " + text::lower(token.text) + " ");
+    if (!joins) clauses.back() += (clauses.back().empty() ? "" : " ") + token.text;
+    if (joins || (!token.is_quoted && token.text.ends_with('.'))) clauses.emplace_back();
+  }
+  std::erase_if(clauses, [](const std::string& clause) { return telling_words(clause).empty(); });
+  const auto pending = std::ranges::find_if(clauses, [&](const std::string& clause) {
+    return std::ranges::none_of(situation.deeds, [&](const Deed& deed) {
+      return alludes_to(clause, deed.words) || std::ranges::any_of(telling_words(clause), [&](const auto& word) {
+               return has_form_of(deed.words, word);
+             });
+    });
+  });
+  return clauses.size() < 2 || pending == clauses.end() ? "" : *pending;
+}
+
 /// The controls of a page, as the goal's words bear on them.
 class Bearing {
  public:
@@ -109,11 +129,15 @@ class Bearing {
     return found;
   }
 
-  /// Those that the goal names; or else the one that sends what has been entered, unless the goal is only to enter it.
+  /// Those that the goal's next part names; or else the one that sends what has been entered, unless the goal is only
+  /// to enter it.
   [[nodiscard]] Controls buttons() const {
+    const std::string clause = pending_clause(situation_);
     Controls found;
     std::ranges::copy_if(controls_, std::back_inserter(found), [&](const Control& each) {
-      return each.kind == Kind::button && !is_done(each) && is_pointed_to(each);
+      const bool is_next =
+          clause.empty() || alludes_to(clause, each.name()) || (each.row != nullptr && is_named_in(clause, *each.row));
+      return each.kind == Kind::button && !is_done(each) && is_pointed_to(each) && is_next;
     });
     const auto& deeds = situation_.deeds;
     const text::Strings words = text::words(situation_.goal);
@@ -237,7 +261,11 @@ bool has_work_left(const Situation& situation) {
   if (!bearing.entries().empty()) return true;
   if (const auto values = bearing.loose_values(); !values.empty())
     throw Error(Code::mismatch, "the goal was not met: nothing was done with {}", ops::quote(values.front()));
-  return situation.deeds.back().is_entry && !bearing.buttons().empty();
+  const std::string clause = pending_clause(situation);
+  const bool has_buttons = !bearing.buttons().empty();
+  if (!clause.empty() && !has_buttons)
+    throw Error(Code::mismatch, "the goal was not met: nothing was done about {}", ops::quote(clause));
+  return has_buttons && (situation.deeds.back().is_entry || !clause.empty());
 }
 
 }  // namespace tiller::language

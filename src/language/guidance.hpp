@@ -14,7 +14,7 @@ namespace tiller::language {
 Json guided_step(const Situation& situation, const std::string& shown);
 
 /// For a tiny model: whether the goal still names a field, a choice or a button that its entries are waiting for.
-/// Throws `mismatch` when it gives a value that nothing can take.
+/// Throws `mismatch` when it gives a value that nothing can take, or has a part that nothing on the page serves.
 bool has_work_left(const Situation& situation);
 
 }  // namespace tiller::language

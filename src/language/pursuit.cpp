@@ -37,7 +37,12 @@ bool gives_doubt(const Changes& changes) {
 
 Deed deed_of(const ops::Operation& operation, const ops::StepResult& result) {
   const Node target = result.targets.empty() ? Node() : result.targets.front();
-  return {target.ref, fmt::format("{} {} {}", target.name, target.within, io::to_text(operation.json())),
+  std::string words = target.ref == 0 ? text::replace_all(operation.type(), "_", " ")
+                                      : fmt::format("{} {} {}", target.name, target.hint, target.within);
+  for (const auto& [key, value] : operation.json().items()) {
+    if (key != "type" && key != "by") words += " " + io::to_plain_text(value);
+  }
+  return {target.ref, std::move(words),
           text::contains(" send_keys select_option set_checked ", " " + operation.type() + " ")};
 }
 

@@ -250,5 +250,18 @@ TEST_F(Language, ATinyModelIsHeldToTheWords) {
   EXPECT_EQ(get("the phone")["value"], nullptr);
 }
 
+TEST_F(Language, ATinyModelMustDoEachPartOfAGoalInTurn) {
+  use_model({{"model", "llamacpp/any-1.5b"}});
+  open("<button onclick=log(1)>Preview</button><button onclick=log(2)>Publish</button>");
+  EXPECT_THAT(io::to_text(achieve("Mend the spelling and publish it")), HasSubstr("its words point to nothing"));
+  plan(step("click_element", "e1"));
+  EXPECT_THAT(io::to_text(achieve("Preview it and mend the spelling")),
+              HasSubstr(R"(nothing was done about \"mend the spelling\")"));
+  plan(step("click_element", "e1"));
+  plan(step("click_element", "e2"));
+  EXPECT_EQ(achieve("Preview it and then publish it")["performed_steps"].size(), 2);
+  EXPECT_EQ(logged(), "1,1,2");
+}
+
 }  // namespace
 }  // namespace tiller::testing
