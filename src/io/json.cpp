@@ -55,6 +55,8 @@ void repair_surrogates(std::string& text) {
 
 Json parse_json(std::string_view text, std::string_view what) {
   if (nests_too_deeply(text)) throw Error(Code::limit, "{} nests deeper than {} levels", what, max_json_depth);
+  // The library would take it for the end, and drop what follows.
+  if (text.find('\0') != std::string_view::npos) throw Error(Code::invalid, "{} is not JSON: it has a zero byte", what);
   if (Json value = Json::parse(text, nullptr, false); !value.is_discarded()) return value;
   std::string repaired(text);
   repair_surrogates(repaired);

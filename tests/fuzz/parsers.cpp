@@ -30,8 +30,8 @@ void framing(std::string_view bytes) {
 void surrogates(std::string_view bytes) {
   std::string repaired(bytes);
   io::repair_surrogates(repaired);
-  require(!Json::accept(bytes) || repaired == bytes);
   require(Json::accept(io::to_text(io::parse_json(bytes, "the input"))));
+  require(!Json::accept(bytes) || repaired == bytes);
 }
 
 void grammar(std::string_view bytes) {

@@ -43,6 +43,11 @@ RC_GTEST_PROP(Json, AnyRunOfEscapesParsesAndValidTextIsUntouched, ()) {
   RC_ASSERT(!Json::accept(literal) || repaired == literal);
 }
 
+TEST(Json, DoesNotEndAtAZeroByte) {
+  EXPECT_THAT([] { io::parse_json(std::string("[1]") + '\0' + "[2]", "it"); },
+              ThrowsMessage<Error>(HasSubstr("zero byte")));
+}
+
 TEST(Json, RefusesDeepNestingAndNamesThePlaceOfAMistake) {
   EXPECT_THAT([] { io::parse_json(std::string(100'000, '['), "it"); }, ThrowsMessage<Error>(HasSubstr("deeper than")));
   EXPECT_THAT([] { io::parse_json("{\n  oops", "ops.json"); },
