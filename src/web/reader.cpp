@@ -89,24 +89,22 @@ Task<> Reader::fill_frames(FramePtr parent, Nodes& nodes, Reading reading, const
   const auto children = parent->children;
   const auto holders = children.empty() ? std::vector<Node*>() : frame_nodes(nodes);
   if (holders.empty()) co_return;
+  // A frame that could not be read must not pass for an empty one.
+  for (Node* holder : holders) holder->states = "busy";
   for (const auto& frame : children) {
     const Deadline limit = deadline.renewed(frame_patience);
-    const auto unknown = co_await io::failure_of(view_.owner_of(frame, limit));
-    const auto holder = std::ranges::find(holders, frame->owner, &Node::ref);
-    if (unknown || holder == holders.end()) continue;
-    Node& node = **holder;
-    const DocumentPtr document = frame->document;
-    if (!document || frame->is_navigating || document->is_unresponsive) {
-      node.states = "busy";
-      continue;
-    }
     try {
+      co_await view_.owner_of(frame, limit);
+      const auto holder = std::ranges::find(holders, frame->owner, &Node::ref);
+      const DocumentPtr document = frame->document;
+      if (holder == holders.end() || !document || frame->is_navigating || document->is_unresponsive) continue;
+      Node& node = **holder;
       Json answer = co_await view_.ask(document, "read", argument("reading", name_of(reading)), limit);
       node.children = View::decode_nodes(*document, answer["nodes"]);
+      node.states.clear();
       co_await fill_frames(frame, node.children, reading, deadline);
     } catch (const Error&) {
       view_.guarded(deadline).throw_if_cancelled();
-      node.states = "busy";
     }
   }
 }
