@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 #include "language/page_view.hpp"
 #include "language/plan.hpp"
@@ -51,6 +52,12 @@ text::Strings subject_words(const Question& question) {
   return words;
 }
 
+std::string text_of(const Node& node) {
+  std::string words = node.name;
+  for_each_node(node.children, [&](const Node& part) { words += " " + part.name; });
+  return std::string(text::trim(words));
+}
+
 /// A word of the question that neither the evidence has, nor what it stands under: the title, headings and columns.
 std::string unsupported_word(const Question& question, std::string evidence) {
   evidence += " " + question.page.title;
@@ -64,6 +71,30 @@ std::string unsupported_word(const Question& question, std::string evidence) {
     if (!has_form_of(evidence, word)) return word;
   }
   return {};
+}
+
+/// For a tiny model, which mixes up rows and columns: the cells of the column that the question names, in the rows
+/// that it names if there are any.
+text::Strings cells_asked_for(const Question& question) {
+  text::Strings cells;
+  if (!question.is_tiny_model || !question.screenshot.empty()) return cells;
+  const auto is_named = [&](const Node& node) {
+    const std::string words = text_of(node);
+    return std::ranges::any_of(subject_words(question), [&](const auto& word) { return has_form_of(words, word); });
+  };
+  for_each_node(question.page.nodes, [&](const Node& table) {
+    if (table.role != "table" || table.children.size() < 2) return;
+    const Nodes& heads = table.children.front().children;
+    if (std::ranges::count_if(heads, is_named) != 1) return;
+    const auto column = static_cast<std::size_t>(std::ranges::find_if(heads, is_named) - heads.begin());
+    const auto rows = std::span(table.children).subspan(1);
+    const bool names_row = std::ranges::any_of(rows, is_named);
+    for (const Node& row : rows) {
+      if (heads[column].role == "columnheader" && row.children.size() == heads.size() && (!names_row || is_named(row)))
+        cells.push_back(text_of(row.children[column]));
+    }
+  });
+  return cells;
 }
 
 llm::Prompt prompt_for(const Question& question, std::string_view instructions, Examples examples,
@@ -162,8 +193,13 @@ llm::Prompt get_prompt(const Question& question) {
   text::Strings kinds{"one", "list", "table", "absent"};
   const auto says = [&](const char* word) { return has_form_of(question.text, word); };
   if (question.is_tiny_model && !says("table") && !says("row") && !says("and")) std::erase(kinds, "table");
+  Json values = strings;
+  if (const text::Strings cells = cells_asked_for(question); !cells.empty()) {
+    kinds = {cells.size() == 1 ? "one" : "list"};
+    values.update({{"items", one_of(cells)}, {"minItems", cells.size()}, {"maxItems", cells.size()}});
+  }
   return prompt_for(question, get_instructions, get_examples, "Data",
-                    {{"kind", one_of(kinds)}, {"columns", strings}, {"values", strings}});
+                    {{"kind", one_of(kinds)}, {"columns", strings}, {"values", values}});
 }
 
 Finding read_verdict(const Json& answer, const Question& question) {
@@ -212,6 +248,8 @@ Finding read_value(const Json& answer, const Question& question) {
   const bool is_held_to_words = question.is_tiny_model && question.screenshot.empty();
   if (const std::string word = unsupported_word(question, finding.evidence); is_held_to_words && !word.empty())
     return {.explanation = "no line of the page speaks of " + ops::quote(word)};
+  if (const text::Strings cells = cells_asked_for(question); !cells.empty() && values != Json(cells))
+    throw Error(Code::invalid, "the table's column for this has {}", text::join(cells, ", "));
   const std::string page = unescaped(is_held_to_words && kind == "one" ? finding.evidence
                                                                        : ops::page_line(question.page) + "\n" +
                                                                              ops::to_text(plain_lines(question.page)));

@@ -250,6 +250,17 @@ TEST_F(Language, ATinyModelIsHeldToTheWords) {
   EXPECT_EQ(get("the phone")["value"], nullptr);
 }
 
+TEST_F(Language, ATinyModelGetsOnlyTheCellsThatWereAskedFor) {
+  use_model({{"model", "llamacpp/any-1.5b"}});
+  open("<table><thead><tr><th>Town<th>Height<tbody><tr><td>Bern<td>540<tr><td>Quito<td>2850</table>");
+  answer("{'evidence':'Quito | 2850','kind':'list','columns':[],'values':['Quito','2850']}");
+  answer("{'evidence':'Quito | 2850','kind':'one','columns':[],'values':['2850']}");
+  EXPECT_EQ(get("the height of Quito")["value"], 2850);
+  answer("{'evidence':'Bern | 540','kind':'list','columns':[],'values':['Bern','Quito']}");
+  answer("{'evidence':'Bern | 540','kind':'list','columns':[],'values':['540','2850']}");
+  EXPECT_EQ(get("all heights")["value"], Json::array({540, 2850}));
+}
+
 TEST_F(Language, ATinyModelMustDoEachPartOfAGoalInTurn) {
   use_model({{"model", "llamacpp/any-1.5b"}});
   open("<button onclick=log(1)>Preview</button><button onclick=log(2)>Publish</button>");
