@@ -1,6 +1,9 @@
 #include "chromium/launcher.hpp"
 
+#include <langinfo.h>
+
 #include <algorithm>
+#include <clocale>
 
 #include "io/text.hpp"
 
@@ -8,6 +11,17 @@ namespace tiller::chromium {
 namespace {
 
 constexpr std::uintmax_t enough_shared_memory = std::uintmax_t{2} << 30U;
+
+/// Chromium encodes file names by the locale, and silently drops an upload whose name it cannot encode. Containers and
+/// MCP clients often give no locale, or name one that is not installed.
+std::map<std::string, std::string> variables_for(const fs::path& scratch) {
+  std::map<std::string, std::string> variables{{"TMPDIR", scratch.string()}};
+  auto* const locale = ::newlocale(LC_ALL_MASK, "", nullptr);
+  if (locale == nullptr || std::string_view(::nl_langinfo_l(CODESET, locale)) != "UTF-8")
+    variables["LC_ALL"] = "C.UTF-8";
+  if (locale != nullptr) ::freelocale(locale);
+  return variables;
+}
 
 std::vector<std::string> command_for(const LaunchOptions& options, const fs::path& profile) {
   std::vector<std::string> command{options.executable.string(), "--user-data-dir=" + profile.string(),
@@ -100,7 +114,7 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : o
   try {
     process_.emplace(loop,
                      io::Process::Options{.command = command_for(options, profile),
-                                          .environment = {{"TMPDIR", scratch_.path().string()}},
+                                          .environment = variables_for(scratch_.path()),
                                           .inherited = {to_browser_.read_end.get(), from_browser_.write_end.get()}});
   } catch (const Error& error) {
     throw Error::unavailable(Code::browser, error.what());

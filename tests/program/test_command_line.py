@@ -2,6 +2,8 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from conftest import PROGRAM, ROOT
 
 
@@ -40,6 +42,14 @@ def test_the_fourteen_operations_run_as_their_old_system_writes_them(run, wiki):
     assert len({step["type"] for step in steps if step["ok"]}) == 14
     assert steps[-2]["value"] == "typed hover click click double right drop ops.json"
     assert Path("shots/a.png").exists()
+
+
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+@pytest.mark.parametrize("locale", ["C", "xx_XX.UTF-8"])
+def test_a_file_of_any_name_is_uploaded_in_any_locale(run, wiki, browser, locale):
+    Path("résumé.txt").write_text("my life")
+    steps = f'Go to {wiki}/upload.html. Upload "résumé.txt" to File. Check that the page shows "my life"'
+    assert "my life" in run("run", steps, "--browser", browser, LC_ALL=locale)
 
 
 def test_one_shots_print_only_their_result(run, wiki):
