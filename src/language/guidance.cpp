@@ -58,14 +58,16 @@ std::string pending_clause(const Situation& situation) {
     if (joins || (!token.is_quoted && token.text.ends_with('.'))) clauses.emplace_back();
   }
   std::erase_if(clauses, [](const std::string& clause) { return telling_words(clause).empty(); });
-  const auto pending = std::ranges::find_if(clauses, [&](const std::string& clause) {
-    return std::ranges::none_of(situation.deeds, [&](const Deed& deed) {
-      return alludes_to(clause, deed.words) || std::ranges::any_of(telling_words(clause), [&](const auto& word) {
-               return has_form_of(deed.words, word);
-             });
-    });
-  });
-  return clauses.size() < 2 || pending == clauses.end() ? "" : *pending;
+  if (clauses.size() < 2) return "";
+  for (const std::string& clause : clauses) {
+    const text::Strings words = telling_words(clause);
+    const auto bears_on_it = [&](const Deed& deed) {
+      return alludes_to(clause, deed.words) ||
+             std::ranges::any_of(words, [&](const auto& word) { return has_form_of(deed.words, word); });
+    };
+    if (std::ranges::none_of(situation.deeds, bears_on_it)) return clause;
+  }
+  return "";
 }
 
 /// The controls of a page, as the goal's words bear on them.

@@ -78,19 +78,21 @@ std::string unsupported_word(const Question& question, std::string evidence) {
 text::Strings cells_asked_for(const Question& question) {
   text::Strings cells;
   if (!question.is_tiny_model || !question.screenshot.empty()) return cells;
+  const text::Strings subject = subject_words(question);
   const auto is_named = [&](const Node& node) {
     const std::string words = text_of(node);
-    return std::ranges::any_of(subject_words(question), [&](const auto& word) { return has_form_of(words, word); });
+    return std::ranges::any_of(subject, [&](const auto& word) { return has_form_of(words, word); });
   };
   for_each_node(question.page.nodes, [&](const Node& table) {
     if (table.role != "table" || table.children.size() < 2) return;
     const Nodes& heads = table.children.front().children;
     if (std::ranges::count_if(heads, is_named) != 1) return;
     const auto column = static_cast<std::size_t>(std::ranges::find_if(heads, is_named) - heads.begin());
+    if (heads[column].role != "columnheader") return;
     const auto rows = std::span(table.children).subspan(1);
     const bool names_row = std::ranges::any_of(rows, is_named);
     for (const Node& row : rows) {
-      if (heads[column].role == "columnheader" && row.children.size() == heads.size() && (!names_row || is_named(row)))
+      if (row.children.size() == heads.size() && (!names_row || is_named(row)))
         cells.push_back(text_of(row.children[column]));
     }
   });
