@@ -21,7 +21,7 @@ struct Provider {
 
 constexpr auto providers = std::to_array<Provider>({
     {"openai", Dialect::openai, "https://api.openai.com/v1", "OPENAI_CUSTOM_URL OPENAI_BASE_URL", "OPENAI_API_KEY",
-     "gpt-5-nano"},
+     "gpt-5.6-luna"},
     {"anthropic", Dialect::anthropic, "https://api.anthropic.com/v1", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY",
      "claude-haiku-4-5-20251001"},
     {"google", Dialect::gemini, "https://generativelanguage.googleapis.com/v1beta", "", "GOOGLE_API_KEY GEMINI_API_KEY",
@@ -29,13 +29,12 @@ constexpr auto providers = std::to_array<Provider>({
     {"ollama", Dialect::ollama, "http://localhost:11434", "OLLAMA_HOST ALUMNIUM_OLLAMA_URL", "", "qwen3.6"},
     {"llamacpp", Dialect::openai, "http://localhost:8080/v1", "", "", "default"},
     {"vllm", Dialect::openai, "http://localhost:8000/v1", "", "", ""},
-    {"openrouter", Dialect::openai, "https://openrouter.ai/api/v1", "", "OPENROUTER_API_KEY", ""},
-    {"azure_openai", Dialect::openai, "", "AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY", "gpt-5-nano"},
-    {"azure_foundry", Dialect::openai, "", "AZURE_FOUNDRY_TARGET_URI", "AZURE_FOUNDRY_API_KEY", "gpt-5-nano"},
-    {"deepseek", Dialect::openai, "https://api.deepseek.com/v1", "", "DEEPSEEK_API_KEY", "deepseek-reasoner"},
-    {"mistralai", Dialect::openai, "https://api.mistral.ai/v1", "", "MISTRAL_API_KEY", "mistral-medium-2505"},
-    {"xai", Dialect::openai, "https://api.x.ai/v1", "", "XAI_API_KEY", "grok-4-1-fast-reasoning"},
-    {"github", Dialect::openai, "https://models.github.ai/inference", "", "GITHUB_TOKEN OPENAI_API_KEY", "gpt-4o-mini"},
+    {"openrouter", Dialect::openai, "https://openrouter.ai/api/v1", "", "OPENROUTER_API_KEY", "openai/gpt-5.6-luna"},
+    {"azure_openai", Dialect::openai, "", "AZURE_OPENAI_ENDPOINT", "AZURE_OPENAI_API_KEY", "gpt-5.6-luna"},
+    {"azure_foundry", Dialect::openai, "", "AZURE_FOUNDRY_TARGET_URI", "AZURE_FOUNDRY_API_KEY", "gpt-5.6-luna"},
+    {"deepseek", Dialect::openai, "https://api.deepseek.com/v1", "", "DEEPSEEK_API_KEY", "deepseek-flash"},
+    {"mistralai", Dialect::openai, "https://api.mistral.ai/v1", "", "MISTRAL_API_KEY", "mistral-large-latest"},
+    {"xai", Dialect::openai, "https://api.x.ai/v1", "", "XAI_API_KEY", "grok-4.3"},
     {"aws_anthropic", Dialect::bedrock, "", "", "AWS_SECRET_KEY AWS_SECRET_ACCESS_KEY",
      "us.anthropic.claude-haiku-4-5-20251001-v1:0"},
     {"aws_meta", Dialect::bedrock, "", "", "AWS_SECRET_KEY AWS_SECRET_ACCESS_KEY",
@@ -57,6 +56,7 @@ const Provider& provider_named(std::string name) {
                                      {"mistral", "mistralai"},
                                      {"bedrock", "aws_anthropic"},
                                      {"llama.cpp", "llamacpp"}};
+  if (name == "github") refuse("GitHub Models was retired on 2026-07-30; set TILLER_MODEL to another provider");
   if (other_names.contains(name)) name = other_names.at(name);
   const auto* found = std::ranges::find(providers, name, &Provider::name);
   if (found != providers.end()) return *found;
@@ -125,8 +125,7 @@ void address(Endpoint& endpoint, const Settings& settings, const std::string& ba
     case Dialect::ollama: request.url = without_suffix(base, {"/api", "/v1"}) + "/api/chat"; break;
     case Dialect::openai: {
       const std::string root = without_suffix(base, {"/chat/completions"});
-      const bool has_version =
-          text::contains(io::parse_url(root).value_or(io::Url()).path, "/v1") || endpoint.provider == "github";
+      const bool has_version = text::contains(io::parse_url(root).value_or(io::Url()).path, "/v1");
       request.url = root + (has_version ? "" : "/v1") + "/chat/completions";
     }
   }

@@ -43,7 +43,6 @@ const std::array wires{
     Wire{"deepseek/m", "/v1/chat/completions", "authorization", "Bearer KEY", "json_object", chat_reply, chat_ends},
     Wire{"mistralai/m", "/v1/chat/completions", "authorization", "Bearer KEY", strict, chat_reply, chat_ends},
     Wire{"xai/m", "/v1/chat/completions", "authorization", "Bearer KEY", strict, chat_reply, chat_ends},
-    Wire{"github/m", "/chat/completions", "authorization", "Bearer KEY", strict, chat_reply, chat_ends},
     Wire{"ollama/m",
          "/api/chat",
          "content-type",
@@ -153,7 +152,7 @@ TEST(Endpoint, ComesFromTheLeastSetUp) {
     return endpoint ? endpoint->name() + " " + endpoint->request.url : "none";
   };
   EXPECT_EQ(chosen({}), "none");
-  EXPECT_EQ(chosen({{"OPENAI_API_KEY", "k"}}), "openai/gpt-5-nano https://api.openai.com/v1/chat/completions");
+  EXPECT_EQ(chosen({{"OPENAI_API_KEY", "k"}}), "openai/gpt-5.6-luna https://api.openai.com/v1/chat/completions");
   EXPECT_EQ(chosen({{"OPENAI_API_KEY", "k"}, {"TILLER_MODEL", "none"}}), "none");
   EXPECT_EQ(chosen({{"ALUMNIUM_MODEL", "ollama/a:7b"}, {"OLLAMA_HOST", "box"}}),
             "ollama/a:7b http://box:11434/api/chat");
