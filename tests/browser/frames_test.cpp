@@ -74,5 +74,20 @@ TEST_F(Frames, SlottedTextNamesItsButton) {
   EXPECT_THAT(click("Send"), HasSubstr("~ button \"Sent\""));
 }
 
+TEST_F(Frames, AClickOnTheFrameItselfLandsOnce) {
+  site.page("/big",
+            "<body style='margin:0'><button style='width:100%;height:150px' onclick='parent.postMessage(1, `*`)'>Pay");
+  for (const std::string origin : {"", "OTHER"}) {
+    open("<div id=wrap style='width:fit-content'><iframe id=f src=" + origin +
+         "/big></iframe></div><script>onmessage = () => log('paid')</script>");
+    EXPECT_THAT(act("{'type':'click_element','by':'id','value':'f'}"), StartsWith("clicked"));
+    EXPECT_THAT(act("{'type':'click_element','by':'id','value':'wrap'}"), StartsWith("clicked"));
+    EXPECT_EQ(
+        value_of(
+            "await new Promise(function look(end) { seen.length > 1 ? end(seen.join()) : setTimeout(look, 10, end) })"),
+        "paid,paid");
+  }
+}
+
 }  // namespace
 }  // namespace tiller::testing

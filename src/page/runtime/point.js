@@ -161,7 +161,9 @@ export async function aimAt(target) {
   if (scrolled) targetOf(target);
   commitTo(element);
   beginAction();
-  if (!target.hover) armGuard(element);
+  // A press on a frame goes to the document inside it, so here it is only passing through.
+  const entersFrame = elementAt(point.x, point.y)?.matches('iframe, frame, object, embed');
+  if (!target.hover) armGuard(entersFrame ? null : element);
   const focused = activeElement();
   const leavesField = focused !== null && focused.matches(':read-write') && !isInside(focused, element);
   return { ...point, scrolled, leavesField, node: encodeTarget(node) };
