@@ -98,10 +98,14 @@ Task<> Browser::close(const Deadline& deadline) {
 void Browser::forget(const Context* context) { std::erase(contexts_, context); }
 
 void Browser::release(const cdp::Session& parent, const std::string& session_id) {
-  // Resumed first, or it would stay paused.
-  connection_.send(session_id, cdp::runtime::RunIfWaitingForDebugger::method, "{}");
-  parent.send(cdp::target::DetachFromTarget{.session_id = session_id});
-  connection_.end_session(session_id, Error(Code::stale, "it was released"));
+  // A service or shared worker takes the command only once its thread has started. Detaching before the reply would
+  // drop the command, and leave the worker paused for ever.
+  std::string params;
+  cdp::encode(params, cdp::target::DetachFromTarget{.session_id = session_id});
+  connection_.send(session_id, cdp::runtime::RunIfWaitingForDebugger::method, "{}")
+      .on_ready([this, parent_id = parent.id(), params](const Future<Json>&) {
+        connection_.send(parent_id, cdp::target::DetachFromTarget::method, params);
+      });
 }
 
 void Browser::route_attachment(const cdp::target::AttachedToTarget& event) {

@@ -188,7 +188,7 @@ void Context::drop_worlds(const std::function<bool(const Worlds&)>& is_gone) {
 
 void Context::detached(const std::string& session_id) {
   const auto entry = targets_.extract(session_id);
-  if (entry.empty()) return;
+  if (entry.empty()) return browser_->connection().end_session(session_id, gone());
   const TargetPtr& target = entry.mapped();
   target->session.end(gone());
   drop_worlds([&](const Worlds& worlds) { return worlds.target == target; });

@@ -95,5 +95,20 @@ TEST_F(Windows, BadAddressesAreClearErrorsAndErrorPagesAreRead) {
   EXPECT_THAT(click("Broken"), StartsWith("navigation:"));
 }
 
+TEST_F(Windows, WorkersOfEveryKindStart) {
+  const auto script = [&](const char* path, const char* source) {
+    site.respond(path, {source, 200, {{"content-type", "text/javascript"}}});
+  };
+  script("/service.js", "onactivate = event => event.waitUntil(clients.claim())");
+  script("/shared.js", "onconnect = event => event.ports[0].postMessage('shared')");
+  script("/own.js", "postMessage('own')");
+  open(R"(<script>const started = Promise.all([
+    navigator.serviceWorker.register('/service.js').then(() => navigator.serviceWorker.ready).then(() => 'service'),
+    new Promise(end => new SharedWorker('/shared.js').port.onmessage = event => end(event.data)),
+    new Promise(end => new Worker('/own.js').onmessage = event => end(event.data))])</script>)");
+  EXPECT_THAT(act("{'type':'evaluate','script':'(await started).join()','timeout':30000}"),
+              StartsWith("evaluated to \"service,shared,own\""));
+}
+
 }  // namespace
 }  // namespace tiller::testing
