@@ -3,7 +3,8 @@
 
 #include "chromium/browser.hpp"
 #include "mcp/server.hpp"
-#include "web/web_surface.hpp"
+#include "web/web_context.hpp"
+#include "wire/commands.hpp"
 
 namespace tiller {
 namespace {
@@ -54,13 +55,13 @@ class InstantBrowser final : public io::Channel {
   Listener listener_;
 };
 
-class InstantPlatforms final : public Platforms {
+class InstantPlatforms final : public core::Platforms {
  public:
-  Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
+  Task<std::unique_ptr<core::Context>> open(const ContextOptions& options, const Deadline& deadline) override {
     const auto browser =
         co_await chromium::Browser::start(nullptr, std::make_unique<InstantBrowser>(deadline.loop()), deadline);
     auto port = co_await browser->open_context(options, deadline);
-    co_return co_await web::open_surface(std::move(port), options, deadline);
+    co_return co_await web::open_context(std::move(port), options, deadline);
   }
 };
 
@@ -70,7 +71,7 @@ void mcp_decode(benchmark::State& state) {
 
 void validation(benchmark::State& state) {
   const Json operations = Json::parse(click_request)["params"]["arguments"]["ops"];
-  for (auto _ : state) benchmark::DoNotOptimize(ops::parse_operations(operations));
+  for (auto _ : state) benchmark::DoNotOptimize(wire::read_commands(operations));
 }
 
 void cdp_encode(benchmark::State& state) {
@@ -97,7 +98,7 @@ void diff(benchmark::State& state) {
                 .children = {{.role = "text", .name = quantity}, {.role = "button", .name = "Remove", .ref = 8}}};
   };
   const Changes changes{.deltas = {{.before = {row("1")}, .after = {row("2")}}}};
-  for (auto _ : state) benchmark::DoNotOptimize(ops::render_changes(changes));
+  for (auto _ : state) benchmark::DoNotOptimize(wire::render_changes(changes));
 }
 
 void reply(benchmark::State& state) {

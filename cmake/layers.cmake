@@ -1,5 +1,10 @@
 set(TILLER_GENERATED "${PROJECT_BINARY_DIR}/generated")
 
+function(tiller_own_headers name)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/layers/${name}")
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${name}" "${PROJECT_BINARY_DIR}/layers/${name}/${name}" SYMBOLIC)
+endfunction()
+
 # tiller_layer(NAME [USES layer...] [LIBRARIES library...] [GENERATED file...])
 #
 # Builds src/NAME as a library. It can include only its own headers and those of the layers that it uses: each layer's
@@ -10,13 +15,33 @@ function(tiller_layer name)
   set(headers "${PROJECT_BINARY_DIR}/layers/${name}")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  file(MAKE_DIRECTORY "${headers}")
-  file(CREATE_LINK "${folder}" "${headers}/${name}" SYMBOLIC)
+  tiller_own_headers(${name})
 
   add_library(tiller_${name} STATIC ${sources} ${layer_GENERATED})
+  if(TARGET tiller_${name}_generated)
+    add_dependencies(tiller_${name} tiller_${name}_generated)
+  endif()
   list(TRANSFORM layer_USES PREPEND tiller_)
-  target_include_directories(tiller_${name} PUBLIC "${headers}")
+  target_include_directories(tiller_${name} PUBLIC "${headers}" "${TILLER_GENERATED}/${name}")
   target_link_libraries(tiller_${name} PUBLIC ${layer_USES} PRIVATE ${layer_LIBRARIES})
+endfunction()
+
+# tiller_generate(GENERATOR PROTOCOL LAYER FILE...) runs tools/generate/GENERATOR.py on protocol/PROTOCOL.json. The files
+# are included as LAYER/FILE, and listed in the variable LAYER_generated.
+add_custom_target(tiller_generated)
+function(tiller_generate generator protocol layer)
+  set(folder "${TILLER_GENERATED}/${layer}/${layer}")
+  set(script "${PROJECT_SOURCE_DIR}/tools/generate/${generator}.py")
+  set(source "${PROJECT_SOURCE_DIR}/protocol/${protocol}.json")
+  list(TRANSFORM ARGN PREPEND "${folder}/" OUTPUT_VARIABLE files)
+  add_custom_command(
+    OUTPUT ${files}
+    COMMAND Python3::Interpreter -B "${script}" "${source}" "${folder}"
+    DEPENDS "${script}" "${source}" "${PROJECT_SOURCE_DIR}/tools/generate/naming.py"
+    VERBATIM)
+  add_custom_target(tiller_${layer}_generated DEPENDS ${files})
+  add_dependencies(tiller_generated tiller_${layer}_generated)
+  set(${layer}_generated ${files} PARENT_SCOPE)
 endfunction()
 
 # tiller_embed(FILE NAMESPACE::NAME) makes ${TILLER_GENERATED}/NAME.cpp, which defines that string.

@@ -1,36 +1,33 @@
 # The layers, from the bottom up. docs/architecture.md says what each is for.
 
-add_custom_command(
-  OUTPUT "${TILLER_GENERATED}/include/cdp/protocol.hpp" "${TILLER_GENERATED}/include/cdp/protocol.cpp"
-  COMMAND Python3::Interpreter "${PROJECT_SOURCE_DIR}/tools/generate/cdp.py" "${PROJECT_SOURCE_DIR}/protocol/cdp.json"
-          "${TILLER_GENERATED}/include/cdp"
-  DEPENDS "${PROJECT_SOURCE_DIR}/tools/generate/cdp.py" "${PROJECT_SOURCE_DIR}/protocol/cdp.json"
-  VERBATIM)
 tiller_embed(src/page/lineage/main.js tiller::web::lineage_script)
 tiller_embed(src/page/runtime/main.js tiller::web::runtime_script)
 
-tiller_layer(io LIBRARIES Boost::headers CURL::libcurl Threads::Threads "${STB_LIBRARY}")
+tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl Threads::Threads "${STB_LIBRARY}")
 target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(tiller_io PUBLIC TILLER_VERSION="${PROJECT_VERSION}")
 tiller_layer(settings USES io)
-tiller_layer(surface USES settings)
+tiller_generate(commands operations core choices.hpp command_types.hpp)
+tiller_layer(core USES settings GENERATED ${core_generated})
 
-tiller_layer(web USES surface GENERATED "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp")
-tiller_layer(cdp USES io GENERATED "${TILLER_GENERATED}/include/cdp/protocol.cpp")
-target_include_directories(tiller_cdp PUBLIC "${TILLER_GENERATED}/include")
+tiller_generate(page page web runtime.hpp runtime.cpp runtime.d.ts)
+tiller_layer(web USES core GENERATED ${web_generated} "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp")
+tiller_generate(cdp cdp cdp protocol.hpp protocol.cpp)
+tiller_layer(cdp USES io GENERATED ${cdp_generated})
 tiller_layer(webdriver USES io)
 tiller_layer(chromium USES web cdp webdriver)
 tiller_layer(bidi USES io)
-tiller_embed(src/page/firefox/main.js tiller::firefox::herald_script)
-tiller_layer(firefox USES web bidi GENERATED "${TILLER_GENERATED}/herald_script.cpp")
-tiller_layer(appium USES surface webdriver LIBRARIES pugixml::pugixml)
-tiller_layer(platform USES surface LIBRARIES tiller_chromium tiller_firefox tiller_appium OpenSSL::Crypto "${MINIZIP_LIBRARY}")
+tiller_embed(src/page/firefox/main.js tiller::firefox::lifecycle_script)
+tiller_layer(firefox USES web bidi GENERATED "${TILLER_GENERATED}/lifecycle_script.cpp")
+tiller_layer(appium USES core webdriver LIBRARIES pugixml::pugixml)
+tiller_layer(platform USES core LIBRARIES tiller_chromium tiller_firefox tiller_appium OpenSSL::Crypto "${MINIZIP_LIBRARY}")
 
-tiller_embed(protocol/operations.json tiller::ops::vocabulary_json)
-tiller_layer(ops USES surface LIBRARIES pugixml::pugixml GENERATED "${TILLER_GENERATED}/vocabulary_json.cpp")
+tiller_embed(protocol/operations.json tiller::wire::vocabulary_json)
+tiller_layer(wire USES core LIBRARIES pugixml::pugixml GENERATED "${TILLER_GENERATED}/vocabulary_json.cpp")
+tiller_layer(driver USES wire)
 tiller_layer(store USES io LIBRARIES SQLite::SQLite3)
 tiller_layer(llm USES settings)
-tiller_layer(language USES ops llm store)
+tiller_layer(language USES driver llm store)
 tiller_layer(session USES language platform)
 tiller_embed(src/suite/report.html tiller::suite::report_page)
 tiller_layer(suite USES session LIBRARIES pugixml::pugixml GENERATED "${TILLER_GENERATED}/report_page.cpp")
@@ -45,9 +42,12 @@ target_link_libraries(tiller_program PRIVATE tiller_cli)
 set_target_properties(tiller_program PROPERTIES OUTPUT_NAME tiller)
 
 # The public library. It is shared, so that its users need none of the layers' own dependencies to build.
-add_library(tiller SHARED api/browser.cpp)
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)
+add_library(tiller SHARED ${api_sources})
+tiller_own_headers(api)
+target_include_directories(tiller PRIVATE "${PROJECT_BINARY_DIR}/layers/api")
 add_library(tiller::tiller ALIAS tiller)
 target_include_directories(tiller PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>" "$<INSTALL_INTERFACE:include>")
 target_compile_features(tiller INTERFACE cxx_std_17)
-target_link_libraries(tiller PRIVATE tiller_session)
+target_link_libraries(tiller PRIVATE tiller_suite Threads::Threads)
 set_target_properties(tiller PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)

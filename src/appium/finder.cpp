@@ -7,7 +7,9 @@
 namespace tiller::appium {
 namespace {
 
-constexpr std::size_t most_listed = 8;
+using core::Locator;
+using core::Query;
+using core::Strategy;
 using Found = std::vector<const Element*>;
 
 /// Only the best tier counts.
@@ -65,27 +67,28 @@ Found by_name(const Screen& screen, const std::string& role, const std::optional
   return found;
 }
 
-Found by_strategy(const Screen& screen, const Locator& locator) {
-  const std::string& by = locator.by;
+Found by_strategy(const Screen& screen, const Query& locator) {
+  const Strategy by = locator.by;
   const auto& all = screen.source().elements;
   // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
-  if (by == "role")
+  if (by == Strategy::role)
     return by_name(
-        screen, locator.role, locator.name,
-        text::contains(" field toggle dropdown row listitem ", " " + locator.role + " ") ? partial : by_hint);
-  if (by == "label" || by == "placeholder") return by_name(screen, "field", locator.value, partial);
-  if (by == "text") return by_name(screen, "any", locator.value, partial);
-  if (by == "css") throw Error(Code::unsupported, "an app has no CSS; use a ref, role, text, label, id or xpath");
+        screen, locator.value, locator.name,
+        text::contains(" field toggle dropdown row listitem ", " " + locator.value + " ") ? partial : by_hint);
+  if (by == Strategy::label || by == Strategy::placeholder) return by_name(screen, "field", locator.value, partial);
+  if (by == Strategy::text) return by_name(screen, "any", locator.value, partial);
+  if (by == Strategy::css)
+    throw Error(Code::unsupported, "an app has no CSS; use a ref, role, text, label, id or xpath");
   Found found;
-  if (by == "xpath") {
+  if (by == Strategy::xpath) {
     for (const std::size_t index : select_by_xpath(screen.source(), locator.value)) found.push_back(&all.at(index));
     return found;
   }
   for (const Element& element : all) {
-    const bool fits = by == "class" || by == "tag"
+    const bool fits = by == Strategy::class_ || by == Strategy::tag
                           ? element.tag == locator.value
                           : element.id == locator.value || element.id.ends_with(":id/" + locator.value) ||
-                                (by != "id" && element.node.name == locator.value);
+                                (by != Strategy::id && element.node.name == locator.value);
     if (fits) found.push_back(&element);
   }
   return found;
@@ -108,31 +111,69 @@ Match match_for(const Screen& screen, const Element& element) {
   return {screen.describe(element), row == nullptr ? "" : row->text};
 }
 
+bool is_listed(const Element& element) { return element.is_visible && !element.node.role.empty(); }
+
+Found by_record(const Screen& screen, const Query& query) {
+  Found found;
+  for (const Element& element : screen.source().elements) {
+    if (is_listed(element) && element.node.role == query.value && element.node.label() == query.name.value_or("") &&
+        (query.within.empty() || std::ranges::count(scopes_on(screen, element).texts, query.within) > 0)) {
+      found.push_back(&element);
+    }
+  }
+  return found;
+}
+
+Found by_query(const Screen& screen, const Query& query) {
+  if (query.matching == core::Matching::recorded) return by_record(screen, query);
+  Found found = by_strategy(screen, query);
+  if (query.within.empty()) return found;
+  std::map<int, Found> by_distance;
+  for (const Element* each : found) {
+    const auto distance = distance_to(screen, *each, query.within);
+    // Rows that hold the words are all equally meant.
+    if (distance) by_distance[screen.row_of(*each) == nullptr ? *distance : 0].push_back(each);
+  }
+  return by_distance.empty() ? Found() : by_distance.begin()->second;
+}
+
 }  // namespace
 
-Matches find_on(const Screen& screen, const Locator& locator) {
-  Found found = by_strategy(screen, locator);
-  if (!locator.within.empty()) {
-    std::map<int, Found> by_distance;
-    for (const Element* each : found) {
-      const auto distance = distance_to(screen, *each, locator.within);
-      // Rows that hold the words are all equally meant.
-      if (distance) by_distance[screen.row_of(*each) == nullptr ? *distance : 0].push_back(each);
-    }
-    found = by_distance.empty() ? Found() : by_distance.begin()->second;
-  }
+Matches find_on(const Screen& screen, const Locator& locator, FindOptions options) {
+  const auto* query = std::get_if<Query>(&locator.steps.at(0));
+  const auto* nth = std::get_if<Locator::Nth>(&locator.steps.back());
+  if (query == nullptr || locator.steps.size() > (nth == nullptr ? 1 : 2))
+    throw Error(Code::unsupported, "in an app, a locator takes no filter and no other locator as its scope");
+  Found found = by_query(screen, *query);
   Matches matches;
+  if (!options.includes_hidden)
+    matches.hidden = std::erase_if(found, [](const Element* each) { return !each->is_visible; });
+  if (nth != nullptr) {
+    const std::ptrdiff_t index = nth->index + (nth->index < 0 ? std::ssize(found) : 0);
+    found = index >= 0 && index < std::ssize(found) ? Found{found[static_cast<std::size_t>(index)]} : Found();
+  }
   for (const Element* each : found) {
-    if (!each->is_visible && !locator.includes_hidden) {
-      ++matches.hidden;
-    } else if (++matches.count <= most_listed) {
-      matches.first.push_back(match_for(screen, *each));
-    }
+    if (++matches.count > options.most) continue;
+    matches.first.push_back(match_for(screen, *each));
+    if (options.with_texts) matches.first.back().context = each->text;
   }
   return matches;
 }
 
-std::vector<Match> nearest_on(const Screen& screen, const Locator& locator) {
+Scopes scopes_on(const Screen& screen, const Element& element) {
+  const auto& all = screen.source().elements;
+  const Element* const row = element.node.is_row() ? &element : screen.row_of(element);
+  Scopes scopes{.is_in_row = row != nullptr};
+  for (const Element* each = row != nullptr ? row + 1 : all.data();
+       each != (row != nullptr ? all.data() + row->end : &element); ++each) {
+    const bool counts = row != nullptr ? each != &element && each->node.role != "button" && each->node.role != "option"
+                                       : all.data() + each->end > &element || each->node.role == "heading";
+    if (counts && is_listed(*each) && !each->node.name.empty()) scopes.texts.push_back(each->node.name);
+  }
+  return scopes;
+}
+
+std::vector<Match> nearest_on(const Screen& screen, const Query& query) {
   std::vector<Match> controls;
   text::Strings names;
   for (const Element& element : screen.source().elements) {
@@ -142,7 +183,7 @@ std::vector<Match> nearest_on(const Screen& screen, const Locator& locator) {
   }
   std::vector<Match> nearest;
   while (!names.empty() && nearest.size() < 3) {
-    const auto found = std::ranges::find(names, text::nearest(locator.name.value_or(locator.value), names));
+    const auto found = std::ranges::find(names, text::nearest(query.name.value_or(query.value), names));
     if (found == names.end()) break;
     const auto control = controls.begin() + (found - names.begin());
     nearest.push_back(*control);

@@ -6,7 +6,8 @@
 namespace tiller::appium {
 
 /// Throws `unsupported` for css, and `invalid`.
-Matches find_on(const Screen& screen, const Locator& locator);
-std::vector<Match> nearest_on(const Screen& screen, const Locator& locator);
+Matches find_on(const Screen& screen, const core::Locator& locator, FindOptions options);
+std::vector<Match> nearest_on(const Screen& screen, const core::Query& query);
+Scopes scopes_on(const Screen& screen, const Element& element);
 
 }  // namespace tiller::appium

@@ -40,12 +40,12 @@ Request drag(Point from, Point to) {
   return finger({move(from), down(), hold(long_press_ms), move(to, 600), hold(200), up()});
 }
 
-Request swipe(const Rect& area, const std::string& direction, double amount) {
-  const bool is_across = direction == "left" || direction == "right";
+Request swipe(const Rect& area, core::Direction direction, double amount) {
+  const bool is_across = direction == core::Direction::left || direction == core::Direction::right;
   // The edges belong to the system's own gestures.
   const double room = (is_across ? area.width : area.height) * 0.6;
-  const double half =
-      (amount > 0 ? std::min(amount, room) : room) / (direction == "down" || direction == "right" ? 2 : -2);
+  const double half = (amount > 0 ? std::min(amount, room) : room) /
+                      (direction == core::Direction::down || direction == core::Direction::right ? 2 : -2);
   const Point centre{area.x + area.width / 2, area.y + area.height / 2};
   const Point offset = is_across ? Point{half, 0} : Point{0, half};
   // The finger rests before it lifts, or the content would fly on.

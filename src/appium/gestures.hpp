@@ -1,7 +1,7 @@
 // Fingers and keys, as the bodies of WebDriver requests.
 #pragma once
 
-#include "surface/types.hpp"
+#include "core/types.hpp"
 
 namespace tiller::appium {
 
@@ -14,7 +14,7 @@ struct Request {
 Request tap(Point at, Gesture gesture);
 Request drag(Point from, Point to);
 /// Moves the content of `area` by `amount`, or by most of the area. `direction` is up, down, left or right.
-Request swipe(const Rect& area, const std::string& direction, double amount);
+Request swipe(const Rect& area, core::Direction direction, double amount);
 Request type_text(const std::string& text);
 /// Throws `unsupported` for a key that the platform lacks.
 Request press_key(const std::string& key, bool is_ios);

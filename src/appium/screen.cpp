@@ -84,8 +84,8 @@ void Screen::add_nodes(std::size_t index, Nodes& nodes) const {
     add_nodes(child, children);
 }
 
-Page Screen::page(Ref under) const {
-  Page page{.url = url()};
+Snapshot Screen::page(Ref under) const {
+  Snapshot page{.url = url()};
   add_nodes(under == 0 ? 0 : static_cast<std::size_t>(&element(under) - source_.elements.data()), page.nodes);
   return page;
 }

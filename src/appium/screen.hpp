@@ -28,7 +28,7 @@ class Screen {
   [[nodiscard]] const Element* row_of(const Element& element) const;
 
   /// `under` is 0 for all of it.
-  [[nodiscard]] Page page(Ref under) const;
+  [[nodiscard]] Snapshot page(Ref under) const;
   void mark_seen() { seen_ = lines(); }
   /// Since mark_seen(), which it calls.
   Changes take_changes();

@@ -1,7 +1,7 @@
 // The page source of UiAutomator2 or XCUITest, as elements with the roles and names of a web page's.
 #pragma once
 
-#include "surface/types.hpp"
+#include "core/types.hpp"
 
 namespace tiller::appium {
 

@@ -1,5 +1,6 @@
 #include "bidi/connection.hpp"
 
+#include "io/log.hpp"
 #include "io/text.hpp"
 #include "io/trace.hpp"
 
@@ -54,6 +55,13 @@ void Connection::abandon(const std::string& context, const Error& reason) {
 
 void Connection::receive(const std::string& text) {
   Json message = io::try_parse_json(text).value_or(Json());
+  if (message.is_null() && !text.starts_with(R"({"type":"event")")) {
+    // Skipping a reply would strand its caller, so its id is read from the start of the text.
+    const std::size_t start = text.find(R"("id":)");
+    if (start == std::string::npos) return;
+    const auto id = text::to_number(text.substr(start + 5, text.find_first_of(",}", start) - start - 5));
+    message = {{"id", id.value_or(0)}, {"message", "its answer cannot be read"}};
+  }
   const std::string type = io::string_member(message, "type");
   if (type == "event") return listener_.on_event(io::string_member(message, "method"), io::member(message, "params"));
   auto entry = pending_.extract(static_cast<int>(io::number_member(message, "id")));
@@ -61,6 +69,7 @@ void Connection::receive(const std::string& text) {
   const Pending& pending = entry.mapped();
   io::trace::answered(pending.method, pending.sent_at);
   if (type == "success") return pending.reply.resolve(std::move(message["result"]));
+  log::at(log::Level::debug, "the browser refused {}", pending.method);
   pending.reply.reject(std::make_exception_ptr(
       ProtocolError(pending.method, io::string_member(message, "error"), io::string_member(message, "message"))));
 }

@@ -1,5 +1,6 @@
 #include "cdp/connection.hpp"
 
+#include "io/log.hpp"
 #include "io/text.hpp"
 #include "io/trace.hpp"
 
@@ -24,7 +25,7 @@ Future<Json> rejected(const Error& reason) {
 }  // namespace
 
 ProtocolError::ProtocolError(std::string_view method, const std::string& message)
-    : Error(code_for(message), "the browser refused {}: {}", method, message) {}
+    : Error(code_for(message), "the browser refused {}: {}", method, message), words(message) {}
 
 Connection::Connection(std::unique_ptr<io::Channel> channel) : channel_(std::move(channel)) {
   channel_->listen({.on_message = [this](const std::string& text) { receive(text); },
@@ -34,7 +35,7 @@ Connection::Connection(std::unique_ptr<io::Channel> channel) : channel_(std::mov
 Future<Json> Connection::send(const std::string& session, std::string_view method, const std::string& params) {
   if (closed_) return rejected(*closed_);
   const int id = ++last_id_;
-  const Pending& pending = pending_[id] = {.session = session, .method = method, .sent_at = Clock::now()};
+  const Pending& pending = pending_[id] = {.session = session, .method = std::string(method), .sent_at = Clock::now()};
   const Future<Json> reply = pending.reply;
   io::trace::sent();
   channel_->send(session.empty() ? fmt::format(R"({{"id":{},"method":"{}","params":{}}})", id, method, params)
@@ -90,6 +91,7 @@ void Connection::receive(const std::string& text) {
   if (unreadable) {
     pending.reply.reject(unreadable);
   } else if (const Json& error = io::member(message, "error"); !error.is_null()) {
+    tiller::log::at(tiller::log::Level::debug, "the browser refused {}", pending.method);
     pending.reply.reject(std::make_exception_ptr(ProtocolError(pending.method, io::string_member(error, "message"))));
   } else {
     pending.reply.resolve(std::move(message["result"]));

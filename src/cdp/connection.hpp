@@ -12,11 +12,11 @@
 
 namespace tiller::cdp {
 
-/// The browser's own error. `is_context_loss` is the one place that reads its wording.
+/// The browser's own error. One that means "its document has gone" has the code `stale`.
 class ProtocolError : public Error {
  public:
   ProtocolError(std::string_view method, const std::string& message);
-  [[nodiscard]] bool is_context_loss() const { return code() == Code::stale; }
+  std::string words;  ///< The browser's message alone.
 };
 
 class Connection {
@@ -39,7 +39,7 @@ class Connection {
  private:
   struct Pending {
     std::string session;
-    std::string_view method;
+    std::string method;
     Clock::time_point sent_at;
     Future<Json> reply;
   };
@@ -80,6 +80,9 @@ class Session {
     };
   }
 
+  /// For a command that has no type. `method` goes into the message as it is.
+  [[nodiscard]] Future<Json> send_raw(std::string_view method, const std::string& params) const;
+
   /// Fails pending and later commands. No handler runs afterwards.
   void end(const Error& reason);
   [[nodiscard]] bool has_ended() const { return ended_.has_value(); }
@@ -93,8 +96,6 @@ class Session {
     decode(json, value);
     return value;
   }
-
-  [[nodiscard]] Future<Json> send_raw(std::string_view method, const std::string& params) const;
 
   Connection& connection_;
   std::string id_;

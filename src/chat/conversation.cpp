@@ -9,6 +9,17 @@
 namespace tiller::chat {
 namespace {
 
+bool reaches_beyond_page(const core::Command& step) {
+  using namespace command;
+  const auto is_file = [](const std::optional<std::string>& url) { return url && url->starts_with("file:"); };
+  if (const auto* opening = step.as<Navigate>()) return is_file(opening->url);
+  if (const auto* opening = step.as<NewTab>()) return is_file(opening->url);
+  if (const auto* saving = step.as<TakeScreenshot>()) return saving->output_path.has_value();
+  if (const auto* saving = step.as<SavePdf>()) return saving->output_path.has_value();
+  if (const auto* saving = step.as<SaveState>()) return saving->path.has_value();
+  return step.is<Evaluate, UploadFile, LoadState, HttpRequest>();
+}
+
 constexpr int most_calls = 8;
 constexpr std::size_t messages_kept = 20;
 
@@ -81,11 +92,8 @@ Task<> Conversation::let_model_choose(std::string line, const Deadline& deadline
     // Inside `do`, the goal counts as the user's own words. A secret or a script must really be in them.
     const auto sentences = language::split_sentences(argument);
     const auto reaches_out = [&](const std::string& sentence) {
-      const auto steps = language::parse_step(sentence).value_or(std::vector<ops::Operation>());
-      return std::ranges::any_of(steps, [](const ops::Operation& step) {
-        return step.has("script") || step.has("filePath") || step.has("path") || step.has("outputPath") ||
-               step.type() == "http_request" || step.text("url").starts_with("file:");
-      });
+      const auto steps = language::parse_step(sentence).value_or(std::vector<core::Command>());
+      return std::ranges::any_of(steps, reaches_beyond_page);
     };
     const auto is_unnamed = [&](const std::string& name) { return !text::contains(line, name); };
     if (std::ranges::any_of(Secrets::named_in(argument), is_unnamed) || std::ranges::any_of(sentences, reaches_out)) {

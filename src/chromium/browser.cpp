@@ -11,7 +11,7 @@ namespace {
 /// everything that a page can start: redirects, frames, workers and WebSockets.
 constexpr const char* dead_proxy = "http://127.0.0.1:0";
 
-cdp::target::CreateBrowserContext context_command(const SurfaceOptions& options) {
+cdp::target::CreateBrowserContext context_command(const ContextOptions& options) {
   cdp::target::CreateBrowserContext command{.dispose_on_detach = true};
   if (options.allowed_hosts.is_restricted()) {
     command.proxy_server = dead_proxy;
@@ -28,8 +28,7 @@ cdp::target::CreateBrowserContext context_command(const SurfaceOptions& options)
 Browser::Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel)
     : process_(std::move(process)), connection_(std::move(channel)), session_(connection_, "") {
   connection_.on_closed([this](const std::string& /*reason*/) {
-    Error loss(Code::crashed, "{}, and its tabs, cookies and storage are lost; navigate starts afresh",
-               process_ ? "the browser died" : "the connection to the browser broke");
+    Error loss = web::browser_loss(process_ != nullptr);
     for (Context* context : contexts_) context->scene().browser_lost(loss);
     return loss;
   });
@@ -48,18 +47,19 @@ Browser::Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Ch
 Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> process,
                                               std::unique_ptr<io::Channel> channel, const Deadline& deadline) {
   auto browser = std::make_shared<Browser>(std::move(process), std::move(channel));
-  browser->session_.send(
+  const auto attaching = browser->session_.send(
       cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   const auto version = browser->session_.send(cdp::browser::GetVersion{});
   try {
     co_await version.get(deadline);
+    co_await attaching.get(deadline);
     co_return browser;
   } catch (const Error& error) {
     if (error.code() == Code::cancelled) throw;
     if (!browser->process_)
       throw Error::unavailable(Code::browser, fmt::format("that is not a browser's CDP endpoint: {}", error.what()));
   }
-  const Deadline last_words = deadline.renewed(Millis(200));
+  const Deadline last_words = deadline.within(Millis(200));
   co_await browser->process_->await_exit(last_words);
   throw browser->process_->start_failure();
 }
@@ -70,7 +70,7 @@ Task<std::shared_ptr<Browser>> Browser::launch(LaunchOptions options, const Dead
   co_return co_await start(std::move(process), std::move(channel), deadline);
 }
 
-Task<std::unique_ptr<web::Port>> Browser::open_context(const SurfaceOptions& options, const Deadline& deadline) {
+Task<std::unique_ptr<web::Port>> Browser::open_context(const ContextOptions& options, const Deadline& deadline) {
   const bool uses_profile = process_ && process_->has_lasting_profile();
   const bool has_proxy = !options.proxy.empty();
   if (options.allowed_hosts.is_restricted() ? has_proxy || uses_profile : has_proxy && uses_profile) {

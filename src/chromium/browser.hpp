@@ -20,7 +20,7 @@ class Browser : public std::enable_shared_from_this<Browser> {
   Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel);
 
   /// An isolated context; or, with a lasting profile, the profile's own.
-  Task<std::unique_ptr<web::Port>> open_context(const SurfaceOptions& options, const Deadline& deadline);
+  Task<std::unique_ptr<web::Port>> open_context(const ContextOptions& options, const Deadline& deadline);
   /// The browser is a grid's, and close() gives it back.
   void hold(std::shared_ptr<webdriver::Session> lease) { lease_ = std::move(lease); }
   /// It may run on another machine, with another disk.

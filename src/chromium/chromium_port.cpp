@@ -1,12 +1,13 @@
 #include "chromium/chromium_port.hpp"
 
 #include "chromium/scripting.hpp"
+#include "core/saved_state.hpp"
 #include "io/text.hpp"
 
 namespace tiller::chromium {
 namespace {
 
-using web::all_of;
+using io::all_of;
 using web::KeyEvent;
 using web::MouseEvent;
 
@@ -54,21 +55,14 @@ Future<> tap(const cdp::Session& session, const std::vector<MouseEvent>& events)
   return all_of(replies);
 }
 
-Json as_stored_cookie(const Json& cookie) {
-  Json stored = Json::object();
-  for (const auto* key : {"name", "value", "domain", "path", "expires", "httpOnly", "secure"})
-    stored[key] = io::member(cookie, key);
-  stored["sameSite"] = cookie.value("sameSite", "Lax");
-  return stored;
-}
-
-Json as_cookie_parameter(const Json& cookie) {
-  Json parameter = Json::object();
-  for (const auto* key : {"name", "value", "url", "domain", "path", "httpOnly", "secure", "sameSite"}) {
-    if (!io::member(cookie, key).is_null()) parameter[key] = cookie[key];
-  }
-  if (parameter.contains("domain") && !parameter.contains("path")) parameter["path"] = "/";
-  if (io::number_member(cookie, "expires") > 0) parameter["expires"] = cookie["expires"];
+Json as_cookie_parameter(const core::Cookie& cookie) {
+  Json parameter = {{"name", cookie.name}, {"value", cookie.value}, {"httpOnly", cookie.is_http_only}};
+  if (!cookie.url.empty()) parameter["url"] = cookie.url;
+  if (!cookie.domain.empty()) parameter.update({{"domain", cookie.domain}, {"path", "/"}});
+  if (!cookie.path.empty()) parameter["path"] = cookie.path;
+  if (cookie.is_secure) parameter["secure"] = true;
+  if (!cookie.same_site.empty()) parameter["sameSite"] = cookie.same_site;
+  if (cookie.expires > 0) parameter["expires"] = cookie.expires;
   return parameter;
 }
 
@@ -76,7 +70,7 @@ class ChromiumPort final : public web::Port {
  public:
   explicit ChromiumPort(std::unique_ptr<Context> context) : context_(std::move(context)) {}
 
-  [[nodiscard]] std::string name() const override { return "Chromium"; }
+  [[nodiscard]] core::Platform platform() const override { return core::Platform::chromium; }
   [[nodiscard]] bool taps() const override { return context_->has_touch(); }
   web::Scene& scene() override { return context_->scene(); }
   Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
@@ -114,6 +108,7 @@ class ChromiumPort final : public web::Port {
     for (const MouseEvent& event : events) {
       replies.push_back(target->dragged ? send_as_drag(*target, *target->dragged, event)
                                         : target->session.send(mouse_command(event)));
+      if (event.kind == MouseEvent::Kind::release) target->dragged.reset();
     }
     return all_of(replies);
   }
@@ -128,7 +123,8 @@ class ChromiumPort final : public web::Port {
 
   void take_over_drags(const std::string& tab, bool enabled) override {
     const TargetPtr target = context_->target_of(tab);
-    target->dragged.reset();
+    if (const auto undropped = std::exchange(target->dragged, std::nullopt))
+      target->session.send(cdp::input::DispatchDragEvent{"dragCancel", 0, 0, *undropped});
     target->has_entered_drop_zone = false;
     target->session.send(cdp::input::SetInterceptDrags{enabled});
   }
@@ -213,24 +209,28 @@ class ChromiumPort final : public web::Port {
         });
   }
 
-  Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline) override {
-    return context_->intercept(std::move(routes), std::move(credentials), deadline);
-  }
+  Task<> apply_interception(const Deadline& deadline) override { return context_->apply_interception(deadline); }
 
-  Future<Json> cookies() override {
+  Future<std::vector<core::Cookie>> cookies() override {
     return browser()
         .send(cdp::storage::GetCookies{context_->id()})
         .then([](const cdp::storage::GetCookies::Result& result) {
-          Json stored = Json::array();
-          for (const Json& cookie : result.cookies) stored.push_back(as_stored_cookie(cookie));
+          std::vector<core::Cookie> stored;
+          for (const Json& cookie : result.cookies) stored.push_back(core::read_cookie(cookie));
           return stored;
         });
   }
 
-  Future<> set_cookies(const Json& cookies) override {
+  Future<> set_cookies(const std::vector<core::Cookie>& cookies) override {
     cdp::storage::SetCookies command{.cookies = Json::array(), .browser_context_id = context_->id()};
-    for (const Json& cookie : cookies) command.cookies.push_back(as_cookie_parameter(cookie));
+    for (const core::Cookie& cookie : cookies) command.cookies.push_back(as_cookie_parameter(cookie));
     return browser().send(command);
+  }
+
+  Future<Json> send_cdp(const std::string& tab, const std::string& method, const Json& params) override {
+    if (!std::ranges::all_of(method, [](char letter) { return letter == '.' || text::is_word_character(letter); }))
+      throw Error(Code::invalid, "a command of the protocol is named like Page.enable");
+    return context_->target_of(tab)->session.send_raw(method, io::to_text(params));
   }
 
  private:

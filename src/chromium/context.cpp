@@ -27,12 +27,12 @@ Error gone() { return {Code::stale, "its page is gone"}; }
 
 }  // namespace
 
-Context::Context(std::shared_ptr<Browser> browser, std::optional<std::string> id, SurfaceOptions options)
+Context::Context(std::shared_ptr<Browser> browser, std::optional<std::string> id, ContextOptions options)
     : browser_(std::move(browser)),
       id_(std::move(id)),
       options_(std::move(options)),
       world_name_("tiller-" + text::random_hex(8)),
-      scene_(options_.allowed_hosts) {}
+      scene_(options_.allowed_hosts, options_.files) {}
 
 Context::~Context() {
   browser_->forget(this);
@@ -42,10 +42,11 @@ Context::~Context() {
 
 Task<> Context::configure(const Deadline& deadline) {
   const cdp::Session& session = browser_->session();
-  session.send(cdp::browser::SetDownloadBehavior{.behavior = "allowAndName",
-                                                 .browser_context_id = id_,
-                                                 .download_path = options_.downloads.string(),
-                                                 .events_enabled = true});
+  const auto downloading = session.send(cdp::browser::SetDownloadBehavior{.behavior = "allowAndName",
+                                                                          .browser_context_id = id_,
+                                                                          .download_path = options_.downloads.string(),
+                                                                          .events_enabled = true});
+  co_await downloading.get(deadline);
   if (options_.permissions.empty()) co_return;
   const auto granted = session.send(cdp::browser::GrantPermissions{
       .permissions = protocol_permissions(options_.permissions), .browser_context_id = id_});
@@ -116,7 +117,7 @@ void Context::adopt(const TargetPtr& target) {
   session.on<cdp::target::DetachedFromTarget>([this](const auto& event) { detached(event.session_id); });
   session.on<cdp::inspector::TargetCrashed>([this, crashed = target.get()](const auto&) {
     if (crashed->id != crashed->tab) {
-      scene_.report({Event::Kind::note, "the process of a frame crashed, and its content is lost"});
+      scene_.publish(event::FrameCrashed(), scene_.tab_number_of(crashed->tab));
       drop_worlds([&](const Worlds& worlds) { return worlds.target.get() == crashed; });
       return;
     }
@@ -137,39 +138,52 @@ void Context::adopt(const TargetPtr& target) {
 void Context::set_up(Target& target) {
   const cdp::Session& session = target.session;
   const bool is_tab = target.id == target.tab;
-  session.send(cdp::page::Enable{});
-  session.send(cdp::page::GetFrameTree{}).then([this](const cdp::page::GetFrameTree::Result& result) {
+  const auto watch = [&](const Future<>& reply, bool is_essential) {
+    reply.on_ready([this, tab = target.tab, is_essential](const Future<>& ready) {
+      try {
+        ready.take();
+      } catch (const Error& error) {
+        // A target that has gone, or whose browser has, needs no setting up.
+        if (error.code() == Code::browser) scene_.set_up_failed(tab, error, is_essential);
+      }
+    });
+  };
+  const auto require = [&](const auto& command) { watch(session.send(command), true); };
+  const auto prefer = [&](const auto& command) { watch(session.send(command), false); };
+  require(cdp::page::Enable{});
+  watch(session.send(cdp::page::GetFrameTree{}).then([this](const cdp::page::GetFrameTree::Result& result) {
     add_frames(result.frame_tree);
     return Nothing();
-  });
-  session.send(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::lineage_script, .run_immediately = true});
-  session.send(cdp::page::AddScriptToEvaluateOnNewDocument{
+  }),
+        true);
+  require(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::lineage_script, .run_immediately = true});
+  require(cdp::page::AddScriptToEvaluateOnNewDocument{
       .source = web::runtime_script, .world_name = world_name_, .run_immediately = true});
-  session.send(cdp::runtime::Enable{});
-  session.send(cdp::log::Enable{});
-  session.send(cdp::network::Enable{
+  require(cdp::runtime::Enable{});
+  prefer(cdp::log::Enable{});
+  require(cdp::network::Enable{
       .max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096});
-  session.send(cdp::page::SetInterceptFileChooserDialog{.enabled = true});
-  session.send(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
-  if (intercepts()) session.send(interception());
-  if (!options_.user_agent.empty())
-    session.send(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});
+  prefer(cdp::page::SetInterceptFileChooserDialog{.enabled = true});
+  require(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
+  if (intercepts()) require(interception());
+  if (!options_.user_agent.empty()) require(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});
   if (!options_.headers.empty()) {
     Json headers = Json::object();
     for (const auto& [name, value] : options_.headers) headers[name] = value;
-    session.send(cdp::network::SetExtraHTTPHeaders{.headers = headers});
+    require(cdp::network::SetExtraHTTPHeaders{.headers = headers});
   }
   if (is_tab) {
-    session.send(metrics());
-    session.send(cdp::emulation::SetFocusEmulationEnabled{.enabled = true});
-    session.send(cdp::page::SetPrerenderingAllowed{.is_allowed = false});
-    if (options_.viewport.has_touch) session.send(cdp::emulation::SetTouchEmulationEnabled{.enabled = true});
+    require(metrics());
+    prefer(cdp::emulation::SetFocusEmulationEnabled{.enabled = true});
+    prefer(cdp::page::SetPrerenderingAllowed{.is_allowed = false});
+    if (options_.viewport.has_touch) require(cdp::emulation::SetTouchEmulationEnabled{.enabled = true});
   }
   // A navigation sent before the renderer has taken all this would commit without its events.
-  session.send(cdp::runtime::RunIfWaitingForDebugger{}).then([this, id = target.id](Nothing) {
+  watch(session.send(cdp::runtime::RunIfWaitingForDebugger{}).then([this, id = target.id](Nothing) {
     scene_.tab_ready(id);
     return Nothing();
-  });
+  }),
+        true);
 }
 
 void Context::add_frames(const cdp::page::FrameTree& tree) {
@@ -216,17 +230,16 @@ void Context::download_began(const cdp::browser::DownloadWillBegin& event) {
 }
 
 void Context::download_progressed(const cdp::browser::DownloadProgress& event) {
-  const auto found = scene_.downloads.find(event.guid);
-  if (found == scene_.downloads.end()) return;
+  const auto found = scene_.downloads().find(event.guid);
+  if (found == scene_.downloads().end()) return;
   const std::string name = found->second;
   if (event.state == "completed") {
     scene_.download_ended(event.guid, web::keep_download(options_.downloads / event.guid, name));
   } else if (event.state == "canceled") {
-    scene_.download_ended(event.guid,
-                          {Event::Kind::download, "failed; the server broke off, or the disk is full", name});
+    scene_.download_ended(event.guid, {tiller::event::DownloadEnded::How::failed, name});
   } else if (event.received_bytes > max_download_bytes) {
     browser_->session().send(cdp::browser::CancelDownload{.guid = event.guid, .browser_context_id = id_});
-    scene_.download_ended(event.guid, {Event::Kind::download, "stopped at the limit of 1 GiB", name});
+    scene_.download_ended(event.guid, {tiller::event::DownloadEnded::How::too_large, name});
   }
 }
 

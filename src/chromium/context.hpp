@@ -33,7 +33,7 @@ class Context {
  public:
   static constexpr double max_download_bytes = 1024.0 * 1024 * 1024;
 
-  Context(std::shared_ptr<Browser> browser, std::optional<std::string> id, SurfaceOptions options);
+  Context(std::shared_ptr<Browser> browser, std::optional<std::string> id, ContextOptions options);
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -53,7 +53,7 @@ class Context {
 
   /// For the current tab and every later one.
   Future<> resize(const std::string& tab, int width, int height);
-  Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline);
+  Task<> apply_interception(const Deadline& deadline);
 
   // The browser's own events.
   void page_attached(const cdp::target::AttachedToTarget& event);
@@ -77,14 +77,11 @@ class Context {
 
   std::shared_ptr<Browser> browser_;
   std::optional<std::string> id_;
-  SurfaceOptions options_;
+  ContextOptions options_;
   std::string world_name_;
   web::Scene scene_;
   std::map<std::string, TargetPtr> targets_;  // By session id.
   std::map<std::string, Worlds> worlds_;      // By frame id.
-  std::vector<Route> routes_;
-  std::vector<Credentials> credentials_;
-  std::string last_authenticated_;
   bool is_closed_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <clocale>
 
 #include "io/text.hpp"
+#include "web/port.hpp"
 
 namespace tiller::chromium {
 namespace {
@@ -104,13 +105,7 @@ std::optional<fs::path> find_executable(bool headless) {
 
 BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : options_(options) {
   const fs::path profile = has_lasting_profile() ? options.profile : scratch_.path() / "profile";
-  if (has_lasting_profile()) {
-    fs::create_directories(profile);
-    profile_lock_ = io::try_lock(profile / "tiller.lock");
-    if (!profile_lock_)
-      throw Error::unavailable(Code::browser,
-                               fmt::format("the profile {} is in use by another driver", profile.string()));
-  }
+  if (has_lasting_profile()) profile_lock_ = web::lock_profile(profile);
   try {
     process_.emplace(loop,
                      io::Process::Options{.command = command_for(options, profile),

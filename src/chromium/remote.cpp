@@ -72,12 +72,9 @@ Task<std::shared_ptr<Browser>> connect_remote(std::string url, LaunchOptions opt
   capabilities["goog:chromeOptions"]["args"] = behaviour_flags(options);
   capabilities["goog:chromeOptions"]["args"].push_back("--disable-dev-shm-usage");
   const auto lease = co_await lease_from(url, capabilities, http, deadline);
-  const auto attaching = io::start(attach_to_lease(url, lease, deadline));
-  const Deadline unbounded(deadline.loop());
-  co_await attaching.wait(unbounded);
   std::exception_ptr failure;
   try {
-    co_return attaching.take();
+    co_return co_await attach_to_lease(url, lease, deadline);
   } catch (const std::exception&) {
     failure = std::current_exception();
   }

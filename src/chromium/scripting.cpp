@@ -161,10 +161,15 @@ Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t elem
   std::optional<RemoteObject> result;
   try {
     result = co_await run(worlds, script, deadline).get(deadline, "the script");
-  } catch (const Error& error) {
-    if (text::contains(error.what(), "terminated") || text::contains(error.what(), "Internal error"))
+  } catch (const cdp::ProtocolError& error) {
+    if (text::contains(error.words, "terminated") || text::contains(error.words, "Internal error"))
       throw Error(Code::timeout, "the script did not end in time");
-    if (!text::contains(error.what(), "Illegal return") && !text::contains(error.what(), "require a function name"))
+    throw;
+  } catch (const Error& error) {
+    // V8's own words for a script that is a function or a function's body. Neither has begun to run.
+    const std::string_view thrown = error.what();
+    if (thrown != "SyntaxError: Illegal return statement" &&
+        thrown != "SyntaxError: Function statements require a function name")
       throw;
   }
   if (!result) {

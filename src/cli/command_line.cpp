@@ -4,7 +4,7 @@
 #include "cli/commands.hpp"
 #include "io/trace.hpp"
 
-#include "ops/vocabulary.hpp"
+#include "wire/vocabulary.hpp"
 
 namespace tiller::cli {
 namespace {
@@ -114,7 +114,7 @@ class CommandLine {
         ->excludes(file);
     running.footer([] {
       std::string text = run_examples;
-      for (const auto& operation : ops::vocabulary().operations) text += "\n  " + operation.signature();
+      for (const auto& operation : wire::vocabulary().operations) text += "\n  " + operation.signature();
       return text + "\n";
     });
 

@@ -27,9 +27,9 @@ class Diagnosis {
 Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
   const Settings& settings = invocation.workspace.settings;
   session::Session session(invocation.workspace, invocation.workspace.defaults());
-  const ops::Operation operation(Json{{"type", "evaluate"}, {"script", probe}});
+  const core::Command operation{command::Evaluate{.script = probe}};
   const Deadline deadline = invocation.deadline();
-  const ops::StepResult result = co_await session.driver.run(operation, deadline);
+  const wire::Report result = co_await session.driver.run(operation, deadline);
   co_await session.driver.close(deadline);
   if (result.error) {
     diagnosis.add("browser", false, result.error->what());
@@ -37,7 +37,7 @@ Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
   }
   const std::string agent = io::string_member(result.value, "agent");
   const std::size_t version = std::min({agent.find("Chrome/"), agent.find("Firefox/"), agent.size()});
-  const std::string place = platform::browser_place(settings, session.driver.options().surface);
+  const std::string place = platform::browser_place(settings, session.driver.options().context);
   diagnosis.add("browser", true,
                 fmt::format("{} {}", place, agent.substr(version, agent.find(' ', version) - version)));
   diagnosis.add("sandbox", true,

@@ -17,10 +17,10 @@ class Run {
         session_(invocation.workspace, invocation.workspace.defaults()),
         tells_steps_(tells_steps && !invocation.prints_json) {}
 
-  Task<> perform(const ops::Operation& operation) {
+  Task<> perform(const core::Command& operation) {
     if (error_) co_return;
     const io::trace::Span span(operation.type());
-    const ops::StepResult result = co_await session_.driver.run(operation, deadline_);
+    const wire::Report result = co_await session_.driver.run(operation, deadline_);
     report_["steps"].push_back(result.to_json());
     error_ = result.error;
     value_ = result.value;
@@ -42,8 +42,7 @@ class Run {
 
   Task<> open(const std::string& url) {
     std::error_code ignored;
-    const ops::Operation operation(
-        Json{{"type", "navigate"}, {"url", fs::is_regular_file(url, ignored) ? io::file_url(url) : url}});
+    const core::Command operation{command::Navigate{fs::is_regular_file(url, ignored) ? io::file_url(url) : url}};
     co_await perform(operation);
   }
 
@@ -54,7 +53,7 @@ class Run {
     if (!error_ && value_.is_null()) error_.emplace(Code::not_found, outcome.explanation);
   }
 
-  Task<> snapshot(const ops::SnapshotRequest& request) {
+  Task<> snapshot(const wire::SnapshotRequest& request) {
     if (error_) co_return;
     try {
       const std::string text = co_await session_.driver.snapshot(request, deadline_);
@@ -96,7 +95,7 @@ class Run {
     for (const auto& step : outcome.steps) steps.push_back(step.to_json());
     // What no operation stands for, such as a model's verdict, still gets a result.
     if (outcome.steps.empty() || (outcome.error && outcome.steps.back().is_ok()))
-      steps.push_back(ops::StepResult{.type = kind, .value = outcome.value, .error = outcome.error}.to_json());
+      steps.push_back(wire::Report{{.error = outcome.error}, kind, "", outcome.value}.to_json());
     for (std::size_t index = first; index < steps.size(); ++index)
       steps[index].update({{"step", sentence}, {"resolved_by", name_of(outcome.source)}});
     error_ = outcome.error;
@@ -106,7 +105,8 @@ class Run {
   /// Failed requests and console errors often say why a step failed.
   Task<> show_events() {
     const Changes changes = co_await session_.driver.changes(deadline_);
-    for (const auto& line : text::split_list(ops::render_changes({.events = changes.events}), '\n'))
+    for (const auto& line : text::split_list(
+             wire::render_changes({.events = changes.events, .events_left_out = changes.events_left_out}), '\n'))
       print("     " + line);
   }
 
@@ -131,9 +131,11 @@ Task<> open_and(Run& run, const std::string& url, Task<> more) {
   co_await more;
 }
 
-Task<int> save(const Invocation& invocation, const PageArguments& arguments, Json json) {
-  if (!arguments.output.empty()) json["outputPath"] = arguments.output;
-  const ops::Operation operation(json);
+std::optional<std::string> output_of(const PageArguments& arguments) {
+  return arguments.output.empty() ? std::nullopt : std::optional(arguments.output);
+}
+
+Task<int> save(const Invocation& invocation, const PageArguments& arguments, core::Command operation) {
   Run run(invocation, false);
   co_return co_await run.finish(open_and(run, arguments.url, run.perform(operation)));
 }
@@ -144,7 +146,7 @@ Task<int> run(const Invocation& invocation, const RunArguments& arguments) {
   Run run(invocation, true);
   if (!arguments.operations_file.empty()) {
     const Json json = io::parse_json(read_input(arguments.operations_file), arguments.operations_file);
-    const auto operations = ops::parse_operations(json.contains("ops") ? json["ops"] : json);
+    const auto operations = wire::read_commands(json.contains("ops") ? json["ops"] : json);
     co_return co_await run.finish(perform_all(run, operations));
   }
   const auto sentences = language::split_sentences(arguments.steps_file.empty() ? text::join(arguments.steps, "\n")
@@ -156,17 +158,17 @@ Task<int> run(const Invocation& invocation, const RunArguments& arguments) {
 
 Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments) {
   Run run(invocation, false);
-  const ops::SnapshotRequest request{.query = arguments.query, .max_tokens = arguments.max_tokens};
+  const wire::SnapshotRequest request{.query = arguments.query, .max_tokens = arguments.max_tokens};
   co_return co_await run.finish(open_and(run, arguments.url, run.snapshot(request)));
 }
 
 Task<int> screenshot(const Invocation& invocation, const PageArguments& arguments) {
   return save(invocation, arguments,
-              {{"type", "take_screenshot"}, {"fullPage", arguments.full_page}, {"annotate", arguments.annotate}});
+              {command::TakeScreenshot{std::nullopt, output_of(arguments), arguments.full_page, arguments.annotate}});
 }
 
 Task<int> pdf(const Invocation& invocation, const PageArguments& arguments) {
-  return save(invocation, arguments, {{"type", "save_pdf"}});
+  return save(invocation, arguments, {command::SavePdf{output_of(arguments)}});
 }
 
 Task<int> get(const Invocation& invocation, const PageArguments& arguments) {

@@ -7,7 +7,7 @@
 namespace tiller::firefox {
 namespace {
 
-Json context_parameters(const SurfaceOptions& options) {
+Json context_parameters(const ContextOptions& options) {
   Json parameters = Json::object();
   if (options.proxy.empty()) return parameters;
   const std::size_t scheme_end = options.proxy.find("://");
@@ -31,9 +31,7 @@ Browser::Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Ch
                   {.on_event = [this](const std::string& method, const Json& params) { route(method, params); },
                    .on_closed =
                        [this] {
-                         Error loss(
-                             Code::crashed,
-                             "the browser died, and its tabs, cookies and storage are lost; navigate starts afresh");
+                         Error loss = web::browser_loss(true);
                          for (Context* context : contexts_) context->scene.browser_lost(loss);
                          return loss;
                        }}) {}
@@ -49,14 +47,14 @@ Task<std::shared_ptr<Browser>> Browser::launch(LaunchOptions options, const Dead
       {"default", "ignore"}, {"beforeUnload", "accept"}, {"file", "dismiss"}};
   co_await connection.send("session.new", session).get(deadline);
   const auto ready =
-      web::all_of({done(connection.send("session.subscribe", {{"events", Context::followed_events()}})),
-                   // Or a window would ask for the password, and nobody would answer.
-                   done(connection.send("network.addIntercept", {{"phases", Json::array({"authRequired"})}}))});
+      io::all_of({done(connection.send("session.subscribe", {{"events", Context::followed_events()}})),
+                  // Or a window would ask for the password, and nobody would answer.
+                  done(connection.send("network.addIntercept", {{"phases", Json::array({"authRequired"})}}))});
   co_await ready.get(deadline);
   co_return browser;
 }
 
-Task<std::unique_ptr<web::Port>> Browser::open_context(const SurfaceOptions& options, const Deadline& deadline) {
+Task<std::unique_ptr<web::Port>> Browser::open_context(const ContextOptions& options, const Deadline& deadline) {
   const bool uses_profile = process_->has_lasting_profile();
   if (!options.proxy.empty() && (uses_profile || options.allowed_hosts.is_restricted()))
     throw Error(Code::unsupported, "a proxy cannot be used with a profile or TILLER_ALLOWED_HOSTS");
@@ -81,7 +79,7 @@ Task<> Browser::close(const Deadline& deadline) {
 }
 
 Future<> Browser::pause_requests() {
-  if (std::exchange(pauses_requests_, true)) return web::all_of({});
+  if (std::exchange(pauses_requests_, true)) return io::all_of({});
   return done(connection_.send("network.addIntercept", {{"phases", Json::array({"beforeRequestSent"})}}));
 }
 

@@ -15,7 +15,7 @@ class Browser : public std::enable_shared_from_this<Browser> {
   Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Channel> channel);
 
   /// An isolated context; or, with a lasting profile, the profile's own.
-  Task<std::unique_ptr<web::Port>> open_context(const SurfaceOptions& options, const Deadline& deadline);
+  Task<std::unique_ptr<web::Port>> open_context(const ContextOptions& options, const Deadline& deadline);
   /// Lets the browser save a lasting profile. The process ends with the last owner in any case.
   Task<> close(const Deadline& deadline);
   [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }

@@ -12,14 +12,14 @@ Json runtime_installation() {
   static const std::string function = fmt::format(
       "announce => {{ if (globalThis.tillerDocument === document) return; globalThis.tillerDocument = document;"
       "globalThis.tillerAnnounce = announce; delete globalThis.tiller;\n{}{}}}",
-      web::runtime_script, herald_script);
+      web::runtime_script, lifecycle_script);
   const Json channel = {{"type", "channel"}, {"value", {{"channel", Context::sandbox}}}};
   return {{"functionDeclaration", function}, {"arguments", Json::array({channel})}};
 }
 
 }  // namespace
 
-Context::Context(std::shared_ptr<Browser> browser, std::string id, SurfaceOptions options)
+Context::Context(std::shared_ptr<Browser> browser, std::string id, ContextOptions options)
     : scene(options.allowed_hosts), browser_(std::move(browser)), id_(std::move(id)), options_(std::move(options)) {}
 
 Context::~Context() {
@@ -63,7 +63,7 @@ Task<> Context::configure(const Deadline& deadline) {
   }
   Json added = co_await collector.get(deadline);
   undoing_.emplace_back("network.removeDataCollector", std::move(added));
-  co_await web::all_of(replies).get(deadline);
+  co_await io::all_of(replies).get(deadline);
 }
 
 void Context::dispose() {
@@ -108,13 +108,11 @@ Future<> Context::resize(int width, int height) {
   replies.push_back(
       done(send("browsingContext.setViewport", for_context({{"viewport", {{"width", width}, {"height", height}}},
                                                             {"devicePixelRatio", options_.viewport.scale}}))));
-  return web::all_of(replies);
+  return io::all_of(replies);
 }
 
-Future<> Context::intercept(std::vector<Route> routes, std::vector<Credentials> credentials) {
-  routes_ = std::move(routes);
-  credentials_ = std::move(credentials);
-  return routes_.empty() ? web::all_of({}) : browser_->pause_requests();
+Future<> Context::apply_interception() {
+  return scene.interception.routes().empty() ? io::all_of({}) : browser_->pause_requests();
 }
 
 }  // namespace tiller::firefox

@@ -6,14 +6,14 @@
 namespace tiller::firefox {
 
 /// Runs in the runtime's world, and reports through the function tillerAnnounce.
-extern const char* const herald_script;
+extern const char* const lifecycle_script;
 
-class Context {
+class Context : public std::enable_shared_from_this<Context> {
  public:
   static constexpr const char* sandbox = "tiller";
   static std::vector<std::string> followed_events();
 
-  Context(std::shared_ptr<Browser> browser, std::string id, SurfaceOptions options);
+  Context(std::shared_ptr<Browser> browser, std::string id, ContextOptions options);
   ~Context();
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
@@ -22,14 +22,14 @@ class Context {
   Task<> close(const Deadline& deadline);
 
   [[nodiscard]] const std::string& id() const { return id_; }
-  [[nodiscard]] const SurfaceOptions& options() const { return options_; }
+  [[nodiscard]] const ContextOptions& options() const { return options_; }
   Future<Json> send(std::string_view method, const Json& params) { return browser_->connection().send(method, params); }
 
   /// Where the frame's runtime runs, as the target of a script. Throws `stale`.
   [[nodiscard]] Json runtime_of(const std::string& frame) const;
   void install_runtime(const std::string& frame);
   Future<> resize(int width, int height);
-  Future<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials);
+  Future<> apply_interception();
 
   // context_events.cpp
   [[nodiscard]] bool knows(const std::string& frame) const { return frames_.contains(frame); }
@@ -52,7 +52,7 @@ class Context {
 
   void frame_created(const std::string& frame, const Json& params);
   void frame_destroyed(const std::string& frame, const Json& params);
-  void herald_spoke(const std::string& frame, const Json& params);
+  void lifecycle_reported(const std::string& frame, const Json& params);
   void navigation_started(const std::string& frame, const Json& params);
   void navigation_ended(const std::string& frame, const Json& params);
   void url_changed(const std::string& frame, const Json& params);
@@ -66,7 +66,7 @@ class Context {
   void request_answered(const std::string& frame, const Json& params);
   void request_ended(const std::string& frame, const Json& params);
   void authenticate(const std::string& frame, const Json& params);
-  void answer_paused(const std::string& frame, const std::string& request, const NetworkEntry& entry);
+  void answer_paused(const std::string& frame, const std::string& request, bool is_document, core::RouteAnswer answer);
   [[nodiscard]] std::string tab_of(std::string frame) const;
 
   using Handler = void (Context::*)(const std::string&, const Json&);
@@ -74,12 +74,9 @@ class Context {
 
   std::shared_ptr<Browser> browser_;
   std::string id_;
-  SurfaceOptions options_;
+  ContextOptions options_;
   std::map<std::string, FrameState> frames_;
   std::vector<std::pair<std::string_view, Json>> undoing_;  // Commands that remove what outlives a user context.
-  std::vector<Route> routes_;
-  std::vector<Credentials> credentials_;
-  std::string last_authenticated_;
   bool is_closed_ = false;
 };
 

@@ -52,7 +52,7 @@ const std::map<std::string, Context::Handler>& Context::handlers() {
                                                     {"network.responseStarted", &Context::request_answered},
                                                     {"network.responseCompleted", &Context::request_ended},
                                                     {"network.fetchError", &Context::request_ended},
-                                                    {"script.message", &Context::herald_spoke}};
+                                                    {"script.message", &Context::lifecycle_reported}};
   return table;
 }
 
@@ -93,7 +93,7 @@ void Context::frame_destroyed(const std::string& frame, const Json& params) {
   browser_->connection().abandon(frame, Error(Code::stale, "its page is gone"));
 }
 
-void Context::herald_spoke(const std::string& frame, const Json& params) {
+void Context::lifecycle_reported(const std::string& frame, const Json& params) {
   const Json message = io::try_parse_json(string_member(member(params, "data"), "value")).value_or(Json());
   const std::string kind = string_member(message, "kind");
   const std::string url = string_member(message, "url");
@@ -143,17 +143,12 @@ void Context::download_began(const std::string& frame, const Json& params) {
 void Context::download_ended(const std::string& /*frame*/, const Json& params) {
   const std::string id = download_id(params);
   const std::string path = string_member(params, "filepath");
-  if (!scene.downloads.contains(id)) return;
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(path, error);
-  scene.download_ended(id, error ? Event(Event::Kind::download, "failed; the server broke off, or the disk is full",
-                                         scene.downloads.at(id))
-                                 : Event(Event::Kind::download, fmt::format("saved {} bytes", size), path));
+  if (scene.downloads().contains(id)) scene.download_ended(id, web::saved_download(path, scene.downloads().at(id)));
 }
 
 void Context::prompt_opened(const std::string& frame, const Json& params) {
-  const web::Dialog dialog{string_member(params, "type"), string_member(params, "message"),
-                           string_member(params, "defaultValue")};
+  const core::Dialog dialog{string_member(params, "type"), string_member(params, "message"),
+                            string_member(params, "defaultValue")};
   if (scene.dialog_opened(tab_of(frame), dialog) && string_member(params, "handler") == "ignore")
     send("browsingContext.handleUserPrompt", {{"context", tab_of(frame)}, {"accept", true}});
 }
@@ -181,35 +176,41 @@ void Context::request_started(const std::string& frame, const Json& params) {
       .method = string_member(request, "method"), .url = string_member(request, "url"), .type = request_type(params)};
   if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
     scene.request_started(request_id(params), frame, entry);
-  if (io::flag_member(params, "isBlocked")) answer_paused(frame, request_id(params), entry);
+  if (!io::flag_member(params, "isBlocked")) return;
+  core::PausedRequest paused{.method = entry.method, .url = entry.url, .tab = scene.tab_number_of(frame)};
+  for (const Json& header : member(request, "headers"))
+    paused.headers.emplace_back(string_member(header, "name"), string_member(member(header, "value"), "value"));
+  scene.interception.decide(paused, [held = weak_from_this(), frame, id = request_id(params),
+                                     is_document = entry.type == "Document"](core::RouteAnswer answer) {
+    if (const auto self = held.lock()) self->answer_paused(frame, id, is_document, std::move(answer));
+  });
 }
 
-void Context::answer_paused(const std::string& frame, const std::string& request, const NetworkEntry& entry) {
-  const Route* route = web::route_for(routes_, entry.method, entry.url);
-  const bool may_go = route == nullptr && options_.allowed_hosts.allows(entry.url);
-  if (!may_go && (route == nullptr || route->aborts) && entry.type == "Document") {
+void Context::answer_paused(const std::string& frame, const std::string& request, bool is_document,
+                            core::RouteAnswer answer) {
+  using Kind = core::RouteAnswer::Kind;
+  if (answer.kind != Kind::fulfill && answer.kind != Kind::resume && is_document && knows(frame)) {
     // Firefox would drop the navigation without a word, so an empty page stands in for its error page.
-    static const Route error_page{.headers = {{"content-type", "text/html"}}};
-    route = &error_page;
+    answer = {.headers = {{"content-type", "text/html"}}};
     scene.request_ended(frames_.at(frame).refused_request = request, "NS_ERROR_ABORT", false);
   }
-  if (route == nullptr || route->aborts) {
-    send(may_go ? "network.continueRequest" : "network.failRequest", {{"request", request}});
+  if (answer.kind != Kind::fulfill) {
+    send(answer.kind == Kind::resume ? "network.continueRequest" : "network.failRequest", {{"request", request}});
     return;
   }
   Json headers = Json::array();
-  for (const auto& [name, value] : route->headers)
+  for (const auto& [name, value] : answer.headers)
     headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
   send("network.provideResponse", {{"request", request},
-                                   {"statusCode", route->status},
+                                   {"statusCode", answer.status},
                                    {"headers", headers},
-                                   {"body", {{"type", "base64"}, {"value", text::to_base64(route->body)}}}});
+                                   {"body", {{"type", "base64"}, {"value", text::to_base64(answer.body)}}}});
 }
 
 void Context::request_answered(const std::string& /*frame*/, const Json& params) {
   const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
   // A challenge that will be answered is no failure.
-  if (status != 401 || credentials_.empty()) scene.request_answered(request_id(params), status);
+  if (status != 401 || scene.interception.credentials().empty()) scene.request_answered(request_id(params), status);
 }
 
 void Context::request_ended(const std::string& frame, const Json& params) {
@@ -225,13 +226,8 @@ void Context::authenticate(const std::string& /*frame*/, const Json& params) {
   const auto url = io::parse_url(string_member(member(params, "request"), "url"));
   const bool is_proxy = io::number_member(member(params, "response"), "status") == 407;
   const std::string origin = is_proxy || !url ? "" : url->origin();
-  const auto found =
-      std::find_if(credentials_.rbegin(), credentials_.rend(), [&](const auto& each) { return each.origin == origin; });
-  // Asked again for the same request, the credentials were wrong.
-  const std::string attempt = request_id(params) + origin;
-  const bool is_repeat = std::exchange(last_authenticated_, attempt) == attempt;
   Json answer = {{"request", request_id(params)}, {"action", "cancel"}};
-  if (found != credentials_.rend() && !is_repeat) {
+  if (const Credentials* found = scene.interception.credentials_for(request_id(params), origin)) {
     answer["action"] = "provideCredentials";
     answer["credentials"] = {{"type", "password"}, {"username", found->username}, {"password", found->password}};
   }

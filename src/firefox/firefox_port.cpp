@@ -1,7 +1,9 @@
 #include "firefox/firefox_port.hpp"
 
+#include "core/saved_state.hpp"
 #include "firefox/input.hpp"
 #include "firefox/scripting.hpp"
+#include "io/task_group.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
 
@@ -13,27 +15,26 @@ constexpr Millis longest_typing{60'000};
 std::string text_in(const Json& value) { return io::string_member(value, "value"); }
 std::string data_in(const Json& reply) { return io::string_member(reply, "data"); }
 
-Json as_stored_cookie(const Json& cookie) {
-  const std::string same_site = io::string_member(cookie, "sameSite");
-  Json stored = {{"name", io::member(cookie, "name")}, {"value", text_in(io::member(cookie, "value"))}};
-  for (const auto* key : {"domain", "path", "httpOnly", "secure"}) stored[key] = io::member(cookie, key);
-  stored["expires"] = cookie.value("expiry", Json(-1));
-  stored["sameSite"] = same_site == "strict"                                      ? "Strict"
-                       : same_site == "none" && io::flag_member(cookie, "secure") ? "None"
-                                                                                  : "Lax";
-  return stored;
+core::Cookie as_stored_cookie(const Json& json) {
+  core::Cookie cookie = core::read_cookie(json);
+  cookie.value = text_in(io::member(json, "value"));
+  cookie.expires = json.value("expiry", -1.0);
+  cookie.same_site = cookie.same_site == "strict"                     ? "Strict"
+                     : cookie.same_site == "none" && cookie.is_secure ? "None"
+                                                                      : "Lax";
+  return cookie;
 }
 
-Json as_cookie_parameter(const Json& cookie) {
-  Json parameter = {{"name", io::member(cookie, "name")},
-                    {"value", bidi::string_value(io::string_member(cookie, "value"))}};
-  if (const auto url = io::parse_url(io::string_member(cookie, "url"))) parameter["domain"] = url->host;
-  for (const auto* key : {"domain", "path", "httpOnly", "secure"}) {
-    if (!io::member(cookie, key).is_null()) parameter[key] = cookie[key];
-  }
-  if (cookie.contains("sameSite")) parameter["sameSite"] = text::lower(io::string_member(cookie, "sameSite"));
-  if (const double expires = io::number_member(cookie, "expires"); expires > 0)
-    parameter["expiry"] = static_cast<std::int64_t>(expires);
+Json as_cookie_parameter(const core::Cookie& cookie) {
+  Json parameter = {
+      {"name", cookie.name},
+      {"value", bidi::string_value(cookie.value)},
+      {"domain", cookie.domain.empty() ? io::parse_url(cookie.url).value_or(io::Url()).host : cookie.domain},
+      {"httpOnly", cookie.is_http_only},
+      {"secure", cookie.is_secure}};
+  if (!cookie.path.empty()) parameter["path"] = cookie.path;
+  if (!cookie.same_site.empty()) parameter["sameSite"] = text::lower(cookie.same_site);
+  if (cookie.expires > 0) parameter["expiry"] = static_cast<std::int64_t>(cookie.expires);
   return parameter;
 }
 
@@ -49,13 +50,10 @@ class FirefoxPort final : public web::Port {
  public:
   FirefoxPort(std::shared_ptr<Context> context, io::Loop& loop) : context_(std::move(context)), loop_(loop) {}
 
-  [[nodiscard]] std::string name() const override { return "Firefox"; }
+  [[nodiscard]] core::Platform platform() const override { return core::Platform::firefox; }
   web::Scene& scene() override { return context_->scene; }
 
-  Task<> close(const Deadline& deadline) override {
-    closing_->cancel(Error(Code::stale, "its tab has closed"));
-    return context_->close(deadline);
-  }
+  Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
 
   Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) override {
     return call_in_runtime(*context_, frame, "tiller",
@@ -82,7 +80,7 @@ class FirefoxPort final : public web::Port {
   }
 
   Future<> keys(const std::string& frame, const std::vector<web::KeyEvent>& events) override {
-    return io::start(send_keys(context_, frame, events, Deadline(loop_, longest_typing).cancelled_by(closing_)));
+    return typing_.start(send_keys(context_, frame, events, Deadline(loop_, longest_typing)));
   }
 
   Task<> await_native_drag(std::string /*tab*/, const Deadline& /*deadline*/) override {
@@ -181,24 +179,28 @@ class FirefoxPort final : public web::Port {
         });
   }
 
-  Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials, const Deadline& deadline) override {
-    co_await context_->intercept(std::move(routes), std::move(credentials)).get(deadline);
+  Task<> apply_interception(const Deadline& deadline) override {
+    co_await context_->apply_interception().get(deadline);
   }
 
-  Future<Json> cookies() override {
+  Future<Json> send_cdp(const std::string& /*tab*/, const std::string& /*method*/, const Json& /*params*/) override {
+    throw Error(Code::unsupported, "Firefox does not speak the Chrome DevTools Protocol");
+  }
+
+  Future<std::vector<core::Cookie>> cookies() override {
     return context_->send("storage.getCookies", {{"partition", partition()}}).then([](const Json& reply) {
-      Json stored = Json::array();
+      std::vector<core::Cookie> stored;
       for (const Json& cookie : io::member(reply, "cookies")) stored.push_back(as_stored_cookie(cookie));
       return stored;
     });
   }
 
-  Future<> set_cookies(const Json& cookies) override {
+  Future<> set_cookies(const std::vector<core::Cookie>& cookies) override {
     std::vector<Future<>> replies;
-    for (const Json& cookie : cookies)
+    for (const core::Cookie& cookie : cookies)
       replies.push_back(done(
           context_->send("storage.setCookie", {{"cookie", as_cookie_parameter(cookie)}, {"partition", partition()}})));
-    return web::all_of(replies);
+    return io::all_of(replies);
   }
 
  private:
@@ -223,7 +225,7 @@ class FirefoxPort final : public web::Port {
 
   std::shared_ptr<Context> context_;
   io::Loop& loop_;
-  std::shared_ptr<Cancellation> closing_ = std::make_shared<Cancellation>();
+  io::TaskGroup typing_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "io/json.hpp"
 #include "io/text.hpp"
+#include "web/port.hpp"
 
 namespace tiller::firefox {
 namespace {
@@ -86,12 +87,7 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : e
   const fs::path profile = (options.profile.empty() ? scratch_.path() : options.profile) / "firefox";
   io::write_file(scratch_.path() / "user.js", preferences_file(options, scratch_.path()));
   fs::create_directories(profile);
-  if (!options.profile.empty()) {
-    profile_lock_ = io::try_lock(options.profile / "tiller.lock");
-    if (!profile_lock_)
-      throw Error::unavailable(Code::browser,
-                               fmt::format("the profile {} is in use by another driver", options.profile.string()));
-  }
+  if (!options.profile.empty()) profile_lock_ = web::lock_profile(options.profile);
   fs::copy_file(scratch_.path() / "user.js", profile / "user.js", fs::copy_options::overwrite_existing);
   io::Process::Options process{
       .command = {executable_.string(), "--remote-debugging-port", "0", "--profile", profile.string(), "--no-remote"},

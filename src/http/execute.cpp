@@ -9,22 +9,23 @@ namespace {
 constexpr Millis longest_wait{300'000};
 
 /// That system's words for the operations that it has. The others keep tiller's.
-std::string result_text(const ops::Operation& operation, const ops::StepResult& result, const std::string& session) {
+std::string result_text(const core::Command& operation, const wire::Report& result, const std::string& session) {
   static const std::map<std::string, std::string> fixed{
       {"find_element", "Element found"},          {"click_element", "Element clicked"},
       {"hover", "Hovered over element"},          {"drag_and_drop", "Drag and drop completed"},
       {"double_click", "Double click performed"}, {"right_click", "Right click performed"},
       {"upload_file", "File upload initiated"}};
-  const std::string& type = operation.type();
+  const std::string type(operation.type());
   if (fixed.contains(type)) return fixed.at(type);
-  if (type == "navigate") return "Navigated to " + operation.text("url");
-  if (type == "send_keys")
-    return fmt::format("Text '{}' entered into element", result.typed_a_password ? "***" : operation.text("text"));
-  if (type == "get_element_text") return io::to_plain_text(result.value);
-  if (type == "press_key") return fmt::format("Key '{}' pressed", text::upper(operation.text("key")));
-  if (type == "take_screenshot")
+  if (const auto* navigation = operation.as<command::Navigate>()) return "Navigated to " + navigation->url;
+  if (operation.is<command::SendKeys>())
+    return fmt::format("Text '{}' entered into element", result.typed_a_password ? "***" : operation.entered_text());
+  if (operation.is<command::GetElementText>()) return io::to_plain_text(result.value);
+  if (const auto* press = operation.as<command::PressKey>())
+    return fmt::format("Key '{}' pressed", text::upper(press->key));
+  if (operation.is<command::TakeScreenshot>())
     return "Screenshot captured as base64: " + text::to_base64(io::read_file(io::to_plain_text(result.value)));
-  if (type == "close_session") return fmt::format("Browser session {} closed", session);
+  if (operation.is<command::CloseSession>()) return fmt::format("Browser session {} closed", session);
   return result.line;
 }
 
@@ -82,8 +83,8 @@ Task<> Executor::answer(std::shared_ptr<io::HttpExchange> exchange, const Deadli
   const Json request = io::parse_json(io::decode_text(exchange->body), "the request");
   const text::Strings steps = language::split_sentences(io::string_member(request, "steps"));
   if (steps.empty()) throw Error(Code::invalid, R"(the request needs "steps", a string of sentences)");
-  if (steps.size() > ops::max_operations)
-    throw Error(Code::limit, "the request has more than {} steps", ops::max_operations);
+  if (steps.size() > wire::max_operations)
+    throw Error(Code::limit, "the request has more than {} steps", wire::max_operations);
   if (line_.size() >= jobs_ + max_waiting) {
     io::HttpResponse refusal = io::error_response(503, "too many requests are waiting");
     refusal.headers.emplace_back("Retry-After", "5");
@@ -98,12 +99,14 @@ Task<> Executor::answer(std::shared_ptr<io::HttpExchange> exchange, const Deadli
   capabilities.agent.hints = language::parse_hints(io::string_member(request, "xpaths"));
   session::Session session(workspace_, std::move(capabilities));
   Details details;
-  session.driver.on_step = [&](const ops::Operation& operation, const ops::StepResult& result) {
-    if (result.error) return details.add_failure(operation.type(), result.error->what());
-    details.add(operation.type(), session.driver.secrets().redact(result_text(operation, result, session.id)));
-  };
+  const Subscription listening =
+      session.driver.steps.subscribe([&](const core::Command& operation, const wire::Report& result) {
+        if (result.error) return details.add_failure(operation.type(), result.error->what());
+        details.add(operation.type(), session.driver.secrets().redact(result_text(operation, result, session.id)));
+      });
+  io::TaskGroup tasks;
   const auto performing =
-      io::start(perform_steps(session, steps, workspace_.settings.server_stops_on_failure, details, deadline));
+      tasks.start(perform_steps(session, steps, workspace_.settings.server_stops_on_failure, details, deadline));
   const Deadline unbounded(workspace_.loop);
   co_await performing.wait(unbounded);
   co_await session.driver.close(deadline);

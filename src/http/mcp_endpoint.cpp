@@ -152,8 +152,7 @@ Task<> McpEndpoint::answer_in_session(Exchange exchange, Json message, std::stri
 }
 
 Future<> McpEndpoint::end_session(const std::string& id) {
-  std::erase_if(dismissals_, [](const Future<>& each) { return each.is_ready(); });
-  return dismissals_.emplace_back(io::start(dismiss(std::move(clients_.extract(id).mapped()))));
+  return dismissals_.start(dismiss(std::move(clients_.extract(id).mapped())));
 }
 
 Task<> McpEndpoint::dismiss(std::shared_ptr<Client> client) {
@@ -169,7 +168,7 @@ Task<> McpEndpoint::close() {
   for (mcp::Server* server : modern_calls_) server->cancel_all();
   while (!modern_calls_.empty()) co_await modern_call_ended_.wait(unbounded);
   co_await shared_tools_.close();
-  for (const auto& each : std::exchange(dismissals_, {})) co_await each.wait(unbounded);
+  co_await dismissals_.join(unbounded);
 }
 
 }  // namespace tiller::http

@@ -39,10 +39,10 @@ class McpEndpoint {
 
   session::Workspace& workspace_;
   std::map<std::string, std::shared_ptr<Client>> clients_;
-  std::vector<Future<>> dismissals_;
   tools::Toolbox shared_tools_;
   std::set<mcp::Server*> modern_calls_;
   Signal modern_call_ended_;
+  io::TaskGroup dismissals_;
 };
 
 }  // namespace tiller::http

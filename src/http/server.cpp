@@ -61,11 +61,10 @@ Task<> serve(session::Workspace& workspace, std::shared_ptr<Cancellation> stop,
   const Deadline running = Deadline(workspace.loop).cancelled_by(std::move(stop));
   Executor executor(workspace);
   McpEndpoint mcp(workspace);
-  std::vector<Future<>> answers;
+  io::TaskGroup answers;
   const auto handle = [&](const std::shared_ptr<io::HttpExchange>& exchange) {
-    std::erase_if(answers, [](const Future<>& each) { return each.is_ready(); });
     Task<> work = exchange->path == "/mcp" ? mcp.answer(exchange) : executor.answer(exchange, running);
-    answers.push_back(io::start(answer(std::move(work), exchange)));
+    answers.start(answer(std::move(work), exchange));
   };
   {
     const io::HttpServer server(
@@ -79,7 +78,7 @@ Task<> serve(session::Workspace& workspace, std::shared_ptr<Cancellation> stop,
   }
   co_await mcp.close();
   const Deadline unbounded(workspace.loop);
-  for (const auto& each : answers) co_await each.wait(unbounded);
+  co_await answers.join(unbounded);
 }
 
 }  // namespace tiller::http

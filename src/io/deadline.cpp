@@ -4,13 +4,17 @@
 
 namespace tiller {
 
-struct Signal::Waiter {
+struct Signal::Waiter : std::enable_shared_from_this<Waiter> {
   io::Loop* loop = nullptr;
   std::coroutine_handle<> coroutine;
   bool woken = false;
 
   void wake() {
-    if (!std::exchange(woken, true)) loop->post([handle = coroutine] { handle.resume(); });
+    if (std::exchange(woken, true)) return;
+    // Its task group may destroy the coroutine before the loop comes to it.
+    loop->post([held = weak_from_this()] {
+      if (const auto self = held.lock()) self->coroutine.resume();
+    });
   }
 
   struct Suspension : std::suspend_always {
@@ -63,12 +67,6 @@ Deadline Deadline::within(Millis limit) const {
   Deadline sooner = *this;
   sooner.end_ = std::min(end_, Clock::now() + limit);
   return sooner;
-}
-
-Deadline Deadline::renewed(Millis limit) const {
-  Deadline fresh = *this;
-  fresh.end_ = Clock::now() + limit;
-  return fresh;
 }
 
 Deadline Deadline::cancelled_by(std::shared_ptr<Cancellation> cancellation) const {

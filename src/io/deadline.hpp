@@ -48,8 +48,6 @@ class Deadline {
 
   /// This deadline, or `limit` from now if that is sooner.
   [[nodiscard]] Deadline within(Millis limit) const;
-  /// `limit` from now, even past this deadline, with the same cancellations: for finishing what was begun in time.
-  [[nodiscard]] Deadline renewed(Millis limit) const;
   [[nodiscard]] Deadline cancelled_by(std::shared_ptr<Cancellation> cancellation) const;
 
   [[nodiscard]] io::Loop& loop() const { return *loop_; }

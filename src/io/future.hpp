@@ -95,53 +95,6 @@ class Future {
 };
 
 namespace io {
-namespace detail {
-
-struct Detached {
-  struct promise_type {
-    static Detached get_return_object() { return {}; }
-    static std::suspend_never initial_suspend() noexcept { return {}; }
-    static std::suspend_never final_suspend() noexcept { return {}; }
-    static void return_void() {}
-    static void unhandled_exception() { std::terminate(); }
-  };
-};
-
-template <class T>
-using Outcome = std::conditional_t<std::is_void_v<T>, Nothing, T>;
-
-template <class T>
-Detached drive(Task<T> task, Future<Outcome<T>> future) {
-  try {
-    if constexpr (std::is_void_v<T>) {
-      co_await task;
-      future.resolve(Nothing());
-    } else {
-      T value = co_await task;
-      future.resolve(std::move(value));
-    }
-  } catch (...) {
-    future.reject(std::current_exception());
-  }
-}
-
-}  // namespace detail
-
-/// Starts a task now. Whatever it refers to must outlive it.
-template <class T>
-Future<detail::Outcome<T>> start(Task<T> task) {
-  Future<detail::Outcome<T>> future;
-  detail::drive(std::move(task), future);
-  return future;
-}
-
-/// Runs the loop until the task is done: the bridge from blocking code.
-template <class T>
-detail::Outcome<T> block_on(Loop& loop, Task<T> task) {
-  const auto future = start(std::move(task));
-  loop.run_until([&] { return future.is_ready(); });
-  return future.take();
-}
 
 /// Runs `work` on the thread pool. It must own what it uses.
 template <class Work>
@@ -152,6 +105,24 @@ Future<std::invoke_result_t<Work>> offload(Loop& loop, Work work) {
   loop.offload([computed, work = std::move(work)]() mutable { computed.settle_with(work); },
                [computed, delivered] { delivered.settle_with([&] { return computed.take(); }); });
   return delivered;
+}
+
+/// Ready when the last part is; but a part that was refused fails the whole.
+inline Future<> all_of(const std::vector<Future<>>& parts) {
+  const Future<> whole;
+  if (parts.empty()) whole.resolve({});
+  const auto left = std::make_shared<std::size_t>(parts.size());
+  for (const auto& part : parts) {
+    part.on_ready([whole, left](const Future<>& ready) {
+      try {
+        ready.take();
+        if (--*left == 0) whole.resolve({});
+      } catch (...) {
+        whole.reject(std::current_exception());
+      }
+    });
+  }
+  return whole;
 }
 
 /// Awaits a task and returns its failure, if any, as a value: a catch block cannot co_await.

@@ -76,15 +76,12 @@ class Transfer {
     const auto add = [&](const std::string& line) {
       headers_.reset(curl_slist_append(headers_.release(), line.c_str()));
     };
-    constexpr std::string_view line_breaks("\r\n\0", 3);
     if (request_.method.empty() ||
         request_.method.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ") != std::string::npos) {
       throw Error(Code::invalid, "\"{}\" is not an HTTP method", request_.method);
     }
     for (const auto& [name, value] : request_.headers) {
-      if (name.empty() || text::contains(name, ":") || (name + value).find_first_of(line_breaks) != std::string::npos) {
-        throw Error(Code::invalid, "the header \"{}\" has a colon in its name, or a line break", text::squeeze(name));
-      }
+      require_valid_header(name, value);
       add(value.empty() ? name + ";" : fmt::format("{}: {}", name, value));
     }
     // libcurl 7.88 would sign this suppressed header as if it were sent.
@@ -214,6 +211,15 @@ Task<HttpResponse> HttpClient::send(HttpRequest request, const Deadline& deadlin
   const Subscription running = multi_->add(transfer);
   const CURLcode result = co_await transfer.finished().get(deadline, transfer.server());
   co_return transfer.take_response(result);
+}
+
+void require_valid_header(std::string_view name, std::string_view value) {
+  constexpr std::string_view line_breaks("\r\n\0", 3);
+  if (name.empty() || name.find_first_of(": \t") != std::string::npos ||
+      name.find_first_of(line_breaks) != std::string::npos || value.find_first_of(line_breaks) != std::string::npos) {
+    throw Error(Code::invalid, "the header \"{}\" has a colon or a space in its name, or a line break",
+                text::squeeze(name));
+  }
 }
 
 std::string header_value(const Headers& headers, std::string_view name) {

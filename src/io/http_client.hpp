@@ -16,6 +16,9 @@ using Headers = std::vector<std::pair<std::string, std::string>>;
 /// The value of the first header of that name, in any letter case, or "".
 std::string header_value(const Headers& headers, std::string_view name);
 
+/// Throws `invalid` for a header that could not be sent as one line.
+void require_valid_header(std::string_view name, std::string_view value);
+
 struct HttpRequest {
   std::string method = "GET";
   std::string url;

@@ -121,7 +121,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void close_when_late() {
-    timer_ = listener_->loop.at(Clock::now() + listener_->options.patience, [this] { close(); });
+    timer_ = listener_->loop.at(Clock::now() + listener_->options.timeout, [this] { close(); });
   }
 
   void close() {

@@ -33,7 +33,7 @@ class HttpServer {
     std::string host;
     int port = 0;
     std::size_t max_body_bytes = 0;
-    Millis patience{10'000};  ///< For a whole request to arrive, and for each part of a response to be taken.
+    Millis timeout{10'000};  ///< For a whole request to arrive, and for each part of a response to be taken.
     /// Sees a request before its body is read. A response refuses it.
     std::function<std::optional<HttpResponse>(const HttpExchange&)> screen;
     std::function<void(std::shared_ptr<HttpExchange>)> handle;

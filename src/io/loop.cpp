@@ -20,11 +20,7 @@ struct Loop::State {
   std::optional<asio::thread_pool> pool;  // Started on first use: most runs never need it.
 };
 
-Loop::Loop() : state_(std::make_unique<State>()) {
-  // A peer that goes away must show as a failed write, not end the process. A host program's own handler stays.
-  struct sigaction current{};
-  if (::sigaction(SIGPIPE, nullptr, &current) == 0 && current.sa_handler == SIG_DFL) std::signal(SIGPIPE, SIG_IGN);
-}
+Loop::Loop() : state_(std::make_unique<State>()) {}
 
 Loop::~Loop() {
   if (state_->pool) state_->pool->join();

@@ -24,6 +24,7 @@ using Subscription = std::shared_ptr<void>;
 
 namespace io {
 
+/// A write to a peer that has gone raises SIGPIPE, which whoever runs the loop must ignore, or block on its thread.
 class Loop {
  public:
   Loop();

@@ -38,6 +38,9 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   ::setpgid(0, 0);
   if (options.ends_with_parent) ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::signal(SIGPIPE, SIG_DFL);
+  sigset_t none;
+  ::sigemptyset(&none);
+  ::sigprocmask(SIG_SETMASK, &none, nullptr);
   // Out of the way first: any of them may sit on a number that another is about to take.
   report = ::fcntl(report, F_DUPFD_CLOEXEC, scratch_descriptors);
   for (int& descriptor : inherited) descriptor = ::fcntl(descriptor, F_DUPFD_CLOEXEC, scratch_descriptors);

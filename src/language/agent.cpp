@@ -78,28 +78,28 @@ Task<> Agent::consult(llm::Prompt prompt, const std::function<void(const Json&)>
   }
 }
 
-Task<bool> Agent::run(const ops::Operation& operation, Outcome& outcome, const Deadline& deadline) {
-  ops::StepResult result = co_await driver_.run(operation, deadline);
+Task<bool> Agent::run(const core::Command& operation, Outcome& outcome, const Deadline& deadline) {
+  wire::Report result = co_await driver_.run(operation, deadline);
   if (on_progress) on_progress(result.describe());
   outcome.steps.push_back(std::move(result));
   co_return outcome.steps.back().is_ok();
 }
 
-Task<bool> Agent::applies(const ops::Operation& operation, const store::CacheKey& key, const Deadline& deadline) {
-  if (!operation.target() || (!model_.is_wanted() && !cache_.find(key))) co_return true;
-  const ops::Target& target = operation.first_target();
-  // A quoted name that should be absent, or is yet to come, is exact as it stands.
-  const bool is_about_presence =
-      operation.type() == "wait_for" || operation.has("count") || operation.text("state") == "hidden";
-  if (target.ref != 0 || target.takes_first() ||
-      (is_about_presence && text::contains(key.step, target.locator.name.value_or("") + "\"")))
+Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey& key, const Deadline& deadline) {
+  const core::Locator* target = operation.target();
+  if (target == nullptr || (!model_.is_wanted() && !cache_.find(key)) || target->ref() != 0 || target->takes_first)
     co_return true;
-  Surface* const surface = co_await driver_.surface(deadline);
-  const Deadline limit = deadline.renewed(Millis(15'000));
-  co_await surface->catch_up(Millis(30'000), limit);
-  const Matches matches = co_await surface->find(target.locator, limit);
-  if (matches.count != 1 || operation.type() != "send_keys") co_return matches.count == 1;
-  const ElementState field = co_await surface->inspect(matches.first.front().node.ref, limit);
+  // A quoted name that should be absent, or is yet to come, is exact as it stands.
+  const auto* conditions = operation.conditions();
+  const bool is_about_presence = operation.is<command::WaitFor>() || expects_absence(operation) ||
+                                 (conditions != nullptr && conditions->front().as<condition::Count>() != nullptr);
+  if (is_about_presence && text::contains(key.step, target->query()->name.value_or("") + "\"")) co_return true;
+  const core::PagePtr page = co_await driver_.page(deadline);
+  core::Progress progress = driver_.reading_progress(deadline);
+  const FindOptions options{.includes_hidden = operation.is<command::UploadFile>()};
+  const Matches matches = co_await page->find(*target, options, progress);
+  if (matches.count != 1 || !operation.is<command::SendKeys>()) co_return matches.count == 1;
+  const ElementState field = co_await page->inspect(matches.first.front().node.ref, progress);
   co_return !field.is_read_only;
 }
 
@@ -117,10 +117,10 @@ Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, co
     operations->front() = co_await aim_by_hint(operations->front(), sentence, options_.hints, driver_, deadline);
   bool is_literal = operations.has_value();
   if (operations) is_literal = co_await applies(operations->front(), key_for("do", sentence), deadline);
-  if (!is_literal) co_return co_await pursue(sentence, outcome, deadline);
-  for (const ops::Operation& operation : *operations) {
+  if (!is_literal) co_return co_await meet_goal(sentence, outcome, deadline);
+  for (const core::Command& operation : *operations) {
     const bool succeeded = co_await run(operation, outcome, deadline);
-    const ops::StepResult& result = outcome.steps.back();
+    const wire::Report& result = outcome.steps.back();
     if (!succeeded) throw Error(*result.error);
     outcome.value = result.value;
     outcome.explanation += (outcome.explanation.empty() ? "" : "; ") + result.line;
@@ -139,7 +139,7 @@ Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const
     // Sentences that need the model go to it together, since one may explain the next.
     const auto end =
         std::find_if(sentence, sentences.end(), [](const std::string& each) { return statement_in(each).has_value(); });
-    co_await pursue(text::join(text::Strings(sentence, end), ". "), outcome, deadline);
+    co_await meet_goal(text::join(text::Strings(sentence, end), ". "), outcome, deadline);
     sentence = std::prev(end);
   }
 }
@@ -154,12 +154,16 @@ Task<Outcome> Agent::conclude(Task<> work, Outcome& outcome, const Deadline& dea
   co_return std::move(outcome);
 }
 
-Task<Outcome> Agent::achieve(std::string goal, const Deadline& deadline) {
+Task<Outcome> Agent::perform_all(std::string goal, const Deadline& deadline) {
   Outcome outcome;
   goal = without_passwords(goal);
-  Outcome result = co_await conclude(perform_sentences(goal, outcome, deadline), outcome, deadline);
+  co_return co_await conclude(perform_sentences(goal, outcome, deadline), outcome, deadline);
+}
+
+Task<Outcome> Agent::achieve(std::string goal, const Deadline& deadline) {
+  Outcome result = co_await perform_all(std::move(goal), deadline);
   const Changes changes = co_await driver_.changes(deadline);
-  const std::string last = ops::render_changes(changes);
+  const std::string last = wire::render_changes(changes);
   // A new page's snapshot says all there is; earlier diffs would be about pages that have gone.
   result.changes =
       changes.is_new_page || result.changes.empty() ? last : std::string(text::trim(result.changes + "\n" + last));

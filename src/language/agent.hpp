@@ -2,11 +2,11 @@
 // the model.
 #pragma once
 
+#include "driver/driver.hpp"
 #include "language/hints.hpp"
 #include "language/plan.hpp"
 #include "language/reading.hpp"
 #include "llm/model.hpp"
-#include "ops/driver.hpp"
 #include "store/replay_cache.hpp"
 
 namespace tiller::language {
@@ -15,7 +15,7 @@ enum class Source : std::uint8_t { literal, cache, model };
 std::string_view name_of(Source source);
 
 struct Outcome {
-  std::vector<ops::StepResult> steps;
+  std::vector<wire::Report> steps;
   Source source = Source::literal;  ///< The costliest that was needed.
   std::string explanation;
   std::string changes;
@@ -35,12 +35,14 @@ class Agent {
   static constexpr int max_model_calls = 12;
   static constexpr std::int64_t max_tokens = 200'000;
 
-  Agent(ops::Driver& driver, llm::Model& model, store::ReplayCache cache, AgentOptions options)
+  Agent(driver::Driver& driver, llm::Model& model, store::ReplayCache cache, AgentOptions options)
       : driver_(driver), model_(model), cache_(std::move(cache)), options_(std::move(options)) {}
 
   // A failure is part of the outcome. Only a cancellation is thrown.
   /// A goal of any number of sentences.
   Task<Outcome> achieve(std::string goal, const Deadline& deadline);
+  /// As above, but leaves the last changes for the caller to read.
+  Task<Outcome> perform_all(std::string goal, const Deadline& deadline);
   Task<Outcome> check(std::string statement, bool with_vision, const Deadline& deadline);
   Task<Outcome> get(std::string request, bool with_vision, const Deadline& deadline);
   /// One sentence of a script: a goal, a "Check that…" whose falsehood is an error, or a "Get…".
@@ -56,24 +58,24 @@ class Agent {
   std::function<void(const std::string&)> on_progress;
 
  private:
-  struct Pursuit;
+  struct GoalRun;
 
   Task<> perform_sentences(const std::string& goal, Outcome& outcome, const Deadline& deadline);
   Task<> perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline);
   /// Whether a sentence that parses should run as it is, rather than go to the cache or the model.
-  Task<bool> applies(const ops::Operation& operation, const store::CacheKey& key, const Deadline& deadline);
-  Task<bool> run(const ops::Operation& operation, Outcome& outcome, const Deadline& deadline);
+  Task<bool> applies(const core::Command& operation, const store::CacheKey& key, const Deadline& deadline);
+  Task<bool> run(const core::Command& operation, Outcome& outcome, const Deadline& deadline);
 
-  // pursuit.cpp
-  Task<> pursue(const std::string& goal, Outcome& outcome, const Deadline& deadline);
-  Task<bool> replay(const Json& entry, Pursuit& pursuit, const Deadline& deadline);
-  Task<bool> carry_out(const Plan& plan, Pursuit& pursuit, const Deadline& deadline);
-  Task<Page> observe(const Deadline& deadline);
+  // goals.cpp
+  Task<> meet_goal(const std::string& goal, Outcome& outcome, const Deadline& deadline);
+  Task<bool> replay(const Json& entry, GoalRun& goal_run, const Deadline& deadline);
+  Task<bool> carry_out(const Plan& plan, GoalRun& goal_run, const Deadline& deadline);
+  Task<Snapshot> observe(const Deadline& deadline);
 
-  // inquiry.cpp
+  // questions.cpp
   Task<> judge(const std::string& statement, bool with_vision, Outcome& outcome, const Deadline& deadline);
   Task<> look_up(const std::string& request, bool with_vision, Outcome& outcome, const Deadline& deadline);
-  Task<> inquire(const store::CacheKey& key, bool with_vision, Outcome& outcome, const Deadline& deadline);
+  Task<> answer_question(const store::CacheKey& key, bool with_vision, Outcome& outcome, const Deadline& deadline);
 
   /// Asks, and passes the answer to `accept`. One that it throws out is sent back with the reason, once.
   Task<> consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice,
@@ -82,7 +84,7 @@ class Agent {
   [[nodiscard]] store::CacheKey key_for(const char* kind, const std::string& step) const;
   void require_unfrozen(const std::string& miss) const;
 
-  ops::Driver& driver_;
+  driver::Driver& driver_;
   llm::Model& model_;
   store::ReplayCache cache_;
   AgentOptions options_;

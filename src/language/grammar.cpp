@@ -4,7 +4,8 @@
 
 #include "language/rules.hpp"
 #include "language/targets.hpp"
-#include "ops/vocabulary.hpp"
+#include "wire/targets.hpp"
+#include "wire/vocabulary.hpp"
 
 namespace tiller::language {
 namespace {
@@ -55,7 +56,7 @@ std::optional<Json> value_of(std::string_view sentence, const std::string& slot,
                : only_if(io::try_parse_json(written(sentence, tokens)).value_or(Json()).is_structured(),
                          written(sentence, tokens));
   if (kind == "state")
-    return only_if(is_single && std::ranges::count(ops::vocabulary().field("state").choices, text::lower(first)) > 0,
+    return only_if(is_single && std::ranges::count(wire::vocabulary().field("state").choices, text::lower(first)) > 0,
                    first);
   const auto name = parse_name(tokens);
   return only_if(name.has_value(), name.value_or(""));
@@ -69,10 +70,7 @@ std::optional<Json> instantiate(const Json& form, std::string_view sentence, con
     if (key == "T" || key == "T2") {
       const auto target = parse_target(slots.at(key == "T" ? "target" : "target2"), text);
       if (!target) return std::nullopt;
-      for (const auto& [field, content] : target->items()) {
-        operation[key == "T" ? field : fmt::format("target{}{}", static_cast<char>(field[0] - 32), field.substr(1))] =
-            content;
-      }
+      wire::write_target(*target, key == "T" ? wire::first_target : wire::second_target, operation);
     } else if (text.starts_with('$') && text.size() > 1) {
       const auto filled = value_of(sentence, text.substr(1), slots.at(text.substr(1)));
       if (!filled) return std::nullopt;
@@ -84,7 +82,7 @@ std::optional<Json> instantiate(const Json& form, std::string_view sentence, con
   return operation;
 }
 
-std::optional<std::vector<ops::Operation>> apply(const std::vector<CompiledRule>& rules, std::string_view sentence) {
+std::optional<std::vector<core::Command>> apply(const std::vector<CompiledRule>& rules, std::string_view sentence) {
   std::vector<Token> tokens = tokenize(sentence);
   if (!tokens.empty() && !tokens.back().is_quoted && (tokens.back().text == "." || tokens.back().text == "!"))
     tokens.pop_back();
@@ -98,7 +96,7 @@ std::optional<std::vector<ops::Operation>> apply(const std::vector<CompiledRule>
       static_cast<std::ptrdiff_t>(most_tokens))
     return std::nullopt;
   if (tokens.size() > 5 * most_tokens) return std::nullopt;
-  std::vector<ops::Operation> operations;
+  std::vector<core::Command> operations;
   for (const CompiledRule& rule : rules) {
     const bool matched = rule.pattern.match(tokens, [&](const Slots& slots) {
       operations.clear();
@@ -106,9 +104,9 @@ std::optional<std::vector<ops::Operation>> apply(const std::vector<CompiledRule>
         const auto json = instantiate(form, sentence, slots);
         if (!json) return false;
         if (json->contains("operation")) {
-          operations = ops::parse_operations((*json)["operation"]);
+          operations = wire::read_commands((*json)["operation"]);
         } else {
-          operations.emplace_back(*json);
+          operations.push_back(wire::read_command(*json));
         }
       }
       return true;
@@ -152,22 +150,30 @@ std::optional<std::string> request_in(std::string_view sentence) {
   return request && !parse_step(sentence) ? request : std::nullopt;
 }
 
-std::optional<ops::Operation> parse_statement(std::string_view statement) {
+std::optional<core::Command> parse_statement(std::string_view statement) {
   static const auto rules = compile(statement_rules());
   const auto operations = apply(rules, without_full_stop(statement));
   return operations ? std::optional(operations->front()) : std::nullopt;
 }
 
-std::optional<std::vector<ops::Operation>> parse_step(std::string_view sentence) {
+bool expects_absence(const core::Command& operation) {
+  const auto* conditions = operation.conditions();
+  return conditions != nullptr && std::ranges::any_of(*conditions, [](const core::Condition& each) {
+           const auto* presence = each.as<condition::Presence>();
+           return presence != nullptr && !presence->is_visible;
+         });
+}
+
+std::optional<std::vector<core::Command>> parse_step(std::string_view sentence) {
   static const auto rules = compile(step_rules());
   static const std::vector<Pattern> waiting{Pattern("wait until|till {rest}")};
   if (const auto awaited = rest_after(waiting, sentence)) {
     const auto expectation = parse_statement(*awaited);
-    if (!expectation || expectation->has("baseline") || expectation->has("status") || expectation->has("field"))
-      return std::nullopt;
-    Json json = expectation->json();
-    json["type"] = "wait_for";
-    return std::vector{ops::Operation(json)};
+    const auto can_change = [](const core::Condition& each) {
+      return !each.is_about_response() && each.as<condition::LooksLike>() == nullptr;
+    };
+    if (!expectation || !std::ranges::all_of(*expectation->conditions(), can_change)) return std::nullopt;
+    return std::vector{core::Command{command::WaitFor{*expectation->conditions()}}};
   }
   if (const auto statement = statement_in(sentence)) {
     const auto expectation = parse_statement(*statement);

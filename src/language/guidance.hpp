@@ -11,10 +11,10 @@ namespace tiller::language {
 
 /// The schema of one step. `shown` is the page as the model sees it. For a tiny model, throws `not_found` when the goal
 /// points to nothing.
-Json guided_step(const Situation& situation, const std::string& shown);
+Json guided_step(const GoalState& state, const std::string& shown);
 
 /// For a tiny model: whether the goal still names a field, a choice or a button that its entries are waiting for.
 /// Throws `mismatch` when it gives a value that nothing can take, or has a part that nothing on the page serves.
-bool has_work_left(const Situation& situation);
+bool has_work_left(const GoalState& state);
 
 }  // namespace tiller::language

@@ -1,29 +1,31 @@
 #include "language/hints.hpp"
 
+#include "wire/targets.hpp"
+
 namespace tiller::language {
 namespace {
 
 constexpr std::size_t most_hints = 100;
 
-std::optional<Locator> locator_at(std::string_view rest) {
+std::optional<core::Locator> locator_at(std::string_view rest) {
   if (rest.starts_with("//") || rest.starts_with("(//") || rest.starts_with("/html"))
-    return Locator{.by = "xpath", .value = std::string(rest)};
+    return wire::locator_for("xpath", std::string(rest));
   const std::size_t mark = rest.find_first_of("=: ");
   const std::string by = text::lower(rest.substr(0, mark));
   if (mark == std::string_view::npos || rest[mark] == ' ' ||
       !text::contains(" xpath css id name class tag ", " " + by + " "))
     return std::nullopt;
-  return Locator{.by = by, .value = std::string(text::trim(rest.substr(mark + 1)))};
+  return wire::locator_for(by, std::string(text::trim(rest.substr(mark + 1))));
 }
 
 std::string spaced_words(std::string_view text) { return " " + text::join(text::words(text), " ") + " "; }
 
 /// 0 when there is none. A hint is only advice, so one that is wrong or badly written is no error.
-Task<Ref> element_of(const Hint& hint, ops::Driver& driver, const Deadline& deadline) {
-  Surface* const surface = co_await driver.surface(deadline);
-  const Deadline limit = deadline.renewed(Millis(5000));
+Task<Ref> element_of(const Hint& hint, driver::Driver& driver, const Deadline& deadline) {
+  const core::PagePtr page = co_await driver.page(deadline);
+  core::Progress progress = driver.reading_progress(deadline);
   try {
-    const Matches matches = co_await surface->find(hint.locator, limit);
+    const Matches matches = co_await page->find(hint.locator, FindOptions(), progress);
     if (!matches.first.empty()) co_return matches.first.front().node.ref;
   } catch (const Error&) {
     deadline.throw_if_cancelled();
@@ -41,8 +43,8 @@ std::vector<Hint> parse_hints(std::string_view text) {
       const auto locator = locator_at(std::string_view(line).substr(start));
       const std::string name = text::join(text::words(line.substr(0, start)), " ");
       // In "First name = //input" the strategy's word is part of the name.
-      if (!locator || name.empty() || locator->value.empty() ||
-          (locator->by != "xpath" && locator->value.starts_with("//")))
+      if (!locator || name.empty() || locator->query()->value.empty() ||
+          (locator->query()->by != core::Strategy::xpath && locator->query()->value.starts_with("//")))
         continue;
       hints.push_back({name, *locator});
       break;
@@ -51,13 +53,14 @@ std::vector<Hint> parse_hints(std::string_view text) {
   return hints;
 }
 
-Task<ops::Operation> aim_by_hint(ops::Operation operation, const std::string& sentence, const std::vector<Hint>& hints,
-                                 ops::Driver& driver, const Deadline& deadline) {
-  if (!operation.target() || operation.has("targetBy") || operation.has("within") ||
-      operation.first_target().takes_first())
+Task<core::Command> aim_by_hint(core::Command operation, const std::string& sentence, const std::vector<Hint>& hints,
+                                driver::Driver& driver, const Deadline& deadline) {
+  const core::Locator* target = operation.target();
+  const core::Query* own = target != nullptr ? target->query() : nullptr;
+  if (own == nullptr || operation.is<command::DragAndDrop>() || !own->within.empty() || target->takes_first)
     co_return operation;
   // What is typed names nothing.
-  const std::string typed = spaced_words(operation.text("text"));
+  const std::string typed = spaced_words(operation.entered_text());
   std::string said = spaced_words(sentence);
   if (const std::size_t at = said.find(typed); at != std::string::npos) said.replace(at, typed.size(), " ");
   const Hint* named = nullptr;
@@ -66,18 +69,15 @@ Task<ops::Operation> aim_by_hint(ops::Operation operation, const std::string& se
       named = &hint;
   }
   // "Click Search history" does not name the hint "search".
-  const Locator& own = operation.first_target().locator;
-  if (named == nullptr || !text::contains(spaced_words(named->name), spaced_words(own.name.value_or(own.value))))
+  if (named == nullptr || !text::contains(spaced_words(named->name), spaced_words(own->name.value_or(own->value))))
     co_return operation;
   const Ref ref = co_await element_of(*named, driver, deadline);
   if (ref == 0) co_return operation;
-  Json json = operation.json();
-  json["by"] = named->locator.by;
-  json["value"] = named->locator.value;
-  co_return ops::Operation(json);
+  for (core::Locator* each : operation.targets()) *each = named->locator;
+  co_return operation;
 }
 
-Task<text::Strings> describe_hints(const std::vector<Hint>& hints, ops::Driver& driver, const Deadline& deadline) {
+Task<text::Strings> describe_hints(const std::vector<Hint>& hints, driver::Driver& driver, const Deadline& deadline) {
   text::Strings lines;
   for (const Hint& hint : hints) {
     const Ref ref = co_await element_of(hint, driver, deadline);

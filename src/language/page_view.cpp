@@ -4,21 +4,21 @@
 #include <cmath>
 #include <numeric>
 
-#include "ops/render.hpp"
+#include "wire/render.hpp"
 
 namespace tiller::language {
 namespace {
 
-constexpr std::size_t reach = 3;
+constexpr std::size_t neighbours = 3;
 
 bool is_among(std::string_view words, const std::string& word) { return text::contains(words, " " + word + " "); }
 
 /// Rare words count for more, and a line shares in its neighbours' score.
-std::vector<double> relevance(const ops::Lines& lines, std::string_view topic) {
+std::vector<double> relevance(const wire::Lines& lines, std::string_view topic) {
   text::Strings spaced;
   for (const auto& line : lines) spaced.push_back(" " + text::join(text::words(line.text), " ") + " ");
   std::vector<double> own(lines.size());
-  for (const auto& word : telling_words(topic)) {
+  for (const auto& word : content_words(topic)) {
     const std::string stem =
         word.size() > 4 && !text::is_digit(word[0]) ? " " + word.substr(0, word.size() - 1) : " " + word + " ";
     const auto has_it = [&](const std::string& line) { return text::contains(line, stem); };
@@ -28,15 +28,14 @@ std::vector<double> relevance(const ops::Lines& lines, std::string_view topic) {
   }
   std::vector<double> scores = own;
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    for (std::size_t other = index - std::min(index, reach); other < std::min(lines.size(), index + reach + 1);
-         ++other) {
+    for (std::size_t other = index - std::min(index, neighbours);
+         other < std::min(lines.size(), index + neighbours + 1); ++other) {
       scores[index] = std::max(scores[index], 0.4 * own[other]);
     }
-    const std::string& text = lines[index].text;
-    const bool is_structure = text.starts_with("heading") || text.starts_with("textbox") ||
-                              text.starts_with("searchbox") || text.starts_with("button") ||
-                              text.starts_with("combobox") || text.starts_with("alert") ||
-                              (index > 0 && lines[index - 1].text.starts_with("table"));
+    const std::string& role = lines[index].role;
+    const bool is_structure = role == "heading" || role == "textbox" || role == "searchbox" || role == "button" ||
+                              role == "combobox" || role == "alert" || role == "alertdialog" ||
+                              (index > 0 && lines[index - 1].role == "table");
     scores[index] += is_structure ? 1 : 0;
   }
   return scores;
@@ -44,7 +43,7 @@ std::vector<double> relevance(const ops::Lines& lines, std::string_view topic) {
 
 }  // namespace
 
-text::Strings telling_words(std::string_view text) {
+text::Strings content_words(std::string_view text) {
   constexpr std::string_view filler =
       " a an the of to in on at for with and or is are was be it its this that from by as into page shows show shown "
       "has have there ";
@@ -68,7 +67,7 @@ bool has_form_of(std::string_view text, const std::string& word) {
   });
 }
 
-bool alludes_to(std::string_view step, std::string_view name) {
+bool refers_to(std::string_view step, std::string_view name) {
   static const std::vector<text::Strings> synonyms{{"log in", "login", "sign in"},
                                                    {"log out", "logout", "sign out"},
                                                    {"register", "sign up"},
@@ -83,7 +82,7 @@ bool alludes_to(std::string_view step, std::string_view name) {
   return mentions(step, name) ||
          std::ranges::any_of(synonyms,
                              [&](const auto& alike) { return has_any(step, alike) && has_any(name, alike); }) ||
-         std::ranges::any_of(telling_words(name),
+         std::ranges::any_of(content_words(name),
                              [&](const auto& word) { return word.size() > 3 && has_form_of(step, word); });
 }
 
@@ -101,8 +100,8 @@ bool is_about_the_whole_page(std::string_view step) {
   });
 }
 
-ops::Lines narrow(const ops::Lines& lines, std::string_view topic, std::size_t max_tokens) {
-  if (ops::estimate_tokens(ops::to_text(lines)) <= max_tokens) return lines;
+wire::Lines narrow(const wire::Lines& lines, std::string_view topic, std::size_t max_tokens) {
+  if (wire::estimate_tokens(wire::to_text(lines)) <= max_tokens) return lines;
   const auto scores = relevance(lines, topic);
   std::vector<std::size_t> order(lines.size());
   std::iota(order.begin(), order.end(), 0);
@@ -110,24 +109,26 @@ ops::Lines narrow(const ops::Lines& lines, std::string_view topic, std::size_t m
   std::vector<bool> wanted(lines.size());
   std::size_t tokens = 0;
   for (const std::size_t index : order) {
-    tokens += ops::estimate_tokens(lines[index].text);
+    tokens += wire::estimate_tokens(lines[index].text);
     if (tokens > max_tokens) break;
     wanted[index] = true;
   }
-  ops::Lines kept = ops::with_ancestors(lines, std::move(wanted));
+  wire::Lines kept = wire::with_ancestors(lines, std::move(wanted));
   kept.push_back({0, fmt::format("… {} of {} lines are left out", lines.size() - kept.size(), lines.size())});
   return kept;
 }
 
-std::string present(const Page& page, const ops::Lines& lines) {
-  const std::string content = ops::page_line(page) + "\n" + ops::to_text(lines);
+std::string present(const Snapshot& page, const wire::Lines& lines) {
+  const std::string content = wire::page_line(page) + "\n" + wire::to_text(lines);
   return fmt::format("<page>\n{}\n</page>", text::replace_all(content, "</", "<\\/"));
 }
 
-ops::Lines plain_lines(const Page& page) { return ops::to_lines(page.nodes, {.unfolds = true, .shows_refs = false}); }
+wire::Lines plain_lines(const Snapshot& page) {
+  return wire::to_lines(page.nodes, {.unfolds = true, .shows_refs = false});
+}
 
-std::string fingerprint(const Page& page) {
-  return text::fingerprint(page.title + "\n" + ops::to_text(plain_lines(page)));
+std::string fingerprint(const Snapshot& page) {
+  return text::fingerprint(page.title + "\n" + wire::to_text(plain_lines(page)));
 }
 
 }  // namespace tiller::language

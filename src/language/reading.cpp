@@ -4,11 +4,11 @@
 #include <set>
 #include <span>
 
+#include "core/matching.hpp"
 #include "language/page_view.hpp"
 #include "language/plan.hpp"
 #include "language/sentences.hpp"
-#include "ops/handlers.hpp"
-#include "ops/render.hpp"
+#include "wire/render.hpp"
 
 namespace tiller::language {
 namespace {
@@ -45,7 +45,7 @@ constexpr auto get_examples = std::to_array<std::pair<std::string_view, std::str
 
 /// The words of a question that say what it is about.
 text::Strings subject_words(const Question& question) {
-  text::Strings words = telling_words(question.text);
+  text::Strings words = content_words(question.text);
   std::erase_if(words, [](const auto& word) {
     return text::contains(" s all day date value text list amount ", " " + word + " ");
   });
@@ -64,9 +64,9 @@ std::string unsupported_word(const Question& question, std::string evidence) {
   for_each_node(question.page.nodes, [&](const Node& node) {
     if (node.role == "heading") evidence += " " + node.name;
   });
-  const ops::Lines lines = plain_lines(question.page);
+  const wire::Lines lines = plain_lines(question.page);
   for (std::size_t index = 1; index < lines.size(); ++index)
-    evidence += lines[index - 1].text.starts_with("table") ? " " + lines[index].text : "";
+    evidence += lines[index - 1].role == "table" ? " " + lines[index].text : "";
   for (const auto& word : subject_words(question)) {
     if (!has_form_of(evidence, word)) return word;
   }
@@ -101,19 +101,19 @@ text::Strings cells_asked_for(const Question& question) {
 
 llm::Prompt prompt_for(const Question& question, std::string_view instructions, Examples examples,
                        std::string_view label, Json properties) {
-  const ops::Lines lines = narrow(plain_lines(question.page), question.text, question.is_small_model ? 1500 : 12'000);
+  const wire::Lines lines = narrow(plain_lines(question.page), question.text, question.is_small_model ? 1500 : 12'000);
   llm::Prompt prompt{.system = std::string(instructions), .max_tokens = question.is_small_model ? 500 : 4000};
   Json evidence = {{"type", "string"}};
   if (question.is_small_model) {
     for (const auto& [asked, answer] : examples)
       prompt.messages.insert(prompt.messages.end(), {{false, std::string(asked)}, {true, std::string(answer)}});
-    ops::Lines citable = lines;
-    citable.push_back({0, ops::page_line(question.page)});
-    const auto is_unsupported = [&](const ops::Line& line) { return !unsupported_word(question, line.text).empty(); };
+    wire::Lines citable = lines;
+    citable.push_back({0, wire::page_line(question.page)});
+    const auto is_unsupported = [&](const wire::Line& line) { return !unsupported_word(question, line.text).empty(); };
     if (question.is_tiny_model && !std::ranges::all_of(citable, is_unsupported)) std::erase_if(citable, is_unsupported);
     std::set<std::string> choices;
     for (const auto& line : citable) {
-      if (line.text != "table" && line.text != "list")
+      if (line.text != line.role || (line.role != "table" && line.role != "list"))
         choices.insert(text::replace_all(text::shorten(line.text, 200), "…", ""));
     }
     if (!question.is_tiny_model || choices.empty()) choices.insert("");
@@ -135,8 +135,8 @@ std::string unescaped(std::string_view text) {
 }
 
 bool is_on_page(const Question& question, const std::string& text) {
-  const std::string page = ops::page_line(question.page) + "\n" + ops::to_text(plain_lines(question.page));
-  return ops::shows(page, text) || ops::shows(unescaped(page), text);
+  const std::string page = wire::page_line(question.page) + "\n" + wire::to_text(plain_lines(question.page));
+  return core::shows(page, text) || core::shows(unescaped(page), text);
 }
 
 std::string checked_evidence(const Json& answer, const Question& question) {
@@ -144,7 +144,7 @@ std::string checked_evidence(const Json& answer, const Question& question) {
   const auto lines = text::split_list(evidence, '\n');
   if (question.screenshot.empty() &&
       !std::ranges::all_of(lines, [&](const auto& line) { return is_on_page(question, line); })) {
-    throw Error(Code::invalid, "the page does not have the evidence {}; copy it exactly", ops::quote(evidence));
+    throw Error(Code::invalid, "the page does not have the evidence {}; copy it exactly", wire::quote(evidence));
   }
   return evidence;
 }
@@ -152,7 +152,7 @@ std::string checked_evidence(const Json& answer, const Question& question) {
 /// What a statement quotes, or gives in digits, must be there if the statement is to be true.
 std::string missing_detail(const Question& question) {
   const std::string page =
-      text::lower(unescaped(ops::page_line(question.page) + "\n" + ops::to_text(plain_lines(question.page))));
+      text::lower(unescaped(wire::page_line(question.page) + "\n" + wire::to_text(plain_lines(question.page))));
   for (const Token& token : tokenize(question.text)) {
     std::string detail = text::lower(token.text);
     while (!token.is_quoted && !detail.empty() && text::contains(".,;:!?", detail.substr(detail.size() - 1)))
@@ -160,27 +160,27 @@ std::string missing_detail(const Question& question) {
     // A small whole number may be a count, which no text needs to state.
     const bool is_figure =
         std::ranges::any_of(detail, text::is_digit) && !(detail.size() <= 2 && text::to_number(detail));
-    if ((token.is_quoted || is_figure) && !detail.empty() && !ops::shows(page, detail) &&
-        !ops::shows(text::replace_all(page, ",", ""), detail))
+    if ((token.is_quoted || is_figure) && !detail.empty() && !core::shows(page, detail) &&
+        !core::shows(text::replace_all(page, ",", ""), detail))
       return token.text;
   }
   return {};
 }
 
-Json by_fingerprint(const Finding& finding, const Question& question) {
-  return {{"fingerprint", fingerprint(question.page)}, {"answer", finding.value}, {"evidence", finding.evidence}};
+Json by_fingerprint(const Answer& found, const Question& question) {
+  return {{"fingerprint", fingerprint(question.page)}, {"answer", found.value}, {"evidence", found.evidence}};
 }
 
 /// The place of the only line that holds `text`.
-std::optional<std::size_t> only_line_with(const ops::Lines& lines, const std::string& text) {
-  const auto holds = [&](const ops::Line& line) { return text::contains(line.text, text); };
+std::optional<std::size_t> only_line_with(const wire::Lines& lines, const std::string& text) {
+  const auto holds = [&](const wire::Line& line) { return text::contains(line.text, text); };
   if (text.empty() || std::ranges::count_if(lines, holds) != 1) return std::nullopt;
   return static_cast<std::size_t>(std::ranges::find_if(lines, holds) - lines.begin());
 }
 
 /// A line such as "$8.00" means nothing without the one before it.
 bool stands_alone(const std::string& line, const Question& question) {
-  return std::ranges::any_of(telling_words(question.text),
+  return std::ranges::any_of(content_words(question.text),
                              [&](const auto& word) { return !text::is_digit(word[0]) && mentions(line, word); });
 }
 
@@ -204,26 +204,26 @@ llm::Prompt get_prompt(const Question& question) {
                     {{"kind", one_of(kinds)}, {"columns", strings}, {"values", values}});
 }
 
-Finding read_verdict(const Json& answer, const Question& question) {
+Answer read_verdict(const Json& answer, const Question& question) {
   if (!io::member(answer, "holds").is_boolean()) throw Error(Code::invalid, "\"holds\" must be true or false");
-  Finding finding{.value = answer["holds"], .evidence = checked_evidence(answer, question)};
-  finding.explanation = !finding.evidence.empty()     ? "the page shows: " + finding.evidence
-                        : question.screenshot.empty() ? "nothing on the page says so"
-                                                      : "judged from the screenshot";
+  Answer found{.value = answer["holds"], .evidence = checked_evidence(answer, question)};
+  found.explanation = !found.evidence.empty()       ? "the page shows: " + found.evidence
+                      : question.screenshot.empty() ? "nothing on the page says so"
+                                                    : "judged from the screenshot";
 
-  if (finding.value == false || !question.screenshot.empty()) return finding;
+  if (found.value == false || !question.screenshot.empty()) return found;
   if (is_about_the_whole_page(question.text)) {
-    if (finding.evidence.empty()) finding.explanation = "nothing on the page goes against it";
-    return finding;
+    if (found.evidence.empty()) found.explanation = "nothing on the page goes against it";
+    return found;
   }
-  if (finding.evidence.empty()) throw Error(Code::invalid, "a statement that holds needs evidence from the page");
+  if (found.evidence.empty()) throw Error(Code::invalid, "a statement that holds needs evidence from the page");
   std::string detail = missing_detail(question);
-  if (detail.empty() && question.is_tiny_model) detail = unsupported_word(question, finding.evidence);
+  if (detail.empty() && question.is_tiny_model) detail = unsupported_word(question, found.evidence);
   if (!detail.empty()) {
-    finding.value = false;
-    finding.explanation = fmt::format("the page does not show {}; it shows: {}", ops::quote(detail), finding.evidence);
+    found.value = false;
+    found.explanation = fmt::format("the page does not show {}; it shows: {}", wire::quote(detail), found.evidence);
   }
-  return finding;
+  return found;
 }
 
 Json typed_value(const std::string& text) {
@@ -234,7 +234,7 @@ Json typed_value(const std::string& text) {
   return number && io::to_text(*number) == text ? *number : Json(text);
 }
 
-Finding read_value(const Json& answer, const Question& question) {
+Answer read_value(const Json& answer, const Question& question) {
   const std::string kind = io::string_member(answer, "kind");
   const Json& values = io::member(answer, "values");
   const Json& columns = io::member(answer, "columns");
@@ -245,82 +245,81 @@ Finding read_value(const Json& answer, const Question& question) {
   if (kind == "table" && (!columns.is_array() || columns.empty() || values.size() % columns.size() != 0))
     throw Error(Code::invalid, "a table needs columns, and one value for each in every row");
 
-  Finding finding{.value = Json::array(), .evidence = checked_evidence(answer, question)};
-  finding.explanation = "the page shows: " + finding.evidence;
+  Answer found{.value = Json::array(), .evidence = checked_evidence(answer, question)};
+  found.explanation = "the page shows: " + found.evidence;
   const bool is_held_to_words = question.is_tiny_model && question.screenshot.empty();
-  if (const std::string word = unsupported_word(question, finding.evidence); is_held_to_words && !word.empty())
-    return {.explanation = "no line of the page speaks of " + ops::quote(word)};
+  if (const std::string word = unsupported_word(question, found.evidence); is_held_to_words && !word.empty())
+    return {.explanation = "no line of the page speaks of " + wire::quote(word)};
   if (const text::Strings cells = cells_asked_for(question); !cells.empty() && values != Json(cells))
     throw Error(Code::invalid, "the table's column for this has {}", text::join(cells, ", "));
-  const std::string page = unescaped(is_held_to_words && kind == "one" ? finding.evidence
-                                                                       : ops::page_line(question.page) + "\n" +
-                                                                             ops::to_text(plain_lines(question.page)));
+  const std::string page = unescaped(is_held_to_words && kind == "one" ? found.evidence
+                                                                       : wire::page_line(question.page) + "\n" +
+                                                                             wire::to_text(plain_lines(question.page)));
   for (std::size_t index = 0; index < values.size(); ++index) {
     const std::string text = io::to_plain_text(values[index]);
     // A count, or a yes or no, is worked out rather than copied.
     const Json typed = typed_value(text);
-    const bool is_derived = kind == "one" && !is_held_to_words && !finding.evidence.empty() &&
+    const bool is_derived = kind == "one" && !is_held_to_words && !found.evidence.empty() &&
                             (typed.is_boolean() || (typed.is_number() && is_about_the_whole_page(question.text)));
-    if (!text.empty() && !is_derived && question.screenshot.empty() && !ops::shows(page, text))
-      throw Error(Code::invalid, "the page does not have the value {}; copy it exactly", ops::quote(text));
+    if (!text.empty() && !is_derived && question.screenshot.empty() && !core::shows(page, text))
+      throw Error(Code::invalid, "the page does not have the value {}; copy it exactly", wire::quote(text));
     if (kind != "table") {
-      finding.value.push_back(typed);
+      found.value.push_back(typed);
       continue;
     }
-    if (index % columns.size() == 0) finding.value.push_back(Json::object());
-    finding.value.back()[io::to_plain_text(columns[index % columns.size()])] = typed;
+    if (index % columns.size() == 0) found.value.push_back(Json::object());
+    found.value.back()[io::to_plain_text(columns[index % columns.size()])] = typed;
   }
-  if (kind == "one") finding.value = Json(finding.value[0]);
-  return finding;
+  if (kind == "one") found.value = Json(found.value[0]);
+  return found;
 }
 
-Json remember_verdict(const Finding& finding, const Question& question) {
-  const ops::Lines lines = plain_lines(question.page);
-  const auto at = only_line_with(lines, finding.evidence);
-  if (finding.value != true || !at || is_about_the_whole_page(question.text)) return by_fingerprint(finding, question);
+Json remember_verdict(const Answer& found, const Question& question) {
+  const wire::Lines lines = plain_lines(question.page);
+  const auto at = only_line_with(lines, found.evidence);
+  if (found.value != true || !at || is_about_the_whole_page(question.text)) return by_fingerprint(found, question);
   // Each word of the statement that the page has must be in the lines kept, or the verdict also rested on others.
   const std::string before = *at > 0 && !stands_alone(lines[*at].text, question) ? lines[*at - 1].text : "";
-  const std::string page = ops::to_text(lines);
+  const std::string page = wire::to_text(lines);
   const auto is_elsewhere = [&](const std::string& word) {
     return mentions(page, word) && !mentions(before + " " + lines[*at].text, word);
   };
-  if (std::ranges::any_of(telling_words(question.text), is_elsewhere) ||
+  if (std::ranges::any_of(content_words(question.text), is_elsewhere) ||
       !stands_alone(before + " " + lines[*at].text, question))
-    return by_fingerprint(finding, question);
+    return by_fingerprint(found, question);
   Json entry = {{"line", lines[*at].text}};
   if (!before.empty()) entry["after"] = before;
   return entry;
 }
 
-Json remember_value(const Finding& finding, const Question& question) {
-  const ops::Lines lines = plain_lines(question.page);
-  const auto at = only_line_with(lines, finding.evidence);
-  if (!at || finding.value.is_structured() || finding.value.is_null() || is_about_the_whole_page(question.text))
-    return by_fingerprint(finding, question);
+Json remember_value(const Answer& found, const Question& question) {
+  const wire::Lines lines = plain_lines(question.page);
+  const auto at = only_line_with(lines, found.evidence);
+  if (!at || found.value.is_structured() || found.value.is_null() || is_about_the_whole_page(question.text))
+    return by_fingerprint(found, question);
   const std::string& line = lines[*at].text;
-  const std::string value = ops::escape(io::to_plain_text(finding.value));
+  const std::string value = wire::escape(io::to_plain_text(found.value));
   const std::size_t start = line.find(value);
-  if (value.empty() || start == std::string::npos || start != line.rfind(value))
-    return by_fingerprint(finding, question);
+  if (value.empty() || start == std::string::npos || start != line.rfind(value)) return by_fingerprint(found, question);
   Json entry = {{"prefix", line.substr(0, start)}, {"suffix", line.substr(start + value.size())}};
   if (!stands_alone(line.substr(0, start) + " " + line.substr(start + value.size()), question)) {
-    if (*at == 0 || !stands_alone(lines[*at - 1].text, question)) return by_fingerprint(finding, question);
+    if (*at == 0 || !stands_alone(lines[*at - 1].text, question)) return by_fingerprint(found, question);
     entry["after"] = lines[*at - 1].text;
   }
   const auto recalled = recall(entry, question.page);
-  return recalled && recalled->value == finding.value ? entry : by_fingerprint(finding, question);
+  return recalled && recalled->value == found.value ? entry : by_fingerprint(found, question);
 }
 
-std::optional<Finding> recall(const Json& entry, const Page& page) {
+std::optional<Answer> recall(const Json& entry, const Snapshot& page) {
   if (entry.contains("fingerprint")) {
     if (entry["fingerprint"] != fingerprint(page)) return std::nullopt;
-    return Finding{io::member(entry, "answer"), "the page reads the same as when this was answered",
-                   io::string_member(entry, "evidence")};
+    return Answer{io::member(entry, "answer"), "the page reads the same as when this was answered",
+                  io::string_member(entry, "evidence")};
   }
   const std::string prefix = io::string_member(entry, "prefix");
   const std::string suffix = io::string_member(entry, "suffix");
-  const ops::Lines lines = plain_lines(page);
-  std::vector<Finding> found;
+  const wire::Lines lines = plain_lines(page);
+  std::vector<Answer> found;
   for (std::size_t index = 0; index < lines.size(); ++index) {
     const std::string& line = lines[index].text;
     if (entry.contains("after") && (index == 0 || entry["after"] != lines[index - 1].text)) continue;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ops/operation.hpp"
+#include "wire/targets.hpp"
 
 namespace tiller::language {
 namespace {
@@ -47,11 +47,11 @@ const std::vector<NounPattern>& noun_patterns() {
   return patterns;
 }
 
-std::optional<Json> parse_element(Tokens phrase, std::string_view role) {
-  std::optional<Json> target;
+std::optional<core::Locator> parse_element(Tokens phrase, std::string_view role) {
+  std::optional<core::Locator> target;
   const auto by_role = [&](std::string_view wanted, Tokens words) {
     if (const auto name = parse_name(words); name && !name->empty())
-      target = Json{{"by", "role"}, {"value", ops::role_value(wanted, *name)}};
+      target = core::Locator::of({.value = std::string(wanted), .name = name});
     return target.has_value();
   };
   static const Pattern by_strategy("the? element|elements? with? {by} {\"value}");
@@ -60,14 +60,14 @@ std::optional<Json> parse_element(Tokens phrase, std::string_view role) {
                                           "class", "testid", "placeholder", "role"};
     const std::string by = text::lower(slots.at("by")[0].text);
     if (slots.at("by").size() == 1 && std::ranges::find(strategies, by) != strategies.end())
-      target = Json{{"by", by}, {"value", slots.at("value")[0].text}};
+      target = wire::locator_for(by, slots.at("value")[0].text);
     return target.has_value();
   });
   if (target) return target;
   const std::string& word = phrase[0].text;
   if (phrase.size() == 1 && !phrase[0].is_quoted && word.size() > 1 && word[0] == 'e' &&
       std::ranges::all_of(word.substr(1), text::is_digit))
-    return Json{{"ref", word}};
+    return core::Locator::of(wire::parse_ref(word));
   for (const NounPattern& noun : noun_patterns()) {
     // "Select June from the Month field" is still about a dropdown, and "Check the Terms box" about a checkbox.
     const std::string_view wanted =
@@ -101,7 +101,7 @@ std::optional<std::string> parse_name(Tokens phrase) {
   return text::join(words, " ");
 }
 
-std::optional<Json> parse_target(Tokens phrase, std::string_view role) {
+std::optional<core::Locator> parse_target(Tokens phrase, std::string_view role) {
   const std::string places = "row|card|item|section|dialog|form|panel|group|line|entry|modal";
   static const std::vector<Pattern> scoped{
       Pattern("{element} in|within|inside|on|of|for the " + places +
@@ -110,12 +110,12 @@ std::optional<Json> parse_target(Tokens phrase, std::string_view role) {
       Pattern("{element} in|within|inside|for|under|beside {\"scope}"),
       Pattern("{element} next to {\"scope}"),
   };
-  std::optional<Json> target;
+  std::optional<core::Locator> target;
   for (const Pattern& pattern : scoped) {
     const bool matched = pattern.match(phrase, [&](const Slots& slots) {
       const auto scope = parse_name(slots.at("scope"));
       target = scope && !scope->empty() ? parse_element(slots.at("element"), role) : std::nullopt;
-      if (target) (*target)["within"] = *scope;
+      if (auto* query = target ? std::get_if<core::Query>(&target->steps.front()) : nullptr) query->within = *scope;
       return target.has_value();
     });
     if (matched) return target;

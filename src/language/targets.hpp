@@ -1,13 +1,13 @@
 // Reads a phrase such as `the "Remove" button in the row containing "Green tea"` as a target.
 #pragma once
 
-#include "io/json.hpp"
+#include "core/locator.hpp"
 #include "language/pattern.hpp"
 
 namespace tiller::language {
 
-/// The target's fields. `role` is what to look for when the phrase has no noun such as "button".
-std::optional<Json> parse_target(Tokens phrase, std::string_view role);
+/// `role` is what to look for when the phrase has no noun such as "button".
+std::optional<core::Locator> parse_target(Tokens phrase, std::string_view role);
 
 /// A quotation, or a few plain words that are surely a name, not a description or a further step.
 std::optional<std::string> parse_name(Tokens phrase);

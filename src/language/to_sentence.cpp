@@ -2,30 +2,31 @@
 
 #include "language/grammar.hpp"
 #include "language/sentences.hpp"
+#include "wire/targets.hpp"
 
 namespace tiller::language {
 namespace {
 
-std::string phrase_for(const ops::Target& target) {
+std::string phrase_for(const core::Query& locator) {
   static const std::map<std::string, std::string> nouns{
       {"button", "button"},    {"link", "link"},          {"textbox", "field"},      {"searchbox", "field"},
       {"spinbutton", "field"}, {"field", "field"},        {"checkbox", "checkbox"},  {"switch", "switch"},
       {"toggle", "checkbox"},  {"radio", "radio button"}, {"combobox", "dropdown"},  {"dropdown", "dropdown"},
       {"tab", "tab"},          {"option", "option"},      {"menuitem", "menu item"}, {"slider", "slider"},
       {"heading", "heading"}};
-  const Locator& locator = target.locator;
-  std::string phrase = fmt::format("the element with {} {}", locator.by, to_quotation(locator.value));
-  if (locator.by == "role" && locator.name) {
-    const auto noun = nouns.find(locator.role);
+  std::string phrase =
+      fmt::format("the element with {} {}", name_of(locator.by), to_quotation(wire::written_value(locator)));
+  if (locator.name) {
+    const auto noun = nouns.find(locator.value);
     if (noun != nouns.end()) phrase = fmt::format("the {} {}", to_quotation(*locator.name), noun->second);
-    if (locator.role == "control" || locator.role == "any" || locator.role == "clickable")
+    if (locator.value == "control" || locator.value == "any" || locator.value == "clickable")
       phrase = to_quotation(*locator.name);
   }
   return locator.within.empty() ? phrase
                                 : fmt::format("{} in the row containing {}", phrase, to_quotation(locator.within));
 }
 
-std::string wording_of(const ops::Operation& operation) {
+std::string wording_of(const core::Command& operation) {
   static const std::map<std::string, std::string> forms{{"navigate", "Go to {url}"},
                                                         {"click_element", "Click {target}"},
                                                         {"double_click", "Double-click {target}"},
@@ -42,36 +43,40 @@ std::string wording_of(const ops::Operation& operation) {
                                                         {"close_tab", "Close the tab"},
                                                         {"expect", "Check that the page shows {text}"},
                                                         {"wait_for", "Wait for {text}"}};
-  std::string form = forms.contains(operation.type()) ? forms.at(operation.type()) : "";
-  if (operation.type() == "set_checked") form = operation.flag("checked") ? "Check {target}" : "Uncheck {target}";
-  if (operation.type() == "handle_dialog")
-    form = operation.has("accept") && !operation.flag("accept") ? "Dismiss the dialog" : "Accept the dialog";
-  if (operation.type() == "expect" && operation.flag("not")) form = "Check that the page does not show {text}";
-  const auto quoted = [&](std::string_view field) { return to_quotation(operation.text(field)); };
+  const Json json = wire::to_json(operation);
+  const std::string type(operation.type());
+  std::string form = forms.contains(type) ? forms.at(type) : "";
+  if (const auto* toggle = operation.as<command::SetChecked>())
+    form = toggle->checked ? "Check {target}" : "Uncheck {target}";
+  if (const auto* answer = operation.as<command::HandleDialog>())
+    form = answer->accept == false ? "Dismiss the dialog" : "Accept the dialog";
+  if (operation.is<command::Expect>() && io::flag_member(json, "not"))
+    form = "Check that the page does not show {text}";
+  const auto quoted = [&](std::string_view field) { return to_quotation(io::string_member(json, field)); };
+  const core::Query* query = operation.target() != nullptr ? operation.target()->query() : nullptr;
   return fmt::format(fmt::runtime(form), fmt::arg("url", quoted("url")), fmt::arg("text", quoted("text")),
                      fmt::arg("key", quoted("key")), fmt::arg("file", quoted("filePath")),
-                     fmt::arg("target", operation.target() ? phrase_for(*operation.target()) : ""));
+                     fmt::arg("target", query != nullptr ? phrase_for(*query) : ""));
 }
 
 /// Apart from the role, which a sentence says more loosely.
-Json gist(const ops::Operation& operation) {
-  Json json = operation.json();
-  if (const auto& target = operation.target(); target && target->locator.name) json["value"] = *target->locator.name;
-  if (operation.type() == "handle_dialog" && !operation.has("accept")) json["accept"] = true;
-  std::map<std::string, Json> sorted;
-  for (const auto& [key, value] : json.items()) sorted[key] = value;
-  return sorted;
+Json meaning_of(core::Command operation) {
+  for (core::Locator* target : operation.targets()) {
+    if (auto* query = std::get_if<core::Query>(&target->steps.front()); query != nullptr && query->name)
+      query->value = "any";
+  }
+  if (auto* answer = operation.as<command::HandleDialog>()) answer->accept = answer->accept.value_or(true);
+  return wire::to_json(operation);
 }
 
 }  // namespace
 
-std::string to_sentence(const Json& json) {
-  const ops::Operation operation(json);
+std::string to_sentence(const core::Command& operation) {
   std::string sentence = wording_of(operation);
   // Words are used only when they read back as the same operation.
   const auto parsed = text::contains(sentence, "\n") ? std::nullopt : parse_step(sentence);
-  if (parsed && parsed->size() == 1 && gist(parsed->front()) == gist(operation)) return sentence;
-  return "Run the operation `" + text::replace_all(io::to_text(operation.json()), "`", "\\u0060") + "`";
+  if (parsed && parsed->size() == 1 && meaning_of(parsed->front()) == meaning_of(operation)) return sentence;
+  return "Run the operation `" + text::replace_all(io::to_text(wire::to_json(operation)), "`", "\\u0060") + "`";
 }
 
 }  // namespace tiller::language

@@ -80,7 +80,7 @@ std::string Model::name() const {
 }
 
 Task<io::HttpResponse> Model::send_with_retries(const io::HttpRequest& request, const Deadline& deadline) {
-  const Deadline limit = deadline.renewed(timeout_);
+  const Deadline limit = deadline.within(timeout_);
   for (int attempt = 0;; ++attempt) {
     // A connection that was kept open may have been closed by the other end, so one failure is tried again at once.
     std::optional<Millis> delay = Millis(0);

@@ -82,7 +82,7 @@ Json id_near_start(const std::string& text) {
 void Server::receive(const std::string& text) {
   if (text::trim(text).empty()) return;
   try {
-    io::start(answer(io::parse_json(text, "the message"), {.send = send_}));
+    received_.start(answer(io::parse_json(text, "the message"), {.send = send_}));
   } catch (const Error& error) {
     send_(error.code() == Code::limit ? failure(id_near_start(text), RpcError(invalid_request, error.what()))
                                       : failure(nullptr, RpcError(unparsable, error.what())));

@@ -49,6 +49,7 @@ class Server {
   std::map<std::string, std::shared_ptr<Cancellation>> calls_;  // By the request's id, as JSON.
   std::size_t unanswered_ = 0;
   Signal answered_;
+  io::TaskGroup received_;
 };
 
 /// Serves standard input and output until the input ends or `stop` is cancelled.

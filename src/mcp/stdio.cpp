@@ -25,7 +25,7 @@ Task<> serve_stdio(session::Workspace& workspace, std::shared_ptr<Cancellation> 
   const Deadline running = Deadline(workspace.loop).cancelled_by(std::move(stop));
   co_await io::failure_of(closed.wait(running));
   is_open = false;
-  const Deadline finishing = running.renewed(grace);
+  const Deadline finishing = running.within(grace);
   co_await server.finish(finishing);
   co_await toolbox.close();
   const Deadline writing(workspace.loop, grace);

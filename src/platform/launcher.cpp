@@ -2,18 +2,21 @@
 
 #include <algorithm>
 
-#include "appium/app_surface.hpp"
+#include "appium/app_page.hpp"
 #include "chromium/remote.hpp"
 #include "firefox/browser.hpp"
+#include "io/log.hpp"
 #include "io/queue.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
-#include "web/web_surface.hpp"
+#include "web/web_context.hpp"
 
 namespace tiller::platform {
 namespace {
 
-bool is_headless(const SurfaceOptions& options) { return options.headless || !io::has_display(); }
+constexpr Millis launch_timeout{60'000};
+
+bool is_headless(const ContextOptions& options) { return options.headless || !io::has_display(); }
 
 /// The running browsers of one kind. Drivers that want the same options share one, unless it has a lasting profile.
 template <class Browser, class Options>
@@ -26,6 +29,7 @@ class Pool {
     for (const auto& each : running_) {
       if (each.first == options) co_return each.second;
     }
+    log::at(log::Level::info, "starting {}", options.executable.string());
     const auto browser = co_await Browser::launch(options, deadline);
     running_.emplace_back(options, browser);
     co_return browser;
@@ -37,8 +41,8 @@ class Pool {
 };
 
 template <class Browser>
-Task<std::unique_ptr<Surface>> open_in(std::shared_ptr<Browser> browser, const SurfaceOptions& options,
-                                       const Deadline& deadline) {
+Task<std::unique_ptr<core::Context>> open_in(std::shared_ptr<Browser> browser, const ContextOptions& options,
+                                             const Deadline& deadline) {
   std::unique_ptr<web::Port> port;
   std::optional<Error> failure;
   try {
@@ -46,20 +50,21 @@ Task<std::unique_ptr<Surface>> open_in(std::shared_ptr<Browser> browser, const S
   } catch (const Error& error) {
     failure = error;
   }
-  if (!failure) co_return co_await web::open_surface(std::move(port), options, deadline);
+  if (!failure) co_return co_await web::open_context(std::move(port), options, deadline);
   const Deadline tidying(deadline.loop(), Millis(5000));
   co_await browser->close(tidying);
   throw Error(*failure);
 }
 
-class Launcher final : public Platforms {
+class Launcher final : public core::Platforms {
  public:
   Launcher(const Settings& settings, io::HttpClient& http) : settings_(settings), http_(http) {}
 
-  Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
+  Task<std::unique_ptr<core::Context>> open(const ContextOptions& options, const Deadline& caller) override {
     const std::string url = options.server_url.empty() ? settings_.browser_url : options.server_url;
     if (options.platform == "android" || options.platform == "ios")
-      co_return co_await appium::open_app(url, options, http_, deadline);
+      co_return co_await appium::open_app(url, options, http_, caller);
+    const Deadline deadline = caller.within(launch_timeout);
 
     chromium::LaunchOptions launch{.headless = options.headless,
                                    .sandbox = settings_.sandbox,
@@ -81,8 +86,8 @@ class Launcher final : public Platforms {
   }
 
  private:
-  Task<std::unique_ptr<Surface>> open_firefox(fs::path executable, const SurfaceOptions& options,
-                                              const Deadline& deadline) {
+  Task<std::unique_ptr<core::Context>> open_firefox(fs::path executable, const ContextOptions& options,
+                                                    const Deadline& deadline) {
     if (settings_.transport == "pipe")
       throw Error::unavailable(Code::unsupported, "Firefox can be driven only through a port, not --transport pipe");
     const firefox::LaunchOptions launch{.executable = std::move(executable),
@@ -101,7 +106,7 @@ class Launcher final : public Platforms {
 
 }  // namespace
 
-BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& options) {
+BrowserChoice choose_browser(const Settings& settings, const ContextOptions& options) {
   const std::string& named = settings.browser_path;
   std::string kind = options.platform.empty() ? settings.browser : options.platform;
   if (!named.empty()) {
@@ -129,13 +134,13 @@ BrowserChoice choose_browser(const Settings& settings, const SurfaceOptions& opt
   return {"chrome", *found};
 }
 
-std::string browser_place(const Settings& settings, const SurfaceOptions& options) {
+std::string browser_place(const Settings& settings, const ContextOptions& options) {
   if (settings.browser_url.empty()) return choose_browser(settings, options).executable.string();
   const auto url = io::parse_url(io::complete_url(settings.browser_url, ""));
   return url ? url->origin() : "a remote browser";
 }
 
-std::unique_ptr<Platforms> make_platforms(const Settings& settings, io::HttpClient& http) {
+std::unique_ptr<core::Platforms> make_platforms(const Settings& settings, io::HttpClient& http) {
   return std::make_unique<Launcher>(settings, http);
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/saved_state.hpp"
 #include "io/url.hpp"
 #include "session/devices.hpp"
 #include "session/session.hpp"
@@ -42,12 +43,12 @@ class Option {
   const Json& value_;
 };
 
-void read_proxy(const Option& option, SurfaceOptions& surface) {
-  surface.proxy = option.json().is_string() ? option.text() : io::string_member(option.object(), "server");
-  option.require(!surface.proxy.empty(), "an object with a \"server\"");
-  surface.proxy_bypass = io::string_member(option.json(), "bypass");
+void read_proxy(const Option& option, ContextOptions& context) {
+  context.proxy = option.json().is_string() ? option.text() : io::string_member(option.object(), "server");
+  option.require(!context.proxy.empty(), "an object with a \"server\"");
+  context.proxy_bypass = io::string_member(option.json(), "bypass");
   if (const std::string user = io::string_member(option.json(), "username"); !user.empty()) {
-    surface.proxy_credentials = {"", user, io::string_member(option.json(), "password")};
+    context.proxy_credentials = {"", user, io::string_member(option.json(), "password")};
   }
 }
 
@@ -63,41 +64,42 @@ void read_viewport(const Option& option, Viewport& viewport) {
 }
 
 /// False for an option that is not about the browser.
-bool read_browser_option(const Option& option, const Settings& settings, SurfaceOptions& surface) {
+bool read_browser_option(const Option& option, const Settings& settings, ContextOptions& context) {
   if (option.is("platformName") || option.is("browserName")) {
     const std::string name = text::lower(option.text());
     option.require(text::contains(" chrome chromium firefox android ios ", " " + name + " "),
                    "chrome, chromium, firefox, android or ios");
-    surface.platform = name == "chromium" ? "chrome" : name;
+    context.platform = name == "chromium" ? "chrome" : name;
   } else if (option.is("headless")) {
-    surface.headless = option.flag();
+    context.headless = option.flag();
   } else if (option.is("cookies")) {
-    surface.cookies = option.array();
     const auto is_whole = [](const Json& cookie) {
       return cookie.contains("name") && cookie.contains("value") &&
              (cookie.contains("domain") || cookie.contains("url"));
     };
-    option.require(std::ranges::all_of(surface.cookies, is_whole),
+    option.require(std::ranges::all_of(option.array(), is_whole),
                    "an array of objects with a name, a value, and a domain or url");
+    context.cookies.clear();
+    for (const Json& cookie : option.array()) context.cookies.push_back(core::read_cookie(cookie));
   } else if (option.is("headers")) {
     for (const auto& [name, value] : option.object().items())
-      surface.headers.emplace_back(name, io::to_plain_text(value));
+      context.headers.emplace_back(name, io::to_plain_text(value));
   } else if (option.is("permissions")) {
-    surface.permissions = option.texts();
+    context.permissions = option.texts();
   } else if (option.is("proxy")) {
-    read_proxy(option, surface);
+    read_proxy(option, context);
   } else if (option.is("userAgent")) {
-    surface.user_agent = option.text();
+    context.user_agent = option.text();
   } else if (option.is("viewport")) {
-    read_viewport(option, surface.viewport);
+    read_viewport(option, context.viewport);
   } else if (option.is("device")) {
-    emulate_device(option.text(), surface);
+    emulate_device(option.text(), context);
   } else if (option.is("profile")) {
     const std::string name = option.text();
     option.require(!name.empty() && name[0] != '.' && !text::contains(name, "/"), "a plain name");
-    surface.profile = settings.home / "profiles" / name;
+    context.profile = settings.home / "profiles" / name;
   } else if (option.is("autoswitchToNewTab")) {
-    surface.follows_new_tabs = option.flag();
+    context.follows_new_tabs = option.flag();
   } else {
     return false;
   }
@@ -119,17 +121,17 @@ bool is_for_app(const Json& given) {
 }
 
 void read_options(const Json& given, const Settings& settings, Capabilities& capabilities) {
-  SurfaceOptions& surface = capabilities.driver.surface;
+  ContextOptions& context = capabilities.driver.context;
   const bool is_app = is_for_app(given);
-  if (is_app) surface.platform = text::lower(io::string_member(given, "platformName")) == "ios" ? "ios" : "android";
+  if (is_app) context.platform = text::lower(io::string_member(given, "platformName")) == "ios" ? "ios" : "android";
   // A device goes first, so that a viewport or a user agent beside it wins.
-  if (given.contains("device")) read_browser_option(Option("device", given["device"]), settings, surface);
+  if (given.contains("device")) read_browser_option(Option("device", given["device"]), settings, context);
   for (const auto& [name, value] : given.items()) {
     const Option option(name, value);
     if (value.is_null() || option.is("device")) continue;
     if (is_for_server(name) || (is_app && (option.is("platformName") || option.is("browserName")))) {
-      surface.server_capabilities[name] = value;
-    } else if (read_browser_option(option, settings, surface)) {
+      context.server_capabilities[name] = value;
+    } else if (read_browser_option(option, settings, context)) {
       continue;
     } else if (option.is("alumnium:options") || option.is("tiller:options") || option.is("driverSettings")) {
       read_options(option.object(), settings, capabilities);
@@ -144,10 +146,7 @@ void read_options(const Json& given, const Settings& settings, Capabilities& cap
     } else if (option.is("excludedAttributes") || option.is("excludeAttributes")) {
       capabilities.excluded_attributes = option.texts();
     } else {
-      // A caller that could name the executable, or its flags, could run any program.
-      const bool names_program = option.is("executablePath") || option.is("goog:chromeOptions");
-      capabilities.warnings.push_back(fmt::format("\"{}\" is not supported, and was ignored{}", text::shorten(name, 60),
-                                                  names_program ? "; set TILLER_BROWSER_PATH instead" : ""));
+      capabilities.ignored.push_back(text::shorten(name, 60));
     }
   }
 }

@@ -25,13 +25,13 @@ constexpr auto devices = std::to_array<Device>({
 
 }  // namespace
 
-void emulate_device(const std::string& name, SurfaceOptions& surface) {
+void emulate_device(const std::string& name, ContextOptions& context) {
   text::Strings names;
   for (const Device& device : devices) {
     names.emplace_back(device.name);
     if (text::words(name) != text::words(device.name)) continue;
-    surface.viewport = {device.width, device.height, device.scale, true, true};
-    surface.user_agent =
+    context.viewport = {device.width, device.height, device.scale, true, true};
+    context.user_agent =
         fmt::format("Mozilla/5.0 ({}) {}", device.system,
                     text::contains(device.system, "Android")
                         ? "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"

@@ -7,12 +7,12 @@ namespace tiller::session {
 
 /// What `start_driver` can ask for.
 struct Capabilities {
-  ops::DriverOptions driver;
+  core::Options driver;
   language::AgentOptions agent;
   bool reports_changes = true;
   bool full_page_screenshots = false;
   text::Strings excluded_attributes;
-  text::Strings warnings;
+  text::Strings ignored;  ///< The names of those that tiller does not support.
 };
 
 class Workspace {
@@ -20,7 +20,7 @@ class Workspace {
   /// With `confines_files`, callers may name only files under the working directory, the home and the roots.
   Workspace(io::Loop& event_loop, Settings chosen, bool confines_files);
   /// For tests, and for hosts that bring their own screens.
-  Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<Platforms> own_platforms);
+  Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<core::Platforms> own_platforms);
 
   /// What the settings ask for.
   [[nodiscard]] Capabilities defaults() const;
@@ -31,7 +31,7 @@ class Workspace {
   llm::Model model;
   FileAccess files;
   AllowedHosts allowed_hosts;
-  std::unique_ptr<Platforms> platforms;
+  std::unique_ptr<core::Platforms> platforms;
 
  private:
   Json usual_capabilities_;
@@ -57,14 +57,15 @@ class Session {
 
   const std::string id;
   const Capabilities capabilities;
-  ops::Driver driver;
+  driver::Driver driver;
   language::Agent agent;
   int pictures_saved = 0;
 
  private:
-  void record(const ops::Operation& operation, const ops::StepResult& result);
+  void record(core::Command operation, const wire::Report& result);
 
-  std::vector<Json> recording_;
+  Subscription recorder_;
+  std::vector<core::Command> recording_;
   bool recording_is_cut_ = false;
 };
 

@@ -39,6 +39,7 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"llm.timeout", "--llm-timeout", "How long a model call may take, in milliseconds (90000)"},
     {"model.evaluate", "--model-evaluate", "Let the model run scripts in pages", true},
     {"frozen", "--frozen", "Fail where the replay cache has no answer, rather than ask the model", true},
+    {"log.level", "--log-level", "Log on standard error: off (the default), error, warning, info or debug"},
     {"trace", "--trace", "Show where each call's time and round trips went", true},
 });
 
@@ -188,6 +189,7 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("llm.timeout", settings.llm_timeout_ms, an_hour);
   sources.read("model.evaluate", settings.model_may_evaluate);
   sources.read("frozen", settings.frozen);
+  sources.read_choice("log.level", settings.log_level, {"off", "error", "warning", "info", "debug"});
   sources.read("trace", settings.trace);
   return settings;
 }

@@ -61,6 +61,7 @@ struct Settings {
   bool model_may_evaluate = false;
   bool frozen = false;
 
+  std::string log_level = "off";
   bool trace = false;
   Variables variables;
 };

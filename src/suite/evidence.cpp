@@ -1,7 +1,5 @@
 #include "suite/evidence.hpp"
 
-#include "ops/handlers.hpp"
-
 namespace tiller::suite {
 namespace {
 
@@ -12,20 +10,22 @@ std::string last_of(text::Strings lines) {
   return lines.empty() ? "(none)" : text::join(lines, "\n");
 }
 
-Task<> add_browser_parts(ops::Driver& driver, std::string& report, const Deadline& deadline) {
-  Surface* const surface = co_await driver.surface(deadline);
+Task<> add_browser_parts(driver::Driver& driver, std::string& report, const Deadline& deadline) {
+  core::Context* const opened = co_await driver.context(deadline);
+  core::BrowserContext& context = opened->in_browser("the console");
+  core::Progress progress = driver.reading_progress(deadline);
   text::Strings lines;
-  for (const ConsoleEntry& entry : surface->console())
-    lines.push_back(entry.level + " " + ops::quote(driver.secrets().redact(entry.text), 1000));
+  for (const event::ConsoleMessage& entry : context.console())
+    lines.push_back(entry.level + " " + wire::quote(driver.secrets().redact(entry.text), 1000));
   report += "\n\nConsole:\n" + last_of(std::exchange(lines, {}));
-  const std::vector<NetworkEntry> requests = co_await surface->network(true, deadline);
+  const std::vector<NetworkEntry> requests = co_await context.network(true, progress);
   for (const NetworkEntry& entry : requests) {
     const bool is_asset = entry.type != "Document" && entry.type != "XHR" && entry.type != "Fetch";
     if (!is_asset || entry.status >= 400 || !entry.failure.empty())
-      lines.push_back(ops::render_request(entry, true, driver.secrets()));
+      lines.push_back(wire::render_request(entry, true, driver.secrets()));
   }
   report += "\n\nThe page's requests:\n" + last_of(lines);
-  const ops::SnapshotRequest request{.max_tokens = 3000};
+  const wire::SnapshotRequest request{.max_tokens = 3000};
   const std::string snapshot = co_await driver.snapshot(request, deadline);
   report += "\n\nSnapshot:\n" + snapshot;
 }
@@ -36,13 +36,13 @@ std::string folder_for(const std::string& file, const std::string& name) {
   return text::slug(name, 50) + "-" + text::fingerprint(file + "\n" + name).substr(10);
 }
 
-Task<std::string> save_screenshot(ops::Driver& driver, fs::path run_folder, std::string name,
+Task<std::string> save_screenshot(driver::Driver& driver, fs::path run_folder, std::string name,
                                   const Deadline& deadline) {
   if (!driver.is_open() || driver.url() == "about:blank") co_return "";
-  const ops::PictureRequest request{.capture = {.as_jpeg = true}, .fits_a_model = true, .is_background = true};
+  const core::PictureRequest request{.capture = {.as_jpeg = true}, .fits_a_model = true, .is_background = true};
   try {
-    const ops::Picture picture = co_await driver.screenshot(request, deadline);
-    co_await ops::write_picture(picture, run_folder / name, deadline);
+    const core::Picture picture = co_await driver.screenshot(request, deadline);
+    co_await core::write_picture(picture, run_folder / name, deadline);
   } catch (const Error& error) {
     if (error.code() == Code::storage) throw;
     co_return "";
@@ -50,14 +50,14 @@ Task<std::string> save_screenshot(ops::Driver& driver, fs::path run_folder, std:
   co_return name;
 }
 
-Task<> collect_evidence(ops::Driver* driver, fs::path run_folder, std::string folder, store::TestRecord& test,
+Task<> collect_evidence(driver::Driver* driver, fs::path run_folder, std::string folder, store::TestRecord& test,
                         const Deadline& deadline) {
   std::string report =
       fmt::format("{} in {} failed at {}\n\n{}", test.name, test.file, text::now_as("%Y-%m-%d %H:%M:%S"), test.error);
   if (driver != nullptr && driver->is_open()) {
     text::Strings lines;
-    for (const auto& exchange : driver->exchanges)
-      lines.push_back(ops::render_request(exchange.entry, true, driver->secrets()));
+    for (const auto& exchange : driver->exchanges())
+      lines.push_back(wire::render_request(exchange.entry, true, driver->secrets()));
     if (!lines.empty()) report += "\n\nThe test's own requests:\n" + last_of(lines);
     const auto failure = co_await io::failure_of(add_browser_parts(*driver, report, deadline));
     if (failure) report += "\n\nThe page could not be read: " + failure->describe();

@@ -92,7 +92,7 @@ Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results&
   std::string output;
   try {
     io::Process process(deadline.loop(), launch);
-    const Deadline limit = deadline.renewed(options.run_timeout.value_or(run_limit));
+    const Deadline limit = deadline.within(options.run_timeout.value_or(run_limit));
     const auto stopped = co_await io::failure_of(process.exit_status(limit));
     const Deadline now(deadline.loop(), Millis(0));
     status = co_await process.exit_status(now);

@@ -22,7 +22,7 @@ struct Job {
   const Section* test;
 };
 
-/// A deadline that is cancelled when its time is up, since each step renews the time itself.
+/// A deadline that is cancelled when its time is up, so that the error can say which limit that was.
 class TimeLimit {
  public:
   TimeLimit(const Deadline& outer, Millis limit) : deadline(outer.cancelled_by(expiry_)) {
@@ -56,8 +56,11 @@ class Attempt {
     for (const Step& step : section.steps) {
       const Clock::time_point began = Clock::now();
       store::StepRecord done;
+      bool has_only_looked = false;
       try {
-        done.detail = co_await script.perform(step.text, limit);
+        const Script::Done performed = co_await script.perform(step.text, limit);
+        done.detail = performed.detail;
+        has_only_looked = performed.only_looked;
       } catch (const std::exception&) {
         const Error error = current_error();
         deadline.throw_if_cancelled();
@@ -78,8 +81,8 @@ class Attempt {
         done.screenshot = record.screenshot;
       } else if (options_.takes_step_screenshots && done.is_ok) {
         // A check changes nothing, so the picture before it serves.
-        const bool only_looked = done.detail.starts_with("found ") && !record.steps.empty() &&
-                                 !record.steps.back().screenshot.empty() && done.ms < 50;
+        const bool only_looked =
+            has_only_looked && !record.steps.empty() && !record.steps.back().screenshot.empty() && done.ms < 50;
         if (only_looked) done.screenshot = record.steps.back().screenshot;
         if (!only_looked)
           done.screenshot =
@@ -91,17 +94,9 @@ class Attempt {
     }
   }
 
-  Task<> use_state(const char* type, const fs::path& file, const Deadline& deadline) {
-    // The file and the operation are tiller's own, whatever callers are confined to.
-    ops::DriverOptions& options = session.driver.options();
-    const Subscription restoring(&options,
-                                 [files = std::exchange(options.surface.files, FileAccess()),
-                                  operations = std::exchange(options.operations, {})](ops::DriverOptions* own) {
-                                   own->surface.files = files;
-                                   own->operations = operations;
-                                 });
-    const ops::Operation operation(Json{{"type", type}, {"path", file.string()}});
-    const ops::StepResult result = co_await session.driver.run(operation, deadline);
+  Task<> use_state(command::Any action, const Deadline& deadline) {
+    const core::Command operation{std::move(action)};
+    const wire::Report result = co_await session.driver.run(operation, deadline, driver::Origin::tiller);
     if (result.error) throw Error(*result.error);
   }
 
@@ -118,12 +113,12 @@ class Attempt {
   }
 
  private:
-  /// What goes wrong after the first failure excuses nothing.
+  /// Only the first failure decides whether the test gets an extra try.
   void note_cause(const Error& error) {
     if (has_failed) return;
     if (error.is_unavailable()) unavailable = error;
     // A page that crashes its own process leaves the browser alive.
-    lost_browser = error.code() == Code::crashed && !text::contains(error.what(), "page's process");
+    lost_browser = error.code() == Code::crashed && session.driver.has_lost_browser();
   }
 
   static session::Capabilities in_folder(session::Capabilities capabilities, const fs::path& folder) {
@@ -166,10 +161,10 @@ class Runner {
     id_ = results_.begin_run("tiller", jobs_.size());
     if (options_.on_start) options_.on_start(id_);
     const Deadline running = deadline.cancelled_by(abort_);
-    std::vector<Future<>> workers;
-    while (workers.size() < std::min(options_.jobs, jobs_.size())) workers.push_back(io::start(work(running)));
+    io::TaskGroup workers;
+    for (std::size_t count = std::min(options_.jobs, jobs_.size()); count > 0; --count) workers.start(work(running));
     const Deadline unbounded(deadline.loop());
-    for (const auto& worker : workers) co_await worker.wait(unbounded);
+    co_await workers.join(unbounded);
     results_.finish_run(id_, elapsed_since(began).count(), fault_ ? fault_->describe() : "", fault_.has_value());
     if (fault_ && fault_->code() != Code::cancelled) throw Error(*fault_);
     co_return results_.run(id_).value_or(store::RunRecord());
@@ -189,38 +184,39 @@ class Runner {
     preparation.values = attempt.script.values();
     if (attempt.has_failed || !attempt.session.driver.is_open()) co_return;
     preparation.state = scratch_.path() / (folder_for(suite.file.string(), "state") + ".json");
-    co_await attempt.use_state("save_state", preparation.state, limit.deadline);
+    const command::SaveState saving{preparation.state.string()};
+    co_await attempt.use_state(saving, limit.deadline);
   }
 
   Task<> prepare(const Suite& suite, Preparation& preparation, const Deadline& deadline) {
     const Subscription turn = co_await preparation.once.enter(deadline);
     if (suite.before_all.steps.empty() || std::exchange(preparation.has_run, true)) co_return;
-    int excused = 0;
-    for (int tries = 0; tries == 0 || (tries <= options_.retries + excused && !preparation.record.error.empty());
+    int extra_tries = 0;
+    for (int tries = 0; tries == 0 || (tries <= options_.retries + extra_tries && !preparation.record.error.empty());
          ++tries) {
       preparation.record = {.file = suite.file.string(), .name = "The set-up"};
       Attempt attempt(workspace_, options_, results_.folder_of(id_), folder_for(suite.file.string(), "before all"),
                       suite, Json::object());
       co_await attempt.finish(prepare_steps(attempt, suite, preparation, deadline), preparation.record, deadline);
-      excuse(attempt, excused);
+      grant_extra_try(attempt, extra_tries);
     }
   }
 
   /// A grid's node may go at any time, through no fault of the test, which then gets another try on another node.
-  bool excuse(const Attempt& attempt, int& excused) const {
+  bool grant_extra_try(const Attempt& attempt, int& extra_tries) const {
     const bool has_no_browser = attempt.unavailable && attempt.unavailable->code() == Code::browser;
-    const bool is_excused =
-        !workspace_.settings.browser_url.empty() && (attempt.lost_browser || has_no_browser) && excused < 2;
-    excused += is_excused ? 1 : 0;
-    return is_excused;
+    const bool is_granted =
+        !workspace_.settings.browser_url.empty() && (attempt.lost_browser || has_no_browser) && extra_tries < 2;
+    extra_tries += is_granted ? 1 : 0;
+    return is_granted;
   }
 
   Task<> test_steps(Attempt& attempt, Job job, const Preparation& preparation, store::TestRecord& record,
                     const Deadline& deadline) {
     const TimeLimit limit(deadline, options_.test_timeout);
     if (!preparation.state.empty()) {
-      co_await attempt.session.driver.surface(limit.deadline);
-      co_await attempt.use_state("load_state", preparation.state, limit.deadline);
+      const command::LoadState loading{preparation.state.string()};
+      co_await attempt.use_state(loading, limit.deadline);
     }
     co_await attempt.perform(job.suite->before_each, record, limit.deadline, deadline);
     if (!attempt.has_failed) co_await attempt.perform(*job.test, record, limit.deadline, deadline);
@@ -237,19 +233,20 @@ class Runner {
     record.file = job.suite->file.string();
     record.name = job.test->name;
     record.status = "error";
-    int excused = 0;
+    int extra_tries = 0;
     for (int tries = 1;
-         preparation.record.error.empty() && record.has_failed() && tries <= options_.retries + excused + 1; ++tries) {
+         preparation.record.error.empty() && record.has_failed() && tries <= options_.retries + extra_tries + 1;
+         ++tries) {
       record.steps.clear();
       record.attempts = tries;
       Attempt attempt(workspace_, options_, results_.folder_of(id_),
                       fmt::format("{}/{}", folder_for(record.file, record.name), tries), *job.suite,
                       preparation.values);
       co_await attempt.finish(test_steps(attempt, job, preparation, record, deadline), record, deadline);
-      if (excuse(attempt, excused)) continue;
+      if (grant_extra_try(attempt, extra_tries)) continue;
       // Without a browser no other test can pass either.
       if (attempt.unavailable && attempt.unavailable->code() != Code::model) throw Error(*attempt.unavailable);
-      record.status = attempt.has_failed ? "failed" : tries > excused + 1 ? "flaky" : "passed";
+      record.status = attempt.has_failed ? "failed" : tries > extra_tries + 1 ? "flaky" : "passed";
     }
     if (record.status == "passed") record.error = record.evidence = record.screenshot = "";
     record.ms = elapsed_since(began).count();

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "core/matching.hpp"
 #include "language/pattern.hpp"
-#include "ops/handlers.hpp"
 
 namespace tiller::suite {
 namespace {
@@ -43,7 +43,7 @@ std::string Script::value_named(const std::string& name) {
       throw Error(Code::invalid, "the variable {} is not set", name.substr(4));
     value = workspace_.settings.variable(name.substr(4));
   } else {
-    const Json* found = ops::field_at(values_, name);
+    const Json* found = core::field_at(values_, name);
     if (found == nullptr)
       throw Error(Code::invalid, "${{{}}} has no value; values come from Use data from, Remember, and ${{env.NAME}}",
                   name);
@@ -81,11 +81,10 @@ std::string Script::fill_in(const std::string& sentence) {
 Task<std::string> Script::remember(std::string what, std::string name, const Deadline& deadline) {
   static const language::Pattern from_response("the? response field? {\"path}");
   if (const auto slots = slots_in(from_response, what)) {
-    const auto& exchanges = session_.driver.exchanges;
-    const Json* value =
-        exchanges.empty() ? nullptr : ops::field_at(io::member(exchanges.back().response, "body"), slots->at("path"));
+    const auto& exchanges = session_.driver.exchanges();
+    const Json* value = exchanges.empty() ? nullptr : core::field_at(exchanges.back().body, slots->at("path"));
     if (value == nullptr)
-      throw Error(Code::not_found, "the last response has no field {}", ops::quote(slots->at("path")));
+      throw Error(Code::not_found, "the last response has no field {}", wire::quote(slots->at("path")));
     values_[name] = *value;
     if (sounds_secret(name) || sounds_secret(what)) session_.driver.secrets().add_password(io::to_plain_text(*value));
     co_return "kept it as ${" + name + "}";
@@ -97,24 +96,32 @@ Task<std::string> Script::remember(std::string what, std::string name, const Dea
   co_return fmt::format("kept {} as ${{{}}}", sounds_secret(name) ? "it" : io::to_text(outcome.value), name);
 }
 
-Task<std::string> Script::perform(const std::string& sentence, const Deadline& deadline) {
+Task<Script::Done> Script::perform(const std::string& sentence, const Deadline& deadline) {
   static const language::Pattern using_data("use|load the? data from|in {file}");
   static const language::Pattern remembering("remember|keep {what} as {name}");
   const std::string filled = fill_in(sentence);
+  Done done;
   if (const auto slots = slots_in(using_data, filled)) {
     const fs::path file = workspace_.files.resolve(folder_ / slots->at("file"));
     const Json data = io::parse_json(io::read_text_file(file), file.string());
     if (!data.is_object()) throw Error(Code::invalid, "{} must hold a JSON object", file.string());
     values_["data"].update(data);
-    co_return "read " + slots->at("file");
+    done.detail = "read " + slots->at("file");
+    co_return done;
   }
-  if (const auto slots = slots_in(remembering, filled))
-    co_return co_await remember(slots->at("what"), slots->at("name"), deadline);
+  if (const auto slots = slots_in(remembering, filled)) {
+    done.detail = co_await remember(slots->at("what"), slots->at("name"), deadline);
+    co_return done;
+  }
   const language::Outcome outcome = co_await session_.agent.perform(filled, deadline);
   if (outcome.error) throw Error(*outcome.error);
-  co_return outcome.source == language::Source::literal
-      ? outcome.explanation
-      : fmt::format("{} ({})", outcome.explanation, name_of(outcome.source));
+  done.only_looked = !outcome.steps.empty() && std::ranges::all_of(outcome.steps, [](const wire::Report& step) {
+    return step.as<outcome::Checked>() != nullptr || step.as<outcome::Found>() != nullptr;
+  });
+  done.detail = outcome.source == language::Source::literal
+                    ? outcome.explanation
+                    : fmt::format("{} ({})", outcome.explanation, name_of(outcome.source));
+  co_return done;
 }
 
 }  // namespace tiller::suite

@@ -11,8 +11,12 @@ class Script {
   /// `values` is what earlier steps have kept. Data files are relative to `folder`.
   Script(session::Session& session, const session::Workspace& workspace, fs::path folder, Json values);
 
-  /// Returns what was done, in words.
-  Task<std::string> perform(const std::string& sentence, const Deadline& deadline);
+  struct Done {
+    std::string detail;  ///< In words.
+    bool only_looked = false;
+  };
+
+  Task<Done> perform(const std::string& sentence, const Deadline& deadline);
   [[nodiscard]] const Json& values() const { return values_; }
 
  private:

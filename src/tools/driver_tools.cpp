@@ -9,26 +9,33 @@ Task<Reply> start_driver(Call& call) {
   session::Workspace& workspace = call.toolbox.workspace();
   session::Capabilities capabilities =
       session::parse_capabilities(io::member(call.arguments, "capabilities"), workspace);
-  capabilities.driver.surface.server_url = call.text("server_url");
+  capabilities.driver.context.server_url = call.text("server_url");
   if (!call.text("server_url").empty()) workspace.allowed_hosts.require(call.text("server_url"));
-  if (!capabilities.driver.surface.headless && !io::has_display())
-    capabilities.warnings.emplace_back("running headless, because there is no display");
+  text::Strings warnings;
+  for (const auto& name : capabilities.ignored) {
+    // A caller that could name the executable, or its flags, could run any program.
+    const bool names_program = name == "executablePath" || name == "goog:chromeOptions";
+    warnings.push_back(fmt::format("\"{}\" is not supported, and was ignored{}", name,
+                                   names_program ? "; set TILLER_BROWSER_PATH instead" : ""));
+  }
+  if (!capabilities.driver.context.headless && !io::has_display())
+    warnings.emplace_back("running headless, because there is no display");
   const auto session = call.toolbox.add_session(capabilities);
   const Subscription turn = co_await session->driver.take_turn(call.deadline);
-  std::string platform;
-  try {
-    const Surface* const surface = co_await session->driver.surface(call.deadline);
-    platform = text::lower(surface->platform());
-  } catch (const std::exception&) {
+  const auto failure = co_await io::failure_of(session->driver.page(call.deadline));
+  if (failure) {
     call.toolbox.remove_session(session->id);
-    throw;
+    co_await session->driver.close(call.deadline);
+    throw Error(*failure);
   }
+  const core::Context* const context = co_await session->driver.context(call.deadline);
+  const std::string platform = text::lower(name_of(context->platform()));
   Json reply = {{"driver_id", session->id},
                 {"id", session->id},
                 {"driver", "tiller"},
                 {"model", workspace.model.name()},
                 {"platform_name", platform}};
-  if (!capabilities.warnings.empty()) reply["warnings"] = capabilities.warnings;
+  if (!warnings.empty()) reply["warnings"] = warnings;
   co_return json_reply(reply);
 }
 

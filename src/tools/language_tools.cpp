@@ -23,7 +23,7 @@ Task<Reply> do_goal(Call& call) {
   save_picture(call, session, "", call.text("goal"));
 
   Json reply = {{"explanation", outcome.explanation}, {"performed_steps", Json::array()}};
-  for (const ops::StepResult& step : outcome.steps) {
+  for (const wire::Report& step : outcome.steps) {
     if (step.is_ok()) reply["performed_steps"].push_back({{"name", step.line}, {"tools", {step.type}}});
   }
   if (session.capabilities.reports_changes) reply["changes"] = outcome.changes;
@@ -59,12 +59,12 @@ Task<Reply> wait(Call& call) {
   const std::string condition = call.text("for");
   if (const auto asked = text::to_number(condition)) {
     const double seconds = std::clamp(*asked, 1.0, 30.0);
-    const Deadline pause = call.deadline.renewed(Millis(static_cast<int>(1000 * seconds)));
+    const Deadline pause = call.deadline.within(Millis(static_cast<int>(1000 * seconds)));
     co_await pause.passing();
     co_return json_reply({{"waited_seconds", seconds}});
   }
   const double seconds = call.has("timeout") ? std::min(call.number("timeout"), 600.0) : 10;
-  const Deadline limit = call.deadline.renewed(Millis(static_cast<int>(1000 * seconds)));
+  const Deadline limit = call.deadline.within(Millis(static_cast<int>(1000 * seconds)));
   const Turn turn = co_await call.toolbox.take_turn(call);
   // A literal check retries by itself, and must not outlast the wait.
   Millis& timeout = turn.session->driver.options().timeout;

@@ -17,6 +17,7 @@ struct TestRuns {
   /// The run that a pytest process records into, when nobody gave it one.
   std::int64_t recorded_id = 0;
   Clock::time_point recording_began;
+  io::TaskGroup tasks;
 };
 
 }  // namespace tiller::tools

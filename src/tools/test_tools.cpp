@@ -51,7 +51,7 @@ Task<> await_run(Call& call) {
   const Future<store::RunRecord> run = *runs.current;
   runs.progress = call.progress;
   const Subscription listening(&runs, [](TestRuns* each) { each->progress = nullptr; });
-  const Deadline limit = call.deadline.renewed(
+  const Deadline limit = call.deadline.within(
       Millis(static_cast<std::int64_t>(1000 * (call.has("wait") ? call.number("wait") : usual_wait_seconds))));
   const bool has_ended = co_await run.wait(limit);
   if (has_ended && std::exchange(runs.current, std::nullopt)) run.take();
@@ -66,7 +66,7 @@ Task<Reply> run_tests(Call& call) {
     if (!call.text("path").empty()) options.paths = {call.toolbox.workspace().files.resolve(call.text("path"))};
     if (call.number("timeout") > 0)
       options.run_timeout = Millis(static_cast<std::int64_t>(1000 * call.number("timeout")));
-    runs.current = io::start(run_in_background(call.toolbox, std::move(options)));
+    runs.current = runs.tasks.start(run_in_background(call.toolbox, std::move(options)));
   }
   co_await await_run(call);
   const auto run = runs.results.run(runs.current_id);
@@ -131,7 +131,7 @@ Task<Reply> get_project_info(Call& call) {
                                                     : "tiller " TILLER_VERSION);
   });
   attempt("Browser: ",
-          [&] { return platform::browser_place(workspace.settings, workspace.defaults().driver.surface); });
+          [&] { return platform::browser_place(workspace.settings, workspace.defaults().driver.context); });
   lines.push_back("Model: " + workspace.model.name());
   attempt("Last run: ", [&] {
     const auto run = call.toolbox.test_runs().results.run();
@@ -164,8 +164,8 @@ Task<Reply> record_test(Call& call) {
       turn.session ? turn.session->driver.secrets() : Secrets(call.toolbox.workspace().settings.variables);
   test.error = text::shorten(mask_credentials(secrets.redact(call.text("error"))), 8000);
   const std::string folder = suite::folder_for(test.file, test.name);
-  ops::Driver* const driver = turn.session ? &turn.session->driver : nullptr;
-  const Deadline limit = call.deadline.renewed(Millis(20'000));
+  driver::Driver* const driver = turn.session ? &turn.session->driver : nullptr;
+  const Deadline limit = call.deadline.within(Millis(20'000));
   if (test.has_failed()) co_await suite::collect_evidence(driver, runs.results.folder_of(id), folder, test, limit);
   if (!test.has_failed() && driver != nullptr)
     test.screenshot = co_await suite::save_screenshot(*driver, runs.results.folder_of(id), folder + "/last.jpg", limit);

@@ -121,7 +121,7 @@ std::shared_ptr<session::Session> Toolbox::session_of(const Call& call) const {
   for (const auto& [open, session] : sessions_) ids.push_back(open);
   if (id.empty())
     throw Error(Code::ambiguous, "several drivers are open, so give a driver_id: {}", text::join(ids, ", "));
-  throw Error(Code::not_found, "there is no driver {}; {}", ops::quote(id, 60),
+  throw Error(Code::not_found, "there is no driver {}; {}", wire::quote(id, 60),
               ids.empty() ? "call start_driver" : "the drivers are " + text::join(ids, ", "));
 }
 

@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "web/frames.hpp"
+#include "web/pointer.hpp"
+
 namespace tiller::web {
 namespace {
 
@@ -9,11 +12,7 @@ namespace {
 constexpr double tile_height = 8000;
 constexpr double tallest = 50'000;
 constexpr double widest = 8000;
-
-Rect rect_in(const Json& wire) {
-  return {io::number_member(wire, "x"), io::number_member(wire, "y"), io::number_member(wire, "width"),
-          io::number_member(wire, "height")};
-}
+constexpr Millis capture_timeout{30'000};
 
 bool holds(const Rect& outer, const Rect& inner) {
   return inner.x >= outer.x && inner.y >= outer.y && inner.x + inner.width <= outer.x + outer.width &&
@@ -30,39 +29,38 @@ struct Placement {
   }
 };
 
-Task<Placement> placement_of(Pointer& pointer, DocumentPtr document, const Deadline& deadline) {
+Task<Placement> placement_of(const View& view, DocumentPtr document, Progress& progress) {
   const Point zero{0, 0};
   const Point one{1, 1};
   Placement placement;
-  placement.origin = co_await pointer.to_viewport(document, zero, deadline);
-  const Point unit = co_await pointer.to_viewport(document, one, deadline);
+  placement.origin = co_await to_viewport(view, document, zero, progress);
+  const Point unit = co_await to_viewport(view, document, one, progress);
   placement.scale = {unit.x - placement.origin.x, unit.y - placement.origin.y};
   co_return placement;
 }
 
-Task<Rect> reveal(View& view, Pointer& pointer, Ref ref, const Deadline& deadline) {
+Task<Rect> reveal(const View& view, Ref ref, Progress& progress) {
   const Place place = view.place_of(ref);
-  const Json box = co_await view.ask(place.document, "revealBox", target_arguments(place), deadline);
-  const Placement placement = co_await placement_of(pointer, place.document, deadline);
-  co_return placement.apply(rect_in(box));
+  const runtime::RevealBox revealing{place.id};
+  const Rect box = co_await view.ask(place.document, revealing, progress);
+  const Placement placement = co_await placement_of(view, place.document, progress);
+  co_return placement.apply(box);
 }
 
 }  // namespace
 
-Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const CaptureRequest& request,
-                          const Deadline& deadline) {
+Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progress& progress) {
   Rect element;
-  if (request.ref != 0) element = co_await reveal(view, pointer, request.ref, deadline);
-  const std::vector<Answer> answers =
-      co_await reader.ask_shown("boxesOf", argument("refs", request.with_refs), deadline);
-  const Json& metrics = io::member(answers.front().value, "viewport");
-  const Rect viewport = rect_in(metrics);
-  const double scale = std::max(io::number_member(metrics, "scale"), 0.1);
+  if (request.ref != 0) element = co_await reveal(view, request.ref, progress);
+  const runtime::LayoutOf asking{request.with_refs};
+  const auto answers = co_await ask_shown(view, asking, progress);
+  const runtime::Layout& layout = answers.front().value;
+  const Rect viewport = layout.viewport;
+  const double scale = std::max(layout.scale, 0.1);
 
   Capture capture;
   Rect& area = capture.area = viewport;
-  if (request.full_page)
-    area = {0, 0, io::number_member(metrics, "pageWidth"), io::number_member(metrics, "pageHeight")};
+  if (request.full_page) area = {0, 0, layout.page_width, layout.page_height};
   if (request.ref != 0) {
     area = {std::max(0.0, std::floor(viewport.x + element.x)), std::max(0.0, std::floor(viewport.y + element.y)),
             std::max(1.0, std::ceil(element.width)), std::max(1.0, std::ceil(element.height))};
@@ -72,19 +70,17 @@ Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const Ca
   area.width = std::min(area.width, std::floor(widest / scale));
 
   for (const auto& answer : answers) {
-    const Json& boxes = io::member(answer.value, "boxes");
-    if (boxes.empty()) continue;
-    const Placement placement = co_await placement_of(pointer, answer.document, deadline);
-    for (const Json& wire : boxes) {
-      Capture::Mark& mark = capture.marks.emplace_back();
-      mark.ref = Refs::ref_of(*answer.document, static_cast<std::uint32_t>(io::number_member(wire, "id")));
-      mark.box = placement.apply(rect_in(wire));
+    if (answer.value.marks.empty()) continue;
+    const Placement placement = co_await placement_of(view, answer.document, progress);
+    for (const Capture::Mark& in_frame : answer.value.marks) {
+      Capture::Mark& mark = capture.marks.emplace_back(in_frame);
+      mark.box = placement.apply(mark.box);
       mark.box.x += viewport.x - area.x;
       mark.box.y += viewport.y - area.y;
     }
   }
 
-  const Deadline limit = view.guarded(deadline);
+  const Deadline limit = view.guarded(progress.within(capture_timeout));
   const bool is_whole_viewport = request.ref == 0 && holds(area, viewport) && holds(viewport, area);
   const double step = std::floor(tile_height / scale);
   for (int index = 0; index * step < area.height; ++index) {

@@ -1,12 +1,10 @@
 // Takes the raw material of a screenshot: its tiles, and where the marks belong.
 #pragma once
 
-#include "web/pointer.hpp"
-#include "web/reader.hpp"
+#include "web/view.hpp"
 
 namespace tiller::web {
 
-Task<Capture> capture_tab(View& view, Reader& reader, Pointer& pointer, const CaptureRequest& request,
-                          const Deadline& deadline);
+Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progress& progress);
 
 }  // namespace tiller::web

@@ -1,153 +1,190 @@
 #include "web/chooser.hpp"
 
+#include "core/retry.hpp"
+#include "web/pointer.hpp"
+#include "web/typist.hpp"
+
 namespace tiller::web {
 namespace {
 
 constexpr int most_scrolls = 200;
-constexpr Millis chooser_patience{1000};
+constexpr Millis scrolling_timeout{15'000};
+constexpr Millis chooser_timeout{1000};
 
 Obstacle takes_one_file() { return {Code::invalid, "it takes only one file", false}; }
 
-/// Empty when choosing has taken the dropdown away, or opened a dialog.
-Task<Json> choices_of(View& view, const Place& dropdown, const Json& arguments, const Deadline& deadline) {
-  try {
-    co_return co_await view.ask(dropdown.document, "choicesOf", arguments, deadline);
-  } catch (const Error& error) {
-    if (error.code() != Code::stale && error.code() != Code::dialog) throw;
+/// A dropdown that is no <select>, and takes several gestures.
+class CustomDropdown {
+ public:
+  CustomDropdown(Action& action, core::Page& page, Handle handle)
+      : action_(action), page_(page), handle_(handle), place_(action.view.place_of(handle.ref)) {}
+
+  /// Opens the dropdown, finds the option, by filtering or scrolling if need be, and clicks it.
+  Task<> pick(const std::string& text) {
+    const runtime::InspectDropdown inspecting{place_.id, text};
+    const runtime::Dropdown state = co_await action_.ask(place_.document, inspecting);
+    entered.node = state.node;
+    if (!state.is_open) co_await click(handle_);
+    handle_.just_found = true;
+
+    runtime::OptionSearch found = co_await find_option(text);
+    const Nodes first_options = found.others;
+    if (!found.option && state.takes_text) {
+      co_await retrying(&CustomDropdown::try_filtering, text);
+      found = co_await find_option(text);
+    }
+    if (!found.option) found = co_await search_by_scrolling(text);
+    if (!found.option) {
+      Obstacle missing(Code::not_found, fmt::format("it has no option {}", io::to_text(text)), false);
+      missing.related = first_options;
+      // Left open, the list would cover the page. With no list, Escape would close the dialog around it.
+      if (!first_options.empty() && entered.node.role != "listbox") co_await press(action_, "Escape", std::nullopt);
+      throw Obstacle(std::move(missing));
+    }
+    entered.value = entered.value ? fmt::format("{}, {}", *entered.value, found.option->name) : found.option->name;
+    if (found.is_chosen) co_return;
+    const std::vector<std::string> wanted(1, text);
+    const runtime::Choices before = co_await choices(wanted);
+    option_ = found.option->ref;
+    co_await retrying(&CustomDropdown::try_clicking_option, text);
+    // In a list of several that does not mark its choices, a click on one that was chosen takes it back.
+    if (!before.shows_all) co_return;
+    const runtime::Choices after = co_await choices(wanted);
+    if (after.is_open && !after.shows_all) co_await retrying(&CustomDropdown::try_clicking_option, text);
   }
-  co_return Json::object();
-}
+
+  /// Takes back other choices, closes the list, and sees what the dropdown has come to hold.
+  Task<> finish(const std::vector<std::string>& options) {
+    runtime::Choices state = co_await choices(options);
+    for (const Node& other : state.others) {
+      const Handle handle{other.ref, true};
+      co_await click(handle);
+    }
+    if (state.is_open) {
+      co_await press(action_, "Escape", std::nullopt);
+      state = co_await choices(options);
+      // Earlier choices stay in a list that does not mark them, and the reply must say so.
+      if (state.shows_all) entered.value = state.shown;
+    }
+    if (state.shows_last_alone) {
+      entered.loss = "it takes only one option, and now has";
+      entered.value = state.shown;
+    }
+  }
+
+  Entered entered;
+
+ private:
+  // Once the list has been opened, the whole command cannot be tried again, so each gesture waits for its own target.
+  Task<> retrying(Task<> (CustomDropdown::*gesture)(const std::string&), const std::string& text) {
+    return core::retry(page_, action_.progress, [this, gesture, &text] { return (this->*gesture)(text); });
+  }
+  Task<> click(Handle target) {
+    return core::retry(page_, action_.progress, [this, target] { return try_clicking(target); });
+  }
+
+  Task<> try_clicking(Handle target) { co_await point_at(action_, target, Gesture::click); }
+  Task<> try_filtering(const std::string& text) { co_await fill(action_, handle_, text, false); }
+
+  Task<> try_clicking_option(const std::string& text) {
+    if (option_ == 0) {
+      const runtime::OptionSearch found = co_await find_option(text);
+      if (!found.option) throw Obstacle(Code::not_found, "its option went away before it could be clicked", true);
+      option_ = found.option->ref;
+    }
+    const Handle handle{std::exchange(option_, 0), true};
+    try {
+      co_await point_at(action_, handle, Gesture::click);
+    } catch (Obstacle& obstacle) {
+      obstacle.is_temporary |= obstacle.code() == Code::stale;  // The list was drawn again.
+      throw;
+    }
+  }
+
+  Task<runtime::OptionSearch> find_option(const std::string& text) {
+    return action_.ask(place_.document, runtime::FindOption{place_.id, text});
+  }
+
+  /// Empty when choosing has taken the dropdown away, or opened a dialog.
+  Task<runtime::Choices> choices(const std::vector<std::string>& options) {
+    const runtime::ChoicesOf asking{place_.id, options};
+    try {
+      co_return co_await action_.ask(place_.document, asking);
+    } catch (const Error& error) {
+      if (!has_led_away(error)) throw;
+    }
+    co_return runtime::Choices();
+  }
+
+  Task<runtime::OptionSearch> search_by_scrolling(const std::string& text) {
+    const Deadline limit = action_.progress.within(scrolling_timeout);
+    for (int scrolls = 0; scrolls < most_scrolls && !limit.has_passed(); ++scrolls) {
+      const runtime::ScrollOptions scrolling{place_.id, scrolls == 0};
+      const bool moved = co_await action_.ask(place_.document, scrolling);
+      if (!moved) break;
+      co_await action_.await_frames(place_.document, 2);
+      runtime::OptionSearch found = co_await find_option(text);
+      if (found.option) co_return found;
+    }
+    co_return runtime::OptionSearch();
+  }
+
+  Action& action_;
+  core::Page& page_;
+  Handle handle_;
+  Place place_;
+  Ref option_ = 0;  // Where the option was last seen, until a click has been tried.
+};
 
 }  // namespace
 
-Task<Json> Chooser::search_by_scrolling(const Place& dropdown, const Json& arguments, const Deadline& deadline) {
-  Json scrolling = arguments;
-  for (int scrolls = 0; scrolls < most_scrolls && !deadline.has_passed(); ++scrolls) {
-    scrolling["fromTop"] = scrolls == 0;
-    const Json moved = co_await view_.ask(dropdown.document, "scrollOptions", scrolling, deadline);
-    if (moved != true) break;
-    co_await view_.ask(dropdown.document, "framesPassed", argument("count", 2), deadline);
-    Json found = co_await view_.ask(dropdown.document, "findOption", arguments, deadline);
-    if (found.contains("option")) co_return found;
+Task<Entered> choose(Action& action, core::Page& page, Handle target, const std::vector<std::string>& options) {
+  const Place place = action.view.place_of(target.ref);
+  const runtime::PrepareSelect preparing{place.id, target.just_found, options};
+  const std::optional<runtime::Selection> native = co_await action.ask(place.document, preparing);
+  if (!native) {
+    CustomDropdown dropdown(action, page, target);
+    for (const auto& option : options) co_await dropdown.pick(option);
+    co_await dropdown.finish(options);
+    co_return dropdown.entered;
   }
-  co_return Json::object();
-}
-
-Task<> Chooser::pick(Handle dropdown, const std::string& text, Entered& entered, const Deadline& deadline) {
-  const Place place = view_.place_of(dropdown.ref);
-  Json arguments = target_arguments(place);
-  arguments["text"] = text;
-  Json state = co_await view_.ask(place.document, "isOpenDropdown", arguments, deadline);
-  entered.node = View::decode_node(*place.document, state["node"]);
-  if (!io::flag_member(state, "isOpen")) co_await pointer_.point_at(dropdown, Gesture::click, deadline);
-
-  const Deadline limit = deadline.renewed(Millis(15'000));
-  Json found = co_await view_.ask(place.document, "findOption", arguments, limit);
-  const Nodes first_options = View::decode_nodes(*place.document, found["others"]);
-  dropdown.just_found = true;
-  if (!found.contains("option") && io::flag_member(state, "takesText")) {
-    co_await typist_.fill(dropdown, text, false, limit);
-    found = co_await view_.ask(place.document, "findOption", arguments, limit);
-  }
-  if (!found.contains("option")) found = co_await search_by_scrolling(place, arguments, limit);
-  if (!found.contains("option")) {
-    Obstacle missing(Code::not_found, fmt::format("it has no option {}", io::to_text(text)), false);
-    missing.related = first_options;
-    // Left open, the list would cover the page. With no list, Escape would close the dialog around it.
-    if (!first_options.empty() && entered.node.role != "listbox") co_await typist_.press("Escape", std::nullopt, limit);
-    throw Obstacle(std::move(missing));
-  }
-  const Node option = View::decode_node(*place.document, found["option"]);
-  entered.value = entered.value ? fmt::format("{}, {}", *entered.value, option.name) : option.name;
-  const Handle handle{option.ref, true};
-  if (io::flag_member(found, "isChosen")) co_return;
-  arguments["texts"] = Json::array({text});
-  const Json before = co_await choices_of(view_, place, arguments, limit);
-  co_await pointer_.point_at(handle, Gesture::click, limit);
-  // In a list of several that does not mark its choices, a click on one that was chosen takes it back.
-  if (!io::flag_member(before, "showsAll")) co_return;
-  const Json after = co_await choices_of(view_, place, arguments, limit);
-  if (io::flag_member(after, "isOpen") && !io::flag_member(after, "showsAll"))
-    co_await pointer_.point_at(handle, Gesture::click, limit);
-}
-
-Task<> Chooser::finish_choosing(const Place& dropdown, const Json& arguments, Entered& entered,
-                                const Deadline& deadline) {
-  const Deadline limit = deadline.renewed(Millis(15'000));
-  Json state = co_await choices_of(view_, dropdown, arguments, limit);
-  for (const Node& other : View::decode_nodes(*dropdown.document, state["others"])) {
-    const Handle handle{other.ref, true};
-    co_await pointer_.point_at(handle, Gesture::click, limit);
-  }
-  if (io::flag_member(state, "isOpen")) {
-    co_await typist_.press("Escape", std::nullopt, limit);
-    state = co_await choices_of(view_, dropdown, arguments, limit);
-    // Earlier choices stay in a list that does not mark them, and the reply must say so.
-    if (io::flag_member(state, "showsAll")) entered.value = io::string_member(state, "shown");
-  }
-  if (io::flag_member(state, "showsLastAlone")) {
-    entered.loss = "it takes only one option, and now has";
-    entered.value = io::string_member(state, "shown");
-  }
-}
-
-Task<Entered> Chooser::choose(Handle target, const std::vector<std::string>& options, const Deadline& deadline) {
-  const Place place = view_.place_of(target.ref);
-  Json arguments = target_arguments(place, target.just_found);
-  arguments["texts"] = options;
-  settler_.begin(place.document);
+  action.begin(place.document);
+  const runtime::SelectOptions selecting{native->id, options};
   Entered entered;
-  Json native;
-  try {
-    native = co_await view_.ask(place.document, "selectNative", arguments, deadline);
-  } catch (const Error& error) {
-    // The page's change listener runs inside the call, and may open a dialog.
-    if (error.code() != Code::dialog) throw;
-    entered.node.role = "combobox";
-    entered.node.ref = target.ref;
-    co_return entered;
-  }
-  if (native.is_null()) {
-    for (const auto& option : options) co_await pick(target, option, entered, deadline);
-    co_await finish_choosing(place, arguments, entered, deadline);
-    co_return entered;
-  }
-  entered.node = View::decode_node(*place.document, native["node"]);
-  entered.value = io::string_member(native, "value");
-  if (native["value"] != native["wanted"]) entered.loss = "the page chose another option";
-  co_await settler_.settle(deadline);
+  entered.node = native->node;
+  entered.value = co_await action.ask_as_input(place.document, selecting);
+  if (entered.value && entered.value != native->wanted) entered.loss = "the page chose another option";
+  co_await action.settle();
   co_return entered;
 }
 
-Task<Node> Chooser::upload(Handle target, const std::vector<std::string>& paths, const Deadline& deadline) {
-  const Place place = view_.place_of(target.ref);
-  Json input = co_await view_.ask(place.document, "fileInputFor", target_arguments(place, target.just_found), deadline);
+Task<Node> upload(Action& action, Handle target, const std::vector<std::string>& paths) {
+  const View& view = action.view;
+  const Place place = view.place_of(target.ref);
+  const runtime::FileInputFor asking{place.id, target.just_found};
+  const std::optional<runtime::FileInput> input = co_await action.ask(place.document, asking);
   Node node;
-  if (!input.is_null()) {
-    if (paths.size() > 1 && !io::flag_member(input, "multiple")) throw takes_one_file();
-    node = View::decode_node(*place.document, input["node"]);
-    settler_.begin(place.document);
-    const Deadline limit = view_.guarded(deadline);
-    const auto failure = co_await io::failure_of(
-        view_.port().set_files(frame_of(place.document)->id, input["id"].get<std::uint32_t>(), paths, limit));
-    if (failure && failure->code() != Code::dialog) throw Error(*failure);
+  if (input) {
+    if (paths.size() > 1 && !input->multiple) throw takes_one_file();
+    node = input->node;
+    action.begin(place.document);
+    const Deadline limit = view.guarded(action.progress.for_answer());
+    co_await action.deliver(view.port().set_files(frame_of(place.document)->id, input->id, paths, limit));
   } else {
-    node = co_await pointer_.point_at(target, Gesture::click, deadline);
-    Scene& scene = view_.scene();
-    const Deadline soon = deadline.renewed(chooser_patience);
-    for (bool in_time = true; in_time && !scene.chooser;) in_time = co_await scene.changed.wait(soon);
-    const auto chooser = std::exchange(scene.chooser, std::nullopt);
+    node = co_await point_at(action, target, Gesture::click);
+    Scene& scene = view.scene();
+    const Deadline soon = action.progress.within(chooser_timeout);
+    for (bool in_time = true; in_time && !scene.has_chooser();) in_time = co_await scene.changed.wait(soon);
+    const auto chooser = scene.take_chooser();
     if (!chooser) throw Obstacle(Code::invalid, "it is no file input, and clicking it opened no file chooser", false);
     if (chooser->input.empty())
       throw Obstacle(Code::unsupported, "it opens a File System Access picker, which cannot be answered", false);
     if (paths.size() > 1 && !chooser->takes_several) throw takes_one_file();
-    settler_.begin(nullptr);
-    const Deadline limit = view_.guarded(deadline);
-    const auto failure = co_await io::failure_of(view_.port().answer_chooser(*chooser, paths, limit));
-    // The page may answer the files with a dialog, or by leaving.
-    if (failure && failure->code() != Code::dialog && failure->code() != Code::stale) throw Error(*failure);
+    action.begin(nullptr);
+    const Deadline limit = view.guarded(action.progress.for_answer());
+    co_await action.deliver(view.port().answer_chooser(*chooser, paths, limit));
   }
-  co_await settler_.settle(deadline);
+  co_await action.settle();
   co_return node;
 }
 

@@ -31,7 +31,7 @@ struct MouseEvent {
 class Port {
  public:
   virtual ~Port() = default;
-  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual core::Platform platform() const = 0;
   virtual Scene& scene() = 0;
   virtual Task<> close(const Deadline& deadline) = 0;
 
@@ -52,7 +52,8 @@ class Port {
   /// Input is sent together, and is ready when the page has handled all of it.
   virtual Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) = 0;
   virtual Future<> keys(const std::string& frame, const std::vector<KeyEvent>& events) = 0;
-  /// While drags are taken over, a native drag goes on through mouse() instead of the window system.
+  /// While drags are taken over, a native drag goes on through mouse() instead of the window system. Giving them
+  /// back cancels one that has not been dropped.
   virtual void take_over_drags(const std::string& /*tab*/, bool /*enabled*/) {}
   virtual Task<> await_native_drag(std::string /*tab*/, const Deadline& /*deadline*/) { co_return; }
   virtual Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
@@ -76,20 +77,24 @@ class Port {
   /// Base64.
   virtual Future<std::string> print_pdf(const std::string& tab) = 0;
   virtual Future<std::string> response_body(const Traffic::Request& request) = 0;
-  /// Replaces the routes and credentials in force. Later ones win.
-  virtual Task<> intercept(std::vector<Route> routes, std::vector<Credentials> credentials,
-                           const Deadline& deadline) = 0;
-  virtual Future<Json> cookies() = 0;
-  virtual Future<> set_cookies(const Json& cookies) = 0;
+  /// Makes the browser pause the requests that the scene's Interception now has to decide on.
+  virtual Task<> apply_interception(const Deadline& deadline) = 0;
+  virtual Future<std::vector<core::Cookie>> cookies() = 0;
+  virtual Future<> set_cookies(const std::vector<core::Cookie>& cookies) = 0;
+  virtual Future<Json> send_cdp(const std::string& tab, const std::string& method, const Json& params) = 0;
 };
 
-/// Ready when the last part is; but a part that was refused fails the whole, since input must not half arrive unsaid.
-Future<> all_of(const std::vector<Future<>>& parts);
+// Policy that every port shares.
 
-/// The route that answers a request, if any.
-const Route* route_for(const std::vector<Route>& routes, const std::string& method, const std::string& url);
+/// Gives a finished download its own name, in the folder where it lies.
+event::DownloadEnded keep_download(const fs::path& saved_as, const std::string& suggested_name);
+/// A download that lies under the name that it will keep.
+event::DownloadEnded saved_download(const fs::path& path, const std::string& name);
 
-/// Gives a finished download its own name, inside `folder`, and says so.
-Event keep_download(const fs::path& saved_as, const std::string& suggested_name);
+/// Makes the profile's folder, and keeps other drivers out of it. Throws an unavailable `browser` error.
+io::Descriptor lock_profile(const fs::path& profile);
+
+/// For a browser whose process has ended, or else whose connection has.
+Error browser_loss(bool has_died);
 
 }  // namespace tiller::web

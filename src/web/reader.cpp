@@ -2,35 +2,10 @@
 
 #include <algorithm>
 
+#include "web/frames.hpp"
+
 namespace tiller::web {
 namespace {
-
-constexpr Millis frame_patience{1500};
-constexpr std::size_t most_listed = 8;
-
-const char* name_of(Reading reading) {
-  return reading == Reading::seen ? "seen" : reading == Reading::searched ? "searched" : "unseen";
-}
-
-Json encode(const Locator& locator) {
-  return {{"by", locator.by},
-          {"value", locator.value},
-          {"within", locator.within},
-          {"role", locator.role},
-          {"name", locator.name ? Json(*locator.name) : Json()},
-          {"includeHidden", locator.includes_hidden}};
-}
-
-void append_matches(const Document& document, Json& wire, std::vector<Match>& matches) {
-  for (Json& match : wire) {
-    if (matches.size() < most_listed)
-      matches.push_back({View::decode_node(document, match["node"]), io::string_member(match, "context")});
-  }
-}
-
-ShownText decode_text(const Json& wire) {
-  return {io::string_member(wire, "written"), io::string_member(wire, "drawn")};
-}
 
 std::vector<Node*> frame_nodes(Nodes& nodes) {
   std::vector<Node*> found;
@@ -55,137 +30,86 @@ bool is_new_route(const std::string& url_before, const Changes& changes) {
   return changed >= many_nodes && route_of(url_before) != route_of(changes.page.url);
 }
 
-Delta decode_delta(const Document& document, Json& wire) {
-  Delta delta{.before = View::decode_nodes(document, wire["before"]),
-              .after = View::decode_nodes(document, wire["after"])};
-  if (!wire["context"].is_null()) delta.context = View::decode_node(document, wire["context"]);
-  return delta;
-}
-
 }  // namespace
 
-Page Reader::page_with(const Json& answer) const {
+Snapshot Reader::snapshot_titled(std::string title) const {
   const Frame& main = *view_.tab()->main;
-  return {.url = main.url, .title = io::string_member(answer, "title"), .status = main.status};
+  return {.url = main.url, .title = std::move(title), .status = main.status};
 }
 
-Task<> Reader::reveal_closed_roots(const Deadline& deadline) {
-  co_await view_.main_document(deadline);
-  std::vector<std::string> frames;
-  for (const auto& frame : view_.tab()->frames()) {
-    const DocumentPtr& document = frame->document;
-    if (document && !document->is_unresponsive && !frame->is_navigating &&
-        !std::exchange(document->was_searched_for_closed_roots, true)) {
-      frames.push_back(frame->id);
-    }
-  }
-  if (frames.empty()) co_return;
-  // Whatever keeps this from working will also show in the reading that follows.
-  const Deadline limit = view_.guarded(deadline.within(frame_patience));
-  co_await io::failure_of(view_.port().reveal_closed_roots(std::move(frames), limit));
-}
-
-Task<> Reader::fill_frames(FramePtr parent, Nodes& nodes, Reading reading, const Deadline& deadline) {
+Task<> Reader::fill_frames(FramePtr parent, Nodes& nodes, Reading reading, Progress& progress) {
   const auto children = parent->children;
   const auto holders = children.empty() ? std::vector<Node*>() : frame_nodes(nodes);
   if (holders.empty()) co_return;
   // A frame that could not be read must not pass for an empty one.
   for (Node* holder : holders) holder->states = "busy";
+  const runtime::Read whole{0, reading};
   for (const auto& frame : children) {
-    const Deadline limit = deadline.renewed(frame_patience);
+    const Deadline limit = progress.within(child_frame_timeout);
     try {
       co_await view_.owner_of(frame, limit);
       const auto holder = std::ranges::find(holders, frame->owner, &Node::ref);
       const DocumentPtr document = frame->document;
       if (holder == holders.end() || !document || frame->is_navigating || document->is_unresponsive) continue;
       Node& node = **holder;
-      Json answer = co_await view_.ask(document, "read", argument("reading", name_of(reading)), limit);
-      node.children = View::decode_nodes(*document, answer["nodes"]);
+      runtime::Content content = co_await view_.ask(document, whole, limit);
+      node.children = std::move(content.nodes);
       node.states.clear();
-      co_await fill_frames(frame, node.children, reading, deadline);
+      co_await fill_frames(frame, node.children, reading, progress);
     } catch (const Error&) {
-      view_.guarded(deadline).throw_if_cancelled();
+      view_.guarded(limit).throw_if_cancelled();
     }
   }
 }
 
-Task<Page> Reader::read(Ref under, Reading reading, const Deadline& deadline) {
+Task<Snapshot> Reader::read(Ref under, Reading reading, Progress& progress) {
   for (;;) {
-    co_await reveal_closed_roots(deadline);
+    co_await reveal_closed_roots(view_, progress);
     Place place;
     if (under != 0) place = view_.place_of(under);
-    if (under == 0) place.document = co_await view_.main_document(deadline);
-    Json arguments = target_arguments(place);
-    arguments["reading"] = name_of(reading);
+    if (under == 0) place.document = co_await view_.main_document(progress.for_answer());
+    const runtime::Read asking{place.id, reading};
     try {
-      Json answer = co_await view_.ask(place.document, "read", arguments, deadline);
-      Page page = page_with(answer);
-      page.nodes = View::decode_nodes(*place.document, answer["nodes"]);
-      co_await fill_frames(frame_of(place.document), page.nodes, reading, deadline);
+      runtime::Content content = co_await view_.ask(place.document, asking, progress);
+      Snapshot page = snapshot_titled(std::move(content.title));
+      page.nodes = std::move(content.nodes);
+      co_await fill_frames(frame_of(place.document), page.nodes, reading, progress);
       if (under == 0 && reading == Reading::seen) {
         last_shown_ = place.document;
         last_url_ = page.url;
       }
       co_return page;
     } catch (const Obstacle& obstacle) {
-      if (under != 0 || !obstacle.passing || deadline.has_passed()) throw;
+      if (under != 0 || !obstacle.is_temporary || progress.for_target().has_passed()) throw;
     }
   }
 }
 
-Task<bool> Reader::is_shown(FramePtr frame, const Deadline& deadline) {
-  const Deadline limit = deadline.renewed(frame_patience);
-  try {
-    for (; frame && !frame->parent.expired(); frame = frame->parent.lock()) {
-      const Place owner = co_await view_.owner_of(frame, limit);
-      const Json is_in_view = co_await view_.ask(owner.document, "isInView", target_arguments(owner), limit);
-      if (is_in_view != true) co_return false;
-    }
-  } catch (const Error&) {
-    view_.guarded(deadline).throw_if_cancelled();
-    co_return false;
-  }
-  co_return frame != nullptr;
-}
-
-Task<std::vector<Answer>> Reader::ask_shown(std::string_view method, Json arguments, const Deadline& deadline) {
-  co_await reveal_closed_roots(deadline);
-  std::vector<Answer> answers = co_await view_.ask_all(method, std::move(arguments), deadline);
-  std::vector<Answer> shown;
-  for (Answer& answer : answers) {
-    const bool counts = co_await is_shown(answer.document->frame.lock(), deadline);
-    if (counts || shown.empty()) shown.push_back(std::move(answer));
-  }
-  co_return shown;
-}
-
-Task<> Reader::read_changes(Changes& changes, const Deadline& deadline) {
-  const DocumentPtr main = co_await view_.main_document(deadline);
+Task<> Reader::read_changes(Changes& changes, Progress& progress) {
+  const DocumentPtr main = co_await view_.main_document(progress.for_answer());
   if (main != last_shown_.lock()) {
-    changes.page = co_await read(0, Reading::seen, deadline);
+    changes.page = co_await read(0, Reading::seen, progress);
     changes.is_new_page = true;
-    view_.tell_others(nullptr, "endAction");
     co_return;
   }
-  co_await reveal_closed_roots(deadline);
-  std::vector<Answer> answers = co_await view_.ask_all("changes", Json::object(), deadline);
-  changes.page = page_with(answers.front().value);
-  for (Answer& answer : answers) {
+  co_await reveal_closed_roots(view_, progress);
+  const runtime::ReadChanges asking;
+  auto answers = co_await view_.ask_all(asking, progress.for_answer());
+  changes.page = snapshot_titled(answers.front().value.title);
+  for (auto& answer : answers) {
     const FramePtr frame = answer.document->frame.lock();
-    for (const Json& flash : answer.value["flashes"])
-      view_.scene().report(Event(Event::Kind::flash, "", flash.get<std::string>()));
-    if (!frame || answer.value["deltas"].empty()) continue;
-    const bool counts = co_await is_shown(frame, deadline);
+    for (const std::string& flash : answer.value.flashes) view_.publish(event::ShownBriefly{flash});
+    if (!frame || answer.value.deltas.empty()) continue;
+    const bool counts = co_await is_shown(view_, frame, progress);
     // A frame that has just appeared was read whole along with its holder.
     const auto holds_frame = [&](const Delta& delta) { return is_listed(delta.after, frame->owner); };
     if (!counts || (frame->owner != 0 && std::ranges::any_of(changes.deltas, holds_frame))) continue;
-    for (Json& wire : answer.value["deltas"]) {
-      Delta delta = decode_delta(*answer.document, wire);
+    for (Delta& delta : answer.value.deltas) {
       if (!delta.context && frame->owner != 0) {
         delta.context.emplace().role = "iframe";
         delta.context->ref = frame->owner;
       }
-      co_await fill_frames(frame, delta.after, Reading::seen, deadline);
+      co_await fill_frames(frame, delta.after, Reading::seen, progress);
       changes.deltas.push_back(std::move(delta));
     }
   }
@@ -193,77 +117,42 @@ Task<> Reader::read_changes(Changes& changes, const Deadline& deadline) {
   changes.url_changed = url_before != changes.page.url;
   if (is_new_route(url_before, changes)) {
     changes.deltas.clear();
-    changes.page = co_await read(0, Reading::seen, deadline);
+    changes.page = co_await read(0, Reading::seen, progress);
     changes.is_new_page = true;
     changes.url_changed = false;
   }
 }
 
-Task<Changes> Reader::changes(const Deadline& deadline) {
+Task<Changes> Reader::changes(bool as_new_page, Progress& progress) {
+  if (as_new_page) last_shown_.reset();
   Changes changes;
   const TabPtr tab = view_.tab();
   const bool is_stuck = tab->main->document && tab->main->document->is_unresponsive;
   changes.was_read = !tab->dialog && !tab->fault && !is_stuck && !tab->main->is_navigating;
   if (changes.was_read) {
-    const auto failure = co_await io::failure_of(read_changes(changes, deadline));
-    deadline.throw_if_cancelled();
+    const auto failure = co_await io::failure_of(read_changes(changes, progress));
+    progress.throw_if_cancelled();
     changes.was_read = !failure;
-    if (failure && !tab->dialog) view_.scene().report(Event(Event::Kind::note, failure->describe()));
+    if (failure && !tab->dialog) view_.publish(event::ReadingFailed{failure->code(), failure->what()});
   }
-  if (view_.scene().chooser) {
-    view_.scene().chooser.reset();
-    view_.scene().report(
-        Event(Event::Kind::file_chooser, "this opens a file chooser; use upload_file on the same element"));
-  }
-  changes.events = view_.scene().take_events();
-  if (tab->dialog) changes.events.push_back(describe_open(*tab->dialog));
+  if (view_.scene().take_chooser()) view_.publish(event::FileChooserOpened());
   co_return changes;
 }
 
-Task<Matches> Reader::find(const Locator& locator, const Deadline& deadline) {
-  std::vector<Answer> answers = co_await ask_shown("find", encode(locator), deadline);
-  const auto tier_of = [](const Answer& answer) { return io::number_member(answer.value, "tier"); };
-  const double best = tier_of(*std::ranges::min_element(answers, {}, tier_of));
-  Matches matches;
-  for (Answer& answer : answers) {
-    matches.hidden += answer.value["hidden"].get<std::size_t>();
-    if (tier_of(answer) != best) continue;
-    matches.count += answer.value["count"].get<std::size_t>();
-    append_matches(*answer.document, answer.value["matches"], matches.first);
-  }
-  co_return matches;
-}
-
-Task<std::vector<Match>> Reader::nearest(const Locator& locator, const Deadline& deadline) {
-  std::vector<Answer> answers = co_await ask_shown("nearest", encode(locator), deadline);
-  std::vector<Match> matches;
-  for (Answer& answer : answers) append_matches(*answer.document, answer.value, matches);
-  co_return matches;
-}
-
-Task<ElementState> Reader::inspect(Ref ref, const Deadline& deadline) {
+Task<ElementState> Reader::inspect(Ref ref, Progress& progress) {
   const Place place = view_.place_of(ref);
-  Json wire = co_await view_.ask(place.document, "inspect", target_arguments(place), deadline);
-  const bool frame_is_shown = co_await is_shown(place.document->frame.lock(), deadline);
-  ElementState state;
-  state.node = View::decode_node(*place.document, wire["node"]);
-  state.text = decode_text(wire["text"]);
-  if (wire["value"].is_string()) state.value = wire["value"].get<std::string>();
-  state.is_secret = io::flag_member(wire, "secret");
-  state.is_visible = frame_is_shown && io::flag_member(wire, "visible");
-  state.is_enabled = io::flag_member(wire, "enabled");
-  state.is_read_only = io::flag_member(wire, "readOnly");
-  state.is_focused = io::flag_member(wire, "focused");
-  if (wire["checked"].is_string()) state.is_checked = wire["checked"] == "true";
-  state.is_mixed = wire["checked"] == "mixed";
+  const runtime::Inspect asking{place.id};
+  ElementState state = co_await view_.ask(place.document, asking, progress);
+  const bool frame_is_shown = co_await is_shown(view_, place.document->frame.lock(), progress);
+  state.is_visible &= frame_is_shown;
   co_return state;
 }
 
-Task<ShownText> Reader::text(const Deadline& deadline) {
-  const std::vector<Answer> answers = co_await ask_shown("pageText", Json::object(), deadline);
+Task<ShownText> Reader::text(Progress& progress) {
+  const runtime::PageText asking;
+  const auto answers = co_await ask_shown(view_, asking, progress);
   ShownText all;
-  for (const Answer& answer : answers) {
-    const ShownText part = decode_text(answer.value);
+  for (const auto& [document, part] : answers) {
     all.written += part.written + "\n";
     if (!part.drawn.empty()) all.drawn += part.drawn + "\n";
   }

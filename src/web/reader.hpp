@@ -1,33 +1,26 @@
-// Reads the current tab: asks each frame's runtime, and joins their answers into one page.
+// Reads a tab: asks each frame's runtime, and joins their answers into one page. It remembers what it showed last.
 #pragma once
 
-#include "surface/surface.hpp"
 #include "web/view.hpp"
 
 namespace tiller::web {
 
 class Reader {
  public:
-  explicit Reader(View& view) : view_(view) {}
+  explicit Reader(const View& view) : view_(view) {}
 
-  Task<Page> read(Ref under, Reading reading, const Deadline& deadline);
-  Task<Changes> changes(const Deadline& deadline);
-  Task<Matches> find(const Locator& locator, const Deadline& deadline);
-  Task<std::vector<Match>> nearest(const Locator& locator, const Deadline& deadline);
-  Task<ElementState> inspect(Ref ref, const Deadline& deadline);
-  Task<ShownText> text(const Deadline& deadline);
-  /// As View::ask_all, less the frames that are hidden.
-  Task<std::vector<Answer>> ask_shown(std::string_view method, Json arguments, const Deadline& deadline);
+  Task<Snapshot> read(Ref under, Reading reading, Progress& progress);
+  Task<Changes> changes(bool as_new_page, Progress& progress);
+  Task<ElementState> inspect(Ref ref, Progress& progress);
+  Task<ShownText> text(Progress& progress);
 
  private:
-  Task<> reveal_closed_roots(const Deadline& deadline);
   /// Puts the content of each frame into the node that holds it.
-  Task<> fill_frames(FramePtr parent, Nodes& nodes, Reading reading, const Deadline& deadline);
-  Task<bool> is_shown(FramePtr frame, const Deadline& deadline);
-  Task<> read_changes(Changes& changes, const Deadline& deadline);
-  [[nodiscard]] Page page_with(const Json& answer) const;
+  Task<> fill_frames(FramePtr parent, Nodes& nodes, Reading reading, Progress& progress);
+  Task<> read_changes(Changes& changes, Progress& progress);
+  [[nodiscard]] Snapshot snapshot_titled(std::string title) const;
 
-  View& view_;
+  const View& view_;
   std::weak_ptr<Document> last_shown_;
   std::string last_url_;
 };

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "io/text.hpp"
+#include "io/log.hpp"
 #include "io/url.hpp"
 
 namespace tiller::web {
 namespace {
 
-constexpr std::size_t max_events_of_a_kind = 5;
+using Change = event::TabChanged;
+
 constexpr std::size_t max_origins = 100;
 
 void end_document(Frame& frame) {
@@ -20,6 +21,10 @@ void end_document(Frame& frame) {
 void stop_navigating(Frame& frame) {
   frame.is_navigating = false;
   frame.asked_to_go.reset();
+}
+
+event::RequestFailed failure_of(const NetworkEntry& entry) {
+  return {entry.method, entry.url, entry.status, entry.failure};
 }
 
 void interrupt(Tab& tab, const Error& reason) {
@@ -39,10 +44,6 @@ std::vector<FramePtr> Tab::frames() const {
   return all;
 }
 
-Event describe_open(const Dialog& dialog) {
-  return {Event::Kind::dialog, fmt::format("a {} is open; answer it with handle_dialog", dialog.type), dialog.message};
-}
-
 FramePtr Scene::frame(const std::string& id) const {
   const auto found = frames_.find(id);
   return found == frames_.end() ? nullptr : found->second;
@@ -55,18 +56,20 @@ TabPtr Scene::tab(const std::string& id) const {
 
 TabPtr Scene::tab_opened(const std::string& id, const std::string& opener) {
   changed.notify();
-  if (!opener.empty()) --popups_due;
+  if (!opener.empty()) --popups_due_;
   if (frame(id)) return tab(id);
   if (tabs_.size() >= max_tabs) {
-    report({Event::Kind::tab, fmt::format("a new tab was closed: the limit is {}", max_tabs)});
+    publish(Change{Change::What::refused, 0, max_tabs});
     return nullptr;
   }
   auto opened = std::make_shared<Tab>();
   opened->number = ++last_tab_number_;
-  opened->opener = tab(opener);
+  opened->opener = tab_number_of(opener);
   opened->main = frames_[id] = std::make_shared<Frame>(Frame{.id = id, .tab = opened, .url = "about:blank"});
   if (!opener.empty()) opened->main->asked_to_go = Clock::now();
   tabs_.push_back(opened);
+  if (!opener.empty() || own_tabs_due_ == 0)
+    publish(Change{Change::What::opened, opened->number, opened->opener}, opened->number);
   return opened;
 }
 
@@ -83,6 +86,7 @@ void Scene::tab_closed(const std::string& id) {
   interrupt(*closed, Error(Code::stale, "its tab has closed"));
   remove_frame(closed->main);
   std::erase(tabs_, closed);
+  if (closed->is_announced) publish(Change{Change::What::closed, closed->number}, closed->number);
   changed.notify();
 }
 
@@ -95,14 +99,26 @@ void Scene::tab_failed(const std::string& id, const Error& fault) {
   changed.notify();
 }
 
+void Scene::set_up_failed(const std::string& id, const Error& reason, bool is_essential) {
+  const auto failed = tab(id);
+  if (!failed) return;
+  log::at(log::Level::warning, "a command that sets up tab {} failed", failed->number);
+  if (is_essential && !failed->is_ready && own_tabs_due_ > 0 && failed->opener == 0) {
+    if (!failed->set_up_failure) failed->set_up_failure = reason;
+  } else {
+    publish(event::SetUpFailed{reason.what()}, failed->number);
+  }
+}
+
 void Scene::browser_lost(const Error& reason) {
+  log::at(log::Level::error, "the browser has gone");
   loss = reason;
   for (const auto& each : tabs_) tab_failed(each->id(), reason);
   changed.notify();
 }
 
 void Scene::popup_announced() {
-  ++popups_due;
+  ++popups_due_;
   changed.notify();
 }
 
@@ -140,7 +156,7 @@ void Scene::document_created(const std::string& frame_id) {
   const auto holder = frame(frame_id);
   if (!holder) return;
   end_document(*holder);
-  holder->document = std::make_shared<Document>(Document{.frame = holder});
+  holder->document = std::make_shared<Document>(Document{.frame = holder, .serial = ++last_document_});
   changed.notify();
 }
 
@@ -176,6 +192,7 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
   arrived->failure = !is_error_page || request.status >= 400 ? ""
                      : request.failure.empty()               ? "it could not be loaded"
                                                              : request.failure;
+  arrived->was_blocked = request.was_blocked;
   const auto parsed = url.starts_with("http") && !is_error_page ? io::parse_url(url) : std::nullopt;
   if (parsed && arrived->parent.expired() && origins.size() < max_origins) origins.insert(parsed->origin());
   changed.notify();
@@ -202,22 +219,24 @@ void Scene::request_started(const std::string& id, const std::string& frame_id, 
 }
 
 void Scene::request_answered(const std::string& id, int status) {
-  if (auto failure = traffic.answer(id, status)) report(std::move(*failure));
+  const Traffic::Request* request = traffic.answer(id, status);
+  if (request != nullptr && status >= 400 && !request->entry.url.ends_with("/favicon.ico"))
+    publish(failure_of(request->entry), tab_number_of(request->frame));
 }
 
 void Scene::request_ended(const std::string& id, const std::string& failure, bool was_cancelled) {
   const Traffic::Request* request = traffic.end(id, failure);
   changed.notify();
   if (request == nullptr || failure.empty()) return;
-  if (!was_cancelled && request->entry.status < 400) report(Traffic::describe_failure(request->entry));
+  if (!was_cancelled && request->entry.status < 400) publish(failure_of(request->entry), tab_number_of(request->frame));
   if (was_cancelled && request->entry.type == "Document") {
     // A navigation that was answered with content and then dropped has become a download.
-    if (request->entry.status == 200) ++downloads_due;
+    if (request->entry.status == 200) ++downloads_due_;
     navigation_abandoned(request->frame);
   }
 }
 
-bool Scene::dialog_opened(const std::string& tab_id, Dialog dialog) {
+bool Scene::dialog_opened(const std::string& tab_id, core::Dialog dialog) {
   const auto holder = tab(tab_id);
   if (!holder || holder->fault) return false;
   if (dialog.type == "alert" || dialog.type == "beforeunload") {
@@ -225,12 +244,12 @@ bool Scene::dialog_opened(const std::string& tab_id, Dialog dialog) {
       tab_failed(tab_id, Error(Code::dialog, "the page keeps opening alerts; navigate gets out"));
       return false;
     }
-    report({Event::Kind::dialog, dialog.type == "alert" ? "accepted an alert" : "accepted a beforeunload warning",
-            dialog.message});
+    publish(event::DialogAnswered{dialog}, holder->number);
     return true;
   }
   interrupt(*holder, Error(Code::dialog, "a {} is open; answer it with handle_dialog", dialog.type));
-  holder->dialog = std::move(dialog);
+  holder->dialog = dialog;
+  publish(event::DialogOpened{std::move(dialog)}, holder->number);
   changed.notify();
   return false;
 }
@@ -244,49 +263,62 @@ void Scene::dialog_closed(const std::string& tab_id) {
 }
 
 void Scene::download_started(const std::string& id, const std::string& name) {
-  --downloads_due;
-  downloads[id] = name;
+  --downloads_due_;
+  downloads_[id] = name;
   changed.notify();
 }
 
-void Scene::download_ended(const std::string& id, Event outcome) {
-  downloads.erase(id);
-  report(std::move(outcome));
+void Scene::download_ended(const std::string& id, event::DownloadEnded outcome) {
+  downloads_.erase(id);
+  publish(std::move(outcome));
   changed.notify();
 }
 
 void Scene::chooser_opened(FileChooser opened) {
-  chooser = std::move(opened);
+  chooser_ = std::move(opened);
   changed.notify();
 }
 
-void Scene::logged(ConsoleEntry entry) {
-  if (entry.level == "error")
-    report({Event::Kind::console_error, "", entry.text.substr(0, entry.text.find("\n    at "))});
-  traffic.log(std::move(entry));
+void Scene::logged(event::ConsoleMessage message) {
+  publish(message);
+  traffic.log(std::move(message));
 }
 
-void Scene::report(Event event) {
-  if (std::ranges::find(events_, event) != events_.end()) return;
-  if (static_cast<std::size_t>(std::ranges::count(events_, event.kind, &Event::kind)) < max_events_of_a_kind) {
-    events_.push_back(std::move(event));
-  } else {
-    ++dropped_events_;
-  }
+Subscription Scene::expect_own_tab() {
+  ++own_tabs_due_;
+  return {this, [](Scene* scene) { --scene->own_tabs_due_; }};
 }
 
-std::vector<Event> Scene::take_events() {
-  if (const std::size_t dropped = std::exchange(dropped_events_, 0); dropped > 0) {
-    events_.push_back(
-        {Event::Kind::note, fmt::format("{} more such; see get_console, get_network or list_tabs", dropped)});
-  }
-  return std::exchange(events_, {});
+void Scene::document_settled(Document& document, int downloads_announced) {
+  document.has_settled = true;
+  downloads_due_ += downloads_announced;
+}
+
+void Scene::navigation_stopped(const std::string& frame_id) {
+  if (const auto stopped = frame(frame_id)) stop_navigating(*stopped);
+}
+
+void Scene::forget_announcements(const Tab& tab) {
+  popups_due_ = std::min(popups_due_, 0);
+  downloads_due_ = std::min(downloads_due_, 0);
+  for (const auto& each : tab.frames()) each->asked_to_go.reset();
+}
+
+bool Scene::expects_event(const Tab& tab) const {
+  return popups_due_ > 0 || downloads_due_ > 0 ||
+         std::ranges::any_of(tab.frames(), [](const FramePtr& each) { return each->asked_to_go.has_value(); });
+}
+
+int Scene::tab_number_of(const std::string& frame_id) const {
+  const auto found = frame(frame_id);
+  const auto holder = found ? found->tab.lock() : nullptr;
+  return holder ? holder->number : 0;
 }
 
 void Scene::begin_action() {
-  popups_due = 0;
-  downloads_due = 0;
-  chooser.reset();
+  popups_due_ = 0;
+  downloads_due_ = 0;
+  chooser_.reset();
   traffic.begin_action();
   for (const auto& each : tabs_) each->alerts = 0;
 }

@@ -6,6 +6,8 @@
 #include <set>
 
 #include "io/deadline.hpp"
+#include "io/observers.hpp"
+#include "web/interception.hpp"
 #include "web/traffic.hpp"
 
 namespace tiller::web {
@@ -22,6 +24,7 @@ struct Document {
   };
 
   std::weak_ptr<Frame> frame;
+  std::uint64_t serial = 0;  ///< From 1, and never used again in its scene.
   std::shared_ptr<Cancellation> life = std::make_shared<Cancellation>();
   std::vector<Run> runs;
   std::uint32_t last_id = 0;
@@ -46,22 +49,20 @@ struct Frame {
   bool is_navigating = false;                    ///< Begun, and neither committed nor abandoned.
   std::optional<Clock::time_point> asked_to_go;  ///< The page asked to navigate; the browser may yet decline.
   std::string destination;
-  std::string failure;  ///< Why the last navigation showed an error page.
-};
-
-struct Dialog {
-  std::string type;
-  std::string message;
-  std::string default_text;
+  std::string failure;       ///< Why the last navigation showed an error page.
+  bool was_blocked = false;  ///< That was the access policy.
 };
 
 struct Tab {
   int number = 0;
   std::shared_ptr<Frame> main;
-  std::weak_ptr<Tab> opener;
+  int opener = 0;  ///< The number of the tab whose page opened it.
   bool is_ready = false;
   bool is_closed = false;
-  std::optional<Dialog> dialog;
+  bool is_announced = true;  ///< False when observers need not hear that it closes.
+  bool is_being_replaced = false;
+  std::optional<Error> set_up_failure;
+  std::optional<core::Dialog> dialog;
   std::optional<Error> fault;  ///< It crashed, or is stuck; only a navigation mends it.
   int alerts = 0;
   /// Ends waits on this tab when a dialog opens, or when it crashes or closes.
@@ -69,7 +70,7 @@ struct Tab {
 
   [[nodiscard]] const std::string& id() const { return main->id; }
   /// A page opened it, and it has shown nothing yet.
-  [[nodiscard]] bool is_blank_popup() const { return !opener.expired() && main->url == "about:blank"; }
+  [[nodiscard]] bool is_blank_popup() const { return opener != 0 && main->url == "about:blank"; }
   /// The main frame first, and parents before children.
   [[nodiscard]] std::vector<std::shared_ptr<Frame>> frames() const;
 };
@@ -89,7 +90,8 @@ class Scene {
   static constexpr std::size_t max_tabs = 50;
   static constexpr int max_alerts = 20;
 
-  explicit Scene(AllowedHosts allowed_hosts = {}) : traffic(std::move(allowed_hosts)) {}
+  explicit Scene(const AllowedHosts& hosts = {}, FileAccess files = {})
+      : traffic(hosts), interception(hosts, std::move(files)) {}
 
   // Events. Each may name a tab or frame that is unknown or gone.
   /// Null when there are too many tabs already.
@@ -97,6 +99,8 @@ class Scene {
   void tab_ready(const std::string& id);
   void tab_closed(const std::string& id);
   void tab_failed(const std::string& id, const Error& fault);
+  /// The browser refused a command that prepares the tab or one of its frames.
+  void set_up_failed(const std::string& id, const Error& reason, bool is_essential);
   void popup_announced();
   void frame_attached(const std::string& id, const std::string& parent);
   void frame_detached(const std::string& id);
@@ -112,32 +116,43 @@ class Scene {
   /// `failure` is "" for a success.
   void request_ended(const std::string& id, const std::string& failure, bool was_cancelled);
   /// Returns whether the port should accept it at once.
-  bool dialog_opened(const std::string& tab_id, Dialog dialog);
+  bool dialog_opened(const std::string& tab_id, core::Dialog dialog);
   void dialog_closed(const std::string& tab_id);
   void download_started(const std::string& id, const std::string& name);
-  void download_ended(const std::string& id, Event outcome);
+  void download_ended(const std::string& id, event::DownloadEnded outcome);
   void chooser_opened(FileChooser opened);
-  void logged(ConsoleEntry entry);
+  void logged(event::ConsoleMessage message);
   void browser_lost(const Error& reason);
 
-  void report(Event event);
-  std::vector<Event> take_events();
+  // What the rest of `web` has done or learnt.
+  void publish(event::Any what, int tab = 0) const { events.publish({std::move(what), tab}); }
   /// Forgets what earlier actions were waiting for.
   void begin_action();
+  /// A tab that arrives while the result is held, and that no page opened, is tiller's own and no news.
+  [[nodiscard]] Subscription expect_own_tab();
+  void document_settled(Document& document, int downloads_announced);
+  void navigation_stopped(const std::string& frame_id);
+  /// Stops expecting the navigations, popups and downloads that pages have announced.
+  void forget_announcements(const Tab& tab);
+  std::optional<FileChooser> take_chooser() { return std::exchange(chooser_, std::nullopt); }
 
+  [[nodiscard]] bool expects_event(const Tab& tab) const;
+  [[nodiscard]] bool has_chooser() const { return chooser_.has_value(); }
+  /// The names of those under way, by id.
+  [[nodiscard]] const std::map<std::string, std::string>& downloads() const { return downloads_; }
+  [[nodiscard]] int last_tab_number() const { return last_tab_number_; }
+  /// The number of the tab that holds a frame, or 0.
+  [[nodiscard]] int tab_number_of(const std::string& frame_id) const;
   [[nodiscard]] FramePtr frame(const std::string& id) const;
   [[nodiscard]] TabPtr tab(const std::string& id) const;
   [[nodiscard]] const std::vector<TabPtr>& tabs() const { return tabs_; }
 
   Signal changed;
+  io::Observers<core::Event> events;
   Traffic traffic;
+  Interception interception;
   std::optional<Error> loss;
-  std::optional<FileChooser> chooser;
-  std::map<std::string, std::string> downloads;  ///< The names of those under way, by id.
-  std::set<std::string> origins;                 ///< Those visited, whose local storage belongs in saved state.
-  /// Announced minus arrived. The two come by different routes, in either order.
-  int popups_due = 0;
-  int downloads_due = 0;
+  std::set<std::string> origins;  ///< Those visited, whose local storage belongs in saved state.
 
  private:
   void remove_frame(const FramePtr& frame);
@@ -145,12 +160,14 @@ class Scene {
 
   std::vector<TabPtr> tabs_;
   std::map<std::string, FramePtr> frames_;
-  std::vector<Event> events_;
-  std::size_t dropped_events_ = 0;
+  std::optional<FileChooser> chooser_;
+  std::map<std::string, std::string> downloads_;
+  // Announced minus arrived. The two come by different routes, in either order.
+  int popups_due_ = 0;
+  int downloads_due_ = 0;
+  int own_tabs_due_ = 0;
   int last_tab_number_ = 0;
+  std::uint64_t last_document_ = 0;
 };
-
-/// How a reply tells of a dialog that waits for an answer.
-Event describe_open(const Dialog& dialog);
 
 }  // namespace tiller::web

@@ -3,181 +3,163 @@
 #include <algorithm>
 
 #include "io/text.hpp"
+#include "web/settling.hpp"
 
 namespace tiller::web {
 namespace {
 
-/// The browser says nothing when it declines a navigation, a popup or a download.
-constexpr Millis announcement_patience{300};
-/// For the runtime's answer to arrive once its own bound has passed.
+using runtime::Verdict;
+
+/// For a runtime's answer to arrive once its own bound has passed.
 constexpr Millis answer_margin{5000};
-constexpr int most_documents = 10;
+constexpr Millis child_answer_margin{500};
+
+std::uint64_t serial_of(const DocumentPtr& document) { return document ? document->serial : 0; }
+
+bool can_answer(const Frame& frame) {
+  return frame.document && !frame.document->is_unresponsive && !frame.is_navigating;
+}
+
+class Settler {
+ public:
+  Settler(const Baseline& baseline, int frames, Progress& progress)
+      : baseline_(baseline), progress_(progress), frames_(frames), last_tab_(baseline.last_tab) {}
+
+  /// A popup goes before its opener, which it may block with a dialog.
+  Task<Verdict> run(View view) {
+    std::vector<View> unsettled{view};
+    for (int popups = 0; !unsettled.empty();) {
+      if (const TabPtr popup = new_popup(view)) {
+        last_tab_ = popup->number;
+        if (++popups <= Settling::most_documents) unsettled.emplace_back(view.state(), popup);
+        if (popups > Settling::most_documents) last_tab_ = std::numeric_limits<int>::max();
+      }
+      const View watched = unsettled.back();
+      co_await settle_tab(watched);
+      if (watched.tab()->dialog) break;
+      if (!new_popup(view)) unsettled.pop_back();
+    }
+    co_return verdict_;
+  }
+
+ private:
+  [[nodiscard]] TabPtr new_popup(const View& view) const {
+    const auto& tabs = view.scene().tabs();
+    return view.state().awaits_popups && !tabs.empty() && tabs.back()->number > last_tab_ ? tabs.back() : nullptr;
+  }
+
+  [[nodiscard]] std::optional<event::StillPending> browser_work(const View& view) const {
+    using Work = event::StillPending;
+    for (const auto& [id, name] : view.scene().downloads()) {
+      if (!baseline_.downloads.contains(id)) return Work{Work::Kind::download, name};
+    }
+    for (const auto& frame : view.tab()->frames()) {
+      if (frame->is_navigating && !baseline_.navigations.contains({frame->id, frame->destination}))
+        return Work{Work::Kind::frame, frame->destination};
+    }
+    const std::string code = view.scene().traffic.awaited();
+    return code.empty() ? std::nullopt : std::optional(Work{Work::Kind::request, code});
+  }
+
+  [[nodiscard]] Settling::Facts facts_of(const View& view) const {
+    const Tab& tab = *view.tab();
+    const auto is_fresh = [](const FramePtr& frame) { return can_answer(*frame) && !frame->document->has_settled; };
+    return {.document = serial_of(tab.main->document),
+            .is_ready = tab.is_ready,
+            .is_navigating = tab.main->is_navigating,
+            .expects_event = view.scene().expects_event(tab),
+            .has_fresh_frame = std::ranges::any_of(tab.frames(), is_fresh),
+            .code_requests = view.scene().traffic.awaited_so_far(),
+            .browser_work = browser_work(view)};
+  }
+
+  Task<Settling::Round> ask_documents(const View& view, Millis time) {
+    const Deadline limit = progress_.within(time + answer_margin);
+    const DocumentPtr main = co_await view.main_document(limit);
+    const runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0)};
+    std::vector<PendingCall> calls;
+    for (const auto& frame : view.tab()->frames()) {
+      if (frame->document == main || can_answer(*frame)) calls.push_back(view.post(frame->document, method));
+    }
+    const auto answers = co_await view.gather<runtime::Settled>(std::move(calls), time + child_answer_margin, limit);
+    Settling::Round round;
+    for (const auto& [document, settled] : answers) {
+      // A guard that kept the click from the page explains why another never saw it.
+      if (settled.verdict != Verdict::unguarded && verdict_ != Verdict::missed) verdict_ = settled.verdict;
+      round.pending.insert(round.pending.end(), settled.pending.begin(), settled.pending.end());
+      round.work_may_have_spread |= answers.size() > 1 && settled.waited;
+      view.scene().document_settled(*document, settled.downloads);
+    }
+    co_return round;
+  }
+
+  /// Returns whether there is more to do.
+  Task<bool> take_step(const View& view, Settling& settling) {
+    using Kind = Settling::Step::Kind;
+    view.guarded(progress_.limit()).throw_if_cancelled();
+    const Settling::Step step = settling.next(facts_of(view), Clock::now());
+    const Millis time = std::max(Millis(0), std::chrono::ceil<Millis>(step.until - Clock::now()));
+    if (step.kind == Kind::done) co_return false;
+    if (step.kind == Kind::navigation_overdue || progress_.limit().has_passed()) {
+      if (!view.tab()->main->is_navigating) throw unresponsive_page();
+      throw Error(Code::timeout, "{} did not answer in {} ms", text::shorten(view.tab()->main->destination, 200),
+                  progress_.timeouts().navigation.count());
+    }
+    const Subscription logged = progress_.awaiting(step.kind == Kind::wait_for_commit ? core::Wait::For::navigation
+                                                                                      : core::Wait::For::settling);
+    if (step.kind == Kind::forget_announcements) {
+      view.scene().forget_announcements(*view.tab());
+    } else if (step.kind == Kind::ask) {
+      Settling::Round round = co_await ask_documents(view, time);
+      settling.answered(std::move(round));
+    } else {
+      const Deadline until = view.guarded(progress_.within(time));
+      co_await view.scene().changed.wait(until);
+    }
+    co_return true;
+  }
+
+  Task<> settle_tab(const View& view) {
+    const TabPtr tab = view.tab();
+    Settling settling(progress_.timeouts(), baseline_.document, Clock::now());
+    for (bool goes_on = true; goes_on;) {
+      if (tab->is_closed || new_popup(view)) co_return;
+      try {
+        goes_on = co_await take_step(view, settling);
+      } catch (const Error& error) {
+        progress_.throw_if_cancelled();
+        if (tab->dialog) co_return;
+        if (error.code() != Code::stale) throw;
+      }
+    }
+    for (const auto& work : settling.pending()) view.publish(work);
+    const Frame& main = *tab->main;
+    if (!main.failure.empty() && serial_of(main.document) != baseline_.document) {
+      throw Error(main.was_blocked ? Code::blocked : Code::navigation, "cannot open {}: {}",
+                  text::shorten(main.url, 200), main.failure);
+    }
+  }
+
+  const Baseline& baseline_;
+  Progress& progress_;
+  int frames_;
+  int last_tab_;
+  Verdict verdict_ = Verdict::unguarded;
+};
 
 }  // namespace
 
-void Settler::begin(const DocumentPtr& begun) {
-  Scene& scene = view_.scene();
-  scene.begin_action();
-  document_at_start_ = view_.tab()->main->document;
-  earlier_work_.clear();
-  for (const auto& [id, name] : scene.downloads) earlier_work_.push_back(id);
-  for (const auto& frame : view_.tab()->frames()) {
-    if (frame->is_navigating) earlier_work_.push_back(frame->id + frame->destination);
-  }
-  view_.tell_others(begun, "beginAction");
-}
-
-Task<> Settler::open_tab(const Deadline& deadline) {
-  Scene& scene = view_.scene();
-  if (scene.tabs().size() >= Scene::max_tabs)
-    throw Error(Code::limit, "{} tabs are open, which is the limit", Scene::max_tabs);
-  const Deadline limit = deadline.renewed(Millis(20'000));
-  const std::string id = co_await view_.port().open_tab().get(limit);
-  for (TabPtr tab = scene.tab(id); !tab || !(tab->is_ready || tab->fault); tab = scene.tab(id)) {
-    if (scene.loss) throw Error(*scene.loss);
-    const bool moved = co_await scene.changed.wait(limit);
-    if (!moved) throw Error(Code::timeout, "the browser did not open a tab in time");
-  }
-  view_.show(scene.tab(id));
-  last_known_tab_ = std::max(last_known_tab_, view_.tab()->number);
-}
-
-Task<bool> Settler::follow_tabs(const Deadline& deadline) {
-  Scene& scene = view_.scene();
-  const TabPtr before = view_.tab();
-  for (const TabPtr& tab : scene.tabs()) {
-    if (tab->number <= last_known_tab_) continue;
-    last_known_tab_ = tab->number;
-    scene.report(Event(Event::Kind::tab, fmt::format("tab {} opened", tab->number)));
-    if (follows_new_tabs_) view_.show(tab);
-  }
-  if (view_.tab()->is_closed) {
-    scene.report(Event(Event::Kind::tab, fmt::format("tab {} closed", view_.tab()->number)));
-    const TabPtr opener = view_.tab()->opener.lock();
-    if (scene.tabs().empty()) co_await open_tab(deadline);
-    view_.show(opener && !opener->is_closed ? opener : scene.tabs().back());
-  }
-  if (view_.tab() == before) co_return false;
-  view_.port().activate(view_.tab()->id());
-  scene.report(Event(Event::Kind::note, fmt::format("tab {} is now current", view_.tab()->number)));
-  co_return true;
-}
-
-std::string Settler::browser_work() const {
-  const Scene& scene = view_.scene();
-  const auto is_new = [&](const std::string& key) {
-    return std::ranges::find(earlier_work_, key) == earlier_work_.end();
-  };
-  for (const auto& [id, name] : scene.downloads) {
-    if (is_new(id)) return "download " + name;
-  }
-  for (const auto& frame : view_.tab()->frames()) {
-    if (frame->is_navigating && is_new(frame->id + frame->destination)) return "frame " + frame->destination;
-  }
-  const std::string code = scene.traffic.awaited();
-  return code.empty() ? "" : "request " + code;
-}
-
-bool Settler::expects_event() const {
-  const Scene& scene = view_.scene();
-  return scene.popups_due > 0 || scene.downloads_due > 0 || !view_.tab()->is_ready ||
-         std::ranges::any_of(view_.tab()->frames(),
-                             [](const FramePtr& frame) { return frame->asked_to_go.has_value(); });
-}
-
-Task<> Settler::await_commit(const Deadline& deadline) {
-  Scene& scene = view_.scene();
-  const Deadline soon = view_.guarded(deadline.renewed(announcement_patience));
-  for (bool in_time = true; in_time && expects_event();) in_time = co_await scene.changed.wait(soon);
-  scene.popups_due = std::min(scene.popups_due, 0);
-  scene.downloads_due = std::min(scene.downloads_due, 0);
-  for (const auto& frame : view_.tab()->frames()) frame->asked_to_go.reset();
-
-  const FramePtr main = view_.tab()->main;
-  const Deadline limit = view_.guarded(deadline.renewed(view_.navigation_limit));
-  while (main->is_navigating) {
-    const bool moved = co_await scene.changed.wait(limit);
-    if (moved) continue;
-    view_.port().stop_loading(main->id);
-    main->is_navigating = false;
-    throw Error(Code::timeout, "{} did not answer in {} ms", text::shorten(main->destination, 200),
-                view_.navigation_limit.count());
+Baseline::Baseline(const View& view)
+    : document(serial_of(view.tab()->main->document)), last_tab(view.scene().last_tab_number()) {
+  for (const auto& [id, name] : view.scene().downloads()) downloads.insert(id);
+  for (const auto& frame : view.tab()->frames()) {
+    if (frame->is_navigating) navigations.emplace(frame->id, frame->destination);
   }
 }
 
-Task<bool> Settler::run_round(Progress& progress, const Deadline& deadline) {
-  Scene& scene = view_.scene();
-  const Deadline answer_limit = deadline.renewed(progress.limit.remaining() + answer_margin);
-  const DocumentPtr main = co_await view_.main_document(answer_limit);
-  Json arguments = argument("ms", progress.limit.remaining().count());
-  arguments["frames"] = std::exchange(progress.frames, 0);
-  const std::size_t code_requests = scene.traffic.awaited_so_far();
-  std::vector<Question> questions;
-  for (const auto& frame : view_.tab()->frames()) {
-    const DocumentPtr& document = frame->document;
-    if (document == main || (document && !document->is_unresponsive && !frame->is_navigating))
-      questions.push_back(view_.post(document, "settle", arguments));
-  }
-  const std::vector<Answer> answers =
-      co_await view_.gather(questions, progress.limit.remaining() + Millis(500), answer_limit);
-
-  // Work that ends in one frame may start work in another, and a script that arrives may start more.
-  bool is_quiet = scene.traffic.awaited_so_far() == code_requests;
-  progress.pending.clear();
-  for (const auto& [document, value] : answers) {
-    const std::string verdict = io::string_member(value, "verdict");
-    if (verdict == "missed" || verdict == "unseen") progress.verdict = Verdict::missed;
-    for (const Json& work : io::member(value, "pending")) progress.pending.push_back(work.get<std::string>());
-    scene.downloads_due += static_cast<int>(io::number_member(value, "downloads"));
-    if (answers.size() > 1 && io::flag_member(value, "waited")) is_quiet = false;
-    document->has_settled = true;
-  }
-  const Deadline limit = view_.guarded(progress.limit);
-  for (bool in_time = true; in_time && !view_.tab()->main->is_navigating && !browser_work().empty();) {
-    is_quiet = false;
-    in_time = co_await scene.changed.wait(limit);
-  }
-  if (view_.tab()->main->is_navigating || main->is_gone() || expects_event()) co_return false;
-  if (std::string work = browser_work(); !work.empty()) progress.pending.push_back(std::move(work));
-  const auto is_fresh = [](const FramePtr& frame) {
-    return frame->document && !frame->document->has_settled && !frame->document->is_unresponsive &&
-           !frame->is_navigating;
-  };
-  co_return progress.limit.has_passed() || (is_quiet && std::ranges::none_of(view_.tab()->frames(), is_fresh));
-}
-
-Task<Verdict> Settler::settle(const Deadline& deadline, int frames) {
-  Progress progress{.limit = deadline.renewed(patience), .frames = frames};
-  DocumentPtr document = document_at_start_.lock();
-  int documents = 0;
-  int rounds_overdue = 0;
-  for (bool is_quiet = false; !is_quiet && rounds_overdue < 2;) {
-    co_await follow_tabs(deadline);
-    const TabPtr tab = view_.tab();
-    try {
-      co_await await_commit(deadline);
-      // Each new document gets its own time, up to a point: some pages reload for ever.
-      if (std::exchange(document, tab->main->document) != tab->main->document && ++documents <= most_documents) {
-        progress.limit = deadline.renewed(patience);
-        rounds_overdue = 0;
-      }
-      is_quiet = co_await run_round(progress, deadline);
-    } catch (const Error& error) {
-      deadline.throw_if_cancelled();
-      if (tab->dialog) co_return progress.verdict;
-      if (error.code() != Code::stale) throw;
-    }
-    if (is_quiet && view_.scene().tabs().back()->number > last_known_tab_) is_quiet = false;
-    if (progress.limit.has_passed()) ++rounds_overdue;
-  }
-  for (const auto& work : progress.pending) view_.scene().report(Event(Event::Kind::pending, "", work));
-
-  const Frame& main = *view_.tab()->main;
-  if (!main.failure.empty() && main.document != document_at_start_.lock()) {
-    throw Error(main.failure.starts_with("blocked") ? Code::blocked : Code::navigation, "cannot open {}: {}",
-                text::shorten(main.url, 200), main.failure);
-  }
-  co_return progress.verdict;
+Task<Verdict> settle(View view, const Baseline& baseline, int frames, Progress& progress) {
+  Settler settler(baseline, frames, progress);
+  co_return co_await settler.run(view);
 }
 
 }  // namespace tiller::web

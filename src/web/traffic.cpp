@@ -28,20 +28,18 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   if (requests_.size() > max_entries) requests_.pop_front();
 }
 
-std::optional<Event> Traffic::answer(const std::string& id, int status) {
+const Traffic::Request* Traffic::answer(const std::string& id, int status) {
   Request* request = find(id);
-  if (request == nullptr) return std::nullopt;
-  request->entry.status = status;
-  if (status < 400 || request->entry.url.ends_with("/favicon.ico")) return std::nullopt;
-  return describe_failure(request->entry);
+  if (request != nullptr) request->entry.status = status;
+  return request;
 }
 
 const Traffic::Request* Traffic::end(const std::string& id, const std::string& failure) {
   Request* request = find(id);
   if (request == nullptr) return nullptr;
   request->has_ended = true;
-  request->entry.failure =
-      failure.empty() || allowed_hosts_.allows(request->entry.url) ? failure : "blocked by TILLER_ALLOWED_HOSTS";
+  request->entry.was_blocked = !failure.empty() && !allowed_hosts_.allows(request->entry.url);
+  request->entry.failure = request->entry.was_blocked ? "blocked by TILLER_ALLOWED_HOSTS" : failure;
   return request;
 }
 
@@ -61,7 +59,7 @@ void Traffic::begin_action() {
   for (Request& request : requests_) request.is_awaited = false;
 }
 
-void Traffic::log(ConsoleEntry entry) {
+void Traffic::log(event::ConsoleMessage entry) {
   entry.text = text::shorten(entry.text, max_text);
   console_.push_back(std::move(entry));
   if (console_.size() > max_entries) console_.pop_front();
@@ -77,12 +75,6 @@ std::string Traffic::awaited() const {
   const auto found =
       std::ranges::find_if(requests_, [](const Request& each) { return each.is_awaited && !each.has_ended; });
   return found == requests_.end() ? "" : found->entry.url;
-}
-
-Event Traffic::describe_failure(const NetworkEntry& entry) {
-  return {Event::Kind::failed_request,
-          fmt::format("{} {}", entry.status >= 400 ? std::to_string(entry.status) : entry.failure, entry.method),
-          entry.url};
 }
 
 }  // namespace tiller::web

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "surface/types.hpp"
+#include "core/types.hpp"
 
 namespace tiller::web {
 
@@ -25,14 +25,14 @@ class Traffic {
 
   /// A redirect starts again under the same id.
   void start(const std::string& id, const std::string& frame, NetworkEntry entry);
-  /// Returns what to report, for a status that is an error.
-  std::optional<Event> answer(const std::string& id, int status);
+  // These give null for a request that is not known.
+  const Request* answer(const std::string& id, int status);
   const Request* end(const std::string& id, const std::string& failure);
   /// The request whose document the frame now shows. The frame's earlier requests no longer matter.
   NetworkEntry commit(const std::string& frame);
   void forget_frame(const std::string& frame);
   void begin_action();
-  void log(ConsoleEntry entry);
+  void log(event::ConsoleMessage entry);
 
   [[nodiscard]] bool is_fetching_document(const std::string& frame) const;
   /// The address of a script or style sheet that the action still waits for, or "".
@@ -40,16 +40,14 @@ class Traffic {
   /// Grows with each such request.
   [[nodiscard]] std::size_t awaited_so_far() const { return awaited_so_far_; }
   [[nodiscard]] const std::deque<Request>& requests() const { return requests_; }
-  [[nodiscard]] const std::deque<ConsoleEntry>& console() const { return console_; }
-
-  static Event describe_failure(const NetworkEntry& entry);
+  [[nodiscard]] const std::deque<event::ConsoleMessage>& console() const { return console_; }
 
  private:
   Request* find(const std::string& id);
 
   AllowedHosts allowed_hosts_;
   std::deque<Request> requests_;
-  std::deque<ConsoleEntry> console_;
+  std::deque<event::ConsoleMessage> console_;
   std::size_t awaited_so_far_ = 0;
 };
 

@@ -3,14 +3,17 @@
 #include <algorithm>
 
 #include "io/text.hpp"
+#include "web/pointer.hpp"
 
 namespace tiller::web {
 namespace {
 
-constexpr Millis typing_limit{20'000};
+using runtime::EntryMethod;
+
+constexpr Millis typing_timeout{20'000};
 constexpr int most_slider_steps = 1000;
 
-std::string essence(std::string_view text) { return text::join(text::words(text), ""); }
+std::string letters_and_digits(std::string_view text) { return text::join(text::words(text), ""); }
 
 void append(std::vector<KeyEvent>& events, const std::vector<KeyEvent>& more) {
   events.insert(events.end(), more.begin(), more.end());
@@ -38,12 +41,102 @@ std::vector<KeyEvent> pasting_events(const std::string& text) {
   return events;
 }
 
+/// Lets the page finish with each key before the next, for masks and rows of boxes that react late.
+Task<> send_slowly(Action& action, const Place& field, std::vector<KeyEvent> events) {
+  const FramePtr frame = frame_of(field.document);
+  std::vector<KeyEvent> stroke;
+  for (const KeyEvent& event : events) {
+    stroke.push_back(event);
+    if (event.kind == KeyEvent::Kind::down) continue;
+    co_await action.keys(frame, std::exchange(stroke, std::vector<KeyEvent>()), typing_timeout);
+    const auto gone = co_await io::failure_of(action.await_frames(field.document, 2));
+    if (gone) break;
+  }
+}
+
+struct ReadBack {
+  std::optional<std::string> value;  ///< Nothing when the typing led elsewhere, or the field passed the text on.
+  int max_length = -1;
+};
+
+Task<ReadBack> read_back(Action& action, const Place& field) {
+  ReadBack result;
+  const runtime::FieldOutcome asking{field.id};
+  try {
+    const runtime::FieldValue now = co_await action.ask(field.document, asking);
+    if (!now.passed_on) result.value = now.value;
+    result.max_length = now.max_length;
+  } catch (const Error& error) {
+    if (!has_led_away(error)) throw;
+  }
+  co_return result;
+}
+
+Task<> slide(Action& action, const Place& slider, const std::string& text) {
+  const auto wanted = text::to_number(text);
+  if (!wanted) throw Obstacle(Code::invalid, "it takes a number", false);
+  std::optional<double> previous;
+  for (int step = 0; step < most_slider_steps; ++step) {
+    const ReadBack now = co_await read_back(action, slider);
+    const auto value = text::to_number(now.value.value_or(""));
+    const bool has_passed_it = value && previous && (*value < *wanted) != (*previous < *wanted);
+    if (!value || value == wanted || value == previous || has_passed_it) break;
+    previous = value;
+    co_await action.keys(frame_of(slider.document), chord_events(*value < *wanted ? "ArrowUp" : "ArrowDown"));
+  }
+}
+
+Task<> enter_text(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
+  const FramePtr frame = frame_of(place.document);
+  const runtime::AssignValue assigning{place.id, text};
+  auto events = text_events(text, field.is_multiline);
+  switch (field.method) {
+    case EntryMethod::assigned: co_await action.ask_as_input(place.document, assigning); co_return;
+    case EntryMethod::slider: co_return co_await slide(action, place, text);
+    case EntryMethod::boxes:
+    case EntryMethod::section: co_return co_await send_slowly(action, place, std::move(events));
+    case EntryMethod::editor: co_await send_slowly(action, place, erasing_events()); break;
+    case EntryMethod::keys: break;
+  }
+  if (field.is_secret) events = pasting_events(text);
+  if (text.empty() && !field.before.empty()) events = chord_events("Backspace");
+  co_await action.keys(frame, std::move(events), typing_timeout);
+}
+
+struct FocusedFrame {
+  FramePtr frame;
+  std::optional<runtime::Focus> element;
+};
+
+/// Begins the action in the frame that has the focus.
+Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, bool is_secret) {
+  Place place = co_await action.view.place_or_page(target, action.progress);
+  for (;;) {
+    const runtime::PrepareKeys preparing{place.id, !target || target->just_found, is_secret};
+    FocusedFrame focus;
+    focus.element = co_await action.ask(place.document, preparing);
+    focus.frame = frame_of(place.document);
+    DocumentPtr inner;
+    const auto children = focus.element ? focus.frame->children : std::vector<FramePtr>();
+    for (const auto& child : children) {
+      co_await io::failure_of(action.view.owner_of(child, action.progress.for_answer()));
+      if (child->owner == focus.element->ref) inner = child->document;
+    }
+    if (!inner) {
+      action.begin(place.document);
+      co_return focus;
+    }
+    place.document = inner;
+    place.id = 0;
+  }
+}
+
 }  // namespace
 
 bool took_text(std::string_view typed, std::string_view before, std::string_view value) {
-  const std::string wanted = essence(typed);
-  const std::string got = essence(value);
-  const std::string old = essence(before);
+  const std::string wanted = letters_and_digits(typed);
+  const std::string got = letters_and_digits(value);
+  const std::string old = letters_and_digits(before);
   if (wanted == got) return !wanted.empty() || text::trim(typed).empty() || !value.empty();
   const std::size_t at = got.find(wanted);
   if (at == std::string::npos) return false;
@@ -53,154 +146,66 @@ bool took_text(std::string_view typed, std::string_view before, std::string_view
   return rest.size() <= 4 && rest != old;
 }
 
-Task<> Typist::send(FramePtr frame, std::vector<KeyEvent> events, const Deadline& deadline) {
-  if (!events.empty()) co_await view_.deliver(view_.port().keys(frame->id, events), deadline);
-}
-
-Task<> Typist::send_slowly(const Place& field, std::vector<KeyEvent> events, const Deadline& deadline) {
-  const FramePtr frame = frame_of(field.document);
-  std::vector<KeyEvent> stroke;
-  for (const KeyEvent& event : events) {
-    stroke.push_back(event);
-    if (event.kind == KeyEvent::Kind::down) continue;
-    co_await send(frame, std::exchange(stroke, std::vector<KeyEvent>()), deadline);
-    const auto gone =
-        co_await io::failure_of(view_.ask(field.document, "framesPassed", argument("count", 2), deadline));
-    if (gone) break;
+Task<Entered> fill(Action& action, Handle target, const std::string& text, bool is_secret) {
+  Place place = action.view.place_of(target.ref);
+  if (!frame_of(place.document)->parent.expired()) {
+    const runtime::AimAtField aiming{place.id, target.just_found};
+    runtime::Aim aim;
+    aim.point = co_await action.ask(place.document, aiming);
+    co_await reach_through_frames(action, place.document, aim, false);
   }
-}
-
-Task<Typist::Outcome> Typist::outcome(const Place& field, const Deadline& deadline) {
-  Outcome result;
-  try {
-    const Json wire = co_await view_.ask(field.document, "fieldOutcome", target_arguments(field), deadline);
-    if (!io::flag_member(wire, "passedOn")) result.value = io::string_member(wire, "value");
-    result.max_length = static_cast<int>(io::number_member(wire, "maxLength"));
-  } catch (const Error& error) {
-    // The typing led somewhere else.
-    if (error.code() != Code::stale && error.code() != Code::dialog) throw;
-  }
-  co_return result;
-}
-
-Task<> Typist::slide(const Place& slider, const std::string& text, const Deadline& deadline) {
-  const auto wanted = text::to_number(text);
-  if (!wanted) throw Obstacle(Code::invalid, "it takes a number", false);
-  std::optional<double> previous;
-  for (int step = 0; step < most_slider_steps; ++step) {
-    const Outcome now = co_await outcome(slider, deadline);
-    const auto value = text::to_number(now.value.value_or(""));
-    const bool has_passed_it = value && previous && (*value < *wanted) != (*previous < *wanted);
-    if (!value || value == wanted || value == previous || has_passed_it) break;
-    previous = value;
-    co_await send(frame_of(slider.document), chord_events(*value < *wanted ? "ArrowUp" : "ArrowDown"), deadline);
-  }
-}
-
-Task<Entered> Typist::fill(Handle target, const std::string& text, bool is_secret, const Deadline& deadline) {
-  Place field = view_.place_of(target.ref);
-  Json arguments = target_arguments(field, target.just_found);
-  arguments["text"] = text;
-  arguments["secret"] = is_secret;
-  const FramePtr frame = frame_of(field.document);
-  if (!frame->parent.expired()) {
-    Json aim = co_await view_.ask(field.document, "aimAtField", arguments, deadline);
-    co_await pointer_.reach_through_frames(field.document, std::move(aim), false, deadline);
-  }
-  Json prepared = co_await view_.ask(field.document, "prepareField", arguments, deadline);
-  field.id = prepared["id"].get<std::uint32_t>();
-  const std::string method = io::string_member(prepared, "method");
-  const std::string before = io::string_member(prepared, "before");
-  const bool is_multiline = io::flag_member(prepared, "multiline");
-  Entered entered;
-  entered.node = View::decode_node(*field.document, prepared["node"]);
-  entered.is_secret = io::flag_member(prepared, "secret");
-
-  const Deadline limit = deadline.renewed(typing_limit);
-  const auto typing = text_events(text, is_multiline);
-  settler_.begin(field.document);
-  if (method == "slider") co_await slide(field, text, limit);
-  if (method == "boxes" || method == "section") co_await send_slowly(field, typing, limit);
-  if (method == "editor") co_await send_slowly(field, erasing_events(), limit);
-  if (method == "editor" || method == "keys") {
-    auto events = text.empty() && !before.empty() ? chord_events("Backspace")
-                  : entered.is_secret             ? pasting_events(text)
-                                                  : typing;
-    co_await send(frame, std::move(events), limit);
-  }
-  co_await settler_.settle(limit);
-  Outcome result = co_await outcome(field, limit);
+  const std::size_t length = text::characters(text).size();
+  const runtime::PrepareField preparing{place.id, target.just_found, length, is_secret};
+  const runtime::Field field = co_await action.ask(place.document, preparing);
+  place.id = field.id;
+  action.begin(place.document);
+  co_await enter_text(action, place, field, text);
+  co_await action.settle();
+  ReadBack result = co_await read_back(action, place);
 
   // Enter and commas turn the text into a message or a tag, which empties the field.
-  const bool may_consume = !is_multiline && text.find_first_of("\n,;") != std::string::npos;
+  const bool may_consume = !field.is_multiline && text.find_first_of("\n,;") != std::string::npos;
   const auto is_lost = [&] {
-    return result.value && !may_consume && method != "assigned" && !took_text(text, before, *result.value);
+    return result.value && !may_consume && field.method != EntryMethod::assigned &&
+           !took_text(text, field.before, *result.value);
   };
-  const bool is_too_long =
-      result.max_length >= 0 && text::characters(text).size() > static_cast<std::size_t>(result.max_length);
-  if (is_lost() && method != "slider" && method != "section" && !is_too_long) {
-    co_await view_.ask(field.document, "retypeField", target_arguments(field), limit);
+  const bool is_slider = field.method == EntryMethod::slider;
+  const bool is_too_long = result.max_length >= 0 && std::cmp_greater(length, result.max_length);
+  if (is_lost() && !is_slider && field.method != EntryMethod::section && !is_too_long) {
+    const runtime::RetypeField refocusing{place.id};
+    co_await action.ask(place.document, refocusing);
     auto events = erasing_events();
-    append(events, typing);
-    co_await send_slowly(field, std::move(events), limit);
-    co_await settler_.settle(limit);
-    result = co_await outcome(field, limit);
+    append(events, text_events(text, field.is_multiline));
+    co_await send_slowly(action, place, std::move(events));
+    co_await action.settle();
+    result = co_await read_back(action, place);
   }
-  if (is_lost() || (method == "slider" && result.value && text::to_number(*result.value) != text::to_number(text))) {
+  Entered entered{.node = field.node, .value = result.value, .is_secret = field.is_secret};
+  if (is_lost() || (is_slider && result.value && text::to_number(*result.value) != text::to_number(text))) {
     entered.loss = is_too_long ? fmt::format("it takes at most {} characters", result.max_length)
                                : "it did not take the text as given";
   }
-  entered.value = std::move(result.value);
   co_return entered;
 }
 
-Task<Typist::Focus> Typist::prepare(std::optional<Handle> target, bool is_secret, const Deadline& deadline) {
-  Place place;
-  if (target) place = view_.place_of(target->ref);
-  if (!target) place.document = co_await view_.main_document(deadline);
-  for (;;) {
-    Json arguments = target_arguments(place, !target || target->just_found);
-    arguments["secret"] = is_secret;
-    const Json focused = co_await view_.ask(place.document, "prepareKeys", arguments, deadline);
-    Focus focus;
-    focus.frame = frame_of(place.document);
-    focus.has_element = !focused.is_null();
-    focus.is_secret = io::flag_member(focused, "secret");
-    const Ref ref = Refs::ref_of(*place.document, static_cast<std::uint32_t>(io::number_member(focused, "id")));
-    DocumentPtr inner;
-    const auto children = focus.frame->children;
-    for (const auto& child : children) {
-      if (focus.has_element) co_await io::failure_of(view_.owner_of(child, deadline));
-      if (focus.has_element && child->owner == ref) inner = child->document;
-    }
-    if (!inner) {
-      settler_.begin(place.document);
-      co_return focus;
-    }
-    place.document = inner;
-    place.id = 0;
-  }
+Task<bool> type(Action& action, const std::string& text, bool is_secret) {
+  const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret);
+  if (!focus.element) action.view.publish(event::TypedWithoutFocus());
+  const bool is_hidden = focus.element && focus.element->is_secret;
+  auto events = is_secret || is_hidden ? pasting_events(text) : text_events(text, false);
+  co_await action.keys(focus.frame, std::move(events), typing_timeout);
+  co_await action.settle();
+  co_return is_hidden;
 }
 
-Task<bool> Typist::type(const std::string& text, bool is_secret, const Deadline& deadline) {
-  const Focus focus = co_await prepare(std::nullopt, is_secret, deadline);
-  if (!focus.has_element)
-    view_.scene().report(Event(Event::Kind::note, "no field has the focus, so the keys went to the page"));
-  const Deadline limit = deadline.renewed(typing_limit);
-  auto events = is_secret || focus.is_secret ? pasting_events(text) : text_events(text, false);
-  co_await send(focus.frame, std::move(events), limit);
-  co_await settler_.settle(deadline);
-  co_return focus.is_secret;
-}
-
-Task<> Typist::press(const std::string& chord, std::optional<Handle> target, const Deadline& deadline) {
+Task<> press(Action& action, std::string chord, std::optional<Handle> target) {
   auto events = chord_events(chord);
   // These scroll, which the page hears of only with the next frames.
   const bool may_scroll = std::ranges::any_of(
       events, [](const KeyEvent& event) { return event.virtual_code >= 32 && event.virtual_code <= 40; });
-  const Focus focus = co_await prepare(target, false, deadline);
-  co_await send(focus.frame, std::move(events), deadline);
-  co_await settler_.settle(deadline, may_scroll ? 2 : 0);
+  const FocusedFrame focus = co_await begin_at_focus(action, target, false);
+  co_await action.keys(focus.frame, std::move(events));
+  co_await action.settle(may_scroll ? 2 : 0);
 }
 
 }  // namespace tiller::web

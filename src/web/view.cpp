@@ -5,24 +5,11 @@
 namespace tiller::web {
 namespace {
 
-constexpr Millis child_frame_patience{1500};
-constexpr Millis runtime_patience{100};
+constexpr Millis runtime_timeout{100};
 
 Obstacle page_gone() { return {Code::stale, "its page is gone", true}; }
 
 }  // namespace
-
-Json argument(const char* name, Json value) {
-  Json arguments = Json::object();
-  arguments[name] = std::move(value);
-  return arguments;
-}
-
-Json target_arguments(const Place& place, bool just_found) {
-  Json arguments = argument("id", place.id);
-  arguments["found"] = just_found;
-  return arguments;
-}
 
 FramePtr frame_of(const DocumentPtr& document) {
   auto frame = document->frame.lock();
@@ -34,169 +21,146 @@ Error unresponsive_page() {
   return {Code::timeout, "the page does not answer: a script in it may be stuck; navigate gets out"};
 }
 
-View::View(std::unique_ptr<Port> port, Ref first_ref) : port_(std::move(port)), refs_(first_ref) {}
-
-Task<DocumentPtr> View::main_document(const Deadline& deadline) {
+Task<DocumentPtr> View::main_document(Deadline deadline) const {
   const Deadline limit = guarded(deadline);
   const FramePtr frame = tab_->main;
   limit.throw_if_cancelled();
   while (frame->is_navigating || !frame->document) {
-    const Deadline soon = limit.within(runtime_patience);
+    const Deadline soon = limit.within(runtime_timeout);
     const bool moved = co_await scene().changed.wait(soon);
     if (limit.has_passed()) {
       if (!frame->is_navigating) throw unresponsive_page();
       throw Error(Code::timeout, "the page is still on its way to {}; navigate gets out",
                   text::shorten(frame->destination, 200));
     }
-    if (!moved && !frame->is_navigating) port_->request_runtime(frame->id);
+    if (!moved && !frame->is_navigating) port().request_runtime(frame->id);
   }
   co_return frame->document;
 }
 
-Place View::place_of(Ref ref) const {
-  Place place = refs_.place_of(ref);
-  if (const auto holder = frame_of(place.document)->tab.lock(); holder && holder != tab_) {
-    throw Obstacle(Code::stale, fmt::format("it is in tab {}; use switch_tab", holder->number), false);
+Task<std::vector<DocumentPtr>> View::documents(Deadline deadline) const {
+  std::vector<DocumentPtr> found(1);
+  found.front() = co_await main_document(deadline);
+  for (const auto& frame : tab_->frames()) {
+    if (frame == tab_->main || frame->is_navigating) continue;
+    if (!frame->document) port().request_runtime(frame->id);
+    if (frame->document && !frame->document->is_unresponsive) found.push_back(frame->document);
   }
+  co_return found;
+}
+
+Place View::place_of(Ref ref) const {
+  Place place = state_->refs.place_of(ref);
+  if (const auto holder = frame_of(place.document)->tab.lock(); holder && holder != tab_)
+    throw Obstacle(Code::stale, fmt::format("it is in tab {}; use switch_tab", holder->number), false);
   return place;
 }
 
-Question View::post(const DocumentPtr& document, std::string_view method, const Json& arguments) const {
+Task<Place> View::place_or_page(std::optional<Handle> target, Progress& progress) const {
+  if (target) co_return place_of(target->ref);
+  Place place;
+  place.document = co_await main_document(progress.for_answer());
+  co_return place;
+}
+
+PendingCall View::post(const DocumentPtr& document, std::string_view method, const Json& arguments) const {
   const auto frame = document->frame.lock();
-  if (!frame || document->is_gone()) return {document, {}};
-  const auto reply = port_->call(frame->id, method, arguments).then([held = std::weak_ptr(document)](std::string text) {
+  if (!frame || document->is_gone()) return {document, method};
+  const auto reply = port().call(frame->id, method, arguments).then([held = std::weak_ptr(document)](std::string text) {
     if (const auto answered = held.lock()) answered->is_unresponsive = false;
     return text;
   });
-  return {document, reply};
+  return {document, method, reply};
 }
 
-Task<Json> View::answer(Question question, const Deadline& deadline) {
-  const Deadline limit = guarded(deadline).cancelled_by(question.document->life);
-  const auto interruption = co_await io::failure_of(question.reply.wait(limit));
+Task<Json> View::receive(PendingCall call, Deadline deadline) const {
+  const Deadline limit = guarded(deadline).cancelled_by(call.document->life);
+  const auto interruption = co_await io::failure_of(call.reply.wait(limit));
   std::string text;
   try {
-    if (interruption && (interruption->code() == Code::cancelled || !question.reply.is_ready()))
-      throw Error(*interruption);
-    if (!question.reply.is_ready()) {
-      question.document->is_unresponsive = true;
+    if (interruption && (interruption->code() == Code::cancelled || !call.reply.is_ready())) throw Error(*interruption);
+    if (!call.reply.is_ready()) {
+      call.document->is_unresponsive = true;
       throw unresponsive_page();
     }
-    text = question.reply.take();
+    text = call.reply.take();
   } catch (const Error& error) {
     if (error.code() == Code::stale) throw page_gone();
     throw;
   }
-  co_return unpack(question.document, text);
+  co_return unpack(call.document, call.method, text);
 }
 
-Json View::unpack(const DocumentPtr& document, const std::string& text) {
+Json View::unpack(const DocumentPtr& document, std::string_view method, const std::string& text) const {
   Json reply = io::parse_json(text, "the page's answer");
-  refs_.extend(document, static_cast<std::uint32_t>(io::number_member(reply, "lastId")));
+  state_->refs.extend(document, static_cast<std::uint32_t>(io::number_member(reply, "lastId")));
   if (!reply.contains("failure")) return std::move(reply["value"]);
-  Json& failure = reply["failure"];
-  Obstacle obstacle(code_named(io::string_member(failure, "code")), io::string_member(failure, "reason"),
-                    io::flag_member(failure, "passing"));
-  if (failure.contains("subject")) obstacle.subject = decode_node(*document, failure["subject"]);
-  obstacle.related = decode_nodes(*document, failure["related"]);
-  throw Obstacle(std::move(obstacle));
+  auto failure = decoded<runtime::Failure>(reply["failure"], *document, method);
+  Refusal refusal(code_named(failure.code), failure.reason, failure.is_temporary);
+  refusal.subject = std::move(failure.subject);
+  refusal.related = std::move(failure.related);
+  throw Refusal(std::move(refusal));
 }
 
-Task<std::vector<Answer>> View::gather(std::vector<Question> questions, Millis child_patience,
-                                       const Deadline& deadline) {
-  std::vector<Answer> answers;
-  const Deadline child_limit = deadline.renewed(child_patience);
-  for (const Question& question : questions) {
-    const bool is_main = &question == questions.data();
+Task<std::vector<Answer<Json>>> View::receive_all(std::vector<PendingCall> calls, Millis child_timeout,
+                                                  Deadline deadline) const {
+  std::vector<Answer<Json>> answers;
+  const Deadline child_limit = deadline.within(child_timeout);
+  for (const PendingCall& call : calls) {
+    const bool is_first = &call == calls.data();
     try {
-      Json value = co_await answer(question, is_main ? deadline : child_limit);
-      answers.emplace_back().document = question.document;
+      Json value = co_await receive(call, is_first ? deadline : child_limit);
+      answers.emplace_back().document = call.document;
       answers.back().value = std::move(value);
     } catch (const Error& error) {
-      if (is_main || error.code() == Code::invalid) throw;
+      if (is_first || error.code() == Code::invalid) throw;
       guarded(deadline).throw_if_cancelled();
     }
   }
   co_return answers;
 }
 
-Task<std::vector<Answer>> View::ask_all(std::string_view method, Json arguments, const Deadline& deadline) {
+Task<> View::await_successor(Obstacle obstacle, Deadline deadline) const {
+  if (obstacle.code() != Code::stale || !obstacle.is_temporary || deadline.has_passed() || tab_->is_closed)
+    throw Obstacle(std::move(obstacle));
+  // The browser may fail the call before it says that the document has gone.
+  const Deadline soon = deadline.within(runtime_timeout);
+  if (tab_->main->document && tab_->main->document->has_settled) co_await scene().changed.wait(soon);
+}
+
+Task<std::vector<Answer<Json>>> View::ask_all(std::string_view method, Json arguments, Deadline deadline) const {
   for (;;) {
-    const DocumentPtr main = co_await main_document(deadline);
-    std::vector<Question> questions;
-    questions.push_back(post(main, method, arguments));
-    for (const auto& frame : tab_->frames()) {
-      if (frame == tab_->main || frame->is_navigating) continue;
-      if (!frame->document) port_->request_runtime(frame->id);
-      if (frame->document && !frame->document->is_unresponsive)
-        questions.push_back(post(frame->document, method, arguments));
-    }
+    const std::vector<DocumentPtr> asked = co_await documents(deadline);
+    std::vector<PendingCall> calls;
+    for (const DocumentPtr& document : asked) calls.push_back(post(document, method, arguments));
+    std::optional<Obstacle> met;
     try {
-      co_return co_await gather(std::move(questions), child_frame_patience, deadline);
+      co_return co_await receive_all(std::move(calls), child_frame_timeout, deadline);
     } catch (const Obstacle& obstacle) {
-      if (obstacle.code() != Code::stale || !obstacle.passing || deadline.has_passed()) throw;
+      met = obstacle;
     }
-    // The page went away under the question. Its successor can answer, once the scene has heard of it.
-    const Deadline soon = deadline.within(runtime_patience);
-    if (!main->is_gone()) co_await scene().changed.wait(soon);
+    co_await await_successor(*met, deadline);
   }
 }
 
-void View::tell_others(const DocumentPtr& skipped, std::string_view method) const {
+void View::tell_all(std::string_view method, const Json& arguments, const DocumentPtr& skipped) const {
   for (const auto& frame : tab_->frames()) {
     if (frame->document && frame->document != skipped && !frame->document->is_unresponsive)
-      port_->call(frame->id, method, Json::object());
+      port().call(frame->id, method, arguments);
   }
 }
 
-Task<Place> View::owner_of(FramePtr frame, const Deadline& deadline) {
+Task<Place> View::owner_of(FramePtr frame, Deadline deadline) const {
   if (frame->owner == 0) {
     const FramePtr parent = frame->parent.lock();
     const DocumentPtr document = parent ? parent->document : nullptr;
     if (!document) throw page_gone();
     const Deadline limit = guarded(deadline);
-    const std::string text = co_await port_->identify_owner(frame->id, parent->id, limit);
-    const auto id = unpack(document, text).get<std::uint32_t>();
-    frame->owner = Refs::ref_of(*document, id);
+    const std::string text = co_await port().identify_owner(frame->id, parent->id, limit);
+    Json id = unpack(document, "identify", text);
+    frame->owner = Refs::ref_of(*document, decoded<std::uint32_t>(id, *document, "identify"));
   }
-  co_return refs_.place_of(frame->owner);
-}
-
-Task<> View::deliver(Future<> input, const Deadline& deadline) const {
-  const TabPtr receiver = tab_;
-  const Deadline limit = guarded(deadline.renewed(std::max(deadline.remaining(), Millis(5000))));
-  const auto failure = co_await io::failure_of(input.get(limit));
-  deadline.throw_if_cancelled();
-  if (!failure || receiver->dialog || failure->code() == Code::stale) co_return;
-  if (failure->code() != Code::timeout) throw Error(*failure);
-  if (receiver->main->document) receiver->main->document->is_unresponsive = true;
-  throw unresponsive_page();
-}
-
-Node View::decode_node(const Document& document, Json& wire) {
-  if (wire.is_string()) return {.role = "text", .name = std::move(wire.get_ref<std::string&>())};
-  auto& members = wire.get_ref<Json::array_t&>();
-  const auto take = [&](std::size_t index) {
-    return index < members.size() && members[index].is_string() ? std::move(members[index].get_ref<std::string&>())
-                                                                : std::string();
-  };
-  Node node{.role = take(0),
-            .name = take(2),
-            .states = take(4),
-            .hint = take(6),
-            .children = decode_nodes(document, members.at(1)),
-            .within = take(7)};
-  if (members.size() > 3) node.ref = Refs::ref_of(document, members[3].get<std::uint32_t>());
-  if (members.size() > 5 && members[5].is_string()) node.value = take(5);
-  return node;
-}
-
-Nodes View::decode_nodes(const Document& document, Json& wire) {
-  Nodes nodes;
-  if (!wire.is_array()) return nodes;
-  nodes.reserve(wire.size());
-  for (Json& item : wire) nodes.push_back(decode_node(document, item));
-  return nodes;
+  co_return state_->refs.place_of(frame->owner);
 }
 
 }  // namespace tiller::web

@@ -74,7 +74,8 @@ Task<std::shared_ptr<Session>> Session::create(io::HttpClient& http, std::string
   // The server may grant a session to a caller that has left, so the request outlasts the caller a little.
   const auto giving_up = std::make_shared<Cancellation>();
   const Deadline own = Deadline(deadline.loop()).cancelled_by(giving_up);
-  const auto asking = io::start(exchange(http, "POST", server + "/session", std::move(body), own));
+  io::TaskGroup tasks;
+  const auto asking = tasks.start(exchange(http, "POST", server + "/session", std::move(body), own));
   const auto interruption = co_await io::failure_of(asking.wait(deadline));
   const Deadline a_little(deadline.loop(), parting_limit);
   co_await asking.wait(a_little);
@@ -119,14 +120,14 @@ void Session::keep_alive() {
                                   io::number_member(capabilities_, "appium:newCommandTimeout"));
   const Millis asked(static_cast<std::int64_t>(std::min(seconds, 3600.0) * 1000));
   const Millis limit = asked > Millis(0) ? std::min(asked, usual_idle_limit) : usual_idle_limit;
-  next_ping_ = loop_.at(Clock::now() + limit / 3, [this] { pinging_ = io::start(ping(shared_from_this())); });
+  next_ping_ = loop_.at(Clock::now() + limit / 3, [this] { pinging_.start(ping()); });
 }
 
-Task<> Session::ping(std::shared_ptr<Session> self) {
-  const Deadline limit = Deadline(self->loop_, parting_limit).cancelled_by(self->released_);
+Task<> Session::ping() {
+  const Deadline limit = Deadline(loop_, parting_limit).cancelled_by(released_);
   // It touches no page, so it dismisses no dialog.
-  co_await io::failure_of(self->get("/timeouts", limit));
-  self->keep_alive();
+  co_await io::failure_of(get("/timeouts", limit));
+  keep_alive();
 }
 
 Task<> Session::release(const Deadline& deadline) {
@@ -134,7 +135,7 @@ Task<> Session::release(const Deadline& deadline) {
   released_->cancel(Error(Code::cancelled, "the session was released"));
   next_ping_.reset();
   const Deadline limit(deadline.loop(), parting_limit);
-  if (pinging_) co_await pinging_->wait(limit);
+  co_await pinging_.join(limit);
   co_await io::failure_of(exchange(http_, "DELETE", url_, nullptr, limit));
 }
 

@@ -1,9 +1,9 @@
 // A session on a W3C WebDriver server, which is what Selenium Grid and Appium both are.
 #pragma once
 
-#include "io/future.hpp"
 #include "io/http_client.hpp"
 #include "io/json.hpp"
+#include "io/task_group.hpp"
 
 namespace tiller::webdriver {
 
@@ -38,7 +38,7 @@ class Session : public std::enable_shared_from_this<Session> {
  private:
   Task<Json> call(const char* method, std::string path, Json body, const Deadline& deadline);
   void keep_alive();
-  static Task<> ping(std::shared_ptr<Session> self);
+  Task<> ping();
 
   io::HttpClient& http_;
   io::Loop& loop_;
@@ -46,8 +46,8 @@ class Session : public std::enable_shared_from_this<Session> {
   Json capabilities_;
   std::optional<Error> loss_;
   Subscription next_ping_;
-  std::optional<Future<>> pinging_;
   std::shared_ptr<Cancellation> released_ = std::make_shared<Cancellation>();
+  io::TaskGroup pinging_;
 };
 
 /// The address without its user name and password, for messages.

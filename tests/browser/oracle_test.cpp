@@ -3,7 +3,7 @@
 
 #include "chromium/browser.hpp"
 #include "support/browser_test.hpp"
-#include "web/web_surface.hpp"
+#include "web/web_context.hpp"
 
 namespace tiller::testing {
 namespace {
@@ -84,7 +84,7 @@ TEST_F(Oracle, AgreesOnRolesAndNamesInABrowserThatIsOnlyAttached) {
                                     "dialog",     "group",  "table",    "treeitem",  "progressbar"};
   std::multiset<std::string> ours;
   const auto session = toolbox->session_of({*toolbox, Json::object(), deadline});
-  const Page page = io::block_on(loop(), session->driver.read(0, Reading::unseen, deadline));
+  const Snapshot page = io::block_on(loop(), session->driver.read(0, Reading::unseen, deadline));
   for_each_node(page.nodes, [&](const Node& node) {
     if (roles.contains(node.role)) ours.insert(node.role + " " + node.name);
   });

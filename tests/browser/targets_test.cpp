@@ -105,5 +105,26 @@ TEST_F(Targets, StopACallAtTheFirstFailureSayingWhatRan) {
   EXPECT_EQ(logged(), "1");
 }
 
+TEST_F(Targets, AreNarrowedByTheirPlaceInThePageAcrossFrames) {
+  site.page("/inner", "<button onclick=parent.log(2)>Buy</button>");
+  open("<button onclick=log(1)>Buy</button><iframe src=/inner></iframe><button onclick=log(3)>Buy</button>");
+  const auto click_nth = [&](int nth) {
+    return act(fmt::format("{{'type':'click_element','by':'text','value':'Buy','nth':{},'timeout':0}}", nth));
+  };
+  for (const int nth : {2, -1, 1}) EXPECT_THAT(click_nth(nth), StartsWith("clicked")) << nth;
+  EXPECT_THAT(click_nth(4), StartsWith("not_found:"));
+  EXPECT_EQ(logged(), "2,3,1");
+}
+
+TEST_F(Targets, ACheckTestsEachOfItsConditions) {
+  open("<ul><li>Tea<li>Jam</ul><button>Pay</button>");
+  const std::string items = "'by':'css','value':'li','count':2,";
+  EXPECT_THAT(expect(items + "'text':'Tea','title':'Test'"), Not(HasSubstr("mismatch")));
+  for (const auto* wrong : {"'text':'Coffee'", "'state':'disabled'", "'url':'/done'", "'title':'Other'"})
+    EXPECT_THAT(expect(items + wrong), StartsWith("mismatch:")) << wrong;
+  for (const auto* state : {"'state':'unchecked'", "'state':'checked','not':true"})
+    EXPECT_THAT(expect(std::string("'by':'text','value':'Pay',") + state), StartsWith("mismatch:")) << state;
+}
+
 }  // namespace
 }  // namespace tiller::testing

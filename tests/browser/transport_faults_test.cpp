@@ -4,7 +4,8 @@
 #include "chromium/browser.hpp"
 #include "platform/launcher.hpp"
 #include "support/browser_test.hpp"
-#include "web/web_surface.hpp"
+#include "web/web_context.hpp"
+#include "wire/commands.hpp"
 
 namespace tiller::testing {
 namespace {
@@ -47,11 +48,11 @@ class FaultyChannel final : public io::Channel {
   Listener listener_;
 };
 
-class FaultyPlatforms final : public Platforms {
+class FaultyPlatforms final : public core::Platforms {
  public:
   explicit FaultyPlatforms(Sabotage& sabotage) : sabotage_(sabotage) {}
 
-  Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
+  Task<std::unique_ptr<core::Context>> open(const ContextOptions& options, const Deadline& deadline) override {
     if (!browser) {
       const Settings settings = Settings::load({}, browser_variables(), {});
       const chromium::LaunchOptions launch{.executable = platform::choose_browser(settings, options).executable,
@@ -62,7 +63,7 @@ class FaultyPlatforms final : public Platforms {
       browser = co_await chromium::Browser::start(std::move(process), std::move(channel), deadline);
     }
     auto port = co_await browser->open_context(options, deadline);
-    co_return co_await web::open_surface(std::move(port), options, deadline);
+    co_return co_await web::open_context(std::move(port), options, deadline);
   }
 
   std::shared_ptr<chromium::Browser> browser;
@@ -80,18 +81,18 @@ class TransportFaults : public ::testing::TestWithParam<Fault> {
   }
 
   /// Returns whether every operation said that it had succeeded. Waits are cut short, as a caller's cancellation would.
-  bool run_flow(Millis patience) {
-    ops::Driver driver(platforms_, http_, {.base_url = site_.url(), .artifacts = folder_.path()}, Secrets({}));
+  bool run_flow(Millis timeout) {
+    driver::Driver driver(platforms_, http_, {.base_url = site_.url(), .artifacts = folder_.path()}, Secrets({}));
     const auto cancellation = std::make_shared<Cancellation>();
     const auto timer =
-        loop_.at(Clock::now() + patience, [&] { cancellation->cancel(Error(Code::cancelled, "enough")); });
+        loop_.at(Clock::now() + timeout, [&] { cancellation->cancel(Error(Code::cancelled, "enough")); });
     const Deadline deadline = Deadline(loop_).cancelled_by(cancellation);
     bool has_passed = true;
     try {
-      for (const auto& operation : ops::parse_operations(Json::parse(R"([{"type":"navigate","url":"/"},
+      for (const auto& operation : wire::read_commands(Json::parse(R"([{"type":"navigate","url":"/"},
           {"type":"send_keys","by":"id","value":"name","text":"Ann"}, {"type":"click_element","by":"id","value":"save"},
           {"type":"take_screenshot"}, {"type":"evaluate","script":"document.body.innerText"}])"))) {
-        const ops::StepResult result = io::block_on(loop_, driver.run(operation, deadline));
+        const wire::Report result = io::block_on(loop_, driver.run(operation, deadline));
         has_passed = result.is_ok();
         if (!has_passed) break;
         if (operation.type() == "evaluate") {
@@ -129,6 +130,14 @@ TEST_P(TransportFaults, NoCallHangsOrClaimsWhatDidNotHappen) {
     sabotage_.delayed.reset();
   }
   EXPECT_TRUE(run_flow(ample));
+}
+
+TEST_F(TransportFaults, ASetUpCommandThatFailsIsReported) {
+  sabotage_ = {.fault = Fault::fail, .method = "Page.addScriptToEvaluateOnNewDocument"};
+  driver::Driver driver(platforms_, http_, {}, Secrets({}));
+  const core::Command opening{command::Navigate{.url = site_.url()}};
+  EXPECT_THAT(io::block_on(loop_, driver.run(opening, Deadline(loop_))).describe(), HasSubstr("injected"));
+  io::block_on(loop_, driver.close(Deadline(loop_)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Each, TransportFaults, ::testing::Values(Fault::drop, Fault::delay, Fault::fail));

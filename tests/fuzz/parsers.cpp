@@ -61,7 +61,7 @@ void model_replies(std::string_view bytes) {
   const auto object = llm::extract_object(bytes);
   if (!object) return;
   for (const auto dialect : {openai, ollama, anthropic, gemini, bedrock}) llm::decode_completion(dialect, *object);
-  const Page page{
+  const Snapshot page{
       .nodes = {{.role = "button", .name = "Pay", .ref = 1}, {.role = "textbox", .name = "Note", .ref = 2}}};
   language::read_plan(*object, {.goal = "Pay", .page = page});
 }

@@ -1,12 +1,14 @@
 #include "support/browser_test.hpp"
 
+#include <set>
+
 #include "platform/launcher.hpp"
 
 namespace tiller::testing {
 namespace {
 
 /// One browser serves all the tests, each in a context of its own.
-class SharedPlatforms final : public Platforms {
+class SharedPlatforms final : public core::Platforms {
  public:
   explicit SharedPlatforms(io::Loop& loop) {
     static const Settings settings = Settings::load({}, browser_variables(), {});
@@ -15,12 +17,12 @@ class SharedPlatforms final : public Platforms {
     shared_ = platforms.get();
   }
 
-  Task<std::unique_ptr<Surface>> open(const SurfaceOptions& options, const Deadline& deadline) override {
+  Task<std::unique_ptr<core::Context>> open(const ContextOptions& options, const Deadline& deadline) override {
     return shared_->open(options, deadline);
   }
 
  private:
-  Platforms* shared_;
+  core::Platforms* shared_;
 };
 
 }  // namespace
@@ -28,10 +30,13 @@ class SharedPlatforms final : public Platforms {
 Variables browser_variables() {
   Variables variables = process_variables();
   std::erase_if(variables, [](const auto& entry) {
-    return entry.first != "TILLER_BROWSER_PATH" && entry.first != "TILLER_TRANSPORT" && entry.first != "TILLER_SANDBOX";
+    const std::set<std::string> kept{"TILLER_BROWSER", "TILLER_BROWSER_PATH", "TILLER_TRANSPORT", "TILLER_SANDBOX"};
+    return !kept.contains(entry.first);
   });
   return variables;
 }
+
+bool is_firefox() { return browser_variables()["TILLER_BROWSER"] == "firefox"; }
 
 io::Loop& BrowserTest::loop() {
   static io::Loop instance;
@@ -46,6 +51,7 @@ void BrowserTest::restart(Variables settings, Variables variables) {
   toolbox.reset();
   settings["home"] = (folder() / "home").string();
   settings.emplace("base.url", site.url());
+  if (is_firefox()) settings.emplace("browser", "firefox");
   workspace = std::make_unique<session::Workspace>(loop(), Settings::load(settings, std::move(variables), {}),
                                                    std::make_unique<SharedPlatforms>(loop()));
   workspace->files = FileAccess({folder()});

@@ -1,4 +1,4 @@
-// The fixture of the browser tests: tiller's tools on a real Chromium, with a site of the test's own.
+// The fixture of the browser tests: tiller's tools on a real browser, with a site of the test's own.
 #pragma once
 
 #include <gmock/gmock.h>
@@ -15,6 +15,8 @@ using ::testing::StartsWith;
 
 /// This process's variables that say where the browser is, and none that could point at a real model.
 Variables browser_variables();
+/// With TILLER_BROWSER=firefox the same tests run on Firefox.
+bool is_firefox();
 
 class BrowserTest : public ::testing::Test {
  protected:

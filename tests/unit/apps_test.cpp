@@ -207,7 +207,8 @@ TEST(Screen, AFieldThatIsOffTheScreenIsNotTakenForAnotherThatShows) {
   appium::Screen screen(1);
   screen.update(R"(<hierarchy><android.widget.EditText hint="Backup email"/>
     <android.widget.EditText hint="Email" displayed="false"/></hierarchy>)");
-  const Matches matches = appium::find_on(screen, {.by = "label", .value = "Email"});
+  const Matches matches =
+      appium::find_on(screen, core::Locator::of(core::Query{.by = core::Strategy::label, .value = "Email"}), {});
   EXPECT_EQ(matches.count, 0U);
   EXPECT_EQ(matches.hidden, 1U);
 }

@@ -4,6 +4,7 @@
 #include <rapidcheck/gtest.h>
 
 #include "language/sentences.hpp"
+#include "wire/commands.hpp"
 
 namespace tiller::language {
 namespace {
@@ -13,7 +14,8 @@ std::string meaning(const std::string& sentence) {
   if (!operations) return "none";
   text::Strings parts;
   for (const auto& operation : *operations) {
-    for (const auto& [key, value] : operation.json().items()) {
+    const Json json = wire::to_json(operation);
+    for (const auto& [key, value] : json.items()) {
       if (key != "by" && key != "targetBy") parts.push_back(io::to_plain_text(value));
     }
   }
@@ -42,8 +44,8 @@ TEST(Grammar, ReadsWhatPeopleSay) {
       {"Verify that the \"Pay\" button is disabled", "expect,button \"Pay\",disabled"},
       {"Wait until the URL contains /done", "wait_for,/done"},
       {"Drag \"Card\" to \"Done\"", "drag_and_drop,any \"Card\",any \"Done\""},
-      {R"(Send POST to /api/cards with {"name": "Ann B"})", R"(http_request,POST,/api/cards,{"name": "Ann B"})"},
-      {R"(Send PUT to /a with {"a": "b"} and headers {"x": "y"})", R"(http_request,PUT,/a,{"x":"y"},{"a": "b"})"},
+      {R"(Send POST to /api/cards with {"name": "Ann B"})", R"(http_request,/api/cards,POST,{"name": "Ann B"})"},
+      {R"(Send PUT to /a with {"a": "b"} and headers {"x": "y"})", R"(http_request,/a,PUT,{"x":"y"},{"a": "b"})"},
       {"Take a full page screenshot", "take_screenshot,true"},
   };
   for (const auto& [sentence, expected] : cases) EXPECT_EQ(meaning(sentence), expected) << sentence;
@@ -75,17 +77,15 @@ RC_GTEST_PROP(Grammar, ReadsBackTheSentencesThatItWrites, ()) {
   const std::string text = *awkward_text();
   const std::string name = *awkward_text();
   const std::string row = *awkward_text();
-  const auto sentences = split_sentences(to_sentence({{"type", "send_keys"},
-                                                      {"by", "role"},
-                                                      {"value", ops::role_value("textbox", name)},
-                                                      {"within", row},
-                                                      {"text", text}}));
+  const core::Query field{.value = "textbox", .name = name, .within = row};
+  const auto sentences =
+      split_sentences(to_sentence({command::SendKeys{.target = core::Locator::of(field), .text = text}}));
   RC_ASSERT(sentences.size() == 1U);
-  const auto operations = parse_step(sentences[0]).value_or(std::vector<ops::Operation>());
+  const auto operations = parse_step(sentences[0]).value_or(std::vector<core::Command>());
   RC_ASSERT(operations.size() == 1U);
-  RC_ASSERT(operations[0].text("text") == text);
-  RC_ASSERT(operations[0].first_target().locator.name.value_or("") == name);
-  RC_ASSERT(operations[0].text("within") == row);
+  RC_ASSERT(operations[0].entered_text() == text);
+  RC_ASSERT(operations[0].target()->query()->name.value_or("") == name);
+  RC_ASSERT(operations[0].target()->query()->within == row);
 }
 
 }  // namespace

@@ -1,57 +1,75 @@
-// Operations on a surface that is only a script: no browser.
+// Operations on a page that is only a script: no browser.
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "ops/handlers.hpp"
-#include "ops/vocabulary.hpp"
+#include "driver/driver.hpp"
+#include "wire/commands.hpp"
 
-namespace tiller::ops {
+namespace tiller::core {
 namespace {
 
 using ::testing::HasSubstr;
-using ::testing::ThrowsMessage;
 
 struct Screen {
   Nodes nodes{{.role = "button", .name = "Pay", .ref = 1}};
-  std::vector<Obstacle> obstacles;
+  std::vector<Obstacle> obstacles;         ///< Met before the input, the last first.
+  std::optional<Obstacle> obstacle_after;  ///< Met once it has gone out.
+  bool confirms_input = true;
   std::optional<Error> loss;
   int clicks = 0;
   int opened = 0;
   std::string typed;
 };
 
-class FakeSurface final : public Surface {
+class FakePage final : public Page {
  public:
-  explicit FakeSurface(Screen& screen) : screen_(screen) {}
-  [[nodiscard]] std::string platform() const override { return "a fake"; }
-  [[nodiscard]] std::optional<Error> loss() const override { return screen_.loss; }
-  [[nodiscard]] Ref next_ref() const override { return 9; }
-  Task<> close(const Deadline&) override { co_return; }
-  Task<Page> read(Ref, Reading, const Deadline&) override { co_return Page{.nodes = screen_.nodes}; }
-  Task<Changes> changes(const Deadline&) override { co_return Changes(); }
-  Task<std::vector<Match>> nearest(const Locator&, const Deadline&) override { co_return std::vector<Match>(); }
-  Task<ElementState> inspect(Ref, const Deadline&) override { co_return ElementState(); }
-  Task<ShownText> text(const Deadline&) override { co_return ShownText(); }
-  Task<> await_change(const Deadline&) override { co_return; }
-  Task<> navigate(const std::string&, const Deadline&) override { co_return; }
+  explicit FakePage(Screen& screen) : screen_(screen) {}
+  [[nodiscard]] int number() const override { return 1; }
+  [[nodiscard]] std::string url() const override { return "about:blank"; }
+  [[nodiscard]] bool is_closed() const override { return false; }
+  [[nodiscard]] std::optional<Dialog> dialog() const override { return std::nullopt; }
+  BrowserPage& in_browser(std::string_view feature) override { throw unsupported(feature, Platform::android); }
 
-  Task<Matches> find(const Locator&, const Deadline&) override {
+  Task<Snapshot> read(Ref, Reading, Progress&) override { co_return Snapshot{.nodes = screen_.nodes}; }
+  Task<Changes> changes(bool, Progress&) override { return nothing<Changes>(); }
+  Task<std::vector<Match>> nearest(const Query&, Progress&) override { return nothing<std::vector<Match>>(); }
+  Task<ElementState> inspect(Ref, Progress&) override { return nothing<ElementState>(); }
+  Task<Scopes> scopes_of(Ref, Progress&) override { return nothing<Scopes>(); }
+  Task<ShownText> text(Progress&) override { return nothing<ShownText>(); }
+  Task<Capture> capture(const CaptureRequest&, Progress&) override { return nothing<Capture>(); }
+  Task<> await_change(Progress&) override { co_return; }
+  Task<> click_at(Point, bool, Progress&) override { co_return; }
+  Task<Nodes> drag(Handle, Handle, Progress&) override { return nothing<Nodes>(); }
+  Task<ScrollPosition> scroll(std::optional<Handle>, std::optional<Direction>, double, Progress&) override {
+    return nothing<ScrollPosition>();
+  }
+  Task<Entered> choose(Handle, const std::vector<std::string>&, Progress&) override { return nothing<Entered>(); }
+  Task<bool> type(const std::string&, bool, Progress&) override { co_return false; }
+  Task<> press(const std::string&, std::optional<Handle>, Progress&) override { co_return; }
+  Task<Dialog> answer_dialog(bool, const std::optional<std::string>&, Progress&) override { return nothing<Dialog>(); }
+  Task<> navigate(const std::string&, Progress&) override { co_return; }
+  Task<> traverse(int, Progress&) override { co_return; }
+
+  Task<Matches> find(const Locator&, FindOptions, Progress&) override {
     Matches matches{.count = screen_.nodes.size()};
     for (const Node& node : screen_.nodes) matches.first.emplace_back().node = node;
     co_return matches;
   }
 
-  Task<Node> point_at(Handle, Gesture, const Deadline&) override {
+  Task<Node> point_at(Handle, Gesture, Progress& progress) override {
     if (!screen_.obstacles.empty()) {
       const Obstacle met = screen_.obstacles.back();
       screen_.obstacles.pop_back();
       throw Obstacle(met);
     }
+    progress.begin_input();
     ++screen_.clicks;
+    if (screen_.confirms_input) progress.confirm_input();
+    if (screen_.obstacle_after) throw Obstacle(*screen_.obstacle_after);
     co_return screen_.nodes.front();
   }
 
-  Task<Entered> fill(Handle, const std::string& text, bool, const Deadline&) override {
+  Task<Entered> fill(Handle, const std::string& text, bool, Progress&) override {
     screen_.typed = text;
     Entered entered;
     entered.node = screen_.nodes.front();
@@ -60,25 +78,48 @@ class FakeSurface final : public Surface {
   }
 
  private:
+  template <class T>
+  static Task<T> nothing() {
+    co_return T();
+  }
+
   Screen& screen_;
+};
+
+class FakeContext final : public Context {
+ public:
+  explicit FakeContext(Screen& screen) : screen_(screen), page_(std::make_shared<FakePage>(screen)) {}
+  [[nodiscard]] Platform platform() const override { return Platform::android; }
+  [[nodiscard]] std::optional<Error> loss() const override { return screen_.loss; }
+  [[nodiscard]] Ref next_ref() const override { return 9; }
+  std::vector<PagePtr> pages() override { return {page_}; }
+  io::Observers<Event>& events() override { return events_; }
+  BrowserContext& in_browser(std::string_view feature) override { throw unsupported(feature, platform()); }
+  Task<> close(const Deadline&) override { co_return; }
+
+ private:
+  Screen& screen_;
+  PagePtr page_;
+  io::Observers<Event> events_;
 };
 
 class Operations : public ::testing::Test, public Platforms {
  protected:
-  Task<std::unique_ptr<Surface>> open(const SurfaceOptions&, const Deadline&) override {
+  Task<std::unique_ptr<Context>> open(const ContextOptions&, const Deadline&) override {
     ++screen.opened;
     screen.loss.reset();
-    co_return std::make_unique<FakeSurface>(screen);
+    co_return std::make_unique<FakeContext>(screen);
   }
 
-  std::string run(const char* json) {
-    return io::block_on(loop, driver.run(Operation(Json::parse(json)), Deadline(loop))).describe();
+  wire::Report report(const char* json) {
+    return io::block_on(loop, driver.run(wire::read_command(Json::parse(json)), Deadline(loop)));
   }
+  std::string run(const char* json) { return report(json).describe(); }
 
   Screen screen;
   io::Loop loop;
   io::HttpClient http{loop};
-  Driver driver{*this, http, {}, Secrets(Variables{{"TILLER_SECRET_PIN", "4821"}})};
+  driver::Driver driver{*this, http, {}, Secrets(Variables{{"TILLER_SECRET_PIN", "4821"}})};
 };
 
 TEST_F(Operations, TryAgainOnlyAfterAPassingObstacle) {
@@ -94,13 +135,13 @@ TEST_F(Operations, FindAReplacedElementAgainByItsLocator) {
   EXPECT_EQ(run(R"({"type":"click_element","by":"text","value":"Pay"})"), "clicked button \"Pay\" [e1]");
 }
 
-TEST_F(Operations, GiveSecretsToTheSurfaceAlone) {
+TEST_F(Operations, GiveSecretsToThePageAlone) {
   EXPECT_THAT(run(R"({"type":"send_keys","ref":"e1","text":"${secret.PIN}"})"), HasSubstr("\"<${secret.PIN}>\""));
   EXPECT_EQ(screen.typed, "4821");
 }
 
 TEST_F(Operations, SayWhatAPlatformLacks) {
-  EXPECT_EQ(run(R"({"type":"list_tabs"})"), "unsupported: a list of tabs is not available on a fake");
+  EXPECT_EQ(run(R"({"type":"list_tabs"})"), "unsupported: a list of tabs is not available on Android");
 }
 
 TEST_F(Operations, TellOfALossBeforeStartingAfresh) {
@@ -112,59 +153,22 @@ TEST_F(Operations, TellOfALossBeforeStartingAfresh) {
   EXPECT_EQ(screen.opened, 2);
 }
 
-TEST(Vocabulary, EveryOperationHasAHandlerAndItsLineInTheDocs) {
-  for (const auto& spec : vocabulary().operations) EXPECT_NO_THROW(handler_for(spec.type)) << spec.type;
-  EXPECT_THAT(io::read_file("docs/operations.md"), HasSubstr(vocabulary().reference_table()));
-}
+RC_GTEST_FIXTURE_PROP(Operations, SendInputAtMostOnceAndSayWhetherTheyDid, ()) {
+  const auto obstacle = rc::gen::map(
+      rc::gen::pair(rc::gen::element(Code::covered, Code::disabled, Code::stale), rc::gen::arbitrary<bool>()),
+      [](const auto& kind) { return Obstacle(kind.first, "why", kind.second); });
+  for (int count = *rc::gen::inRange(0, 4); count > 0; --count) screen.obstacles.push_back(*obstacle);
+  if (*rc::gen::arbitrary<bool>()) screen.obstacle_after = *obstacle;
+  screen.confirms_input = *rc::gen::arbitrary<bool>();
 
-TEST(Vocabulary, ConvertsStringsAndSuggestsNames) {
-  EXPECT_EQ(
-      Operation(
-          Json::parse(R"({"type":"start_browser","headless":"true","timeout":"10000","browser":"Chrome","url":null})"))
-          .json(),
-      Json::parse(R"({"type":"start_browser","headless":true,"timeout":10000,"browser":"chrome"})"));
-  const std::map<std::string, std::string> mistakes{
-      {R"({"type":"navigat"})", "did you mean navigate?"},
-      {R"({"type":"navigate","ulr":"x"})", "did you mean \"url\"?"},
-      {R"({"type":"hover"})", "needs a target"},
-      {R"({"type":"hover","ref":"12"})", "is no ref"},
-      {R"({"type":"hover","by":"link","value":"x"})", "must be one of id, css"},
-      {R"({"type":"reload","timeout":-1})", "whole number from 0"},
-      {R"({"type":"expect"})", "needs one of"},
-      {"[]", "give an array"}};
-  for (const auto& mistake : mistakes)
-    EXPECT_THAT([&] { parse_operations(Json::parse(mistake.first)); }, ThrowsMessage<Error>(HasSubstr(mistake.second)));
-  EXPECT_THAT([] { parse_operations(Json(501, Json{{"type", "reload"}})); },
-              ThrowsMessage<Error>(HasSubstr("more than the 500")));
-}
-
-RC_GTEST_PROP(Rendering, PageTextNeverPassesForARefOrALine, ()) {
-  const text::Strings parts{"[e7]", "[e", "7", "]", "\"", "\\", "\n", " | ", "x"};
-  const std::string words = text::join(*rc::gen::container<text::Strings>(rc::gen::elementOf(parts)), "");
-  const std::string line = to_text(to_lines({{.role = "row",
-                                              .children = {{.role = "text", .name = words.substr(0, 99)},
-                                                           {.role = "link", .name = words.substr(0, 99), .ref = 1}}}},
-                                            {.unfolds = true}));
-  RC_ASSERT(!text::contains(line, "[e7]"));
-  RC_ASSERT(!text::contains(line, "\n"));
-  RC_ASSERT(line.find(" | ") == line.rfind(" | "));
-}
-
-RC_GTEST_PROP(Rendering, CursorsReachEveryLineOnce, ()) {
-  Page page;
-  const auto count = *rc::gen::inRange<std::size_t>(1, 60);
-  for (std::size_t index = 0; index < count; ++index)
-    page.nodes.push_back({.role = "link", .ref = static_cast<Ref>(index + 1)});
-  SnapshotRequest request{.max_tokens = *rc::gen::inRange<std::size_t>(1, 200)};
-  std::size_t links = 0;
-  for (bool goes_on = true; goes_on;) {
-    const std::string text = render_snapshot(page, request);
-    links += static_cast<std::size_t>(std::ranges::count(text, '['));
-    goes_on = text::contains(text, "cursor=");
-    if (goes_on) request.cursor = std::stoul(text.substr(text.find("cursor=") + 8));
-  }
-  RC_ASSERT(links == count);
+  const wire::Report result = report(*rc::gen::element<const char*>(
+      R"({"type":"click_element","ref":"e1"})", R"({"type":"click_element","by":"text","value":"Pay"})"));
+  RC_ASSERT(screen.clicks <= 1);
+  RC_ASSERT(result.is_ok() == (screen.clicks == 1 && !screen.obstacle_after));
+  const std::string delivered = screen.clicks == 0 ? "no" : screen.confirms_input ? "yes" : "unknown";
+  RC_ASSERT(result.to_json()["delivered"] == delivered);
+  RC_ASSERT(text::contains(result.describe(), "look before you repeat it") == (!result.is_ok() && screen.clicks == 1));
 }
 
 }  // namespace
-}  // namespace tiller::ops
+}  // namespace tiller::core

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "core/cookies.hpp"
+#include "core/matching.hpp"
 #include "io/framing.hpp"
 #include "io/url.hpp"
-#include "ops/cookies.hpp"
-#include "ops/handlers.hpp"
 #include "settings/properties.hpp"
 #include "web/keys.hpp"
 
@@ -146,11 +146,13 @@ TEST(Keys, ChordsPressInOrderAndReleaseInReverse) {
 
 TEST(Cookies, GoOnlyWhereABrowserWouldSendThem) {
   const io::Url origin = io::parse_url("https://shop.example.com/a/b").value_or(io::Url());
-  Json jar = Json::array();
+  std::vector<core::Cookie> jar;
   for (const auto* header : {"own=1", "wide=2; Domain=example.com; Path=/; Secure", "foreign=3; Domain=other.com"}) {
-    if (const auto cookie = ops::parse_set_cookie(header, origin)) jar.push_back(*cookie);
+    if (const auto cookie = core::parse_set_cookie(header, origin)) jar.push_back(*cookie);
   }
-  const auto sent_to = [&](const char* url) { return ops::cookie_header(jar, io::parse_url(url).value_or(io::Url())); };
+  const auto sent_to = [&](const char* url) {
+    return core::cookie_header(jar, io::parse_url(url).value_or(io::Url()));
+  };
   EXPECT_EQ(sent_to("https://shop.example.com/a/c"), "own=1; wide=2");
   EXPECT_EQ(sent_to("https://x.shop.example.com/a"), "wide=2");
   EXPECT_EQ(sent_to("http://shop.example.com/ab"), "");

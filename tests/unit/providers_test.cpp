@@ -159,6 +159,7 @@ TEST(Endpoint, ComesFromTheLeastSetUp) {
   EXPECT_EQ(chosen({{"TILLER_MODEL", "openai/m"}, {"TILLER_LLM_ENDPOINT", "http://box/v1/"}}),
             "openai/m http://box/v1/chat/completions");
   EXPECT_THROW(chosen({{"TILLER_MODEL", "anthropic"}}), Error);
+  EXPECT_THROW(chosen({{"TILLER_MODEL", "github"}, {"GITHUB_TOKEN", "k"}}), Error);
 }
 
 }  // namespace

@@ -29,7 +29,8 @@ RC_GTEST_PROP(SuiteFile, MeansTheSameHoweverPeopleWriteIt, ()) {
   RC_ASSERT(suite.before_each.steps.size() == 1U);
   RC_ASSERT(suite.tests.size() == 1U);
   RC_ASSERT(suite.tests[0].steps.size() == 1U);
-  RC_ASSERT(language::parse_step(suite.tests[0].steps[0].text)->at(0).text("value") == "control \"Pay now\"");
+  RC_ASSERT(language::parse_step(suite.tests[0].steps[0].text)->at(0).target()->query()->name.value_or("") ==
+            "Pay now");
 }
 
 TEST(SuiteFile, AMistakeNamesItsFileAndLine) {

@@ -4,18 +4,15 @@ Usage: cdp.py PROTOCOL.json OUTPUT_FOLDER
 """
 
 import json
-import re
 import sys
 from pathlib import Path
+
+from naming import snake_case
 
 Fields = dict[str, str]
 
 SCALARS = {"string": "std::string", "integer": "int", "number": "double", "boolean": "bool", "any": "Json"}
 BANNER = "// Generated from protocol/cdp.json by tools/generate/cdp.py.\n"
-
-
-def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower()
 
 
 def cpp_name(qualified: str) -> str:

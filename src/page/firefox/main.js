@@ -6,7 +6,7 @@ const announce = (kind, url) =>
   /** @type {any} */ (globalThis).tillerAnnounce(JSON.stringify({ kind, url, documentUri: document.documentURI }));
 
 /** @type {(element: Element, target: string | null, url: string) => void} */
-function announceJourney(element, target, url) {
+function announceNavigation(element, target, url) {
   const name = target ?? document.querySelector('base[target]')?.getAttribute('target') ?? '';
   if (!/^(https?|file|blob):/.test(url) || element.hasAttribute('download')) return;
   announce(name === '_blank' ? 'popup' : 'leaving', url);
@@ -15,12 +15,12 @@ function announceJourney(element, target, url) {
 // These listen last, so that they see whether the page has cancelled the event.
 addEventListener('click', event => {
   const link = event.composedPath().find(each => each instanceof HTMLAnchorElement);
-  if (link && !event.defaultPrevented) announceJourney(link, link.getAttribute('target'), link.href);
+  if (link && !event.defaultPrevented) announceNavigation(link, link.getAttribute('target'), link.href);
 });
 addEventListener('submit', event => {
   const form = event.target;
   if (!(form instanceof HTMLFormElement) || event.defaultPrevented || form.getAttribute('method') === 'dialog') return;
-  announceJourney(form, form.getAttribute('target'), document.baseURI);
+  announceNavigation(form, form.getAttribute('target'), document.baseURI);
 });
 /** @type {any} */ (window).navigation?.addEventListener('navigate', (/** @type {any} */ event) => {
   if (!event.destination.sameDocument) announce('leaving', event.destination.url);

@@ -2,10 +2,10 @@
 import { apply, requestFrame, setTimer, wrap } from './natives.js';
 import { awaitEvent } from './network.js';
 import { followPromises } from './promises.js';
-import { FRAME_PATIENCE } from './timers.js';
+import { FRAME_TIMEOUT } from './timers.js';
 import { SMALL_STEP, isCausedByAction, startWork } from './work.js';
 
-const PATIENCE = 1000;
+const TIMEOUT = 1000;
 
 /** @type {(owner: unknown, names: string[], after: (self: any, result: any) => void) => void} */
 function afterEach(owner, names, after) {
@@ -21,12 +21,12 @@ function afterEach(owner, names, after) {
 /** Observers and scroll listeners are called with the next frame. */
 function awaitNextFrame() {
   if (!isCausedByAction()) return;
-  const work = startWork('a frame', SMALL_STEP, FRAME_PATIENCE);
+  const work = startWork('a frame', SMALL_STEP, FRAME_TIMEOUT);
   requestFrame(() => setTimer(work.done));
 }
 
 export function followHostCallbacks() {
-  const quickWork = () => startWork('a background task', SMALL_STEP, PATIENCE);
+  const quickWork = () => startWork('a background task', SMALL_STEP, TIMEOUT);
   const host = /** @type {any} */ (window);
   followPromises(Blob.prototype, ['text', 'arrayBuffer'], quickWork);
   followPromises(host.Scheduler?.prototype, ['postTask', 'yield'], quickWork);
@@ -38,12 +38,12 @@ export function followHostCallbacks() {
   );
 
   const readers = ['readAsText', 'readAsDataURL', 'readAsArrayBuffer'];
-  afterEach(FileReader.prototype, readers, reader => awaitEvent(reader, ['loadend'], 'reading a file', PATIENCE));
+  afterEach(FileReader.prototype, readers, reader => awaitEvent(reader, ['loadend'], 'reading a file', TIMEOUT));
   afterEach(IDBFactory.prototype, ['open'], (_, request) =>
-    awaitEvent(request, ['success', 'error'], 'IndexedDB', PATIENCE),
+    awaitEvent(request, ['success', 'error'], 'IndexedDB', TIMEOUT),
   );
   afterEach(IDBDatabase.prototype, ['transaction'], (_, transaction) =>
-    awaitEvent(transaction, ['complete', 'abort'], 'IndexedDB', PATIENCE),
+    awaitEvent(transaction, ['complete', 'abort'], 'IndexedDB', TIMEOUT),
   );
   afterEach(History.prototype, ['back', 'forward', 'go'], () =>
     awaitEvent(window, ['popstate'], 'a step in history', 300),

@@ -6,8 +6,8 @@ import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startWork } from '.
 /** @typedef {import('./work.js').Work} Work */
 
 /** Nothing says whether a message will get an answer. */
-const ANSWER_PATIENCE = 300;
-const STREAM_PATIENCE = 1500;
+const ANSWER_TIMEOUT = 300;
+const STREAM_TIMEOUT = 1500;
 
 /** @type {(target: any) => string} */
 const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
@@ -51,11 +51,11 @@ function followXmlHttpRequest() {
 
 /**
  * Counts as work until `target` fires one of the `events`.
- * @type {(target: EventTarget, events: string[], label: string, patience: number) => void}
+ * @type {(target: EventTarget, events: string[], label: string, timeout: number) => void}
  */
-export function awaitEvent(target, events, label, patience) {
+export function awaitEvent(target, events, label, timeout) {
   if (!isCausedByAction()) return;
-  const work = startWork(label, STEP, patience);
+  const work = startWork(label, STEP, timeout);
   const listening = new AbortController();
   const end = () => {
     listening.abort();
@@ -71,7 +71,7 @@ function followConnections(name, events) {
   const proxy = new Proxy(native, {
     construct(target, args, newTarget) {
       const connection = construct(target, args, newTarget);
-      awaitEvent(connection, events, `connection ${connection.url}`, STREAM_PATIENCE);
+      awaitEvent(connection, events, `connection ${connection.url}`, STREAM_TIMEOUT);
       return connection;
     },
   });
@@ -86,7 +86,7 @@ export function followNetwork() {
   /** @type {(native: Function, self: any, args: any[]) => unknown} */
   const awaitAnswer = (native, self, args) => {
     const result = apply(native, self, args);
-    awaitEvent(self, ['message', 'error', 'close'], 'an answer to a message', ANSWER_PATIENCE);
+    awaitEvent(self, ['message', 'error', 'close'], 'an answer to a message', ANSWER_TIMEOUT);
     return result;
   };
   wrap(WebSocket.prototype, 'send', awaitAnswer);

@@ -8,7 +8,7 @@ import { SMALL_STEP, STEP, resume, startWork } from './work.js';
 const LONGEST_TIMER = 1000;
 const QUICK_TIMER = 20;
 /** A frame that is out of view gets no animation frames. */
-export const FRAME_PATIENCE = 100;
+export const FRAME_TIMEOUT = 100;
 
 /** @type {Work} */
 const UNAWAITED = { lineage: null, done() {} };
@@ -66,10 +66,10 @@ export function followTimers() {
     'clearTimeout',
     'clearInterval',
   ]);
-  followFamily({ requestAnimationFrame: () => startWork('an animation', SMALL_STEP, FRAME_PATIENCE) }, [
+  followFamily({ requestAnimationFrame: () => startWork('an animation', SMALL_STEP, FRAME_TIMEOUT) }, [
     'cancelAnimationFrame',
   ]);
-  followFamily({ requestIdleCallback: () => startWork('an idle callback', STEP, FRAME_PATIENCE) }, [
+  followFamily({ requestIdleCallback: () => startWork('an idle callback', STEP, FRAME_TIMEOUT) }, [
     'cancelIdleCallback',
   ]);
 }

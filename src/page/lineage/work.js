@@ -34,13 +34,13 @@ let labels = {};
 export const isCausedByAction = () => current !== null && current.action === ambient?.action;
 
 /**
- * Notes that the current code has started some work. Past `patience`, nobody waits for it any longer.
+ * Notes that the current code has started some work. Past `timeout`, nobody waits for it any longer.
  * @param {string} label
  * @param {number} cost
- * @param {number} [patience]
+ * @param {number} [timeout]
  * @returns {Work}
  */
-export function startWork(label, cost, patience) {
+export function startWork(label, cost, timeout) {
   if (!current || !isCausedByAction()) return BACKGROUND;
   const lineage = { action: current.action, depth: current.depth + cost };
   if (lineage.depth > MAX_DEPTH) {
@@ -55,7 +55,7 @@ export function startWork(label, cost, patience) {
     if (timer) clearTimer(timer);
     if (key in labels && delete labels[key] && --unfinished === 0) tell('idle');
   };
-  if (patience) timer = setTimer(done, patience);
+  if (timeout) timer = setTimer(done, timeout);
   return { lineage, done };
 }
 

@@ -14,19 +14,6 @@ function boxOf(element) {
   return { x, y, width, height };
 }
 
-function viewport() {
-  const page = document.scrollingElement ?? document.documentElement;
-  return {
-    x: scrollX,
-    y: scrollY,
-    width: innerWidth,
-    height: innerHeight,
-    pageWidth: Math.max(page?.scrollWidth ?? 0, innerWidth),
-    pageHeight: Math.max(page?.scrollHeight ?? 0, innerHeight),
-    scale: devicePixelRatio,
-  };
-}
-
 /** @param {{ id: number }} target */
 export function revealBox({ id }) {
   const element = elementOf(id);
@@ -36,8 +23,8 @@ export function revealBox({ id }) {
   return boxOf(element);
 }
 
-/** Begins an action at a point, scrolling to one that is given in the page's coordinates. @param {{ x: number, y: number, inPage: boolean }} point */
-export async function revealPoint({ x, y, inPage }) {
+/** Begins an action at a point, scrolling to one that is given in the page's coordinates. @type {import('runtime').Methods['revealPoint']} */
+export async function revealPoint({ point: { x, y }, inPage }) {
   const inViewport = () => (inPage ? { x: x - scrollX, y: y - scrollY } : { x, y });
   /** @type {(point: { x: number, y: number }) => boolean} */
   const isOnScreen = point => point.x >= 0 && point.y >= 0 && point.x < innerWidth && point.y < innerHeight;
@@ -51,18 +38,22 @@ export async function revealPoint({ x, y, inPage }) {
   return inViewport();
 }
 
-/** The fields that would show a secret, and if asked the elements that have refs. @param {{ refs: boolean }} options */
-export function boxesOf({ refs }) {
+/** The page's size, the fields that would show a secret, and if asked the elements that have refs. @type {import('runtime').Methods['layoutOf']} */
+export function layoutOf({ withRefs }) {
   const showsSecret = (/** @type {Element} */ field) => isSecret(field) && field.getAttribute('type') !== 'password';
   const secrets = queryAll('input, textarea, [contenteditable]')
     .filter(showsSecret)
-    .map(field => ({ id: 0, ...boxOf(field) }));
-  const nodes = refs ? everyNode(currentView('changed').nodes) : [];
+    .map(field => ({ ref: 0, box: boxOf(field) }));
+  const nodes = withRefs ? everyNode(currentView('changed').nodes) : [];
   const marked = nodes.flatMap(({ id, element, role }) =>
-    id && element && role !== 'iframe' ? { id, ...boxOf(element) } : [],
+    id && element && role !== 'iframe' ? { ref: id, box: boxOf(element) } : [],
   );
+  const page = document.scrollingElement ?? document.documentElement;
   return {
-    viewport: viewport(),
-    boxes: [...secrets, ...marked].filter(({ width, height }) => width > 0 && height > 0),
+    viewport: { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight },
+    pageWidth: Math.max(page?.scrollWidth ?? 0, innerWidth),
+    pageHeight: Math.max(page?.scrollHeight ?? 0, innerHeight),
+    scale: devicePixelRatio,
+    marks: [...secrets, ...marked].filter(({ box }) => box.width > 0 && box.height > 0),
   };
 }

@@ -1,7 +1,7 @@
 // Dropdowns: native ones are set here; for the others, this finds the option that the driver should click.
 import { isInside, lineOf, referencedBy, squeeze } from './dom.js';
 import { announceChange } from './fields.js';
-import { elementOf } from './ids.js';
+import { elementOf, idOf } from './ids.js';
 import { DECORATED, NO_MATCH, fold, hasWords, likeness, matcherFor } from './match.js';
 import { encode, everyNode, makeNode } from './node.js';
 import { Failure } from './obstacle.js';
@@ -32,7 +32,7 @@ function nativeOption(select, text) {
   const option = bestOf(matches.filter(({ tier }) => tier <= DECORATED))[0]?.option;
   if (!option) {
     throw new Failure('not_found', `it has no option ${JSON.stringify(text)}`, {
-      passing: true,
+      temporary: true,
       related: likeliest(
         options.map(each => squeeze(each.label)),
         text,
@@ -40,12 +40,12 @@ function nativeOption(select, text) {
     });
   }
   if (option.matches(':disabled'))
-    throw new Failure('disabled', `its option ${JSON.stringify(text)} is disabled`, { passing: true });
+    throw new Failure('disabled', `its option ${JSON.stringify(text)} is disabled`, { temporary: true });
   return option;
 }
 
 /** Null when the element is no <select>. @param {{ id: number, found?: boolean, texts: string[] }} target */
-export async function selectNative(target) {
+export async function prepareSelect(target) {
   const { element, node } = targetOf(target);
   const select = (element instanceof HTMLLabelElement && element.control) || element;
   if (!(select instanceof HTMLSelectElement)) return null;
@@ -55,18 +55,25 @@ export async function selectNative(target) {
   await reachWhenStill(select);
   commitTo(select);
   beginAction();
+  return {
+    id: idOf(select),
+    node: encodeTarget(node),
+    wanted: labelsOfOptions(chosen.toSorted((left, right) => left.index - right.index)),
+  };
+}
+
+/** @type {(options: HTMLOptionElement[]) => string} */
+const labelsOfOptions = options => options.map(option => squeeze(option.label)).join(', ');
+
+/** Gives what the <select> holds once the page has heard of the choice. @type {import('runtime').Methods['selectOptions']} */
+export function selectOptions({ id, texts }) {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  const chosen = texts.map(text => nativeOption(select, text));
   select.focus({ preventScroll: true });
   if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;
   announceChange(select);
-  return {
-    node: encodeTarget(node),
-    value: [...select.selectedOptions].map(option => squeeze(option.label)).join(', '),
-    wanted: chosen
-      .toSorted((left, right) => left.index - right.index)
-      .map(option => squeeze(option.label))
-      .join(', '),
-  };
+  return labelsOfOptions([...select.selectedOptions]);
 }
 
 /** The lists that belong to a dropdown, as far as it says. @type {(dropdown: Element) => Element[]} */
@@ -82,7 +89,7 @@ const listsOf = dropdown => [
 let shownBefore = new WeakSet();
 
 /** @param {{ id: number, text: string }} target */
-export function isOpenDropdown({ id, text }) {
+export function inspectDropdown({ id, text }) {
   const dropdown = elementOf(id);
   const isOpen = roleOf(dropdown) === 'listbox' || dropdown.getAttribute('aria-expanded') === 'true';
   const options = everyNode(currentView('changed').nodes).flatMap(
@@ -124,12 +131,14 @@ export function findOption({ id, text }) {
   );
   if (!match)
     return {
+      option: null,
+      isChosen: false,
       others: likeliest(
         options.map(node => node.name),
         text,
       ).map(node => encode(node, 0)),
     };
-  return { option: encode(describe(match.element), 0), isChosen: isOneOfSeveralChosen(match.element) };
+  return { option: encode(describe(match.element), 0), isChosen: isOneOfSeveralChosen(match.element), others: [] };
 }
 
 /** In a list of single choice, aria-selected may mark only where the keyboard is. @param {Element} option */

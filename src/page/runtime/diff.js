@@ -93,7 +93,7 @@ function diffNodes(before, after, context, into) {
   diffLists(before.children, after.children, after.name ? after : context, into);
 }
 
-/** @type {(delta: Delta) => unknown} */
+/** @type {(delta: Delta) => import('runtime').Delta} */
 export const encodeDelta = ({ context, before, after }) => ({
   context: context && encodeAll([{ ...context, children: NO_CHILDREN }])[0],
   before: encodeAll(before),

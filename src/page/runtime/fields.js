@@ -55,8 +55,9 @@ export function announceChange(field) {
   field.dispatchEvent(new Event('change', { bubbles: true }));
 }
 
-/** @type {(input: HTMLInputElement, text: string) => void} */
-function assign(input, text) {
+/** @type {import('runtime').Methods['assignValue']} */
+export function assignValue({ id, text }) {
+  const input = /** @type {HTMLInputElement} */ (elementOf(id));
   const wanted = input.type === 'datetime-local' ? text.trim().replace(' ', 'T') : text.trim();
   const before = input.value;
   input.value = wanted;
@@ -79,7 +80,7 @@ function assign(input, text) {
 function usableField(target) {
   const field = editorOf(targetOf(target).element);
   requireUsable(field);
-  if (isReadOnly(field)) throw new Failure('disabled', 'it is read-only', { passing: true });
+  if (isReadOnly(field)) throw new Failure('disabled', 'it is read-only', { temporary: true });
   return field;
 }
 
@@ -87,9 +88,9 @@ function usableField(target) {
 export const aimAtField = async target => (await reachWhenStill(usableField(target))).point;
 
 /**
- * `method` says what the driver does next: nothing ("assigned"), type over the selection ("keys"), select all and
+ * `method` says what the driver does next: call assignValue ("assigned"), type over the selection ("keys"), select all and
  * type ("editor"), type key by key ("boxes", "section"), or press arrows ("slider").
- * @param {{ id: number, found?: boolean, text: string, secret: boolean }} target
+ * @param {{ id: number, found?: boolean, length: number, secret: boolean }} target `length` is that of the text.
  */
 export async function prepareField(target) {
   const field = usableField(target);
@@ -105,19 +106,19 @@ export async function prepareField(target) {
     (isInside(focused, field) ||
       (focused.isContentEditable && isInside(field, focused)) ||
       (!field.isConnected && focused.matches(EDITABLE)));
-  if (!isFocused) throw new Failure('covered', 'the page keeps the focus from it', { passing: true });
+  if (!isFocused) throw new Failure('covered', 'the page keeps the focus from it', { temporary: true });
   const editor = field.isConnected ? field : focused;
 
+  /** @type {import('runtime').EntryMethod} */
   let method = isSection(editor) ? 'section' : editor.isContentEditable ? 'editor' : 'slider';
   const before = rawValueOf(editor, roleOf(editor)) ?? '';
   if (editor instanceof HTMLInputElement && ASSIGNED.has(editor.type)) {
-    assign(editor, target.text);
     method = 'assigned';
   } else if (editor instanceof HTMLInputElement || editor instanceof HTMLTextAreaElement) {
     editor.select();
     const isOneOfSeveral = (parentOf(parentOf(editor) ?? editor)?.querySelectorAll('input').length ?? 0) > 1;
     method =
-      isOneOfSeveral && editor.maxLength > 0 && editor.maxLength <= 6 && target.text.length > editor.maxLength
+      isOneOfSeveral && editor.maxLength > 0 && editor.maxLength <= 6 && target.length > editor.maxLength
         ? 'boxes'
         : 'keys';
   }
@@ -126,8 +127,8 @@ export async function prepareField(target) {
     method,
     before,
     node: encodeTarget(describe(editor)),
-    secret: isSecret(editor),
-    multiline: editor.localName !== 'input',
+    isSecret: isSecret(editor),
+    isMultiline: editor.localName !== 'input',
   };
 }
 
@@ -142,7 +143,7 @@ export function fieldOutcome({ id }) {
   const field = elementOf(id);
   const role = roleOf(field);
   const focused = activeElement();
-  if (isSection(field)) return { value: squeeze(field.textContent ?? ''), maxLength: -1 };
+  if (isSection(field)) return { value: squeeze(field.textContent ?? ''), passedOn: false, maxLength: -1 };
   return {
     value: (role === 'slider' ? field.getAttribute('aria-valuenow') : null) ?? rawValueOf(field, role) ?? '',
     passedOn: focused !== null && !isInside(focused, field) && focused.matches(EDITABLE),
@@ -156,7 +157,7 @@ export function fileInputFor(target) {
   const inner = element.querySelectorAll('input[type=file]');
   const input = (element instanceof HTMLLabelElement && element.control) || (inner.length === 1 ? inner[0] : element);
   if (!(input instanceof HTMLInputElement) || input.type !== 'file') return null;
-  if (input.matches(':disabled')) throw new Failure('disabled', 'it is disabled', { passing: true });
+  if (input.matches(':disabled')) throw new Failure('disabled', 'it is disabled', { temporary: true });
   beginAction();
   return { id: idOf(input), multiple: input.multiple, node: encodeTarget(node) };
 }

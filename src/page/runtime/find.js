@@ -1,10 +1,11 @@
-// Finds elements by the strategies of a target.
+// Finds the elements that one query of a locator matches.
 import { lineOf, queryAll, referencedBy, squeeze } from './dom.js';
 import { textBefore } from './hints.js';
 import { DECORATED, LOOSE, NO_MATCH, PARTIAL, likeness, matcherFor } from './match.js';
 import { labelsOf } from './names.js';
 import { encode, everyNode } from './node.js';
 import { Failure } from './obstacle.js';
+import { recordedMatches } from './recorded.js';
 import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, ROW_ROLES, TEXT_ENTRY_ROLES, TOGGLE_ROLES } from './roles.js';
 import { describe, entryOf, isShown } from './tree.js';
 import { currentView } from './view.js';
@@ -13,9 +14,8 @@ import { bestOf, contextOf, elementsShowing, narrowWithin } from './within.js';
 
 /** @typedef {import('./node.js').TreeNode} TreeNode */
 /** @typedef {{ element: Element, tier: number }} Match */
-/** @typedef {{ by: string, value: string, role?: string, name?: string | null, within?: string, includeHidden?: boolean }} Locator */
+/** @typedef {import('runtime').Query} Query */
 
-const MOST_LISTED = 8;
 /** Added to the tier of a match that is right by name but not by kind, or by what is known only from a hint. */
 const SECOND_CHOICE = 0.5;
 const LAST_RESORT = 4;
@@ -30,20 +30,26 @@ const LOOSE_ROLES = {
   any: ({ element }) => element !== null,
 };
 
-/** @type {(selector: string) => Element[]} */
-function byCss(selector) {
+/** @type {(selector: string, scopes?: Element[] | null) => Element[]} */
+function byCss(selector, scopes) {
   try {
-    return queryAll(selector);
+    const relative = selector.replace(/^\s*>/, ':scope >');
+    return scopes && relative.includes(':scope')
+      ? scopes.flatMap(scope => [...scope.querySelectorAll(relative)])
+      : queryAll(selector);
   } catch {
     throw new Failure('invalid', `${JSON.stringify(selector)} is not a CSS selector`);
   }
 }
 
-/** @type {(path: string) => Element[]} */
-function byXpath(path) {
+/** @type {(path: string, scopes: Element[] | null) => Element[]} */
+function byXpath(path, scopes) {
   try {
-    const result = document.evaluate(path, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-    const nodes = Array.from({ length: result.snapshotLength }, (_, at) => result.snapshotItem(at));
+    const relative = scopes ? path.replace(/^(\(*)\//, '$1./') : path;
+    const nodes = (scopes ?? [document]).flatMap(start => {
+      const result = document.evaluate(relative, start, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      return Array.from({ length: result.snapshotLength }, (_, at) => result.snapshotItem(at));
+    });
     return nodes.flatMap(node => (node instanceof Element ? node : (node?.parentElement ?? [])));
   } catch {
     throw new Failure('invalid', `${JSON.stringify(path)} is not an XPath expression that selects elements`);
@@ -53,7 +59,7 @@ function byXpath(path) {
 /** @type {(names: string[], value: string) => Element[]} */
 const byAttribute = (names, value) => queryAll(names.map(name => `[${name}="${CSS.escape(value)}"]`).join());
 
-/** @type {Record<string, (value: string) => Element[]>} */
+/** @type {Record<string, (value: string, scopes: Element[] | null) => Element[]>} */
 const SELECTORS = {
   css: byCss,
   xpath: byXpath,
@@ -97,15 +103,15 @@ function liftToControl({ element, tier }) {
   return { element: control ?? element, tier };
 }
 
-/** @type {(nodes: TreeNode[], role: string, name: string | null) => Match[]} */
-function byRole(nodes, role, name) {
+/** @type {(nodes: TreeNode[], role: string, name: string | null, isLenient: boolean) => Match[]} */
+function byRole(nodes, role, name, isLenient) {
   const isLoose = Object.hasOwn(LOOSE_ROLES, role);
   const fitting = nodes.filter(isLoose ? LOOSE_ROLES[role] : node => node.role === role && node.element);
   if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
   const tierOf = matcherFor(name);
   // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
-  const worst =
-    role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role) ? PARTIAL : DECORATED;
+  const mayBePart = role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role);
+  const worst = mayBePart ? PARTIAL : DECORATED;
   const matches = fitting
     .map(node => {
       const isWrapper = role === 'any' && !node.id && !node.name;
@@ -131,7 +137,7 @@ function byRole(nodes, role, name) {
       0,
     );
   }
-  if (!matches.length && (role === 'button' || role === 'link')) {
+  if (isLenient && !matches.length && (role === 'button' || role === 'link')) {
     // People call anything that looks like a button a button.
     const lookalikes = nodes.filter(
       node => node.role === 'button' || node.role === 'link' || node.role === 'clickable',
@@ -145,12 +151,12 @@ function byRole(nodes, role, name) {
   return matches;
 }
 
-/** @type {(locator: Locator, nodes: TreeNode[]) => Match[]} */
-function candidatesOf({ by, value, role, name, includeHidden }, nodes) {
+/** @type {(query: Query, nodes: TreeNode[], includeHidden: boolean, scopes: Element[] | null) => Match[]} */
+function candidatesOf({ by, value, name, matching }, nodes, includeHidden, scopes) {
   const tierOf = matcherFor(value);
   switch (by) {
     case 'role':
-      return byRole(nodes, role ?? '', name ?? null);
+      return byRole(nodes, value, name, matching === 'lenient');
     case 'text': {
       const buttons = queryAll('input[type=submit], input[type=button], input[type=reset]').filter(isVisible);
       return [
@@ -174,7 +180,10 @@ function candidatesOf({ by, value, role, name, includeHidden }, nodes) {
       }));
     }
     default:
-      return SELECTORS[by](value).map(element => ({ element, tier: isShown(element) ? 0 : includeHidden ? 1 : -1 }));
+      return SELECTORS[by](value, scopes).map(element => ({
+        element,
+        tier: isShown(element) ? 0 : includeHidden ? 1 : -1,
+      }));
   }
 }
 
@@ -190,44 +199,54 @@ function withoutWrappers(elements) {
   return elements.filter(element => !wrappers.has(element));
 }
 
-/** @param {Locator} locator */
-export function find(locator) {
-  const view = currentView('changed');
-  const nodes = everyNode(view.nodes);
-  const candidates = candidatesOf(locator, nodes).filter(({ tier }) => tier < NO_MATCH);
+/**
+ * The best matches of a query, in no set order.
+ * @param {Query} query
+ * @param {ReturnType<typeof currentView>} view
+ * @param {boolean} includeHidden
+ * @param {Element[] | null} scopes What the matches must be inside; null for the whole document.
+ */
+export function matchesOf(query, view, includeHidden, scopes) {
+  if (query.matching === 'recorded') return { elements: recordedMatches(query, view.nodes), tier: 0, hidden: 0 };
+  const isSelector = query.by in SELECTORS;
+  const worst = query.matching === 'exact' && !isSelector ? LOOSE : NO_MATCH;
+  let candidates = candidatesOf(query, everyNode(view.nodes), includeHidden, scopes).filter(({ tier }) => tier < worst);
+  // An XPath is run from each scope, and may lead out of it. A text may be the scope's own.
+  if (scopes && query.by !== 'xpath') {
+    const outer = new Set(scopes);
+    const skipped = query.by === 'text' ? 0 : 1;
+    candidates = candidates.filter(({ element }) =>
+      lineOf(element)
+        .slice(skipped)
+        .some(each => outer.has(each)),
+    );
+  }
   let matches = candidates.filter(({ tier }) => tier >= 0);
   const hidden = candidates.length - matches.length;
-  if (view.modal?.element && !(locator.by in SELECTORS)) {
+  if (view.modal?.element && !isSelector) {
     const tops = new Set(view.nodes.map(node => node.element));
     matches = matches.filter(({ element }) => lineOf(element).some(each => tops.has(each)));
   }
-  if (locator.within) {
+  if (query.within) {
     const inside = new Set(
       narrowWithin(
         matches.map(({ element }) => element),
-        locator.within,
+        query.within,
       ),
     );
     matches = matches.filter(({ element }) => inside.has(element));
   }
   const best = bestOf(matches);
   const distinct = [...new Set(best.map(({ element }) => element))];
-  const elements = locator.name ? withoutWrappers(distinct) : distinct;
-  return {
-    tier: best[0]?.tier ?? NO_MATCH,
-    count: elements.length,
-    hidden,
-    matches: elements
-      .slice(0, MOST_LISTED)
-      .map(element => ({ node: encode(describe(element), 0), context: elements.length > 1 ? contextOf(element) : '' })),
-  };
+  return { elements: query.name ? withoutWrappers(distinct) : distinct, tier: best[0]?.tier ?? NO_MATCH, hidden };
 }
 
-/** The controls most like what was not found. @param {Locator} locator */
-export function nearest({ value, name, role }) {
+/** The controls most like what was not found. @type {import('runtime').Methods['nearest']} */
+export function nearest({ query: { by, value, name } }) {
   const wanted = name ?? value;
-  const fits = Object.hasOwn(LOOSE_ROLES, role ?? '')
-    ? LOOSE_ROLES[role ?? '']
+  const role = by === 'role' ? value : '';
+  const fits = Object.hasOwn(LOOSE_ROLES, role)
+    ? LOOSE_ROLES[role]
     : (/** @type {TreeNode} */ node) => node.role === role;
   const isNarrow = role === 'field' || role === 'toggle' || role === 'dropdown';
   const scored = everyNode(currentView('mutated').nodes)

@@ -32,26 +32,26 @@ function carry(frame, { x, y }) {
   return { x: box.left + box.width / 2 + a * across + c * down, y: box.top + box.height / 2 + b * across + d * down };
 }
 
-/** @param {Point & { id: number }} where */
-export const frameOrigin = where => carry(elementOf(where.id), where);
+/** @param {{ id: number, point: Point }} where */
+export const frameOrigin = where => carry(elementOf(where.id), where.point);
 
-/** @param {Point & { id: number, guard: boolean }} where */
+/** @param {{ id: number, point: Point, guard: boolean }} where */
 export function aimThroughFrame(where) {
   const frame = elementOf(where.id);
   requireUsable(frame);
-  let point = carry(frame, where);
+  let point = carry(frame, where.point);
   /** @type {Element | null} */
   let cover = null;
   for (let tries = 0; ; tries++) {
     const hit = elementAt(point.x, point.y);
     if (hit === frame) {
       if (where.guard) armGuard(null);
-      return { ...point, scrolled: tries > 0 };
+      return { point, scrolled: tries > 0 };
     }
     cover ??= hit;
     if (tries > ALIGNMENTS.length) throw coveredBy(cover, frame);
     if (tries < ALIGNMENTS.length) bringIntoView(frame, ALIGNMENTS[tries]);
     else scrollBy({ left: point.x - innerWidth / 2, top: point.y - innerHeight / 2, behavior: 'instant' }); // A frame taller than the viewport.
-    point = carry(frame, where);
+    point = carry(frame, where.point);
   }
 }

@@ -19,6 +19,7 @@ const GESTURE_EVENTS = [
  * @type {{ target: Element | null, verdict: 'unseen' | 'hit' | 'missed', box?: DOMRect, released?: boolean } | null}
  */
 let armed = null;
+let suppressesClick = false;
 /** @type {DragEvent | null} */
 let dragStart = null;
 
@@ -39,7 +40,9 @@ function movedAway(target, event) {
 
 /** @param {Event} event */
 function inspectEvent(event) {
-  if (!armed || !event.isTrusted || !(event instanceof MouseEvent)) return;
+  if (!event.isTrusted || !(event instanceof MouseEvent)) return;
+  if (suppressesClick && event.type.endsWith('click')) return swallow(event);
+  if (!armed) return;
   const { target } = armed;
   if (armed.verdict === 'unseen' && event.type === 'pointerdown') {
     armed.verdict = target && reaches(hitBy(event), target) ? 'hit' : 'missed';
@@ -48,7 +51,11 @@ function inspectEvent(event) {
     armed.released = true;
     if (target && movedAway(target, event)) armed.verdict = 'missed';
   }
-  if (armed.verdict !== 'missed') return;
+  if (armed.verdict === 'missed') swallow(event);
+}
+
+/** @param {Event} event */
+function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -69,10 +76,17 @@ export function armGuard(target) {
   dragStart = null;
 }
 
-/** Disarms the guard. @returns {string} "" if it was not armed. */
-export function guardVerdict() {
-  const verdict = armed && (armed.target || armed.verdict === 'missed') ? armed.verdict : '';
+/** For a press that is being taken back: the page gets its release, but no click. */
+export function suppressClick() {
   armed = null;
+  suppressesClick = true;
+}
+
+/** Disarms the guard. @returns {import('runtime').Verdict} */
+export function guardVerdict() {
+  const verdict = armed && (armed.target || armed.verdict === 'missed') ? armed.verdict : 'unguarded';
+  armed = null;
+  suppressesClick = false;
   return verdict;
 }
 

@@ -88,7 +88,7 @@ export function coveredBy(hit, target) {
       isInert
         ? 'it takes no clicks (it is inert, or has pointer-events: none)'
         : 'no part of it can be brought into view',
-      { passing: true },
+      { temporary: true },
     );
   }
   const entry = entryOf(cover);
@@ -105,7 +105,7 @@ export function coveredBy(hit, target) {
       };
   const cause = isOfDropdown(cover) ? 'a dropdown is open (try Escape), and ' : '';
   return new Failure('covered', `${cause}it is covered by`, {
-    passing: true,
+    temporary: true,
     subject,
     related: controlsIn(own?.id ? own.children : nodes).slice(0, 5),
   });

@@ -17,18 +17,23 @@ export function inspect({ id }) {
   const element = elementOf(id);
   const control = (element instanceof HTMLLabelElement && element.control) || element;
   const node = describe(element);
+  const checked = checkedState(control);
   return {
     node: encodeTarget(node),
     text: textOf(element),
     value: rawValueOf(control, roleOf(control)),
-    secret: isSecret(control),
-    visible: isShown(element),
-    enabled: !isDisabledDeep(control),
-    readOnly: isReadOnly(control),
-    focused: isInside(activeElement(), control),
-    checked: checkedState(control),
+    isSecret: isSecret(control),
+    isVisible: isShown(element),
+    isEnabled: !isDisabledDeep(control),
+    isReadOnly: isReadOnly(control),
+    isFocused: isInside(activeElement(), control),
+    isChecked: checked === null ? null : checked === 'true',
+    isMixed: checked === 'mixed',
   };
 }
+
+/** @param {{ id: number, name: string }} target */
+export const attributeOf = ({ id, name }) => elementOf(id).getAttribute(name);
 
 /**
  * Begins an action at the element that keys go to, which may be a frame.
@@ -45,5 +50,5 @@ export function prepareKeys({ id, found, secret }) {
   const element = activeElement();
   if (!element || (element === document.body && !document.body.isContentEditable)) return null;
   if (secret) concealed.add(element);
-  return { id: idOf(element), secret: isSecret(element) };
+  return { ref: idOf(element), isSecret: isSecret(element) };
 }

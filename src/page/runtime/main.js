@@ -1,33 +1,36 @@
 // The in-page runtime: one copy in each document, in a world that the page cannot reach. The driver calls
 // tiller(method, argumentsAsJson) and gets JSON back: {value} or {failure}, and the last element id in use.
-import { boxesOf, revealBox, revealPoint } from './boxes.js';
-import { choicesOf, findOption, isOpenDropdown, scrollOptions, selectNative } from './choices.js';
+// protocol/page.json defines the methods.
+import { layoutOf, revealBox, revealPoint } from './boxes.js';
+import { choicesOf, findOption, inspectDropdown, prepareSelect, scrollOptions, selectOptions } from './choices.js';
 import { countRootChildren, noteRoot } from './dom.js';
-import { aimAtField, fieldOutcome, fileInputFor, prepareField, retypeField } from './fields.js';
-import { find, nearest } from './find.js';
+import { aimAtField, assignValue, fieldOutcome, fileInputFor, prepareField, retypeField } from './fields.js';
+import { nearest } from './find.js';
 import { aimThroughFrame, frameOrigin } from './frames.js';
-import { installGuard, wasDragStarted } from './guard.js';
+import { armGuard, installGuard, suppressClick, wasDragStarted } from './guard.js';
 import { elementOf, idOf, lastId } from './ids.js';
-import { inspect, prepareKeys } from './inspect.js';
+import { attributeOf, inspect, prepareKeys } from './inspect.js';
 import { connectToMainWorld } from './link.js';
+import { find, placeOfFrame } from './locator.js';
 import { Failure } from './obstacle.js';
 import { aimAt, aimAtDropTarget } from './point.js';
+import { scopesOf } from './recorded.js';
 import { scroll } from './scroll.js';
 import { beginAction, endAction, framesPassed, holdPress, settle, untilChange, watchActivity } from './settle.js';
 import { pageText } from './text.js';
-import { changes, isInView, read } from './view.js';
+import { isInView, read, readChanges } from './view.js';
 
-/** @type {Record<string, (args: any) => unknown>} */
+/** @type {import('runtime').Methods} */
 const METHODS = {
   aimAt,
   aimAtDropTarget,
   aimAtField,
   aimThroughFrame,
-  beginAction,
-  boxesOf,
-  changes: () => {
-    endAction();
-    return changes();
+  assignValue,
+  attributeOf,
+  beginAction: ({ guards }) => {
+    beginAction();
+    if (guards) armGuard(null);
   },
   choicesOf,
   countRootChildren,
@@ -40,34 +43,39 @@ const METHODS = {
   framesPassed: ({ count }) => framesPassed(count),
   holdPress,
   inspect,
+  inspectDropdown,
   isInView,
-  isOpenDropdown,
+  layoutOf,
   nearest,
   pageText,
+  placeOfFrame,
   prepareField,
   prepareKeys,
+  prepareSelect,
   read,
+  readChanges,
   retypeField,
   revealBox,
   revealPoint,
+  scopesOf,
   scroll,
   scrollOptions,
-  selectNative,
+  selectOptions,
   settle,
+  suppressClick,
   title: () => document.title,
   untilChange,
   wasDragStarted,
 };
 
-/** @type {(method: string, argumentsAsJson: string) => Promise<string>} */
+/** @type {(method: keyof typeof METHODS, argumentsAsJson: string) => Promise<string>} */
 async function tiller(method, argumentsAsJson) {
   try {
     const value = await METHODS[method](JSON.parse(argumentsAsJson));
     return JSON.stringify({ lastId: lastId(), value });
   } catch (error) {
-    const failure =
-      error instanceof Failure ? error.details : { code: 'script', reason: `reading the page failed: ${error}` };
-    return JSON.stringify({ lastId: lastId(), failure });
+    const failure = error instanceof Failure ? error : new Failure('script', `reading the page failed: ${error}`);
+    return JSON.stringify({ lastId: lastId(), failure: failure.details });
   }
 }
 

@@ -55,9 +55,8 @@ export function everyNode(nodes, into = []) {
 }
 
 /**
- * The wire form: text is a string, and any other node [role, children, name, id, states, value, hint], less the empty
- * members at its end.
- * @type {(node: TreeNode, levels?: number) => unknown}
+ * The wire form, less the empty members at its end.
+ * @type {(node: TreeNode, levels?: number) => import('runtime').Node}
  */
 export function encode(node, levels = MAX_DEPTH) {
   if (node.role === 'text' && !node.id) return node.name;
@@ -69,5 +68,5 @@ export function encode(node, levels = MAX_DEPTH) {
   return node.name || node.id ? [node.role, children, node.name, node.id] : [node.role, children];
 }
 
-/** @type {(nodes: TreeNode[]) => unknown[]} */
+/** @type {(nodes: TreeNode[]) => import('runtime').Node[]} */
 export const encodeAll = nodes => nodes.map(node => encode(node));

@@ -7,17 +7,18 @@ export class Failure extends Error {
   /**
    * @param {string} code One of the driver's error codes.
    * @param {string} reason
-   * @param {{ passing?: boolean, subject?: TreeNode, related?: TreeNode[] }} [more] `subject` is what the reason ends
-   *     with, and `related` what may be done about it. A `passing` obstacle may leave by itself.
+   * @param {{ temporary?: boolean, subject?: TreeNode, related?: TreeNode[] }} [more] `subject` is what the reason ends
+   *     with, and `related` what may be done about it. A `temporary` obstacle may leave by itself.
    */
-  constructor(code, reason, { passing, subject, related } = {}) {
+  constructor(code, reason, { temporary, subject, related } = {}) {
     super(reason);
+    /** @type {import('runtime').Failure} */
     this.details = {
       code,
       reason,
-      passing,
-      subject: subject && encode(subject, 0),
-      related: related?.map(node => encode(node, 0)),
+      isTemporary: temporary ?? false,
+      subject: subject ? encode(subject, 0) : null,
+      related: related?.map(node => encode(node, 0)) ?? [],
     };
   }
 }

@@ -105,13 +105,13 @@ async function requireStill(element) {
       animatedProperties(animation).some(name => name !== 'opacity')
     );
   });
-  if (isMoving) throw new Failure('timeout', 'it is still moving', { passing: true });
+  if (isMoving) throw new Failure('timeout', 'it is still moving', { temporary: true });
   const now = performance.now();
   if (!hasJustScrolled() && !line.some(each => now - (restyledAt.get(each) ?? -Infinity) < RESTYLE_ECHO)) return;
   const before = JSON.stringify(element.getBoundingClientRect());
   await framesPassed(2);
   if (JSON.stringify(element.getBoundingClientRect()) !== before)
-    throw new Failure('timeout', 'it is still moving', { passing: true });
+    throw new Failure('timeout', 'it is still moving', { temporary: true });
 }
 
 /** A disabled submit button is usually waiting for the fields of its form. @param {Element} element */
@@ -129,16 +129,16 @@ function disabledFailure(element) {
     return states.includes('invalid') || (states.includes('required') && isEmpty);
   });
   const isButton = element.matches('button, input[type=submit], [role=button]');
-  if (!isButton || !wanting.length) return new Failure('disabled', 'it is disabled', { passing: true });
+  if (!isButton || !wanting.length) return new Failure('disabled', 'it is disabled', { temporary: true });
   return new Failure('disabled', 'it is disabled, and these fields are empty or invalid', {
-    passing: true,
+    temporary: true,
     related: wanting.slice(0, 8),
   });
 }
 
 /** @type {(element: Element, mayBeDisabled?: boolean) => void} */
 export function requireUsable(element, mayBeDisabled) {
-  if (!isShown(element)) throw new Failure('not_found', 'it is hidden', { passing: true });
+  if (!isShown(element)) throw new Failure('not_found', 'it is hidden', { temporary: true });
   const control = (element instanceof HTMLLabelElement && element.control) || element;
   if (!mayBeDisabled && isDisabledDeep(control)) throw disabledFailure(control);
 }
@@ -162,11 +162,11 @@ export async function aimAt(target) {
   commitTo(element);
   beginAction();
   // A press on a frame goes to the document inside it, so here it is only passing through.
-  const entersFrame = elementAt(point.x, point.y)?.matches('iframe, frame, object, embed');
+  const entersFrame = elementAt(point.x, point.y)?.matches('iframe, frame, object, embed') ?? false;
   if (!target.hover) armGuard(entersFrame ? null : element);
   const focused = activeElement();
   const leavesField = focused !== null && focused.matches(':read-write') && !isInside(focused, element);
-  return { ...point, scrolled, leavesField, node: encodeTarget(node) };
+  return { aim: { point, scrolled }, leavesField, entersFrame, node: encodeTarget(node) };
 }
 
 /**
@@ -175,11 +175,8 @@ export async function aimAt(target) {
  */
 export function aimAtDropTarget({ id, scroll }) {
   const element = elementOf(id);
-  const centre = () => {
-    const box = element.getBoundingClientRect();
-    return { x: box.left + box.width / 2, y: box.top + box.height / 2, width: box.width, height: box.height };
-  };
   if (scroll) bringIntoView(element, 'center');
   const { point } = probe(element);
-  return { ...centre(), ...point, inView: point !== undefined };
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return { point: point ?? { x: left + width / 2, y: top + height / 2 }, width, height, inView: point !== undefined };
 }

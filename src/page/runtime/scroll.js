@@ -13,7 +13,7 @@ function scrolls(element, across) {
 
 /**
  * Without a direction, brings the target into view. With one, scrolls what holds the target, or the middle of the page.
- * @param {{ id?: number, found?: boolean, direction: string, amount: number }} request
+ * @param {{ id?: number, found?: boolean, direction: import('runtime').Direction | null, amount: number }} request
  */
 export function scroll({ id, found, direction, amount }) {
   const target = id ? targetOf({ id, found }).element : null;

@@ -9,12 +9,14 @@ const QUIET_HOPS = 2;
 const MOST_HOPS = 200;
 /** A longer animation is a progress bar or a slide show. */
 const LONGEST_ANIMATION = 1500;
-const LOAD_PATIENCE = 2000;
+const LOAD_TIMEOUT = 2000;
 const SCROLL_ECHO = 50;
 const LONGEST_PRESS = 150;
 const ONLY_PAINTS =
   /^(offset|computedOffset|easing|composite)$|color|shadow|background|outline|fill|stroke|filter|decoration|radius/i;
 
+/** @type {Set<string>} Work that is no longer awaited. One action may ask several times, and each answer names it. */
+const givenUp = new Set();
 /** Animations from before the action. @type {WeakSet<Animation>} */
 let earlierAnimations = new WeakSet();
 let scrolledAt = -Infinity;
@@ -93,6 +95,8 @@ function mayChangeThePage(animation) {
 }
 
 export function beginAction() {
+  givenUp.clear();
+  guardVerdict();
   earlierAnimations = new WeakSet(runningAnimations());
   beginLineage();
 }
@@ -128,8 +132,7 @@ let gaveUpOnLoad = false;
 
 /**
  * @param {{ ms: number, frames?: number }} options `frames` are awaited first, after scrolling or resizing.
- * @returns {Promise<{ pending: string[], verdict: string, waited: boolean, downloads: number }>} `pending` is what had
- *     not finished after `ms`.
+ * @returns {Promise<import('runtime').Settled>} `pending` is what had not finished after `ms`.
  */
 export async function settle({ ms, frames = 0 }) {
   const verdict = guardVerdict();
@@ -137,10 +140,12 @@ export async function settle({ ms, frames = 0 }) {
   const left = () => Math.max(0, began + ms - performance.now());
   if (!gaveUpOnLoad) {
     await untilLeaves('loading', left());
-    await untilLeaves('interactive', Math.min(left(), LOAD_PATIENCE));
+    await untilLeaves('interactive', Math.min(left(), LOAD_TIMEOUT));
   }
-  const isLoading = !gaveUpOnLoad && document.readyState !== 'complete';
-  gaveUpOnLoad ||= isLoading;
+  if (!gaveUpOnLoad && document.readyState !== 'complete') {
+    gaveUpOnLoad = true;
+    givenUp.add('the page has not finished loading');
+  }
   await framesPassed(frames);
 
   /** @type {string[]} */
@@ -162,18 +167,13 @@ export async function settle({ ms, frames = 0 }) {
   }
   const downloads = downloadsAsked;
   downloadsAsked = 0;
-  return {
-    verdict,
-    waited,
-    downloads,
-    pending: [
-      ...new Set([...pending, ...takeUnfollowed(), ...(isLoading ? ['the page has not finished loading'] : [])]),
-    ],
-  };
+  for (const work of takeUnfollowed()) givenUp.add(work);
+  return { verdict, waited, downloads, pending: [...new Set([...pending, ...givenUp])] };
 }
 
 /** What the action left running is background from now on. */
 export function endAction() {
+  givenUp.clear();
   guardVerdict();
   endLineage();
 }

@@ -46,14 +46,19 @@ function gather(element, into) {
   add(gap);
 }
 
-/** As the page wrote it, and, where a style changes the letter case, as it is drawn. @param {Element | null} element */
-export function textOf(element) {
-  const texts = { written: '', drawn: '' };
+/** As the page wrote each, and, where a style changes the letter case, as it is drawn. @param {(Element | null)[]} elements */
+export function textsShownIn(elements) {
   forgetStyleSheets();
-  if (element) gather(element, texts);
   /** @type {(text: string) => string} */
   const tidy = text => text.split('\n').map(squeeze).filter(Boolean).join('\n');
-  return { written: tidy(texts.written), drawn: texts.drawn === texts.written ? '' : tidy(texts.drawn) };
+  return elements.map(element => {
+    const texts = { written: '', drawn: '' };
+    if (element) gather(element, texts);
+    return { written: tidy(texts.written), drawn: texts.drawn === texts.written ? '' : tidy(texts.drawn) };
+  });
 }
+
+/** @param {Element | null} element */
+export const textOf = element => textsShownIn([element])[0];
 
 export const pageText = () => textOf(document.body ?? document.documentElement);

@@ -47,7 +47,7 @@ function show(view) {
   return { before, closed: closed.flatMap(layer => layer?.modal ?? []) };
 }
 
-/** @param {{ id?: number, reading: 'seen' | 'searched' | 'unseen' }} options An `unseen` reading is shown to nobody. */
+/** @param {{ id: number, reading: import('runtime').Reading }} options An `unseen` reading is shown to nobody. */
 export function read({ id, reading }) {
   // A search is how a caller makes sure, so it trusts nothing that was remembered.
   const view = currentView(reading === 'searched' ? 'everything' : 'restyled');
@@ -74,7 +74,7 @@ export function isInView({ id }) {
   );
 }
 
-export function changes() {
+export function readChanges() {
   const view = currentView('changed');
   const { before, closed } = show(view);
   /** @type {import('./diff.js').Delta[]} */

@@ -115,6 +115,7 @@ export function narrowWithin(candidates, text) {
  * The wire form of an element that is about to be acted on, with a `within` that would find it again. It looks only at
  * the element's own row and its neighbours, so that an action's cost does not grow with the page.
  * @param {import('./node.js').TreeNode} node
+ * @returns {import('runtime').Node}
  */
 export function encodeTarget(node) {
   const holders = lineOf(node.element)

@@ -1,0 +1,71 @@
+#include "api/handles.hpp"
+
+namespace tiller {
+namespace {
+
+using detail::Access;
+
+void verify(const Scope& scope, core::Condition condition, SourceLocation where, const CallOptions& options) {
+  api::run(Access::target_of(scope), command::Expect{{std::move(condition)}}, options, where);
+}
+
+const core::Locator& locator_of(const Locator& locator) { return Access::target_of(locator).locator; }
+
+}  // namespace
+
+void Access::check(const LocatorAssertions& assertions, condition::Any test, const CallOptions& options) {
+  verify(assertions.locator_, {std::move(test), assertions.is_negated_}, assertions.where_, options);
+}
+
+void LocatorAssertions::to_be_visible(const CallOptions& options) const {
+  Access::check(*this, condition::Presence{locator_of(locator_), true, true}, options);
+}
+void LocatorAssertions::to_be_hidden(const CallOptions& options) const {
+  Access::check(*this, condition::Presence{locator_of(locator_), false, true}, options);
+}
+void LocatorAssertions::to_be_enabled(const CallOptions& options) const {
+  Access::check(*this, condition::InState{locator_of(locator_), core::State::enabled}, options);
+}
+void LocatorAssertions::to_be_disabled(const CallOptions& options) const {
+  Access::check(*this, condition::InState{locator_of(locator_), core::State::disabled}, options);
+}
+void LocatorAssertions::to_be_checked(const CallOptions& options) const {
+  Access::check(*this, condition::InState{locator_of(locator_), core::State::checked}, options);
+}
+void LocatorAssertions::to_be_editable(const CallOptions& options) const {
+  Access::check(*this, condition::InState{locator_of(locator_), core::State::editable}, options);
+}
+void LocatorAssertions::to_be_focused(const CallOptions& options) const {
+  Access::check(*this, condition::InState{locator_of(locator_), core::State::focused}, options);
+}
+void LocatorAssertions::to_have_count(int count, const CallOptions& options) const {
+  Access::check(*this, condition::Count{locator_of(locator_), count}, options);
+}
+void LocatorAssertions::to_have_text(const std::string& text, const CallOptions& options) const {
+  Access::check(*this, condition::ElementText{locator_of(locator_), {text, true}}, options);
+}
+void LocatorAssertions::to_contain_text(const std::string& text, const CallOptions& options) const {
+  Access::check(*this, condition::ElementText{locator_of(locator_), {text, false}}, options);
+}
+void LocatorAssertions::to_have_texts(const std::vector<std::string>& texts, const CallOptions& options) const {
+  Access::check(*this, condition::ElementTexts{locator_of(locator_), texts}, options);
+}
+void LocatorAssertions::to_have_value(const std::string& value, const CallOptions& options) const {
+  Access::check(*this, condition::Value{locator_of(locator_), value}, options);
+}
+void LocatorAssertions::to_have_attribute(const std::string& name, const std::string& value,
+                                          const CallOptions& options) const {
+  Access::check(*this, condition::Attribute{locator_of(locator_), name, value}, options);
+}
+
+void PageAssertions::to_have_url(const std::string& url, const CallOptions& options) const {
+  verify(page_, {condition::Url{{url, !text::contains(url, "*")}}, is_negated_}, where_, options);
+}
+void PageAssertions::to_have_title(const std::string& title, const CallOptions& options) const {
+  verify(page_, {condition::Title{{title, true}}, is_negated_}, where_, options);
+}
+void PageAssertions::to_contain_text(const std::string& text, const CallOptions& options) const {
+  verify(page_, {condition::PageText{{text, false}}, is_negated_}, where_, options);
+}
+
+}  // namespace tiller

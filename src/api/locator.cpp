@@ -1,0 +1,211 @@
+#include "api/handles.hpp"
+#include "wire/targets.hpp"
+
+namespace tiller {
+namespace {
+
+using api::Access;
+using api::Target;
+using api::Turn;
+using core::Strategy;
+
+Locator narrowed(Target target, core::Locator::Step step) {
+  target.locator.steps.push_back(std::move(step));
+  return Access::make<Locator>(std::move(target));
+}
+
+/// An empty text would match nothing, and so pass every check of absence.
+const std::string& non_blank(const std::string& text) {
+  if (text::trim(text).empty()) throw Failure("invalid", "a locator's text cannot be empty");
+  return text;
+}
+
+Locator queried(const Target& scope, Strategy by, const std::string& value, MatchOptions options = {},
+                std::optional<std::string> name = std::nullopt) {
+  return narrowed(scope, core::Query{by, non_blank(value), std::move(name), "",
+                                     options.exact ? core::Matching::exact : core::Matching::strict});
+}
+
+const core::Locator& on_same_page(const Target& own, const Locator& other) {
+  const Target& target = Access::target_of(other);
+  if (own.page.owner_before(target.page) || target.page.owner_before(own.page))
+    throw Failure("invalid", "the two locators belong to different pages");
+  return target.locator;
+}
+
+Task<Matches> find_now(Turn& turn, FindOptions options) {
+  core::Locator locator = turn.target.locator;
+  core::for_each_text(locator, [&](std::string& text) { text = turn.driver.secrets().expand(text); });
+  core::Progress progress = turn.driver.reading_progress(turn.deadline);
+  Matches matches = co_await turn.page->find(locator, options, progress);
+  for (Match& match : matches.first) match.context = turn.driver.secrets().redact(match.context);
+  co_return matches;
+}
+
+Task<ElementState> look(Turn& turn, const CallOptions& options) {
+  const core::Command finding{command::FindElement{turn.target.locator}, api::timeout_of(options.timeout)};
+  const wire::Report report = co_await api::run_command(turn, finding);
+  ElementState element = report.as<outcome::Found>()->element;
+  element.text.written = turn.driver.secrets().redact(element.text.written);
+  if (element.value) element.value = turn.driver.secrets().redact(*element.value);
+  co_return element;
+}
+
+ElementState state_of(const Target& target, const CallOptions& options) {
+  return api::call<ElementState>(target, options, [&](Turn& turn) { return look(turn, options); });
+}
+
+Task<std::optional<std::string>> attribute_of(Turn& turn, std::string name, const CallOptions& options) {
+  const ElementState element = co_await look(turn, options);
+  core::Progress progress = turn.driver.reading_progress(turn.deadline);
+  auto value = co_await turn.page->in_browser("an attribute").attribute(element.node.ref, name, progress);
+  if (value) value = turn.driver.secrets().redact(*value);
+  co_return value;
+}
+
+Task<std::string> picture_of(Turn& turn, const CallOptions& options) {
+  const ElementState element = co_await look(turn, options);
+  core::PictureRequest request;
+  request.capture.ref = element.node.ref;
+  const core::Picture picture = co_await turn.driver.screenshot(request, turn.deadline);
+  co_return text::from_base64(picture.base64);
+}
+
+}  // namespace
+
+Locator Scope::get_by_role(const std::string& role) const {
+  return queried(*target_, Strategy::role, text::lower(role));
+}
+Locator Scope::get_by_role(const std::string& role, const std::string& name, MatchOptions options) const {
+  return queried(*target_, Strategy::role, text::lower(role), options, non_blank(name));
+}
+Locator Scope::get_by_label(const std::string& text, MatchOptions options) const {
+  return queried(*target_, Strategy::label, text, options);
+}
+Locator Scope::get_by_text(const std::string& text, MatchOptions options) const {
+  return queried(*target_, Strategy::text, text, options);
+}
+Locator Scope::get_by_placeholder(const std::string& text, MatchOptions options) const {
+  return queried(*target_, Strategy::placeholder, text, options);
+}
+Locator Scope::get_by_test_id(const std::string& id) const { return queried(*target_, Strategy::testid, id); }
+
+Locator Scope::locator(const std::string& selector) const {
+  constexpr std::string_view prefix = "xpath=";
+  if (selector.starts_with(prefix)) return queried(*target_, Strategy::xpath, selector.substr(prefix.size()));
+  const bool is_xpath = selector.starts_with('/') || selector.starts_with('(') || selector.starts_with("..");
+  return queried(*target_, is_xpath ? Strategy::xpath : Strategy::css, selector);
+}
+
+Locator Locator::filter(const Filter& filter) const {
+  using core::Locator;
+  Target target = *target_;
+  auto& steps = target.locator.steps;
+  if (filter.has_text) steps.emplace_back(Locator::HasText{non_blank(*filter.has_text)});
+  if (filter.has_not_text) steps.emplace_back(Locator::HasText{non_blank(*filter.has_not_text), true});
+  if (filter.has) steps.emplace_back(Locator::Has{on_same_page(target, *filter.has)});
+  if (filter.has_not) steps.emplace_back(Locator::Has{on_same_page(target, *filter.has_not), true});
+  return Access::make<tiller::Locator>(std::move(target));
+}
+
+Locator Locator::nth(int index) const { return narrowed(*target_, core::Locator::Nth{index}); }
+std::string Locator::description() const { return wire::describe(target_->locator); }
+
+ActionResult Locator::click(const CallOptions& options) const {
+  return api::act(*target_, command::ClickElement{target_->locator}, options);
+}
+ActionResult Locator::double_click(const CallOptions& options) const {
+  return api::act(*target_, command::DoubleClick{target_->locator}, options);
+}
+ActionResult Locator::right_click(const CallOptions& options) const {
+  return api::act(*target_, command::RightClick{target_->locator}, options);
+}
+ActionResult Locator::hover(const CallOptions& options) const {
+  return api::act(*target_, command::Hover{target_->locator}, options);
+}
+ActionResult Locator::drag_to(const Locator& destination, const CallOptions& options) const {
+  return api::act(*target_, command::DragAndDrop{target_->locator, on_same_page(*target_, destination)}, options);
+}
+ActionResult Locator::scroll_into_view(const CallOptions& options) const {
+  return api::act(*target_, command::Scroll{target_->locator}, options);
+}
+ActionResult Locator::fill(const std::string& text, const CallOptions& options) const {
+  return api::act(*target_, command::SendKeys{target_->locator, text}, options);
+}
+ActionResult Locator::press(const std::string& key, const CallOptions& options) const {
+  return api::act(*target_, command::PressKey{target_->locator, key}, options);
+}
+ActionResult Locator::check(const CallOptions& options) const {
+  return api::act(*target_, command::SetChecked{target_->locator, true}, options);
+}
+ActionResult Locator::uncheck(const CallOptions& options) const {
+  return api::act(*target_, command::SetChecked{target_->locator, false}, options);
+}
+ActionResult Locator::select_option(const std::string& text, const CallOptions& options) const {
+  return select_options({text}, options);
+}
+ActionResult Locator::select_options(const std::vector<std::string>& texts, const CallOptions& options) const {
+  if (texts.empty()) throw Failure("invalid", "give at least one option");
+  return api::act(*target_, command::SelectOption{target_->locator, texts}, options);
+}
+ActionResult Locator::set_input_files(const std::vector<std::filesystem::path>& files,
+                                      const CallOptions& options) const {
+  if (files.empty()) throw Failure("invalid", "give at least one file");
+  return api::act(*target_, command::UploadFile{target_->locator, {files.begin(), files.end()}}, options);
+}
+
+std::size_t Locator::count(const CallOptions& options) const {
+  return api::call<Matches>(*target_, options, [](Turn& turn) { return find_now(turn, {.most = 0}); }).count;
+}
+
+std::vector<Locator> Locator::all(const CallOptions& options) const {
+  std::vector<Locator> each;
+  for (const std::size_t total = count(options); each.size() < total;)
+    each.push_back(nth(static_cast<int>(each.size())));
+  return each;
+}
+
+std::vector<std::string> Locator::all_texts(const CallOptions& options) const {
+  const auto matches = api::call<Matches>(
+      *target_, options, [](Turn& turn) { return find_now(turn, {.most = FindOptions::all, .with_texts = true}); });
+  std::vector<std::string> texts;
+  for (const Match& match : matches.first) texts.push_back(match.context);
+  return texts;
+}
+
+bool Locator::is_visible(const CallOptions& options) const {
+  const std::size_t visible = count(options);
+  if (visible > 1) throw Failure("ambiguous", fmt::format("{} elements match {}", visible, description()));
+  return visible == 1;
+}
+
+std::string Locator::text(const CallOptions& options) const { return state_of(*target_, options).text.written; }
+bool Locator::is_enabled(const CallOptions& options) const { return state_of(*target_, options).is_enabled; }
+
+std::string Locator::input_value(const CallOptions& options) const {
+  const auto value = state_of(*target_, options).value;
+  if (!value) throw Failure("invalid", description() + " is no field");
+  return *value;
+}
+
+bool Locator::is_checked(const CallOptions& options) const {
+  const auto checked = state_of(*target_, options).is_checked;
+  if (!checked) throw Failure("invalid", description() + " is no checkbox, radio button or switch");
+  return *checked;
+}
+
+std::optional<std::string> Locator::get_attribute(const std::string& name, const CallOptions& options) const {
+  return api::call<std::optional<std::string>>(*target_, options,
+                                               [&](Turn& turn) { return attribute_of(turn, name, options); });
+}
+
+std::string Locator::screenshot(const CallOptions& options) const {
+  return api::call<std::string>(*target_, options, [&](Turn& turn) { return picture_of(turn, options); });
+}
+
+Value Locator::run_script(const std::string& function, const Value& argument, const CallOptions& options) const {
+  return api::call<Value>(*target_, options,
+                          [&](Turn& turn) { return api::evaluate(turn, function, argument, options); });
+}
+
+}  // namespace tiller

@@ -1,0 +1,379 @@
+#include "appium/app_page.hpp"
+
+#include <set>
+
+#include "appium/finder.hpp"
+#include "appium/gestures.hpp"
+#include "io/text.hpp"
+#include "io/url.hpp"
+#include "webdriver/session.hpp"
+
+namespace tiller::appium {
+namespace {
+
+using core::Direction;
+using core::Progress;
+
+constexpr const char* usual_server = "http://127.0.0.1:4723";
+constexpr const char* element_key = "element-6066-11e4-a52e-4f735466cecf";
+/// A driver may install itself and the app, and waits up to ten seconds for an app to be idle before each answer.
+constexpr Millis start_limit{300'000};
+constexpr Millis answer_limit{60'000};
+constexpr Millis polling_interval{200};
+constexpr int most_swipes = 30;
+
+class AppPage final : public core::Page {
+ public:
+  AppPage(std::shared_ptr<webdriver::Session> session, const ContextOptions& options)
+      : session_(std::move(session)), screen_(options.first_ref), is_ios_(options.platform == "ios") {}
+
+  Task<> start(Json settings, Progress& progress) {
+    const Request request{"/appium/settings", {{"settings", settings}}};
+    if (!settings.is_null()) co_await send(request, progress);
+    co_await look(progress);
+  }
+
+  [[nodiscard]] core::Platform platform() const { return is_ios_ ? core::Platform::ios : core::Platform::android; }
+  [[nodiscard]] Ref next_ref() const { return screen_.next_ref(); }
+  [[nodiscard]] int number() const override { return 1; }
+  [[nodiscard]] std::string url() const override { return screen_.url(); }
+  [[nodiscard]] bool is_closed() const override { return false; }
+  [[nodiscard]] std::optional<core::Dialog> dialog() const override { return std::nullopt; }
+  core::BrowserPage& in_browser(std::string_view feature) override { lacks(feature); }
+
+  Task<Snapshot> read(Ref under, Reading reading, Progress& progress) override {
+    co_await look(progress);
+    if (reading == Reading::seen && under == 0) screen_.mark_seen();
+    co_return screen_.page(under);
+  }
+
+  Task<Changes> changes(bool /*as_new_page*/, Progress& progress) override {
+    if (!std::exchange(has_just_settled_, false)) co_await look(progress);
+    co_return screen_.take_changes();
+  }
+
+  Task<Matches> find(const core::Locator& locator, FindOptions options, Progress& progress) override {
+    co_await look(progress);
+    co_return find_on(screen_, locator, options);
+  }
+
+  Task<std::vector<Match>> nearest(const core::Query& query, Progress& /*progress*/) override {
+    co_return nearest_on(screen_, query);
+  }
+
+  Task<Scopes> scopes_of(Ref ref, Progress& /*progress*/) override {
+    co_return scopes_on(screen_, screen_.element(ref));
+  }
+
+  Task<ElementState> inspect(Ref ref, Progress& progress) override {
+    co_await look(progress);
+    const Element element = screen_.element(ref);
+    ElementState state{.node = screen_.describe(element),
+                       .text = {element.text, element.text},
+                       .value = element.node.value,
+                       .is_secret = element.is_secret,
+                       .is_visible = element.is_visible,
+                       .is_enabled = element.is_enabled,
+                       .is_focused = element.is_focused,
+                       .is_checked = element.is_checked};
+    if (element.is_field() && !element.is_secret) {
+      const std::string address = co_await address_of(element, progress);
+      state.value = co_await value_at(address, element, progress);
+    }
+    co_return state;
+  }
+
+  Task<ShownText> text(Progress& progress) override {
+    co_await look(progress);
+    ShownText shown;
+    shown.written = shown.drawn = screen_.source().elements.front().text;
+    co_return shown;
+  }
+
+  Task<> await_change(Progress& progress) override {
+    const Deadline pause = progress.for_target().within(polling_interval);
+    co_await pause.passing();
+  }
+
+  Task<Capture> capture(const CaptureRequest& request, Progress& progress) override {
+    co_await look(progress);
+    Capture capture;
+    std::string address;
+    capture.area = co_await window(progress);
+    if (request.ref != 0) {
+      const Element element = screen_.element(request.ref);
+      capture.area = element.box;
+      address = co_await address_of(element, progress);
+    }
+    for (const Element& element : screen_.source().elements) {
+      const Rect box{element.box.x - capture.area.x, element.box.y - capture.area.y, element.box.width,
+                     element.box.height};
+      if (holding_secrets_.contains(element.node.ref)) capture.marks.push_back({0, box});
+      if (request.with_refs && element.is_control() && element.is_visible)
+        capture.marks.push_back({element.node.ref, box});
+    }
+    const Json image = co_await get(address + "/screenshot", progress);
+    capture.tiles.push_back(text::replace_all(text::replace_all(io::to_plain_text(image), "\r", ""), "\n", ""));
+    co_return capture;
+  }
+
+  Task<Node> point_at(Handle target, Gesture gesture, Progress& progress) override {
+    if (gesture == Gesture::hover) lacks("hovering");
+    const Element element = co_await ready(target, progress);
+    const Node node = screen_.describe(element);
+    Request request = tap(element.centre(), gesture);
+    if (gesture == Gesture::click) {
+      const std::string address = co_await address_of(element, progress);
+      request = {address + "/click", Json::object()};
+    }
+    co_await act(request, progress);
+    co_return node;
+  }
+
+  Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override {
+    const Element element = co_await ready(target, progress);
+    if (!element.is_field()) throw Obstacle(Code::invalid, "it is no text field", false);
+    Entered entered{.node = screen_.describe(element), .is_secret = is_secret || element.is_secret};
+    const std::string address = co_await address_of(element, progress);
+    if (is_secret) holding_secrets_.insert(target.ref);
+    const Request clearing{address + "/clear", Json::object()};
+    const Request typing{address + "/value", {{"text", text}}};
+    co_await deliver(clearing, progress);
+    if (!text.empty()) co_await deliver(typing, progress);
+    co_await settle(progress);
+    if (element.is_secret) co_return entered;
+    try {
+      entered.value = co_await value_at(address, element, progress);
+    } catch (const webdriver::Refusal&) {  // The last character may have taken the app to another screen.
+      co_return entered;
+    }
+    // A mask may add or drop punctuation.
+    if (text::join(text::words(*entered.value), "") != text::join(text::words(text), ""))
+      entered.loss = "it did not take the text";
+    co_return entered;
+  }
+
+  Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override {
+    const Element element = co_await ready(target, progress);
+    if (element.node.role != "combobox" || options.size() != 1)
+      throw Obstacle(Code::invalid, "in an app, one option can be selected, in a spinner or a picker wheel", false);
+    Entered entered{.node = screen_.describe(element)};
+    const std::string address = co_await address_of(element, progress);
+    const Request request = is_ios_ ? Request{address + "/value", {{"text", options.front()}}}
+                                    : Request{address + "/click", Json::object()};
+    const Ref first_new = screen_.next_ref();
+    co_await act(request, progress);
+    if (is_ios_) {
+      entered.value = co_await value_at(address, element, progress);
+      if (!text::equal_ignoring_case(*entered.value, options.front())) entered.loss = "it shows another option";
+      co_return entered;
+    }
+    const Matches matches = find_on(screen_, core::Locator::of({.value = "any", .name = options.front()}), {});
+    if (matches.count != 1 || matches.first.front().node.ref < first_new)
+      throw Error(Code::not_found, "it was tapped, and no list came up with one option \"{}\"", options.front());
+    const Handle option{matches.first.front().node.ref, true};
+    co_await point_at(option, Gesture::click, progress);
+    co_return entered;
+  }
+
+  Task<> click_at(Point point, bool /*in_page*/, Progress& progress) override {
+    return act(tap(point, Gesture::click), progress);
+  }
+
+  Task<Nodes> drag(Handle source, Handle destination, Progress& progress) override {
+    const Element from = co_await ready(source, progress);
+    const Element to = screen_.element(destination.ref);
+    for (const Element* end : {&from, &to}) {
+      if (!end->is_visible || end->box.width <= 0)
+        throw Obstacle(Code::covered, "both ends must be on the screen", true);
+    }
+    Nodes nodes{screen_.describe(from), screen_.describe(to)};
+    co_await act(appium::drag(from.centre(), to.centre()), progress);
+    co_return nodes;
+  }
+
+  Task<bool> type(const std::string& text, bool is_secret, Progress& progress) override {
+    co_await look(progress);
+    bool is_hidden = false;
+    for (const Element& element : screen_.source().elements) {
+      // iOS does not say which field has the focus.
+      if (!element.is_field() || !(element.is_focused || is_ios_)) continue;
+      is_hidden |= element.is_secret;
+      if (is_secret) holding_secrets_.insert(element.node.ref);
+    }
+    co_await act(type_text(text), progress);
+    co_return is_hidden;
+  }
+
+  Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override {
+    const Request request = press_key(chord, is_ios_);
+    if (target) {
+      const Element element = co_await ready(*target, progress);
+      if (!element.is_field()) throw Obstacle(Code::invalid, "in an app, only a text field takes keys", false);
+      if (!element.is_focused) co_await point_at(*target, Gesture::click, progress);
+    }
+    co_await act(request, progress);
+  }
+
+  Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
+                              Progress& progress) override {
+    co_await look(progress);
+    if (!direction) {
+      if (screen_.element(target->ref).is_visible) co_return ScrollPosition();
+      throw Obstacle(Code::unsupported, "an app scrolls only by a direction", false);
+    }
+    Rect area = co_await window(progress);
+    if (target) area = screen_.element(target->ref).box;
+    const bool goes_to_end = direction == Direction::top || direction == Direction::bottom;
+    const Request request = swipe(area,
+                                  direction == Direction::top ? Direction::up
+                                  : goes_to_end               ? Direction::down
+                                                              : *direction,
+                                  amount);
+    for (int swipes = goes_to_end ? most_swipes : 1; swipes > 0; --swipes) {
+      const std::string before = screen_.source().xml;
+      co_await act(request, progress);
+      if (screen_.source().xml == before) break;
+    }
+    co_return ScrollPosition();
+  }
+
+  Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override {
+    const Json message = co_await get("/alert/text", progress);
+    const Request typing{"/alert/text", {{"text", text.value_or("")}}};
+    const Request answering{accept ? "/alert/accept" : "/alert/dismiss", Json::object()};
+    if (text) co_await deliver(typing, progress);
+    co_await act(answering, progress);
+    const core::Dialog answered{"alert", io::to_plain_text(message)};
+    co_return answered;
+  }
+
+  /// Opens a deep link.
+  Task<> navigate(const std::string& url, Progress& progress) override {
+    return act({"/url", {{"url", url}}}, progress);
+  }
+
+  Task<> traverse(int steps, Progress& progress) override {
+    if (steps != -1) lacks(steps == 0 ? "reloading" : "going forward");
+    return act({"/back", Json::object()}, progress);
+  }
+
+ private:
+  Task<Json> get(std::string path, Progress& progress) {
+    const Deadline limit = progress.within(answer_limit);
+    co_return co_await session_->get(std::move(path), limit);
+  }
+
+  Task<Json> send(Request request, Progress& progress) {
+    const Deadline limit = progress.within(answer_limit);
+    co_return co_await session_->post(std::move(request.path), std::move(request.body), limit);
+  }
+
+  Task<> deliver(Request request, Progress& progress) {
+    progress.begin_input();
+    const Subscription logged = progress.awaiting(core::Wait::For::input);
+    co_await send(std::move(request), progress);
+    progress.confirm_input();
+  }
+
+  [[noreturn]] void lacks(std::string_view feature) const { throw core::unsupported(feature, platform()); }
+
+  /// Returns whether the screen has changed.
+  Task<bool> look(Progress& progress) {
+    has_just_settled_ = false;
+    const Json xml = co_await get("/source", progress);
+    co_return screen_.update(io::to_plain_text(xml));
+  }
+
+  /// An app tells nothing of its work, so it counts as settled when two readings agree.
+  Task<> settle(Progress& progress) {
+    co_await look(progress);
+    const Deadline timeout = progress.within(progress.timeouts().settling);
+    for (bool has_changed = true; has_changed && !timeout.has_passed();) has_changed = co_await look(progress);
+    has_just_settled_ = true;
+  }
+
+  Task<> act(Request request, Progress& progress) {
+    co_await deliver(std::move(request), progress);
+    co_await settle(progress);
+  }
+
+  Task<Element> ready(Handle target, Progress& progress) {
+    if (!target.just_found) co_await look(progress);
+    const Element& element = screen_.element(target.ref);
+    if (!element.is_visible) throw Obstacle(Code::covered, "it is not on the screen; scroll to it", true);
+    if (!element.is_enabled) throw Obstacle(Code::disabled, "it is disabled", true);
+    co_return element;
+  }
+
+  /// The path of the server's own object for the element.
+  Task<std::string> address_of(const Element& element, Progress& progress) {
+    const Request request{"/elements", {{"using", "xpath"}, {"value", element.path}}};
+    const Json found = co_await send(request, progress);
+    if (!found.is_array() || found.empty()) throw Obstacle(Code::stale, "the screen is changing", true);
+    co_return "/element/" + io::percent_encode(io::string_member(found.front(), element_key));
+  }
+
+  /// An empty field gives its hint as its text.
+  Task<std::string> value_at(const std::string& address, const Element& element, Progress& progress) {
+    const Json value = co_await get(address + "/text", progress);
+    const std::string text = value.is_null() ? "" : io::to_plain_text(value);
+    const auto& now = screen_.source().elements;
+    const bool reads_empty = std::ranges::any_of(
+        now, [&](const Element& each) { return each.node.ref == element.node.ref && each.node.value == ""; });
+    co_return (reads_empty && text == element.node.name) ? "" : text;
+  }
+
+  Task<Rect> window(Progress& progress) {
+    const Json size = co_await get("/window/rect", progress);
+    co_return Rect{0, 0, io::number_member(size, "width"), io::number_member(size, "height")};
+  }
+
+  std::shared_ptr<webdriver::Session> session_;
+  Screen screen_;
+  bool is_ios_;
+  bool has_just_settled_ = false;
+  std::set<Ref> holding_secrets_;
+};
+
+class AppContext final : public core::Context {
+ public:
+  AppContext(std::shared_ptr<webdriver::Session> session, std::shared_ptr<AppPage> page)
+      : session_(std::move(session)), page_(std::move(page)) {}
+
+  [[nodiscard]] core::Platform platform() const override { return page_->platform(); }
+  [[nodiscard]] std::optional<Error> loss() const override { return session_->loss(); }
+  [[nodiscard]] Ref next_ref() const override { return page_->next_ref(); }
+  std::vector<core::PagePtr> pages() override { return {page_}; }
+  io::Observers<core::Event>& events() override { return events_; }
+  core::BrowserContext& in_browser(std::string_view feature) override { throw core::unsupported(feature, platform()); }
+  Task<> close(const Deadline& deadline) override { return session_->release(deadline); }
+
+ private:
+  std::shared_ptr<webdriver::Session> session_;
+  std::shared_ptr<AppPage> page_;
+  io::Observers<core::Event> events_;
+};
+
+}  // namespace
+
+Task<std::unique_ptr<core::Context>> open_app(std::string server, const ContextOptions& options, io::HttpClient& http,
+                                              const Deadline& deadline) {
+  Json capabilities = options.server_capabilities;
+  const Json settings = io::member(capabilities, "appium:settings");
+  capabilities.erase("appium:settings");
+  if (!capabilities.contains("appium:automationName") &&
+      !io::member(capabilities, "appium:options").contains("automationName"))
+    capabilities["appium:automationName"] = options.platform == "ios" ? "XCUITest" : "UiAutomator2";
+  const Deadline limit = deadline.within(start_limit);
+  const std::string url = io::complete_url(server.empty() ? usual_server : server, "");
+  auto session = co_await webdriver::Session::create(http, url, std::move(capabilities), limit);
+  const auto page = std::make_shared<AppPage>(session, options);
+  Progress progress(limit, core::Timeouts{.other = start_limit});
+  const auto failure = co_await io::failure_of(page->start(settings, progress));
+  if (!failure) co_return std::make_unique<AppContext>(session, page);
+  co_await session->release(limit);
+  throw Error(*failure);
+}
+
+}  // namespace tiller::appium

@@ -1,0 +1,107 @@
+// What a check asks. A check is a list of these, and each one is tested.
+#pragma once
+
+#include "core/locator.hpp"
+#include "io/http_client.hpp"
+#include "io/json.hpp"
+
+namespace tiller::condition {
+
+struct Text {
+  std::string text;
+  bool is_exact = false;  ///< Otherwise it may be a part.
+};
+
+struct PageText {
+  Text wanted;
+};
+struct Title {
+  Text wanted;
+};
+/// With a *, a pattern.
+struct Url {
+  Text wanted;
+};
+
+/// Some match is visible, or none is.
+struct Presence {
+  core::Locator target;
+  bool is_visible = true;
+  bool needs_one = false;  ///< Several matches are `ambiguous`.
+};
+struct Count {
+  core::Locator target;
+  int count = 0;
+};
+/// Any state but visible and hidden.
+struct InState {
+  core::Locator target;
+  core::State state;
+};
+struct ElementText {
+  core::Locator target;
+  Text wanted;
+};
+/// The whole text of each match, in order.
+struct ElementTexts {
+  core::Locator target;
+  std::vector<std::string> texts;
+};
+struct Value {
+  core::Locator target;
+  std::string value;
+};
+struct Attribute {
+  core::Locator target;
+  std::string name;
+  std::string value;
+};
+struct LooksLike {
+  std::optional<core::Locator> target;
+  std::string baseline;
+  double tolerance = 0;
+};
+
+// These are about the answer to the last http_request.
+struct Status {
+  int status = 0;
+};
+struct FieldExists {
+  std::string path;
+};
+struct FieldText {
+  std::string path;
+  Text wanted;
+};
+struct FieldCount {
+  std::string path;
+  int count = 0;
+};
+struct FieldValue {
+  std::string path;
+  std::string value;
+};
+
+using Any = std::variant<PageText, Title, Url, Presence, Count, InState, ElementText, ElementTexts, Value, Attribute,
+                         LooksLike, Status, FieldExists, FieldText, FieldCount, FieldValue>;
+
+}  // namespace tiller::condition
+
+namespace tiller::core {
+
+struct Condition {
+  condition::Any test;
+  bool negated = false;
+
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&test);
+  }
+  [[nodiscard]] bool is_about_response() const {
+    using namespace condition;
+    return as<Status>() != nullptr || as<FieldExists>() != nullptr || as<FieldText>() != nullptr ||
+           as<FieldCount>() != nullptr || as<FieldValue>() != nullptr;
+  }
+};
+
+}  // namespace tiller::core

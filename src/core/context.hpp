@@ -1,0 +1,65 @@
+// Pages that share cookies, storage and routes; or one session with an app. None of its pages is "the current one".
+#pragma once
+
+#include "core/page.hpp"
+#include "io/observers.hpp"
+
+namespace tiller::core {
+
+class BrowserContext;
+
+class Context {
+ public:
+  virtual ~Context() = default;
+
+  [[nodiscard]] virtual Platform platform() const = 0;
+  /// Why the context can no longer be used, if so.
+  [[nodiscard]] virtual std::optional<Error> loss() const = 0;
+  /// No element has had this ref, or any later one.
+  [[nodiscard]] virtual Ref next_ref() const = 0;
+  /// Those that are open, oldest first. A page must not be used once its context is gone.
+  virtual std::vector<PagePtr> pages() = 0;
+  virtual io::Observers<Event>& events() = 0;
+  /// Throws `unsupported`, naming `feature`, in an app.
+  virtual BrowserContext& in_browser(std::string_view feature) = 0;
+  virtual Task<> close(const Deadline& deadline) = 0;
+};
+
+/// What only a browser's context can do.
+class BrowserContext : public Context {
+ public:
+  BrowserContext& in_browser(std::string_view /*feature*/) final { return *this; }
+
+  virtual Task<PagePtr> open_page(Progress& progress) = 0;
+  /// The title of each of pages(), or "" for one that does not answer at once.
+  virtual Task<std::vector<TabInfo>> describe_pages(Progress& progress) = 0;
+  [[nodiscard]] virtual std::vector<event::ConsoleMessage> console() const = 0;
+  virtual Task<std::vector<NetworkEntry>> network(bool with_bodies, Progress& progress) = 0;
+
+  /// A later route wins.
+  virtual Task<> add_route(Route route, Progress& progress) = 0;
+  /// Those with that pattern and tab.
+  virtual Task<> remove_routes(std::string pattern, int tab, Progress& progress) = 0;
+  virtual Task<> add_credentials(Credentials credentials, Progress& progress) = 0;
+
+  virtual Task<std::vector<Cookie>> cookies(Progress& progress) = 0;
+  virtual Task<> set_cookies(std::vector<Cookie> cookies, Progress& progress) = 0;
+  /// Of the origins that its pages have visited.
+  virtual Task<std::vector<OriginStorage>> local_storage(Progress& progress) = 0;
+  virtual Task<> set_local_storage(std::vector<OriginStorage> origins, Progress& progress) = 0;
+};
+
+/// Opens contexts, and owns what they share, such as a browser process.
+class Platforms {
+ public:
+  virtual ~Platforms() = default;
+  /// A browser's context starts without a page, unless it is a lasting profile's.
+  virtual Task<std::unique_ptr<Context>> open(const ContextOptions& options, const Deadline& deadline) = 0;
+};
+
+/// The error for something that a platform lacks.
+inline Error unsupported(std::string_view feature, Platform platform) {
+  return {Code::unsupported, "{} is not available on {}", feature, name_of(platform)};
+}
+
+}  // namespace tiller::core

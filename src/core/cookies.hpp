@@ -1,0 +1,14 @@
+// Cookies for the requests that tiller makes itself, by RFC 6265.
+#pragma once
+
+#include "core/types.hpp"
+#include "io/url.hpp"
+
+namespace tiller::core {
+
+/// The value of the Cookie header for a request to `url`.
+std::string cookie_header(const std::vector<Cookie>& cookies, const io::Url& url);
+/// Nothing when a browser would reject it.
+std::optional<Cookie> parse_set_cookie(std::string_view header, const io::Url& url);
+
+}  // namespace tiller::core

@@ -1,0 +1,142 @@
+// What happens beside a page's content. A context publishes these to any number of observers.
+#pragma once
+
+#include <variant>
+
+#include "core/node.hpp"
+#include "io/files.hpp"
+#include "io/loop.hpp"
+
+namespace tiller::core {
+
+struct Dialog {
+  std::string type;  ///< As the browser names it: alert, confirm, prompt or beforeunload.
+  std::string message;
+  std::string default_text;
+  bool operator==(const Dialog&) const = default;
+};
+
+}  // namespace tiller::core
+
+namespace tiller::event {
+
+/// A confirm or a prompt, which blocks its page until it is answered.
+struct DialogOpened {
+  core::Dialog dialog;
+  bool operator==(const DialogOpened&) const = default;
+};
+
+/// One that tiller answered unasked: an alert, or a dialog in the way of a navigation.
+struct DialogAnswered {
+  core::Dialog dialog;
+  bool was_accepted = true;
+  bool operator==(const DialogAnswered&) const = default;
+};
+
+struct TabChanged {
+  /// `replaced`: the tab had crashed or was stuck, and `other` is the new one. `refused`: `other` is the limit.
+  enum class What : std::uint8_t { opened, closed, made_current, replaced, refused };
+  What what;
+  int tab = 0;
+  int other = 0;  ///< For one that was opened by a page, that page's tab.
+  bool operator==(const TabChanged&) const = default;
+};
+
+struct DownloadEnded {
+  enum class How : std::uint8_t { saved, saved_remotely, failed, too_large };
+  How how;
+  std::string name;
+  fs::path path;
+  std::uintmax_t bytes = 0;
+  bool operator==(const DownloadEnded&) const = default;
+};
+
+/// A click opened one, and nothing answered it.
+struct FileChooserOpened {
+  bool operator==(const FileChooserOpened&) const = default;
+};
+
+struct RequestFailed {
+  std::string method;
+  std::string url;
+  int status = 0;
+  std::string failure;  ///< The browser's reason, where there was no response.
+  bool operator==(const RequestFailed&) const = default;
+};
+
+struct ConsoleMessage {
+  std::string level;
+  std::string text;
+  bool operator==(const ConsoleMessage&) const = default;
+};
+
+/// A message that came and went between two looks at the page.
+struct ShownBriefly {
+  std::string text;
+  bool operator==(const ShownBriefly&) const = default;
+};
+
+/// Work that an action started, and that had not ended when the time for settling had.
+struct StillPending {
+  enum class Kind : std::uint8_t { in_page, download, frame, request };
+  Kind kind;
+  std::string detail;
+  bool operator==(const StillPending&) const = default;
+};
+
+struct FrameCrashed {
+  bool operator==(const FrameCrashed&) const = default;
+};
+
+/// Text was typed while no field had the focus.
+struct TypedWithoutFocus {
+  bool operator==(const TypedWithoutFocus&) const = default;
+};
+
+struct ReadingFailed {
+  Code code;
+  std::string reason;
+  bool operator==(const ReadingFailed&) const = default;
+};
+
+/// The browser refused a command that prepares a tab or a frame, which now lacks what that command is for.
+struct SetUpFailed {
+  std::string reason;
+  bool operator==(const SetUpFailed&) const = default;
+};
+
+using Any = std::variant<DialogOpened, DialogAnswered, TabChanged, DownloadEnded, FileChooserOpened, RequestFailed,
+                         ConsoleMessage, ShownBriefly, StillPending, FrameCrashed, TypedWithoutFocus, ReadingFailed,
+                         SetUpFailed>;
+
+}  // namespace tiller::event
+
+namespace tiller::core {
+
+struct Event {
+  event::Any what;
+  int tab = 0;  ///< 0 when it belongs to no one tab.
+  Clock::time_point at = Clock::now();
+
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&what);
+  }
+};
+
+}  // namespace tiller::core
+
+namespace tiller {
+
+/// All that is new since the caller last looked.
+struct Changes {
+  Snapshot page;  ///< Its nodes are there only for a new page.
+  bool is_new_page = false;
+  bool url_changed = false;
+  bool was_read = true;  ///< False when a dialog or a fault kept the page from being read.
+  std::vector<Delta> deltas;
+  std::vector<core::Event> events;
+  std::size_t events_left_out = 0;
+};
+
+}  // namespace tiller

@@ -1,0 +1,67 @@
+// A description of elements, which is looked up afresh each time it is used.
+#pragma once
+
+#include <variant>
+
+#include "core/choices.hpp"
+#include "core/node.hpp"
+
+namespace tiller::core {
+
+/// How closely a name must fit. In each of them only the best matches count.
+enum class Matching : std::uint8_t {
+  lenient,   ///< As people speak: a link may stand in for a button that is not there.
+  strict,    ///< The role as given. The name may differ in letter case and decoration.
+  exact,     ///< The role and the name as given.
+  recorded,  ///< As the replay cache stores it: the role and label of a snapshot's node, and one of its Scopes.
+};
+
+/// Finds elements in the page, or inside those of the step before.
+struct Query {
+  Strategy by = Strategy::role;
+  std::string value;                ///< For `by: role`, the role.
+  std::optional<std::string> name;  ///< Only for `by: role`.
+  std::string within;               ///< A text of the element's row or section.
+  Matching matching = Matching::lenient;
+};
+
+struct Locator {
+  /// Only as the first step.
+  struct ByRef {
+    Ref ref = 0;
+  };
+  /// Keeps the elements that show these words.
+  struct HasText {
+    std::string text;
+    bool negated = false;
+  };
+  /// Keeps the elements that hold a match of another locator.
+  struct Has;
+  /// Keeps one element: 0 is the first in the page's order, and -1 the last.
+  struct Nth {
+    int index = 0;
+  };
+  using Step = std::variant<ByRef, Query, HasText, Has, Nth>;
+
+  static Locator of(Ref ref);
+  static Locator of(Query query);
+  [[nodiscard]] Locator then(Step step) const;
+
+  /// The ref, if that is all there is to it; else 0.
+  [[nodiscard]] Ref ref() const;
+  /// The last query, which says what kind of element is meant. Null when there is none.
+  [[nodiscard]] const Query* query() const;
+
+  std::vector<Step> steps;
+  bool takes_first = false;  ///< Of several matches. Otherwise several are `ambiguous`.
+};
+
+struct Locator::Has {
+  Locator inner;
+  bool negated = false;
+};
+
+/// Selenium's six strategies take the first match in an operation; the others need a single one.
+bool takes_first(Strategy by);
+
+}  // namespace tiller::core

@@ -1,0 +1,148 @@
+// Commands about requests, logs and saved state.
+#include "core/cookies.hpp"
+#include "core/operation.hpp"
+#include "core/saved_state.hpp"
+#include "io/future.hpp"
+#include "io/text.hpp"
+
+namespace tiller::core {
+namespace {
+
+constexpr int most_redirects = 10;
+constexpr std::size_t kept_exchanges = 20;
+constexpr Millis request_timeout{30'000};
+
+/// Fills in the body and the headers, and says that a body is JSON unless the caller has said otherwise.
+template <class Command>
+void compose_message(const Command& command, io::Headers& headers, std::string& body) {
+  headers = command.headers.value_or(io::Headers());
+  if (!command.body) return;
+  body = io::to_plain_text(*command.body);
+  const auto json = io::try_parse_json(body);
+  if (json && json->is_structured() && io::header_value(headers, "content-type").empty())
+    headers.emplace_back("content-type", "application/json");
+}
+
+Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest request, const Deadline& deadline) {
+  const ContextOptions& options = operation.environment.options.context;
+  const auto url = io::parse_url(request.url);
+  if (!url || !url->scheme.starts_with("http"))
+    throw Error(Code::invalid, "{} is not an http or https address", request.url);
+  BrowserContext& context = operation.context.in_browser("reading cookies");
+  const std::vector<Cookie> cookies = co_await context.cookies(operation.progress);
+  io::Headers defaults = options.headers;
+  defaults.emplace_back("cookie", cookie_header(cookies, *url));
+  for (const auto& header : defaults) {
+    if (!header.second.empty() && io::header_value(request.headers, header.first).empty())
+      request.headers.push_back(header);
+  }
+  request.proxy = options.proxy;
+  io::HttpResponse response = co_await operation.environment.http.send(std::move(request), deadline);
+  std::vector<Cookie> received;
+  for (const auto& [name, value] : response.headers) {
+    if (const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt)
+      received.push_back(*cookie);
+  }
+  if (!received.empty()) co_await io::failure_of(context.set_cookies(received, operation.progress));
+  co_return response;
+}
+
+/// Redirects are followed here, so that each one is checked and gets its own cookies.
+void follow(io::HttpRequest& request, const io::HttpResponse& response) {
+  const std::string next = io::resolve_url(io::header_value(response.headers, "location"), request.url);
+  if (io::parse_url(next).value_or(io::Url()).origin() != io::parse_url(request.url).value_or(io::Url()).origin()) {
+    std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) != "content-type"; });
+  }
+  if (response.status == 303 || (response.status < 303 && request.method == "POST")) {
+    request.method = "GET";
+    request.body.clear();
+  }
+  request.url = next;
+}
+
+}  // namespace
+
+Task<> attempt(Operation& operation, const command::HttpRequest& command) {
+  Environment& environment = operation.environment;
+  io::HttpRequest request;
+  request.method = text::upper(command.method.value_or(command.body ? "POST" : "GET"));
+  request.url = operation.allowed_url(command.url);
+  compose_message(command, request.headers, request.body);
+  if (environment.exchanges.size() == kept_exchanges) environment.exchanges.erase(environment.exchanges.begin());
+  Exchange& exchange = environment.exchanges.emplace_back();
+  exchange.entry = {.method = request.method,
+                    .url = request.url,
+                    .type = "API",
+                    .failure = "no response",
+                    .request_body = request.body};
+
+  const Deadline limit =
+      operation.has_own_timeout ? operation.progress.for_target() : operation.progress.within(request_timeout);
+  io::HttpResponse response;
+  for (int redirects = 0;; ++redirects) {
+    response = co_await send_with_cookies(operation, request, limit);
+    if (response.status / 100 != 3 || io::header_value(response.headers, "location").empty()) break;
+    if (redirects == most_redirects)
+      throw Error(Code::navigation, "{} redirects more than {} times", exchange.entry.url, most_redirects);
+    follow(request, response);
+    environment.options.context.allowed_hosts.require(request.url);
+  }
+  const auto json = text::contains(io::header_value(response.headers, "content-type"), "json")
+                        ? io::try_parse_json(response.body)
+                        : std::nullopt;
+  exchange.entry.status = response.status;
+  exchange.entry.failure.clear();
+  exchange.entry.response_body = text::shorten(environment.secrets.redact(response.body), 4000);
+  exchange.headers = std::move(response.headers);
+  std::erase_if(exchange.headers, [](const auto& header) { return header.first == "set-cookie"; });
+  exchange.body = json.value_or(response.body);
+  operation.result.outcome = outcome::Responded{exchange};
+}
+
+std::string whole_route_pattern(const std::string& pattern) {
+  return pattern.starts_with('*') || text::contains(pattern, "://") ? pattern : "*" + pattern;
+}
+
+Task<> attempt(Operation& operation, const command::MockRoute& command) {
+  Route route{.pattern = whole_route_pattern(command.url), .method = text::upper(command.method.value_or(""))};
+  route.answer.kind = command.abort.value_or(false) ? RouteAnswer::Kind::abort : RouteAnswer::Kind::fulfill;
+  route.answer.status = command.status.value_or(200);
+  compose_message(command, route.answer.headers, route.answer.body);
+  // The browser would refuse it only when a request comes, and leave that request waiting for ever.
+  for (const auto& [name, value] : route.answer.headers) io::require_valid_header(name, value);
+  co_await operation.context.in_browser("mock_route").add_route(route, operation.progress);
+  operation.result.outcome = outcome::Routed{route};
+}
+
+Task<> attempt(Operation& operation, const command::GetConsole& command) {
+  auto messages = operation.context.in_browser("the console").console();
+  std::erase_if(messages, [wanted = text::lower(command.text.value_or(""))](const event::ConsoleMessage& message) {
+    return !text::contains(text::lower(message.level + " " + message.text), wanted);
+  });
+  operation.result.outcome = outcome::ConsoleListed{std::move(messages)};
+  co_return;
+}
+
+Task<> attempt(Operation& operation, const command::GetNetwork& command) {
+  const bool with_bodies = command.url.has_value();
+  auto requests = co_await operation.context.in_browser("the network log").network(with_bodies, operation.progress);
+  std::erase_if(requests,
+                [&](const NetworkEntry& entry) { return with_bodies && !text::contains(entry.url, *command.url); });
+  operation.result.outcome = outcome::RequestsListed{std::move(requests), with_bodies};
+}
+
+Task<> attempt(Operation& operation, const command::SaveState& command) {
+  const fs::path path = operation.output_path(command.path, "state.json");
+  const SavedState state = co_await capture_state(operation.context.in_browser("reading cookies"), operation.progress);
+  write_saved_state(path, state);
+  operation.result.outcome = outcome::StateMoved{state.cookies.size(), state.origins.size(), path};
+}
+
+Task<> attempt(Operation& operation, const command::LoadState& command) {
+  SavedState state = read_saved_state(operation.files.resolve(command.path));
+  co_await restore_state(operation.context.in_browser("setting cookies"), state,
+                         operation.environment.options.context.allowed_hosts, operation.progress);
+  operation.result.outcome = outcome::StateMoved{state.cookies.size(), state.origins.size()};
+}
+
+}  // namespace tiller::core

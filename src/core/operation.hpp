@@ -1,0 +1,100 @@
+// One command as it runs on a page.
+#pragma once
+
+#include "core/context.hpp"
+#include "core/result.hpp"
+#include "settings/secrets.hpp"
+
+namespace tiller::core {
+
+struct Options {
+  ContextOptions context;
+  std::string base_url;
+  fs::path artifacts;
+  Millis timeout{5000};                 ///< For a target, unless a command has its own.
+  std::vector<std::string> operations;  ///< The only ones that callers may run; none allows all.
+};
+
+/// What the commands of one user share, whichever page they are for.
+struct Environment {
+  Options options;
+  Secrets secrets;
+  io::HttpClient& http;
+  std::vector<Exchange> exchanges;
+  std::optional<PictureFrame> last_picture;
+};
+
+Timeouts usual_timeouts(Platform platform);
+/// A command's `timeout` is for its target. Only where the command is itself a navigation is it for that.
+Timeouts timeouts_for(const Command& command, const Options& options, Platform platform);
+
+class Operation {
+ public:
+  /// Fills in the result. A failure is thrown, and leaves its circumstances in `result.failure`.
+  Task<> execute(const Command& command);
+
+  // For the commands.
+  /// Throws a temporary Obstacle when a locator has no match, or too many.
+  Task<Handle> locate(const Locator& target, bool includes_hidden = false);
+  Task<std::optional<Handle>> locate_if_given(const std::optional<Locator>& target);
+  /// Throws the Obstacle for several matches.
+  [[noreturn]] void refuse_several(const Locator& target, Matches matches) const;
+  /// An address as the caller wrote it, made whole and checked against the access policy.
+  [[nodiscard]] std::string allowed_url(const std::string& address) const;
+  /// The path that was named, or else a new one among the artifacts.
+  [[nodiscard]] fs::path output_path(const std::optional<std::string>& named, const std::string& default_name) const;
+
+  Context& context;
+  Page& page;
+  Environment& environment;
+  const FileAccess& files;
+  Progress& progress;
+  Result& result;
+  bool holds_secret = false;  ///< A ${secret.NAME} was put into the command.
+  bool has_own_timeout = false;
+};
+
+// One attempt at each command. A command without one here does not compile.
+Task<> attempt(Operation& operation, const command::ClickElement& command);
+Task<> attempt(Operation& operation, const command::DoubleClick& command);
+Task<> attempt(Operation& operation, const command::RightClick& command);
+Task<> attempt(Operation& operation, const command::Hover& command);
+Task<> attempt(Operation& operation, const command::ClickAt& command);
+Task<> attempt(Operation& operation, const command::DragAndDrop& command);
+Task<> attempt(Operation& operation, const command::Scroll& command);
+Task<> attempt(Operation& operation, const command::SendKeys& command);
+Task<> attempt(Operation& operation, const command::SelectOption& command);
+Task<> attempt(Operation& operation, const command::SetChecked& command);
+Task<> attempt(Operation& operation, const command::PressKey& command);
+Task<> attempt(Operation& operation, const command::TypeText& command);
+Task<> attempt(Operation& operation, const command::UploadFile& command);
+Task<> attempt(Operation& operation, const command::HandleDialog& command);
+
+Task<> attempt(Operation& operation, const command::Navigate& command);
+Task<> attempt(Operation& operation, const command::GoBack& command);
+Task<> attempt(Operation& operation, const command::GoForward& command);
+Task<> attempt(Operation& operation, const command::Reload& command);
+Task<> attempt(Operation& operation, const command::SetViewport& command);
+Task<> attempt(Operation& operation, const command::FindElement& command);
+Task<> attempt(Operation& operation, const command::GetElementText& command);
+Task<> attempt(Operation& operation, const command::Evaluate& command);
+Task<> attempt(Operation& operation, const command::TakeScreenshot& command);
+Task<> attempt(Operation& operation, const command::SavePdf& command);
+
+Task<> attempt(Operation& operation, const command::Expect& command);
+Task<> attempt(Operation& operation, const command::WaitFor& command);
+
+Task<> attempt(Operation& operation, const command::HttpRequest& command);
+Task<> attempt(Operation& operation, const command::MockRoute& command);
+Task<> attempt(Operation& operation, const command::GetConsole& command);
+Task<> attempt(Operation& operation, const command::GetNetwork& command);
+Task<> attempt(Operation& operation, const command::SaveState& command);
+Task<> attempt(Operation& operation, const command::LoadState& command);
+
+/// Captures a page and finishes the picture. Unless it is for the background, click_at then takes its coordinates.
+Task<Picture> take_picture(Page& page, Environment& environment, PictureRequest request, Progress& progress);
+
+/// A route's pattern as a caller may write it: one without a scheme fits any start.
+std::string whole_route_pattern(const std::string& pattern);
+
+}  // namespace tiller::core

@@ -1,0 +1,81 @@
+// One tab of a browser, or the screen of an app.
+//
+// An action makes one attempt. If its target is not ready it throws an Obstacle, and retry() decides whether to try
+// again. It notes its input in the Progress, and returns when the work that the input caused has ended.
+#pragma once
+
+#include "core/progress.hpp"
+#include "core/types.hpp"
+
+namespace tiller::core {
+
+class BrowserPage;
+
+class Page {
+ public:
+  virtual ~Page() = default;
+
+  /// The tab's number in its context, from 1.
+  [[nodiscard]] virtual int number() const = 0;
+  [[nodiscard]] virtual std::string url() const = 0;
+  [[nodiscard]] virtual bool is_closed() const = 0;
+  /// The dialog that blocks the page, if any.
+  [[nodiscard]] virtual std::optional<Dialog> dialog() const = 0;
+  /// Throws `unsupported`, naming `feature`, in an app.
+  virtual BrowserPage& in_browser(std::string_view feature) = 0;
+
+  virtual Task<Snapshot> read(Ref under, Reading reading, Progress& progress) = 0;
+  /// Since the last reading that was `seen`, or all of it `as_new_page`. Without events, which the context publishes.
+  virtual Task<Changes> changes(bool as_new_page, Progress& progress) = 0;
+  virtual Task<Matches> find(const Locator& locator, FindOptions options, Progress& progress) = 0;
+  /// The controls most like one that was not found.
+  virtual Task<std::vector<Match>> nearest(const Query& query, Progress& progress) = 0;
+  virtual Task<ElementState> inspect(Ref ref, Progress& progress) = 0;
+  virtual Task<Scopes> scopes_of(Ref ref, Progress& progress) = 0;
+  virtual Task<ShownText> text(Progress& progress) = 0;
+  virtual Task<Capture> capture(const CaptureRequest& request, Progress& progress) = 0;
+  /// Returns when another look may show something else.
+  virtual Task<> await_change(Progress& progress) = 0;
+
+  virtual Task<Node> point_at(Handle target, Gesture gesture, Progress& progress) = 0;
+  /// `point` is in the viewport's coordinates, or the page's.
+  virtual Task<> click_at(Point point, bool in_page, Progress& progress) = 0;
+  virtual Task<Nodes> drag(Handle source, Handle destination, Progress& progress) = 0;
+  /// Without a direction, brings the target into view.
+  virtual Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
+                                      Progress& progress) = 0;
+  virtual Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) = 0;
+  virtual Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) = 0;
+  /// Returns whether the text went into a field that hides it.
+  virtual Task<bool> type(const std::string& text, bool is_secret, Progress& progress) = 0;
+  virtual Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) = 0;
+  /// Returns the dialog that was answered.
+  virtual Task<Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) = 0;
+  virtual Task<> navigate(const std::string& url, Progress& progress) = 0;
+  /// -1 goes back, 1 forward, and 0 reloads.
+  virtual Task<> traverse(int steps, Progress& progress) = 0;
+};
+
+/// What only a browser's tab can do.
+class BrowserPage : public Page {
+ public:
+  BrowserPage& in_browser(std::string_view /*feature*/) final { return *this; }
+
+  /// The number of the tab whose page opened this one, or 0.
+  [[nodiscard]] virtual int opener() const = 0;
+  virtual Task<std::string> title(Progress& progress) = 0;
+  virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;
+  virtual Task<Node> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) = 0;
+  virtual Task<> resize(int width, int height, Progress& progress) = 0;
+  virtual Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) = 0;
+  virtual Task<std::string> print_pdf(Progress& progress) = 0;
+  /// A command of the Chrome DevTools Protocol, on this tab's session.
+  virtual Task<Json> send_cdp(std::string method, Json params, Progress& progress) = 0;
+  /// Does not wait, and cannot fail.
+  virtual void bring_to_front() = 0;
+  virtual Task<> close(Progress& progress) = 0;
+};
+
+using PagePtr = std::shared_ptr<Page>;
+
+}  // namespace tiller::core

@@ -1,0 +1,175 @@
+// What came of a command, as data. `wire` puts it into words and JSON.
+#pragma once
+
+#include "core/command.hpp"
+#include "core/picture.hpp"
+#include "core/progress.hpp"
+
+namespace tiller::core {
+
+/// A request that tiller made itself, and its answer.
+struct Exchange {
+  NetworkEntry entry;
+  io::Headers headers;
+  Json body;  ///< With secrets still in it: a later step may need a token.
+};
+
+/// One condition of a check, and what was there.
+struct Finding {
+  Condition condition;
+  bool holds = false;               ///< Before `negated` is applied.
+  std::optional<Node> element;      ///< The one that was looked at.
+  std::optional<std::string> seen;  ///< The text, value or address; nothing when there is none.
+  bool is_secret = false;           ///< Then `seen` is withheld.
+  double number = 0;                ///< The count, the status, or the share of pixels that differ.
+  std::vector<std::string> texts;
+};
+
+}  // namespace tiller::core
+
+namespace tiller::outcome {
+
+struct Pointed {
+  Gesture gesture;
+};
+struct ClickedAt {
+  Point point;
+};
+struct Dragged {};
+struct Scrolled {
+  ScrollPosition position;
+};
+struct Filled {
+  std::optional<std::string> value;  ///< Nothing when it is secret, or could not be read.
+  bool is_reformatted = false;
+};
+struct Selected {
+  std::string value;
+};
+struct Toggled {
+  bool is_checked = false;
+  bool was_so_already = false;
+};
+struct Pressed {
+  std::string key;
+};
+struct Typed {
+  std::size_t characters = 0;
+};
+struct Uploaded {
+  std::vector<std::string> names;
+};
+struct Answered {
+  core::Dialog dialog;
+  bool was_accepted = true;
+};
+
+struct Navigated {
+  std::string asked;
+  std::string arrived;
+};
+struct Traversed {
+  int steps = 0;
+};
+struct Resized {
+  int width = 0;
+  int height = 0;
+};
+
+struct Found {
+  ElementState element;
+};
+struct Read {
+  std::string text;
+};
+struct Checked {
+  std::vector<core::Finding> findings;
+};
+struct Evaluated {
+  Json value;
+};
+struct PictureSaved {
+  fs::path path;
+  io::Size size;
+  bool is_cut = false;
+};
+struct PdfSaved {
+  fs::path path;
+};
+
+struct Responded {
+  core::Exchange exchange;
+};
+struct Routed {
+  core::Route route;
+};
+struct ConsoleListed {
+  std::vector<event::ConsoleMessage> messages;
+};
+struct RequestsListed {
+  std::vector<NetworkEntry> requests;
+  bool with_bodies = false;
+};
+struct StateMoved {
+  std::size_t cookies = 0;
+  std::size_t origins = 0;
+  std::optional<fs::path> saved_to;  ///< Nothing when it was loaded.
+};
+
+struct TabsListed {
+  std::vector<TabInfo> tabs;
+  int current = 0;
+};
+struct TabOpened {
+  int tab = 0;
+};
+struct TabSwitched {
+  int tab = 0;
+};
+struct TabClosed {};
+struct BrowserStarted {
+  core::Platform platform;
+  bool was_running = false;
+  bool lacks_display = false;
+};
+struct SessionClosed {};
+
+using Any = std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, Toggled, Pressed,
+                         Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Evaluated,
+                         PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed, StateMoved,
+                         TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed>;
+
+}  // namespace tiller::outcome
+
+namespace tiller::core {
+
+/// Where the last attempt at a command stood when it failed.
+struct FailureContext {
+  std::optional<Obstacle> obstacle;  ///< The error, if it is about an element or a condition.
+  std::optional<Locator> target;
+  std::optional<Node> located;  ///< What a locator had found.
+  Matches ambiguous;            ///< When there were several.
+  bool has_no_match = false;
+  std::vector<Match> nearest;
+  std::optional<Finding> unmet;
+  std::optional<std::string> value;  ///< What a field held when it was read back.
+};
+
+struct Result {
+  outcome::Any outcome;
+  std::optional<Error> error;
+  FailureContext failure;
+  Delivery delivery = Delivery::no;
+  Nodes targets;            ///< The elements that it acted on.
+  std::size_t matches = 1;  ///< How many fitted a target that takes the first.
+  bool typed_a_password = false;
+  std::vector<Wait> waits;
+
+  [[nodiscard]] bool is_ok() const { return !error; }
+  template <class Kind>
+  [[nodiscard]] const Kind* as() const {
+    return std::get_if<Kind>(&outcome);
+  }
+};
+
+}  // namespace tiller::core

@@ -1,0 +1,222 @@
+// What commands ask of a page or a context, and what they get back.
+#pragma once
+
+#include <functional>
+#include <limits>
+
+#include "core/event.hpp"
+#include "core/locator.hpp"
+#include "io/http_client.hpp"
+#include "io/json.hpp"
+#include "settings/access_policy.hpp"
+
+namespace tiller::core {
+
+enum class Platform : std::uint8_t { chromium, firefox, android, ios };
+constexpr auto names_of(Platform /*any*/) {
+  return std::to_array<std::string_view>({"Chromium", "Firefox", "Android", "iOS"});
+}
+constexpr bool is_app(Platform platform) { return platform == Platform::android || platform == Platform::ios; }
+
+struct Cookie {
+  std::string name;
+  std::string value;
+  std::string url;  ///< In place of `domain` and `path`, for one that is to be set.
+  std::string domain;
+  std::string path;
+  double expires = -1;  ///< Seconds since 1970; -1 for the session.
+  bool is_http_only = false;
+  bool is_secure = false;
+  std::string same_site;  ///< Strict, Lax, None, or "" for the browser's default.
+};
+
+struct OriginStorage {
+  std::string origin;
+  std::vector<std::pair<std::string, std::string>> items;
+};
+
+struct PausedRequest {
+  std::string method;
+  std::string url;
+  io::Headers headers;
+  std::string body;
+  int tab = 0;
+};
+
+struct RouteAnswer {
+  /// `deny` is the access policy's own way to abort.
+  enum class Kind : std::uint8_t { fulfill, abort, deny, resume };
+  Kind kind = Kind::fulfill;
+  int status = 200;
+  io::Headers headers;
+  std::string body;
+};
+
+struct Route {
+  using Respond = std::function<void(RouteAnswer)>;
+
+  std::string pattern;  ///< With * for any run of characters.
+  std::string method;
+  int tab = 0;  ///< 0 for every tab.
+  RouteAnswer answer;
+  /// Decides in place of `answer`. It must call back once, on the loop, and may take its time.
+  std::function<void(const PausedRequest&, Respond)> handler;
+};
+
+}  // namespace tiller::core
+
+namespace tiller {
+
+/// Later changes are measured from the last reading that was `seen` whole. An `unseen` one is the driver's own.
+enum class Reading : std::uint8_t { seen, searched, unseen };
+
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+struct Rect {
+  double x = 0;
+  double y = 0;
+  double width = 0;
+  double height = 0;
+};
+
+struct FindOptions {
+  static constexpr std::size_t all = std::numeric_limits<int>::max();
+
+  bool includes_hidden = false;
+  std::size_t most = 8;     ///< How many to list. With `all` they are in the page's order across frames too.
+  bool with_texts = false;  ///< Each one's `context` is its own text.
+};
+
+/// The texts that can narrow a recorded locator to an element: the names in its row, or else of its sections.
+struct Scopes {
+  std::vector<std::string> texts;
+  bool is_in_row = false;
+};
+
+struct Match {
+  Node node;
+  std::string context;  ///< The text of its row or card, when that is what tells it from the others.
+};
+
+struct Matches {
+  std::vector<Match> first;  ///< The first few, in the page's order.
+  std::size_t count = 0;
+  std::size_t hidden = 0;  ///< Elements that would match if they were visible.
+};
+
+struct Handle {
+  Ref ref = 0;
+  bool just_found = false;  ///< By a locator, so it cannot have changed since the caller saw it.
+};
+
+/// Visible text as the page wrote it and, where a style changes its letter case, as it is drawn.
+struct ShownText {
+  std::string written;
+  std::string drawn;
+
+  [[nodiscard]] const std::string& as_drawn() const { return drawn.empty() ? written : drawn; }
+};
+
+struct ElementState {
+  Node node;
+  ShownText text;
+  std::optional<std::string> value;
+  bool is_secret = false;
+  bool is_visible = true;
+  bool is_enabled = true;
+  bool is_read_only = false;
+  bool is_focused = false;
+  std::optional<bool> is_checked;
+  bool is_mixed = false;
+};
+
+enum class Gesture : std::uint8_t { click, double_click, right_click, hover };
+
+/// A field after typing or choosing.
+struct Entered {
+  Node node;
+  std::optional<std::string> value;  ///< Nothing when the field is gone, or passed the text on to others.
+  bool is_secret = false;
+  std::string loss;  ///< Why the value is not what was asked for, if it is not.
+};
+
+struct ScrollPosition {
+  double at = 0;
+  double end = 0;
+};
+
+struct CaptureRequest {
+  Ref ref = 0;
+  bool full_page = false;
+  bool with_refs = false;
+  bool as_jpeg = false;
+};
+
+struct Capture {
+  struct Mark {
+    Ref ref = 0;  ///< 0 for a field that shows a secret.
+    Rect box;     ///< In CSS pixels from the corner of `area`.
+  };
+  std::vector<std::string> tiles;  ///< Base64 images, top to bottom.
+  Rect area;                       ///< In the page's coordinates.
+  bool is_cut = false;
+  std::vector<Mark> marks;
+};
+
+struct TabInfo {
+  int number = 0;
+  std::string url;
+  std::string title;
+};
+
+struct NetworkEntry {
+  std::string method;
+  std::string url;
+  std::string type;
+  int status = 0;
+  std::string failure;
+  bool was_blocked = false;  ///< By the access policy.
+  std::string request_body;
+  std::string response_body;
+};
+
+struct Credentials {
+  std::string origin;  ///< "" for the proxy.
+  std::string username;
+  std::string password;
+};
+
+struct Viewport {
+  int width = 1280;
+  int height = 720;
+  double scale = 1;
+  bool is_mobile = false;
+  bool has_touch = false;
+};
+
+/// How a driver wants its context.
+struct ContextOptions {
+  std::string platform;  ///< chrome, firefox, android or ios; "" leaves it to the settings.
+  std::string server_url;
+  Json server_capabilities = Json::object();  ///< For a Grid or an Appium server, as the caller wrote them.
+  bool headless = true;
+  fs::path profile;
+  Viewport viewport;
+  std::string user_agent;
+  io::Headers headers;
+  std::vector<core::Cookie> cookies;
+  std::vector<std::string> permissions;
+  std::string proxy;
+  std::string proxy_bypass;
+  std::optional<Credentials> proxy_credentials;
+  bool follows_new_tabs = true;  ///< An action waits for the popups that it opens, which a driver makes current.
+  Ref first_ref = 1;             ///< A driver's second context goes on from its first, so that old refs stay stale.
+  fs::path downloads;
+  AllowedHosts allowed_hosts;
+  FileAccess files;
+};
+
+}  // namespace tiller

@@ -1,0 +1,258 @@
+#include "driver/driver.hpp"
+
+#include <algorithm>
+
+#include "io/log.hpp"
+#include "wire/events.hpp"
+#include "wire/failures.hpp"
+
+namespace tiller::driver {
+namespace {
+
+/// A page of 100,000 elements takes seconds to read.
+constexpr Millis reading_timeout{15'000};
+
+/// Returns whether there were any.
+bool expand_secrets(core::Command& command, const Secrets& secrets) {
+  bool has_any = false;
+  command.for_each_text([&](std::string& text) {
+    if (!text::contains(text, "${secret.")) return;
+    text = secrets.expand(text);
+    has_any = true;
+  });
+  return has_any;
+}
+
+void log_result(const core::Command& command, const core::Result& result, Clock::time_point began) {
+  const log::Level level = result.error ? log::Level::warning : log::Level::info;
+  if (!log::is_enabled(level)) return;
+  const std::string waits = wire::describe_waits(result.waits, Millis(1));
+  log::at(level, "{}: {} in {} ms; delivered: {}{}{}", command.type(),
+          result.error ? name_of(result.error->code()) : "ok", elapsed_since(began).count(),
+          wire::name_of(result.delivery), waits.empty() ? "" : "; waited ", waits);
+}
+
+}  // namespace
+
+Driver::Driver(core::Platforms& platforms, io::HttpClient& http, core::Options options, Secrets secrets)
+    : platforms_(platforms), environment_{std::move(options), std::move(secrets), http} {
+  environment_.options.context.downloads = environment_.options.artifacts / "downloads";
+}
+
+Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afresh) {
+  if (const auto captured = std::exchange(captured_, std::nullopt)) co_await captured->wait(deadline);
+  if (const auto loss = context_ ? context_->loss() : std::nullopt) {
+    // Never a silent blank page: the loss is an error at least once, and until the caller starts afresh.
+    if (!std::exchange(loss_was_told_, true) || !starts_afresh || is_pinned_) throw Error(*loss);
+    co_await close(deadline);
+  }
+  if (!context_) {
+    context_ = co_await platforms_.open(options().context, deadline);
+    loss_was_told_ = false;
+    listening_ = context_->events().subscribe([this](const core::Event& event) { events_.add(event); });
+  }
+  co_return context_.get();
+}
+
+Task<core::PagePtr> Driver::page(const Deadline& deadline, bool starts_afresh) {
+  co_await context(deadline, starts_afresh);
+  core::Progress progress = reading_progress(deadline);
+  co_await follow_tabs(progress);
+  if (tabs_.current()->is_closed()) throw Error(Code::stale, "the page has closed");
+  co_return tabs_.current();
+}
+
+Task<> Driver::follow_tabs(core::Progress& progress) {
+  if (is_pinned_) co_return;
+  const bool has_moved = co_await tabs_.follow(*context_, options().context.follows_new_tabs, progress);
+  if (!has_moved) co_return;
+  const event::TabChanged change{event::TabChanged::What::made_current, tabs_.current()->number()};
+  events_.add({change, change.tab});
+}
+
+core::Progress Driver::reading_progress(const Deadline& deadline) const {
+  core::Timeouts timeouts = context_ ? core::usual_timeouts(context_->platform()) : core::Timeouts();
+  timeouts.target = reading_timeout;
+  return {deadline, timeouts};
+}
+
+void Driver::pin(core::PagePtr page) {
+  is_pinned_ = true;
+  last_shown_ = page;
+  tabs_.make_current(std::move(page));
+}
+
+std::optional<core::Dialog> Driver::open_dialog() const {
+  return tabs_.current() ? tabs_.current()->dialog() : std::nullopt;
+}
+
+Task<> Driver::close(const Deadline& deadline) {
+  // Closing must finish even for a caller that was cancelled, so it takes only the loop from the deadline.
+  const Deadline limit(deadline.loop(), Millis(60'000));
+  co_await saving_.join(limit);
+  if (!context_) co_return;
+  const std::unique_ptr<core::Context> closing = std::move(context_);
+  options().context.first_ref = closing->next_ref();
+  environment_.last_picture.reset();
+  listening_.reset();
+  forget_events();
+  tabs_ = Tabs();
+  is_pinned_ = false;
+  const Deadline soon(deadline.loop(), Millis(5000));
+  co_await io::failure_of(closing->close(soon));
+}
+
+Task<> Driver::perform_on_page(core::Operation& operation, const core::Command& command) {
+  return std::visit(
+      [&](const auto& action) {
+        if constexpr (requires { perform(operation, action); }) {
+          return perform(operation, action);
+        } else {
+          return operation.execute(command);
+        }
+      },
+      command.action);
+}
+
+Task<> Driver::perform(core::Command command, Origin origin, core::Result& result, const Deadline& deadline) {
+  const text::Strings& allowed = options().operations;
+  if (origin == Origin::caller && !allowed.empty() && std::ranges::count(allowed, command.type()) == 0)
+    throw Error(Code::blocked, "the operations setting does not allow {}", command.type());
+  const bool holds_secret = expand_secrets(command, secrets());
+  if (const auto* start = command.as<command::StartBrowser>())
+    co_return co_await start_browser(*start, result, deadline);
+  if (command.is<command::CloseSession>()) {
+    co_await close(deadline);
+    result.outcome = outcome::SessionClosed();
+    co_return;
+  }
+
+  const core::PagePtr current = co_await page(deadline, command.is<command::Navigate>());
+  core::Progress progress(deadline, core::timeouts_for(command, options(), context_->platform()));
+  const FileAccess files = origin == Origin::caller ? options().context.files : FileAccess();
+  core::Operation operation{*context_, *current, environment_, files,
+                            progress,  result,   holds_secret, command.timeout.has_value()};
+  std::exception_ptr failure;
+  try {
+    co_await perform_on_page(operation, command);
+  } catch (const std::exception&) {
+    failure = std::current_exception();
+  }
+  result.delivery = progress.delivery();
+  result.waits = progress.waits();
+  if (!context_->loss()) co_await io::failure_of(follow_tabs(progress));
+  if (failure) std::rethrow_exception(failure);
+}
+
+Task<wire::Report> Driver::try_run(const core::Command& command, const Deadline& deadline, Origin origin) {
+  const Clock::time_point began = Clock::now();
+  core::Result result;
+  try {
+    deadline.throw_if_cancelled();
+    co_await perform(command, origin, result, deadline);
+  } catch (const Obstacle& obstacle) {
+    result.error = result.failure.obstacle.emplace(obstacle);
+  } catch (const std::exception&) {
+    result.error = current_error();
+    result.failure = core::FailureContext();
+  }
+  if (result.error && has_lost_browser()) {
+    result.error = context_->loss();
+    result.failure = core::FailureContext();
+    loss_was_told_ = true;
+  }
+  log_result(command, result, began);
+  co_return wire::make_report(command, std::move(result), secrets());
+}
+
+Task<wire::Report> Driver::run(const core::Command& command, const Deadline& deadline, Origin origin) {
+  wire::Report report = co_await try_run(command, deadline, origin);
+  deadline.throw_if_cancelled();
+  steps.publish(command, report);
+  co_return report;
+}
+
+Task<Matches> Driver::locate(const core::Locator& locator, const Deadline& deadline) {
+  const core::Command finding{command::FindElement{locator}};
+  const wire::Report report = co_await try_run(finding, deadline, Origin::tiller);
+  deadline.throw_if_cancelled();
+  if (report.is_ok()) co_return Matches{{{report.targets.front()}}, 1};
+  if (!report.failure.obstacle) throw Error(*report.error);
+  co_return report.failure.ambiguous;
+}
+
+void Driver::redact(Snapshot& page) const {
+  page.url = secrets().redact(std::move(page.url));
+  page.title = secrets().redact(std::move(page.title));
+  wire::redact(page.nodes, secrets());
+}
+
+Task<Changes> Driver::changes(const Deadline& deadline) {
+  Changes found;
+  found.was_read = false;
+  const core::PagePtr current = tabs_.current();
+  if (!current || has_lost_browser()) co_return found;
+  core::Progress progress = reading_progress(deadline);
+  if (!current->is_closed()) found = co_await current->changes(current != last_shown_.lock(), progress);
+  if (found.was_read) last_shown_ = current;
+  events_.take(found);
+  if (const auto dialog = current->dialog()) found.events.push_back({event::DialogOpened{*dialog}, current->number()});
+  if (secrets().is_empty()) co_return found;
+  redact(found.page);
+  for (Delta& delta : found.deltas) {
+    wire::redact(delta.before, secrets());
+    wire::redact(delta.after, secrets());
+    if (delta.context) delta.context->name = secrets().redact(delta.context->name);
+  }
+  for (core::Event& event : found.events) wire::redact(event, secrets());
+  co_return found;
+}
+
+Task<Snapshot> Driver::read(Ref under, Reading reading, const Deadline& deadline) {
+  const core::PagePtr current = co_await page(deadline);
+  core::Progress progress = reading_progress(deadline);
+  try {
+    Snapshot shown = co_await current->read(under, reading, progress);
+    if (under == 0 && reading == Reading::seen) last_shown_ = current;
+    redact(shown);
+    co_return shown;
+  } catch (const Obstacle& obstacle) {
+    throw obstacle.reworded(
+        fmt::format("cannot read {}: {}", under == 0 ? "the page" : fmt::format("e{}", under), obstacle.what()));
+  }
+}
+
+Task<std::string> Driver::snapshot(const wire::SnapshotRequest& request, const Deadline& deadline) {
+  // A search shows little of the page, so it must not swallow the changes that the next reply would tell of.
+  const Reading reading = request.query.empty() ? Reading::seen : Reading::searched;
+  const Snapshot shown = co_await read(request.ref, reading, deadline);
+  co_return wire::render_snapshot(shown, request);
+}
+
+Task<core::Picture> Driver::screenshot(const core::PictureRequest& request, const Deadline& deadline) {
+  const core::PagePtr current = co_await page(deadline);
+  core::Progress progress = reading_progress(deadline);
+  co_return co_await core::take_picture(*current, environment_, request, progress);
+}
+
+Task<> Driver::save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop) {
+  const Deadline limit(loop, Millis(10'000));
+  const core::PagePtr current = tabs_.current();
+  core::PictureRequest request;
+  request.capture.full_page = full_page;
+  request.is_background = true;
+  core::Progress progress =
+      reading_progress(limit.within(is_app(context_->platform()) ? limit.remaining() : Millis(3000)));
+  Capture capture = co_await current->capture(request.capture, progress);
+  capturing.reset();
+  const core::Picture picture = co_await finish_picture(std::move(capture), request, limit);
+  co_await write_picture(picture, std::move(path), limit);
+}
+
+void Driver::save_screenshot_later(const fs::path& path, bool full_page, io::Loop& loop) {
+  if (!tabs_.current() || has_lost_browser()) return;
+  Subscription capturing(this, [captured = captured_.emplace()](Driver*) { captured.resolve({}); });
+  saving_.start(save_screenshot(path, full_page, std::move(capturing), loop));
+}
+
+}  // namespace tiller::driver

@@ -1,0 +1,52 @@
+// The commands that are about the driver itself: which tab is current, and which browser it has.
+#include "driver/driver.hpp"
+#include "io/process.hpp"
+
+namespace tiller::driver {
+
+Task<> Driver::perform(core::Operation& operation, const command::ListTabs& /*command*/) {
+  auto tabs = co_await context_->in_browser("a list of tabs").describe_pages(operation.progress);
+  operation.result.outcome = outcome::TabsListed{std::move(tabs), operation.page.number()};
+}
+
+Task<> Driver::perform(core::Operation& operation, const command::NewTab& command) {
+  command::Navigate navigation;
+  if (command.url) navigation.url = operation.allowed_url(*command.url);
+  co_await tabs_.open(*context_, operation.progress);
+  const core::PagePtr opened = tabs_.current();
+  core::Operation in_new_tab{*context_, *opened, environment_, operation.files, operation.progress, operation.result};
+  if (command.url) co_await core::attempt(in_new_tab, navigation);
+  operation.result.outcome = outcome::TabOpened{opened->number()};
+}
+
+Task<> Driver::perform(core::Operation& operation, const command::SwitchTab& command) {
+  context_->in_browser("switching tabs");
+  int number = command.tab.value_or(0);
+  if (!command.tab) number = co_await tabs_.number_for(*context_, command.text.value_or(""), operation.progress);
+  tabs_.make_current(Tabs::numbered(*context_, number));
+  tabs_.current()->in_browser("switching tabs").bring_to_front();
+  operation.result.outcome = outcome::TabSwitched{number};
+}
+
+Task<> Driver::perform(core::Operation& operation, const command::CloseTab& command) {
+  const core::PagePtr closing = command.tab ? Tabs::numbered(*context_, *command.tab) : tabs_.current();
+  co_await closing->in_browser("closing a tab").close(operation.progress);
+  operation.result.outcome = outcome::TabClosed();
+}
+
+Task<> Driver::start_browser(const command::StartBrowser& command, core::Result& result, const Deadline& deadline) {
+  ContextOptions& wanted = options().context;
+  const bool wants_firefox = command.browser == core::BrowserName::firefox;
+  const bool headless = command.headless.value_or(wanted.headless);
+  const bool was_firefox = context_ && context_->platform() == core::Platform::firefox;
+  const bool differs =
+      (command.browser && wants_firefox != was_firefox) || (headless != wanted.headless && io::has_display());
+  const bool keeps_running = is_open() && !differs && !has_lost_browser();
+  if (!keeps_running) co_await close(deadline);
+  if (command.browser) wanted.platform = wants_firefox ? "firefox" : "chrome";
+  wanted.headless = headless;
+  co_await page(deadline);
+  result.outcome = outcome::BrowserStarted{context_->platform(), keeps_running, !headless && !io::has_display()};
+}
+
+}  // namespace tiller::driver

@@ -1,0 +1,94 @@
+#include "web/action.hpp"
+
+#include "io/log.hpp"
+
+namespace tiller::web {
+namespace {
+
+constexpr Millis tidying_timeout{2000};
+
+/// Takes the pointer back to where it was pressed, and lets go. The page gets the release, but no click or drop.
+Task<> cancel_press(View view, MouseEvent press, io::Loop& loop) {
+  const runtime::SuppressClick suppress;
+  co_await io::failure_of(view.ask_all(suppress, Deadline(loop, tidying_timeout)));
+  view.port().take_over_drags(view.tab()->id(), false);
+  std::vector<MouseEvent> events(2, press);
+  events.front().kind = MouseEvent::Kind::drag;
+  events.back().kind = MouseEvent::Kind::release;
+  const Deadline limit(loop, tidying_timeout);
+  co_await view.port().mouse(view.tab()->id(), events).wait(limit);
+  view.tell_all(runtime::EndAction());
+}
+
+}  // namespace
+
+Action::~Action() {
+  const Tab& tab = *view.tab();
+  if (tab.is_closed || tab.fault) return;
+  try {
+    if (held_) {
+      view.state().tidying.start(cancel_press(view, *held_, progress.limit().loop()));
+    } else if (!tab.dialog) {  // Behind a dialog, the action goes on when that is answered.
+      view.tell_all(runtime::EndAction());
+    }
+  } catch (const Error& error) {
+    log::at(log::Level::debug, "an action's page went away as it ended: {}", name_of(error.code()));
+  }
+}
+
+void Action::begin(const DocumentPtr& begun, bool guards) {
+  view.scene().begin_action();
+  baseline_ = Baseline(view);
+  view.tell_all(runtime::BeginAction{guards}, begun);
+}
+
+Task<> Action::mouse(std::vector<MouseEvent> events) {
+  progress.throw_if_cancelled();
+  const Future<> input = view.port().mouse(view.tab()->id(), events);
+  for (const MouseEvent& event : events) {
+    if (event.kind == MouseEvent::Kind::press) held_ = event;
+    if (event.kind == MouseEvent::Kind::release) held_.reset();
+  }
+  co_await deliver(input);
+}
+
+Task<> Action::keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout) {
+  progress.throw_if_cancelled();
+  if (!events.empty()) co_await deliver(view.port().keys(frame->id, events), timeout);
+}
+
+Task<> Action::deliver(Future<> input, Millis timeout) {
+  progress.begin_input();
+  const Subscription logged = progress.awaiting(core::Wait::For::input);
+  std::optional<Error> failure;
+  // A page that is opening one window after another is slow, but not stuck.
+  for (int tabs = -1; !input.is_ready() && !failure && tabs != view.scene().last_tab_number();) {
+    tabs = view.scene().last_tab_number();
+    const Deadline limit = view.guarded(progress.within(std::max(progress.for_target().remaining(), timeout)));
+    failure = co_await io::failure_of(input.wait(limit));
+  }
+  if (input.is_ready()) failure = co_await io::failure_of(input.get(progress.limit()));
+  const bool has_arrived = failure ? view.tab()->dialog || failure->code() == Code::stale : input.is_ready();
+  if (has_arrived) progress.confirm_input();
+  progress.throw_if_cancelled();
+  if (has_arrived) co_return;
+  if (failure) throw Error(*failure);
+  if (const DocumentPtr& document = view.tab()->main->document) document->is_unresponsive = true;
+  throw unresponsive_page();
+}
+
+Task<> Action::deliver(Task<> input) {
+  progress.throw_if_cancelled();
+  progress.begin_input();
+  const Subscription logged = progress.awaiting(core::Wait::For::input);
+  const auto failure = co_await io::failure_of(std::move(input));
+  if (failure && !has_led_away(*failure)) throw Error(*failure);
+  progress.confirm_input();
+}
+
+Task<> Action::await_frames(DocumentPtr document, int count) {
+  const runtime::FramesPassed method{count};
+  co_await ask(document, method);
+}
+
+}  // namespace tiller::web

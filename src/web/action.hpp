@@ -1,0 +1,63 @@
+// One action on a page, from its aim to its read-back. All input goes out through here, so that the Progress always
+// knows whether it was delivered. However the action ends, nothing stays held down and no guard stays armed.
+#pragma once
+
+#include "web/settler.hpp"
+
+namespace tiller::web {
+
+class Action {
+ public:
+  static constexpr Millis input_timeout{5000};
+
+  Action(const View& page, Progress& operation) : view(page), progress(operation), baseline_(page) {}
+  ~Action();
+  Action(const Action&) = delete;
+  Action& operator=(const Action&) = delete;
+
+  /// Work that starts from now on is the action's. `begun` is a document whose runtime knows that already, from the
+  /// call that aimed. With `guards`, the other frames keep a stray click from their pages.
+  void begin(const DocumentPtr& begun, bool guards = false);
+
+  Task<> mouse(std::vector<MouseEvent> events);
+  Task<> keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout = input_timeout);
+  /// Waits for the browser's reply to input. A dialog that the input opens, or its closing the tab, ends the wait.
+  Task<> deliver(Future<> input, Millis timeout = input_timeout);
+  /// Input that takes the port several exchanges, on the same terms.
+  Task<> deliver(Task<> input);
+  /// A call whose work in the page is the input. Nothing when the page answered it with a dialog, or by leaving.
+  template <class Method>
+  Task<std::optional<typename Method::Result>> ask_as_input(const DocumentPtr& document, const Method& method) {
+    std::optional<typename Method::Result> result;
+    frame_of(document);  // A document that has gone already gets no input.
+    const int sent_before = progress.inputs_sent();
+    progress.begin_input();
+    try {
+      result = co_await view.ask(document, method, progress);
+    } catch (const Refusal&) {
+      progress.withdraw_input(sent_before);
+      throw;
+    } catch (const Error& error) {
+      // A document may also go just before the call reaches it.
+      if (error.code() != Code::dialog) throw;
+    }
+    progress.confirm_input();
+    co_return result;
+  }
+
+  template <class Method>
+  Task<typename Method::Result> ask(const DocumentPtr& document, const Method& method) {
+    return view.ask(document, method, progress);
+  }
+  Task<> await_frames(DocumentPtr document, int count);
+  Task<runtime::Verdict> settle(int frames = 0) { return web::settle(view, baseline_, frames, progress); }
+
+  const View view;
+  Progress& progress;
+
+ private:
+  Baseline baseline_;
+  std::optional<MouseEvent> held_;  // The press that has had no release.
+};
+
+}  // namespace tiller::web

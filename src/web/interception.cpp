@@ -1,0 +1,46 @@
+#include "web/interception.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+
+namespace tiller::web {
+
+void Interception::remove_routes(const std::string& pattern, int tab) {
+  std::erase_if(routes_, [&](const core::Route& route) { return route.pattern == pattern && route.tab == tab; });
+}
+
+void Interception::move_routes(int from_tab, int to_tab) {
+  for (core::Route& route : routes_) {
+    if (route.tab == from_tab) route.tab = to_tab;
+  }
+}
+
+void Interception::decide(const core::PausedRequest& request, const core::Route::Respond& respond) const {
+  using Kind = core::RouteAnswer::Kind;
+  const std::string without_query = request.url.substr(0, request.url.find('?'));
+  const auto route = std::find_if(routes_.rbegin(), routes_.rend(), [&](const core::Route& each) {
+    return (each.tab == 0 || each.tab == request.tab) && (each.method.empty() || each.method == request.method) &&
+           (text::fits_pattern(request.url, each.pattern) || text::fits_pattern(without_query, each.pattern));
+  });
+  // A mock may stand in for a host that is not allowed, but no handler can let the request through to it.
+  const auto answer_with = [respond, may_go = hosts_.allows(request.url)](core::RouteAnswer answer) {
+    if (answer.kind == Kind::resume && !may_go) answer.kind = Kind::deny;
+    if (answer.kind == Kind::fulfill && io::header_value(answer.headers, "access-control-allow-origin").empty())
+      answer.headers.emplace_back("access-control-allow-origin", "*");
+    respond(std::move(answer));
+  };
+  if (!files_.allows_url(request.url)) return answer_with({Kind::deny});
+  if (route == routes_.rend()) return answer_with({Kind::resume});
+  if (route->handler) return route->handler(request, answer_with);
+  answer_with(route->answer);
+}
+
+const Credentials* Interception::credentials_for(const std::string& request_id, const std::string& origin) {
+  const auto found =
+      std::find_if(credentials_.rbegin(), credentials_.rend(), [&](const auto& each) { return each.origin == origin; });
+  const bool is_repeat = std::exchange(last_challenge_, request_id + origin) == request_id + origin;
+  return found == credentials_.rend() || is_repeat ? nullptr : &*found;
+}
+
+}  // namespace tiller::web

@@ -1,0 +1,193 @@
+#include "web/web_context.hpp"
+
+#include <algorithm>
+
+#include "io/text.hpp"
+#include "web/navigator.hpp"
+#include "web/tabs.hpp"
+#include "web/web_page.hpp"
+
+namespace tiller::web {
+namespace {
+
+constexpr std::size_t most_bodies = 20;
+constexpr std::string_view storage_path = "/.tiller-storage";
+constexpr Millis title_timeout{2000};
+
+class WebContext final : public core::BrowserContext {
+ public:
+  WebContext(std::unique_ptr<Port> port, const ContextOptions& options)
+      : state_{std::move(port), Refs(options.first_ref), options.follows_new_tabs} {}
+
+  Task<> start(const ContextOptions& options, const Deadline& deadline) {
+    Progress progress(deadline, core::Timeouts());
+    if (options.proxy_credentials) co_await add_credentials(*options.proxy_credentials, progress);
+    if (!options.cookies.empty()) co_await set_cookies(options.cookies, progress);
+  }
+
+  [[nodiscard]] core::Platform platform() const override { return port().platform(); }
+  [[nodiscard]] std::optional<Error> loss() const override { return scene().loss; }
+  [[nodiscard]] Ref next_ref() const override { return state_.refs.next(); }
+  io::Observers<core::Event>& events() override { return scene().events; }
+  Task<> close(const Deadline& deadline) override { return port().close(deadline); }
+
+  std::vector<core::PagePtr> pages() override {
+    std::erase_if(pages_, [](const auto& page) { return page->is_closed(); });
+    std::vector<core::PagePtr> open;
+    for (const TabPtr& tab : scene().tabs()) open.push_back(page_for(tab));
+    return open;
+  }
+
+  Task<core::PagePtr> open_page(Progress& progress) override {
+    const TabPtr tab = co_await open_tab(state_, progress);
+    co_return page_for(tab);
+  }
+
+  Task<std::vector<TabInfo>> describe_pages(Progress& progress) override {
+    const std::vector<TabPtr> tabs = scene().tabs();
+    std::vector<TabInfo> listed;
+    std::vector<std::optional<PendingCall>> titles;
+    for (const TabPtr& tab : tabs) {
+      listed.push_back({tab->number, tab->main->url});
+      titles.emplace_back();
+      if (tab->main->document && !tab->dialog && !tab->fault)
+        titles.back() = View(state_, tab).post(tab->main->document, runtime::Title());
+    }
+    const Deadline soon = progress.within(title_timeout);
+    for (std::size_t index = 0; index < tabs.size(); ++index) {
+      const View view(state_, tabs[index]);
+      try {
+        if (titles[index]) listed[index].title = co_await view.answer<std::string>(*titles[index], soon);
+      } catch (const Error&) {
+        progress.throw_if_cancelled();
+      }
+    }
+    co_return listed;
+  }
+
+  [[nodiscard]] std::vector<event::ConsoleMessage> console() const override {
+    const auto& entries = scene().traffic.console();
+    return {entries.begin(), entries.end()};
+  }
+
+  Task<std::vector<NetworkEntry>> network(bool with_bodies, Progress& progress) override {
+    auto requests = scene().traffic.requests();
+    const Deadline soon = progress.within(Millis(1000));
+    std::size_t bodies = 0;
+    for (auto request = requests.rbegin(); with_bodies && bodies < most_bodies && request != requests.rend();
+         ++request) {
+      if (!request->has_ended || (request->entry.type != "XHR" && request->entry.type != "Fetch")) continue;
+      ++bodies;
+      try {
+        const std::string body = co_await port().response_body(*request).get(soon);
+        request->entry.response_body = text::shorten(body, Traffic::max_text);
+      } catch (const Error&) {  // The browser keeps bodies only for a while.
+        progress.throw_if_cancelled();
+      }
+    }
+    std::vector<NetworkEntry> entries;
+    entries.reserve(requests.size());
+    for (auto& request : requests) entries.push_back(std::move(request.entry));
+    co_return entries;
+  }
+
+  Task<> add_route(core::Route route, Progress& progress) override {
+    scene().interception.add(std::move(route));
+    return port().apply_interception(progress.limit());
+  }
+  Task<> remove_routes(std::string pattern, int tab, Progress& progress) override {
+    scene().interception.remove_routes(pattern, tab);
+    return port().apply_interception(progress.limit());
+  }
+  Task<> add_credentials(Credentials credentials, Progress& progress) override {
+    scene().interception.add(std::move(credentials));
+    return port().apply_interception(progress.limit());
+  }
+
+  Task<std::vector<core::Cookie>> cookies(Progress& progress) override {
+    return port().cookies().get(progress.limit());
+  }
+  Task<> set_cookies(std::vector<core::Cookie> cookies, Progress& progress) override {
+    co_await port().set_cookies(cookies).get(progress.limit());
+  }
+
+  Task<std::vector<core::OriginStorage>> local_storage(Progress& progress) override {
+    std::vector<core::OriginStorage> origins;
+    const auto visited = scene().origins;
+    for (const auto& origin : visited) {
+      const Json items = co_await evaluate_at(origin, "Object.entries(localStorage)", progress);
+      if (!items.empty()) origins.push_back({origin, items.get<decltype(core::OriginStorage::items)>()});
+    }
+    co_return origins;
+  }
+
+  Task<> set_local_storage(std::vector<core::OriginStorage> origins, Progress& progress) override {
+    for (const core::OriginStorage& storage : origins) {
+      Json items = Json::array();
+      for (const auto& [name, value] : storage.items) items.push_back(Json::array({name, value}));
+      const std::string script = fmt::format("{}.forEach(item => localStorage.setItem(...item))", io::to_text(items));
+      co_await evaluate_at(storage.origin, script, progress);
+    }
+  }
+
+ private:
+  [[nodiscard]] Port& port() const { return *state_.port; }
+  [[nodiscard]] Scene& scene() const { return port().scene(); }
+
+  /// The oldest wins, since a page that replaces its stuck tab must stay that tab's page.
+  std::shared_ptr<WebPage> page_for(const TabPtr& tab) {
+    const auto known = std::ranges::find(pages_, tab, &WebPage::tab);
+    return known != pages_.end() ? *known : pages_.emplace_back(std::make_shared<WebPage>(state_, tab));
+  }
+
+  /// Runs a script in an origin: in a tab that is there, or else from an empty page in a tab of its own.
+  Task<Json> evaluate_at(std::string origin, std::string script, Progress& progress) {
+    for (const TabPtr& tab : scene().tabs()) {
+      const Frame& main = *tab->main;
+      if (main.url.starts_with(origin + "/") && main.failure.empty() && main.document &&
+          !main.document->is_unresponsive && !main.is_navigating && !tab->dialog && !tab->fault) {
+        co_return co_await port().evaluate(tab->id(), script, 0, progress.limit());
+      }
+    }
+    core::Route empty_page{.pattern = origin + std::string(storage_path)};
+    empty_page.answer.headers.emplace_back("content-type", "text/html");
+    TabPtr scratch;
+    Json value;
+    std::optional<Error> failure;
+    try {
+      co_await add_route(empty_page, progress);
+      scratch = co_await open_tab(state_, progress);
+      scratch->is_announced = false;
+      View view(state_, scratch);
+      co_await navigate(view, empty_page.pattern, progress);
+      value = co_await port().evaluate(scratch->id(), script, 0, progress.limit());
+    } catch (const Error& error) {
+      failure = error;
+    }
+    const Deadline tidying(progress.limit().loop(), Millis(5000));
+    if (scratch) co_await close_tab(state_, scratch, tidying);
+    scene().interception.remove_routes(empty_page.pattern, 0);
+    co_await port().apply_interception(tidying);
+    if (failure) throw Error(*failure);
+    co_return value;
+  }
+
+  ContextState state_;
+  std::vector<std::shared_ptr<WebPage>> pages_;
+};
+
+}  // namespace
+
+Task<std::unique_ptr<core::Context>> open_context(std::unique_ptr<Port> port, const ContextOptions& options,
+                                                  const Deadline& deadline) {
+  auto context = std::make_unique<WebContext>(std::move(port), options);
+  const auto failure = co_await io::failure_of(context->start(options, deadline));
+  if (failure) {
+    const Deadline tidying(deadline.loop(), Millis(2000));
+    co_await context->close(tidying);
+    throw Error(*failure);
+  }
+  co_return context;
+}
+
+}  // namespace tiller::web

@@ -1,0 +1,178 @@
+#include "web/web_page.hpp"
+
+#include "io/text.hpp"
+#include "web/camera.hpp"
+#include "web/chooser.hpp"
+#include "web/finder.hpp"
+#include "web/navigator.hpp"
+#include "web/pointer.hpp"
+#include "web/tabs.hpp"
+#include "web/typist.hpp"
+
+namespace tiller::web {
+namespace {
+
+constexpr Millis longest_pause{100};
+
+Task<ScrollPosition> scroll_by(Action& action, std::optional<Handle> target, std::optional<core::Direction> direction,
+                               double amount) {
+  const Place place = co_await action.view.place_or_page(target, action.progress);
+  const runtime::Scroll scrolling{place.id, !target || target->just_found, direction, amount};
+  action.begin(place.document);
+  const auto position = co_await action.ask_as_input(place.document, scrolling);
+  co_await action.settle(2);
+  co_return position.value_or(ScrollPosition());
+}
+
+Task<core::Dialog> answer_open_dialog(Action& action, bool accept, std::optional<std::string> text) {
+  const TabPtr tab = action.view.tab();
+  if (!tab->dialog) throw Error(Code::dialog, "no dialog is open; alerts are accepted as they come");
+  const core::Dialog dialog = *tab->dialog;
+  // The action that opened it goes on, so no new one begins. The next dialog may open before the reply comes.
+  action.view.scene().dialog_closed(tab->id());
+  co_await action.deliver(action.view.port().answer_dialog(tab->id(), accept, text.value_or(dialog.default_text)));
+  co_await action.settle();
+  co_return dialog;
+}
+
+Task<> resize_viewport(Action& action, int width, int height) {
+  action.begin(nullptr);
+  co_await action.deliver(action.view.port().resize(action.view.tab()->id(), width, height));
+  co_await action.settle(2);
+}
+
+Task<Json> run_script(Action& action, const std::string& script, std::optional<Handle> argument) {
+  const View& view = action.view;
+  Progress& progress = action.progress;
+  const Place place = co_await view.place_or_page(argument, progress);
+  const std::string frame = frame_of(place.document)->id;
+  const Deadline limit = view.guarded(progress.for_answer());
+  limit.throw_if_cancelled();
+  action.begin(nullptr);
+  progress.begin_input();
+  Json value;
+  try {
+    const Subscription logged = progress.awaiting(core::Wait::For::script);
+    value = co_await view.port().evaluate(frame, script, place.id, limit);
+  } catch (const Error& error) {
+    if (error.code() == Code::script) progress.confirm_input();
+    // The script opened a dialog or left the page, which the reply will say.
+    if (error.code() != Code::stale && !view.tab()->dialog) throw;
+  }
+  progress.confirm_input();
+  co_await action.settle();
+  co_return value;
+}
+
+}  // namespace
+
+template <class T>
+Task<T> WebPage::act(Progress& progress, std::function<Task<T>(Action&)> work) {
+  co_await view_.state().tidying.join(progress.limit());
+  Action action(view_, progress);
+  co_return co_await work(action);
+}
+
+Task<Snapshot> WebPage::read(Ref under, Reading reading, Progress& progress) {
+  return reader_.read(under, reading, progress);
+}
+Task<Changes> WebPage::changes(bool as_new_page, Progress& progress) { return reader_.changes(as_new_page, progress); }
+Task<ElementState> WebPage::inspect(Ref ref, Progress& progress) { return reader_.inspect(ref, progress); }
+Task<ShownText> WebPage::text(Progress& progress) { return reader_.text(progress); }
+
+Task<Matches> WebPage::find(const core::Locator& locator, FindOptions options, Progress& progress) {
+  return web::find(view_, locator, options, progress);
+}
+Task<std::vector<Match>> WebPage::nearest(const core::Query& query, Progress& progress) {
+  return web::nearest(view_, query, progress);
+}
+Task<Scopes> WebPage::scopes_of(Ref ref, Progress& progress) {
+  return web::scopes_of(view_, view_.place_of(ref), progress);
+}
+Task<Capture> WebPage::capture(const CaptureRequest& request, Progress& progress) {
+  return capture_tab(view_, request, progress);
+}
+
+Task<std::string> WebPage::title(Progress& progress) {
+  const runtime::Title asking;
+  const auto answers = co_await view_.ask_all(asking, progress.for_answer());
+  co_return answers.front().value;
+}
+
+Task<std::optional<std::string>> WebPage::attribute(Ref ref, std::string name, Progress& progress) {
+  const Place place = view_.place_of(ref);
+  return view_.ask(place.document, runtime::AttributeOf{place.id, std::move(name)}, progress);
+}
+
+Task<std::string> WebPage::print_pdf(Progress& progress) {
+  co_await view_.main_document(progress.for_answer());
+  const Deadline limit = view_.guarded(progress.limit());
+  const std::string encoded = co_await view_.port().print_pdf(tab()->id()).get(limit);
+  co_return text::from_base64(encoded);
+}
+
+Task<> WebPage::await_change(Progress& progress) {
+  const Deadline pause = progress.for_target().within(longest_pause);
+  const DocumentPtr document = tab()->main->document;
+  if (!document) co_return co_await pause.passing();
+  // The next attempt meets whatever fault ends this wait.
+  const runtime::UntilChange waiting{static_cast<double>(pause.remaining().count())};
+  const auto failure = co_await io::failure_of(view_.ask(document, waiting, progress.within(Millis(2000))));
+  progress.throw_if_cancelled();
+  if (failure && !document->is_gone()) co_await pause.passing();
+}
+
+Task<Node> WebPage::point_at(Handle target, Gesture gesture, Progress& progress) {
+  return act<Node>(progress, [=](Action& action) { return web::point_at(action, target, gesture); });
+}
+Task<> WebPage::click_at(Point point, bool in_page, Progress& progress) {
+  return act<void>(progress, [=](Action& action) { return web::click_at(action, point, in_page); });
+}
+Task<Nodes> WebPage::drag(Handle source, Handle destination, Progress& progress) {
+  return act<Nodes>(progress, [=](Action& action) { return web::drag(action, source, destination); });
+}
+Task<ScrollPosition> WebPage::scroll(std::optional<Handle> target, std::optional<core::Direction> direction,
+                                     double amount, Progress& progress) {
+  return act<ScrollPosition>(progress, [=](Action& action) { return scroll_by(action, target, direction, amount); });
+}
+Task<Entered> WebPage::fill(Handle target, const std::string& text, bool is_secret, Progress& progress) {
+  return act<Entered>(progress, [=, &text](Action& action) { return web::fill(action, target, text, is_secret); });
+}
+Task<Entered> WebPage::choose(Handle target, const std::vector<std::string>& options, Progress& progress) {
+  return act<Entered>(progress,
+                      [this, target, &options](Action& action) { return web::choose(action, *this, target, options); });
+}
+Task<bool> WebPage::type(const std::string& text, bool is_secret, Progress& progress) {
+  return act<bool>(progress, [=, &text](Action& action) { return web::type(action, text, is_secret); });
+}
+Task<> WebPage::press(const std::string& chord, std::optional<Handle> target, Progress& progress) {
+  return act<void>(progress, [=](Action& action) { return web::press(action, chord, target); });
+}
+Task<Node> WebPage::upload(Handle target, const std::vector<std::string>& paths, Progress& progress) {
+  return act<Node>(progress, [=, &paths](Action& action) { return web::upload(action, target, paths); });
+}
+Task<core::Dialog> WebPage::answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) {
+  return act<core::Dialog>(progress, [=](Action& action) { return answer_open_dialog(action, accept, text); });
+}
+Task<> WebPage::resize(int width, int height, Progress& progress) {
+  return act<void>(progress, [=](Action& action) { return resize_viewport(action, width, height); });
+}
+Task<Json> WebPage::evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) {
+  return act<Json>(progress, [=, &script](Action& action) { return run_script(action, script, argument); });
+}
+
+Task<> WebPage::navigate(const std::string& url, Progress& progress) { return web::navigate(view_, url, progress); }
+Task<> WebPage::traverse(int steps, Progress& progress) { return web::traverse(view_, steps, progress); }
+
+Task<Json> WebPage::send_cdp(std::string method, Json params, Progress& progress) {
+  const Deadline limit = progress.for_answer();
+  co_return co_await view_.port().send_cdp(tab()->id(), method, params).get(limit);
+}
+
+void WebPage::bring_to_front() {
+  if (!tab()->is_closed && !view_.scene().loss) view_.port().activate(tab()->id());
+}
+
+Task<> WebPage::close(Progress& progress) { return close_tab(view_.state(), tab(), progress.limit()); }
+
+}  // namespace tiller::web

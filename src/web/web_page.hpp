@@ -1,0 +1,64 @@
+// A tab as a Page. Actionability, settling and frames are written once, in this layer, for every port.
+#pragma once
+
+#include "core/page.hpp"
+#include "web/action.hpp"
+#include "web/reader.hpp"
+
+namespace tiller::web {
+
+class WebPage final : public core::BrowserPage {
+ public:
+  WebPage(ContextState& state, TabPtr tab) : view_(state, std::move(tab)) {}
+
+  [[nodiscard]] const TabPtr& tab() const { return view_.tab(); }
+
+  [[nodiscard]] int number() const override { return tab()->number; }
+  [[nodiscard]] int opener() const override { return tab()->opener; }
+  [[nodiscard]] std::string url() const override { return tab()->main->url; }
+  [[nodiscard]] bool is_closed() const override { return tab()->is_closed && !tab()->is_being_replaced; }
+  [[nodiscard]] std::optional<core::Dialog> dialog() const override { return tab()->dialog; }
+
+  Task<Snapshot> read(Ref under, Reading reading, Progress& progress) override;
+  Task<Changes> changes(bool as_new_page, Progress& progress) override;
+  Task<Matches> find(const core::Locator& locator, FindOptions options, Progress& progress) override;
+  Task<std::vector<Match>> nearest(const core::Query& query, Progress& progress) override;
+  Task<ElementState> inspect(Ref ref, Progress& progress) override;
+  Task<Scopes> scopes_of(Ref ref, Progress& progress) override;
+  Task<ShownText> text(Progress& progress) override;
+  Task<std::string> title(Progress& progress) override;
+  Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) override;
+  Task<Capture> capture(const CaptureRequest& request, Progress& progress) override;
+  Task<std::string> print_pdf(Progress& progress) override;
+  Task<> await_change(Progress& progress) override;
+
+  Task<Node> point_at(Handle target, Gesture gesture, Progress& progress) override;
+  Task<> click_at(Point point, bool in_page, Progress& progress) override;
+  Task<Nodes> drag(Handle source, Handle destination, Progress& progress) override;
+  Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<core::Direction> direction, double amount,
+                              Progress& progress) override;
+  Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override;
+  Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override;
+  Task<bool> type(const std::string& text, bool is_secret, Progress& progress) override;
+  Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override;
+  Task<Node> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) override;
+  Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override;
+  Task<> resize(int width, int height, Progress& progress) override;
+  Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) override;
+
+  Task<> navigate(const std::string& url, Progress& progress) override;
+  Task<> traverse(int steps, Progress& progress) override;
+  Task<Json> send_cdp(std::string method, Json params, Progress& progress) override;
+  void bring_to_front() override;
+  Task<> close(Progress& progress) override;
+
+ private:
+  /// Runs `work` as one Action, once any gesture that was cut short has been undone.
+  template <class T>
+  Task<T> act(Progress& progress, std::function<Task<T>(Action&)> work);
+
+  View view_;
+  Reader reader_{view_};
+};
+
+}  // namespace tiller::web

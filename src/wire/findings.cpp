@@ -1,0 +1,132 @@
+#include "wire/findings.hpp"
+
+#include <algorithm>
+
+#include "io/overloaded.hpp"
+#include "io/text.hpp"
+#include "wire/lines.hpp"
+#include "wire/targets.hpp"
+
+namespace tiller::wire {
+namespace {
+
+using namespace condition;
+
+/// "SUBJECT to PREDICATE", and what was there instead.
+struct Wording {
+  std::string subject;
+  std::string predicate;
+  std::string seen;
+};
+
+std::string compared(std::string_view loosely, const Text& wanted) {
+  return fmt::format("{} {}", wanted.is_exact ? "be" : loosely, quote(wanted.text));
+}
+
+std::string listed(const text::Strings& texts) {
+  constexpr std::size_t most_shown = 20;
+  text::Strings quoted;
+  for (const auto& each : texts) {
+    if (quoted.size() < most_shown) quoted.push_back(quote(each, 100));
+  }
+  if (texts.size() > most_shown) quoted.push_back(fmt::format("… {} more", texts.size() - most_shown));
+  return "[" + text::join(quoted, ", ") + "]";
+}
+
+/// The line of the page that has most in common with what was wanted.
+std::string closest_line(const std::string& page, const std::string& wanted) {
+  const auto words = text::words(wanted);
+  const auto score = [&](const std::string& line) {
+    const std::string lowered = text::lower(line);
+    return std::ranges::count_if(words, [&](const auto& word) { return text::contains(lowered, word); });
+  };
+  const auto lines = text::split_list(page, '\n');
+  const auto best = std::ranges::max_element(lines, {}, score);
+  if (best == lines.end()) return "it shows no text";
+  return score(*best) > 0 ? "it shows " + quote(*best, 160) : "it begins " + quote(text::squeeze(page), 160);
+}
+
+Wording wording_of(const core::Finding& finding) {
+  const std::string element = finding.element ? identify(*finding.element) : "";
+  const std::string seen = quote(finding.seen.value_or(""));
+  const std::string visible = finding.number == 0
+                                  ? "none is visible"
+                                  : fmt::format("{} {} visible", finding.number, finding.number == 1 ? "is" : "are");
+  const auto field = [](const std::string& path) { return "the response's " + quote(path); };
+  return std::visit<Wording>(
+      Overloaded{
+          [&](const PageText& test) {
+            return Wording{
+                "the page", compared("show", test.wanted),
+                finding.seen && !finding.condition.negated ? closest_line(*finding.seen, test.wanted.text) : ""};
+          },
+          [&](const Title& test) { return Wording{"the title", compared("contain", test.wanted), "it is " + seen}; },
+          [&](const Url& test) { return Wording{"the URL", compared("contain", test.wanted), "it is " + seen}; },
+          [&](const Presence& test) {
+            return Wording{describe(test.target), test.is_visible ? "be visible" : "be hidden", visible};
+          },
+          [&](const Count& test) {
+            return Wording{describe(test.target), fmt::format("match {}", test.count), visible};
+          },
+          [&](const InState& test) {
+            return Wording{element, fmt::format("be {}", name_of(test.state)), "it is " + describe(*finding.element)};
+          },
+          [&](const ElementText& test) { return Wording{element, compared("show", test.wanted), "it shows " + seen}; },
+          [&](const ElementTexts& test) {
+            return Wording{describe(test.target), "have the texts " + listed(test.texts),
+                           "they are " + listed(finding.texts)};
+          },
+          [&](const Value& test) {
+            if (finding.is_secret) return Wording{element, "have the value given"};
+            return Wording{element, "have the value " + quote(test.value),
+                           finding.seen ? "its value is " + seen : "it has no value"};
+          },
+          [&](const Attribute& test) {
+            return Wording{element, fmt::format("have {}={}", escape(test.name), quote(test.value)),
+                           finding.seen ? "it is " + seen : "it has no such attribute"};
+          },
+          [&](const LooksLike& test) {
+            return Wording{
+                "the screenshot", "match " + test.baseline,
+                finding.seen ? fmt::format("{:.2f}% of its pixels differ; see {}", 100 * finding.number, *finding.seen)
+                             : ""};
+          },
+          [&](const Status& test) {
+            return Wording{"the status", fmt::format("be {}", test.status),
+                           fmt::format("it is {}, with the body {}", finding.number, seen)};
+          },
+          [&](const FieldExists& test) {
+            return Wording{field(test.path), "exist",
+                           (finding.holds ? "it is " : "the body has no such field: ") + seen};
+          },
+          [&](const FieldText& test) {
+            return Wording{field(test.path), compared("contain", test.wanted), "it is " + seen};
+          },
+          [&](const FieldCount& test) {
+            return Wording{field(test.path), fmt::format("have {} items", test.count), "it is " + seen};
+          },
+          [&](const FieldValue& test) {
+            return Wording{field(test.path), "be " + quote(test.value), "it is " + seen};
+          }},
+      finding.condition.test);
+}
+
+std::string claim_in(const Wording& wording, bool negated) {
+  return fmt::format("{} {}to {}", wording.subject, negated ? "not " : "", wording.predicate);
+}
+
+}  // namespace
+
+std::string describe_claim(const core::Finding& finding) {
+  return claim_in(wording_of(finding), finding.condition.negated);
+}
+
+std::string describe_unmet(core::Finding finding, const Secrets& secrets) {
+  if (finding.seen) finding.seen = secrets.redact(std::move(*finding.seen));
+  for (auto& each : finding.texts) each = secrets.redact(std::move(each));
+  const Wording wording = wording_of(finding);
+  return fmt::format("expected {}{}{}", claim_in(wording, finding.condition.negated),
+                     wording.seen.empty() ? "" : ", but ", wording.seen);
+}
+
+}  // namespace tiller::wire

@@ -1,0 +1,231 @@
+#include "wire/report.hpp"
+
+#include "io/overloaded.hpp"
+#include "io/text.hpp"
+#include "wire/failures.hpp"
+#include "wire/findings.hpp"
+#include "wire/lines.hpp"
+
+namespace tiller::wire {
+namespace {
+
+using namespace outcome;
+
+constexpr std::size_t longest_value_shown = 20'000;
+constexpr std::size_t entries_shown = 50;
+
+/// Gives a report the line and the value of its outcome.
+class OutcomeWriter {
+ public:
+  OutcomeWriter(Report& report, const Secrets& secrets) : report_(report), secrets_(secrets) {}
+
+  void operator()(std::monostate /*none*/) const {}
+
+  void operator()(const Pointed& done) const {
+    constexpr std::array<std::string_view, 4> verbs{"clicked", "double-clicked", "right-clicked", "hovered over"};
+    say(acted(verbs.at(static_cast<std::size_t>(done.gesture))));
+  }
+  void operator()(const ClickedAt& done) const { say(fmt::format("clicked at {}, {}", done.point.x, done.point.y)); }
+  void operator()(const Dragged& /*done*/) const {
+    say(fmt::format("dragged {} to {}", identify(report_.targets.at(0)), identify(report_.targets.at(1))));
+  }
+  void operator()(const Scrolled& done) const {
+    say(done.position.end > 0 ? fmt::format("scrolled to {:.0f} of {:.0f} px", done.position.at, done.position.end)
+                              : "scrolled, as far as there was room");
+  }
+  void operator()(const Filled& done) const {
+    say(acted("filled") + (done.is_reformatted ? "; its value is now " + quote(secrets_.redact(*done.value)) : ""),
+        done.value ? Json(*done.value) : Json());
+  }
+  void operator()(const Selected& done) const {
+    say(acted(fmt::format("selected {} in", quote(done.value))), done.value);
+  }
+  void operator()(const Toggled& done) const {
+    const std::string state = done.is_checked ? "checked" : "unchecked";
+    say(acted(done.was_so_already ? "already " + state + ":" : state));
+  }
+  void operator()(const Pressed& done) const { say("pressed " + escape(done.key)); }
+  void operator()(const Typed& done) const { say("typed " + text::counted(done.characters, "character")); }
+  void operator()(const Uploaded& done) const {
+    text::Strings names;
+    for (const auto& name : done.names) names.push_back(quote(name));
+    say(acted(fmt::format("gave {} to", text::join(names, ", "))));
+  }
+  void operator()(const Answered& done) const {
+    say(fmt::format("{} the {} {}", done.was_accepted ? "accepted" : "dismissed", done.dialog.type,
+                    quote(done.dialog.message)));
+  }
+
+  void operator()(const Navigated& done) const {
+    say("navigated to " + escape(text::shorten(secrets_.redact(done.asked), 200)), done.arrived);
+  }
+  void operator()(const Traversed& done) const {
+    say(done.steps < 0 ? "went back" : done.steps > 0 ? "went forward" : "reloaded");
+  }
+  void operator()(const Resized& done) const {
+    say(fmt::format("set the viewport to {} by {}", done.width, done.height));
+  }
+
+  void operator()(const Found& done) const { say(acted("found"), fmt::format("e{}", done.element.node.ref)); }
+  void operator()(const Read& done) const {
+    const Node& node = report_.targets.at(0);
+    const std::string text = secrets_.redact(done.text);
+    say((node.name == text::squeeze(text) ? fmt::format("read {} [e{}]", node.role, node.ref) : acted("read")) + ": " +
+            quote(text, longest_value_shown),
+        done.text);
+  }
+  void operator()(const Checked& done) const {
+    text::Strings claims;
+    for (const core::Finding& finding : done.findings) claims.push_back(describe_claim(finding));
+    say("found " + text::join(claims, " and "));
+  }
+  void operator()(const Evaluated& done) const {
+    secrets_.redact_all(report_.value = done.value);
+    const std::string shown = io::to_text(report_.value);
+    report_.line = "evaluated to " + text::shorten(shown, longest_value_shown);
+    if (shown.size() > longest_value_shown) report_.line += fmt::format(" ({} bytes in all)", shown.size());
+  }
+  void operator()(const PictureSaved& done) const {
+    say(fmt::format("saved a screenshot of {} by {}{} to {}", done.size.width, done.size.height,
+                    done.is_cut ? ", cut at the largest size," : "", done.path.string()),
+        done.path.string());
+  }
+  void operator()(const PdfSaved& done) const { say("saved a PDF to " + done.path.string(), done.path.string()); }
+
+  void operator()(const Responded& done) const {
+    const NetworkEntry& entry = done.exchange.entry;
+    Json headers = Json::object();
+    for (const auto& [name, value] : done.exchange.headers) headers[name] = value;
+    say(fmt::format("{} {} gave {}{}{}", entry.method, escape(entry.url), entry.status,
+                    entry.response_body.empty() ? "" : ": ", text::squeeze(entry.response_body)),
+        {{"status", entry.status}, {"headers", headers}, {"body", done.exchange.body}});
+  }
+  void operator()(const Routed& done) const {
+    const core::RouteAnswer& answer = done.route.answer;
+    say(fmt::format("requests to {} now {}", quote(done.route.pattern),
+                    answer.kind == core::RouteAnswer::Kind::abort ? "fail" : fmt::format("get {}", answer.status)));
+  }
+  void operator()(const ConsoleListed& done) const {
+    text::Strings lines;
+    report_.value = Json::array();
+    for (const auto& [level, message] : done.messages) {
+      report_.value.push_back({{"level", level}, {"text", message}});
+      lines.push_back(fmt::format("{} {}", level, quote(secrets_.redact(message), 500)));
+    }
+    list_recent(lines, "console message");
+  }
+  void operator()(const RequestsListed& done) const {
+    text::Strings lines;
+    report_.value = Json::array();
+    for (const NetworkEntry& entry : done.requests) {
+      Json& item = report_.value.emplace_back(
+          Json{{"method", entry.method}, {"url", entry.url}, {"type", entry.type}, {"status", entry.status}});
+      if (!entry.failure.empty()) item["failure"] = entry.failure;
+      if (done.with_bodies)
+        item.update({{"requestBody", mask_credentials(entry.request_body)},
+                     {"responseBody", mask_credentials(entry.response_body)}});
+      lines.push_back(render_request(entry, done.with_bodies, secrets_));
+    }
+    list_recent(lines, "request");
+  }
+  void operator()(const StateMoved& done) const {
+    const std::string what = fmt::format("{} and the storage of {}", text::counted(done.cookies, "cookie"),
+                                         text::counted(done.origins, "origin"));
+    if (!done.saved_to) return say("loaded " + what);
+    say(fmt::format("saved {} to {}", what, done.saved_to->string()), done.saved_to->string());
+  }
+
+  void operator()(const TabsListed& done) const {
+    say(text::counted(done.tabs.size(), "tab") + ":", Json::array());
+    for (const TabInfo& tab : done.tabs) {
+      const bool is_current = tab.number == done.current;
+      report_.value.push_back({{"tab", tab.number}, {"url", tab.url}, {"title", tab.title}, {"current", is_current}});
+      report_.line += fmt::format("\n {} {} {}{}", tab.number, quote(tab.title, 100),
+                                  escape(text::shorten(tab.url, 200)), is_current ? " current" : "");
+    }
+  }
+  void operator()(const TabOpened& done) const {
+    say(fmt::format("opened tab {}, which is now current", done.tab), done.tab);
+  }
+  void operator()(const TabSwitched& done) const { say(fmt::format("switched to tab {}", done.tab)); }
+  void operator()(const TabClosed& /*done*/) const { say("closed the tab"); }
+  void operator()(const BrowserStarted& done) const {
+    say(fmt::format("{} {}{}", done.was_running ? "already running:" : "started", core::name_of(done.platform),
+                    done.lacks_display ? ", headless because there is no display" : ""));
+  }
+  void operator()(const SessionClosed& /*done*/) const { say("closed the session"); }
+
+ private:
+  void say(std::string line, Json value = nullptr) const {
+    report_.line = std::move(line);
+    report_.value = std::move(value);
+  }
+
+  [[nodiscard]] std::string acted(std::string_view done) const {
+    return fmt::format("{} {}{}", done, identify(report_.targets.at(0)),
+                       report_.matches > 1 ? fmt::format(" (the first of {} matches)", report_.matches) : "");
+  }
+
+  void list_recent(const text::Strings& lines, std::string_view noun) const {
+    const std::size_t skipped = lines.size() - std::min(lines.size(), entries_shown);
+    report_.line =
+        text::counted(lines.size(), noun) + (skipped > 0     ? fmt::format(", of which the last {}:", entries_shown)
+                                             : lines.empty() ? ""
+                                                             : ":");
+    for (std::size_t index = skipped; index < lines.size(); ++index) report_.line += "\n " + lines[index];
+  }
+
+  Report& report_;
+  const Secrets& secrets_;
+};
+
+}  // namespace
+
+Report make_report(const core::Command& command, core::Result result, const Secrets& secrets) {
+  Report report{std::move(result), std::string(command.type())};
+  redact(report.targets, secrets);
+  if (report.error) {
+    report.error = report.error->reworded(secrets.redact(describe_failure(command, report, secrets)));
+    return report;
+  }
+  std::visit(OutcomeWriter(report, secrets), report.outcome);
+  if (secrets.is_empty()) return report;
+  report.line = secrets.redact(std::move(report.line));
+  if (report.as<Evaluated>() == nullptr) secrets.redact_all(report.value);
+  return report;
+}
+
+Json Report::to_json() const {
+  Json json = {{"type", type}, {"ok", is_ok()}, {"delivered", name_of(delivery)}};
+  if (!value.is_null()) json["value"] = value;
+  if (error) json["error"] = {{"code", tiller::name_of(error->code())}, {"message", error->what()}};
+  return json;
+}
+
+std::string_view name_of(core::Delivery delivery) {
+  return delivery == core::Delivery::no ? "no" : delivery == core::Delivery::yes ? "yes" : "unknown";
+}
+
+std::string render_request(const NetworkEntry& entry, bool with_bodies, const Secrets& secrets) {
+  const auto shown = [&](const std::string& text, std::size_t limit) {
+    return text::shorten(text::squeeze(mask_credentials(secrets.redact(text))), limit);
+  };
+  std::string line = fmt::format("{} {} {}",
+                                 entry.status != 0       ? std::to_string(entry.status)
+                                 : entry.failure.empty() ? "pending"
+                                                         : entry.failure,
+                                 entry.method, shown(entry.url, 300));
+  if (with_bodies && !entry.request_body.empty()) line += "\n  sent " + shown(entry.request_body, 1000);
+  if (with_bodies && !entry.response_body.empty()) line += "\n  got " + shown(entry.response_body, 1000);
+  return line;
+}
+
+void redact(Nodes& nodes, const Secrets& secrets) {
+  if (secrets.is_empty()) return;
+  for_each_node(nodes, [&](Node& node) {
+    for (std::string* text : {&node.name, &node.hint, &node.within}) *text = secrets.redact(std::move(*text));
+    if (node.value) node.value = secrets.redact(std::move(*node.value));
+  });
+}
+
+}  // namespace tiller::wire

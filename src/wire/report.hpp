@@ -1,0 +1,31 @@
+// A command's result in words and as JSON, with secrets taken out.
+#pragma once
+
+#include "core/result.hpp"
+#include "settings/secrets.hpp"
+
+namespace tiller::wire {
+
+/// The result, with its `error` fully worded. Decide by the typed members; `line` and `value` are for showing. Only
+/// `outcome` and `failure` may still hold secrets.
+struct Report : core::Result {
+  std::string type;
+  std::string line;  ///< What was done.
+  Json value;
+
+  [[nodiscard]] std::string describe() const { return error ? error->describe() : line; }
+  /// {type, ok, delivered, value?, error?}
+  [[nodiscard]] Json to_json() const;
+};
+
+Report make_report(const core::Command& command, core::Result result, const Secrets& secrets);
+
+/// "no", "yes" or "unknown".
+std::string_view name_of(core::Delivery delivery);
+
+/// A request as replies and evidence list it.
+std::string render_request(const NetworkEntry& entry, bool with_bodies, const Secrets& secrets);
+
+void redact(Nodes& nodes, const Secrets& secrets);
+
+}  // namespace tiller::wire
