@@ -16,3 +16,14 @@ foreach(kind unit browser)
   add_test(NAME ${kind} COMMAND ${kind}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set_tests_properties(${kind} PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1 max_success=300")
 endforeach()
+
+# These see only what a user of the library does.
+file(GLOB sources CONFIGURE_DEPENDS library/*.cpp)
+add_executable(library_tests ${sources} support/site.cpp)
+target_include_directories(library_tests PRIVATE .)
+target_link_libraries(library_tests PRIVATE tiller tiller_io GTest::gmock_main Boost::headers Threads::Threads)
+add_test(NAME library COMMAND library_tests WORKING_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+add_test(NAME firefox COMMAND browser_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_tests_properties(firefox PROPERTIES ENVIRONMENT "TILLER_BROWSER=firefox;TILLER_BROWSER_PATH=")
+set_tests_properties(library firefox PROPERTIES TIMEOUT 900)

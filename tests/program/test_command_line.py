@@ -96,3 +96,18 @@ def test_the_installed_library_serves_another_project(shop):
     ):
         subprocess.run(command, check=True, capture_output=True)
     assert subprocess.check_output(["out/search", shop], text=True) == "Tea shop has it\n"
+    assert subprocess.check_output(["out/people"], text=True) == "Ann is left, and the sum is 2\n"
+
+    tests = subprocess.run(["out/greeting_test", "--gtest_also_run_disabled_tests"], capture_output=True, text=True)
+    assert "[  PASSED  ] 1 test" in tests.stdout and "greeting_test.cpp:" in tests.stdout
+    [evidence] = Path(".tiller/evidence").iterdir()
+    assert evidence.name == "Greeting.DISABLED_IsInFrench"
+    assert "Bonjour" in (evidence / "failure.txt").read_text()
+    assert (evidence / "failure.jpg").stat().st_size > 0
+
+
+def test_the_log_says_what_was_delivered_and_holds_no_text(run):
+    log = run("run", "Go to /. Search for oolong", "--log-level", "info")
+    [line] = [line for line in log.splitlines() if "send_keys: ok" in line]
+    assert "delivered: yes" in line and "oolong" not in line
+    assert "send_keys" not in run("run", "Go to /. Search for oolong")
