@@ -24,6 +24,7 @@ target_include_directories(library_tests PRIVATE .)
 target_link_libraries(library_tests PRIVATE tiller tiller_io GTest::gmock_main Boost::headers Threads::Threads)
 add_test(NAME library COMMAND library_tests WORKING_DIRECTORY "${PROJECT_BINARY_DIR}")
 
-add_test(NAME firefox COMMAND browser_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+# The oracle and the transport faults speak CDP themselves.
+add_test(NAME firefox COMMAND browser_tests --gtest_filter=-Oracle.*:*TransportFaults.* WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(firefox PROPERTIES ENVIRONMENT "TILLER_BROWSER=firefox;TILLER_BROWSER_PATH=")
 set_tests_properties(library firefox PROPERTIES TIMEOUT 900)

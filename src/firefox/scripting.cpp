@@ -39,7 +39,15 @@ Task<Json> run_in_any_form(Context& context, const std::string& frame, const std
   const std::string form = !not_expression   ? fmt::format("(async () => ({}\n))()", script)
                            : !not_statements ? block
                                              : fmt::format("(async function (element) {})", block);
-  co_return co_await run(context, frame, form).get(deadline, "the script");
+  try {
+    co_return co_await run(context, frame, form).get(deadline, "the script");
+  } catch (const bidi::ProtocolError& refusal) {
+    // Firefox fails to describe a rejection that has no stack, and names it only in its own complaint.
+    constexpr std::string_view opening = "unable to build exceptionDetails for exception: ";
+    const std::size_t at = refusal.words.find(opening);
+    if (at == std::string::npos) throw;
+    throw Error(Code::script, text::shorten(refusal.words.substr(at + opening.size()), 500));
+  }
 }
 
 void collect_closed_roots(const Json& node, Json& references) {

@@ -126,8 +126,10 @@ TEST_F(Clicking, DragsNativelyAndByPointer) {
     <div draggable=true ondragstart="event.dataTransfer.setData('text', 'native')">Card</div>
     <div role=button onpointerdown='window.held = true'>Chip</div><p style='height:1500px'></p>
     <div role=button ondragover='return false' ondrop="log(event.dataTransfer.getData('text')); return false" onpointerup="held && log('pointer')">Bin</div>)html");
-  for (const auto* label : {"Card", "Chip"}) on("drag_and_drop", label, "'targetRef':'" + ref("Bin") + "'");
-  EXPECT_EQ(logged(), "native,pointer");
+  const std::string onto = "'targetRef':'" + ref("Bin") + "'";
+  EXPECT_THAT(on("drag_and_drop", "Card", onto), StartsWith(is_firefox() ? "unsupported:" : "dragged"));
+  EXPECT_THAT(on("drag_and_drop", "Chip", onto), StartsWith("dragged"));
+  EXPECT_EQ(logged(), is_firefox() ? "pointer" : "native,pointer");
 }
 
 constexpr const char* rows = R"html(<button onclick='names.shift(); draw()'>Next</button><ul id=list></ul><script>

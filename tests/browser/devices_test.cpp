@@ -6,6 +6,7 @@ namespace {
 using Devices = BrowserTest;
 
 TEST_F(Devices, APhoneHasItsScreenItsAgentAndAFinger) {
+  if (is_firefox()) GTEST_SKIP() << "Firefox has no device emulation";
   restart({{"capabilities", R"({"device":"pixel 7"})"}});
   open(R"html(<meta name=viewport content="width=device-width"><input aria-label=Name>
     <button ontouchstart="log('touch')" onclick="log(event.pointerType); this.textContent = 'Tapped'">Tap</button>)html");
@@ -16,6 +17,7 @@ TEST_F(Devices, APhoneHasItsScreenItsAgentAndAFinger) {
 }
 
 TEST_F(Devices, APageMadeForDesktopsIsTappedWhereItIsDrawn) {
+  if (is_firefox()) GTEST_SKIP() << "Firefox has no device emulation";
   restart({{"capabilities", R"({"device":"iPhone SE"})"}});
   open("<div style='height: 3000px'></div><button style='margin-left: 800px' onclick=log(1)>Far</button>");
   click("Far");

@@ -18,6 +18,7 @@ TEST_F(Limits, NavigateGetsOutOfEndlessAlerts) {
 }
 
 TEST_F(Limits, ACrashedPageIsAnErrorUntilTheNextNavigation) {
+  if (is_firefox()) GTEST_SKIP() << "chrome://crash is Chromium's";
   open("Alive");
   EXPECT_THAT(act("{'type':'navigate','url':'chrome://crash'}") + snapshot(),
               HasSubstr("crashed: the page's process crashed"));
@@ -26,6 +27,7 @@ TEST_F(Limits, ACrashedPageIsAnErrorUntilTheNextNavigation) {
 }
 
 TEST_F(Limits, ThirtyPopupsAndDeepNestingAreSurvived) {
+  if (is_firefox()) GTEST_SKIP() << "Firefox draws nothing that deep, and takes a minute over 30 windows";
   open("<button onclick='for (let n = 0; n < 30; n++) window.open()'>Many</button>");
   EXPECT_THAT(click("Many"), HasSubstr("tab 31 is now current"));
   open(
@@ -56,6 +58,7 @@ TEST_F(Limits, AllowedHostsHoldForEverythingAPageCanStart) {
 }
 
 TEST_F(Limits, FilesOutsideTheRootsAreOutOfReach) {
+  if (is_firefox()) GTEST_SKIP() << "with roots, Firefox opens no file: address at all";
   const io::TemporaryFolder outside;
   io::write_file(outside.path() / "key.txt", "classified");
   fs::create_directory_symlink(outside.path(), folder() / "link");

@@ -106,7 +106,7 @@ TEST_F(Targets, StopACallAtTheFirstFailureSayingWhatRan) {
 }
 
 TEST_F(Targets, AreNarrowedByTheirPlaceInThePageAcrossFrames) {
-  site.page("/inner", "<button onclick=parent.log(2)>Buy</button>");
+  site.page("/inner", "<button onclick=parent.seen.push(2)>Buy</button>");
   open("<button onclick=log(1)>Buy</button><iframe src=/inner></iframe><button onclick=log(3)>Buy</button>");
   const auto click_nth = [&](int nth) {
     return act(fmt::format("{{'type':'click_element','by':'text','value':'Buy','nth':{},'timeout':0}}", nth));

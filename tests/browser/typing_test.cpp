@@ -8,7 +8,7 @@ using Typing = BrowserTest;
 TEST_F(Typing, ReplacesTextWithRealKeys) {
   open("<input id=i aria-label=City value=Oslo onkeydown='log(event.code)'>");
   EXPECT_EQ(fill("City", "A1"), "filled textbox \"City\" [e1]\n~ textbox \"City\" value=\"A1\" [e1]");
-  EXPECT_EQ(logged(), "KeyA,Digit1");
+  EXPECT_EQ(logged(), is_firefox() ? "ShiftLeft,KeyA,Digit1" : "KeyA,Digit1");
   for (const std::string& text : {std::string("ąč 你好 👍🏽 \"q\" \\ <b>"), std::string(500, 'x'), std::string()}) {
     fill("City", text);
     EXPECT_EQ(value_of("i.value"), text);

@@ -60,7 +60,8 @@ def structure(name: str, operation: Spec, fields: dict[str, Spec]) -> str:
         f'  static constexpr std::string_view type = "{name}";\n'
         f"  static constexpr bool is_for_page = {'false' if operation.get('driver') else 'true'};\n"
         f"{declarations}  template <class Self, class Visit>\n"
-        f"  static void for_each_field([[maybe_unused]] Self& self, [[maybe_unused]] Visit& visit) {{\n{visits}  }}\n}};\n"
+        "  static void for_each_field([[maybe_unused]] Self& self, [[maybe_unused]] Visit& visit) {\n"
+        f"{visits}  }}\n}};\n"
     )
 
 
@@ -73,7 +74,8 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "choices.hpp").write_text(
         f"{BANNER}#include <array>\n#include <cstdint>\n#include <string_view>\nnamespace tiller::core {{\n{enums}"
-        "template <class Choice>\nconstexpr auto name_of(Choice choice) -> typename decltype(names_of(choice))::value_type {\n"
+        "template <class Choice>\n"
+        "constexpr auto name_of(Choice choice) -> typename decltype(names_of(choice))::value_type {\n"
         "  return names_of(choice).at(static_cast<std::size_t>(choice));\n}\n}\n",
         encoding="utf-8",
     )

@@ -9,6 +9,8 @@ const LONGEST_TIMER = 1000;
 const QUICK_TIMER = 20;
 /** A frame that is out of view gets no animation frames. */
 export const FRAME_TIMEOUT = 100;
+/** A page that shows always gets them, though late on a busy machine. */
+const frameTimeout = () => (window === top && !document.hidden ? LONGEST_TIMER : FRAME_TIMEOUT);
 
 /** @type {Work} */
 const UNAWAITED = { lineage: null, done() {} };
@@ -66,7 +68,7 @@ export function followTimers() {
     'clearTimeout',
     'clearInterval',
   ]);
-  followFamily({ requestAnimationFrame: () => startWork('an animation', SMALL_STEP, FRAME_TIMEOUT) }, [
+  followFamily({ requestAnimationFrame: () => startWork('an animation', SMALL_STEP, frameTimeout()) }, [
     'cancelAnimationFrame',
   ]);
   followFamily({ requestIdleCallback: () => startWork('an idle callback', STEP, FRAME_TIMEOUT) }, [

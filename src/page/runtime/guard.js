@@ -73,7 +73,6 @@ export function installGuard() {
 export function armGuard(target) {
   installGuard(); // document.open() removes every listener.
   armed = { target, verdict: 'unseen' };
-  dragStart = null;
 }
 
 /** For a press that is being taken back: the page gets its release, but no click. */
@@ -87,6 +86,7 @@ export function guardVerdict() {
   const verdict = armed && (armed.target || armed.verdict === 'missed') ? armed.verdict : 'unguarded';
   armed = null;
   suppressesClick = false;
+  dragStart = null;
   return verdict;
 }
 
