@@ -52,9 +52,11 @@ Task<Target> open_context(std::shared_ptr<Shared> shared, const ContextSettings&
 
 Task<std::string> run_commands(Turn& turn, std::vector<core::Command> commands) {
   Json results = Json::array();
+  core::Delivery delivery = core::Delivery::no;
   for (const core::Command& command : commands) {
     const wire::Report report = co_await turn.driver.run(command, turn.deadline);
-    if (report.error) throw api::to_failure(*report.error, report.delivery);
+    delivery = std::max(delivery, report.delivery);
+    if (report.error) throw api::to_failure(*report.error, delivery);
     results.push_back(report.to_json());
   }
   co_return io::to_text(results);

@@ -59,7 +59,9 @@ void LocatorAssertions::to_have_attribute(const std::string& name, const std::st
 }
 
 void PageAssertions::to_have_url(const std::string& url, const CallOptions& options) const {
-  verify(page_, {condition::Url{{url, !text::contains(url, "*")}}, is_negated_}, where_, options);
+  const bool is_pattern = text::contains(url, "*");
+  const std::string whole = is_pattern && url.starts_with('/') ? "*://*" + url : url;
+  verify(page_, {condition::Url{{whole, !is_pattern}}, is_negated_}, where_, options);
 }
 void PageAssertions::to_have_title(const std::string& title, const CallOptions& options) const {
   verify(page_, {condition::Title{{title, true}}, is_negated_}, where_, options);

@@ -66,6 +66,21 @@ Task<ActionResult> run_action(Turn& turn, core::Command command) {
   }
 }
 
+/// A control that asked before changing could not be read then, and the answer may have kept it as it was.
+Task<> read_back(Turn& turn, wire::Report& report) {
+  const auto* toggled = report.as<outcome::Toggled>();
+  const auto* selected = report.as<outcome::Selected>();
+  if (toggled == nullptr && selected == nullptr) co_return;
+  core::Progress progress = turn.driver.reading_progress(turn.deadline);
+  try {
+    const ElementState now = co_await turn.page->inspect(report.targets.front().ref, progress);
+    if (toggled != nullptr ? now.is_checked != toggled->is_checked : now.value && now.value != selected->value)
+      report.error.emplace(Code::mismatch, "{}, but once the dialog was answered it was not so", report.line);
+  } catch (const Error& error) {
+    if (error.code() != Code::stale) report.error = error;
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<OpenContext> context_of(const Target& target) {
@@ -103,6 +118,7 @@ Task<wire::Report> run_command(Turn& turn, core::Command command, SourceLocation
     } catch (const Error& error) {
       report.error = error;
     }
+    if (report.is_ok() && has_answered) co_await read_back(turn, report);
     if (report.is_ok()) co_return report;
     // A dialog that came up by itself got in the way, and its handler has dealt with it.
     if (!has_answered || report.delivery != core::Delivery::no) throw to_failure(*report.error, report.delivery, where);

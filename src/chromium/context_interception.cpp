@@ -57,10 +57,12 @@ Task<> Context::apply_interception(const Deadline& deadline) {
 void Context::answer_paused_requests(Target& target) {
   cdp::Session& session = target.session;
   session.on<cdp::fetch::RequestPaused>([this, &target](const auto& event) {
-    core::PausedRequest request{.method = event.request.method,
-                                .url = event.request.url,
-                                .body = event.request.post_data.value_or(""),
-                                .tab = scene_.tab_number_of(target.tab)};
+    core::PausedRequest request{
+        .method = event.request.method, .url = event.request.url, .tab = scene_.tab_number_of(target.tab)};
+    // `post_data` is text, and has lost whatever was not UTF-8.
+    if (const auto& parts = event.request.post_data_entries) {
+      for (const auto& part : *parts) request.body += text::from_base64(part.bytes.value_or(""));
+    }
     for (const auto& [name, value] : event.request.headers.items())
       request.headers.emplace_back(name, io::to_plain_text(value));
     const std::weak_ptr held = targets_.at(target.session.id());

@@ -159,6 +159,7 @@ Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t elem
     arguments.push_back(std::move(argument));
   }
   std::optional<RemoteObject> result;
+  std::optional<Error> syntax_error;
   try {
     result = co_await run(worlds, script, deadline).get(deadline, "the script");
   } catch (const cdp::ProtocolError& error) {
@@ -166,13 +167,18 @@ Task<Json> evaluate_script(Worlds worlds, std::string script, std::uint32_t elem
       throw Error(Code::timeout, "the script did not end in time");
     throw;
   } catch (const Error& error) {
-    // V8's own words for a script that is a function or a function's body. Neither has begun to run.
+    // V8's own words for a script that is a function or a function's body.
     const std::string_view thrown = error.what();
     if (thrown != "SyntaxError: Illegal return statement" &&
         thrown != "SyntaxError: Function statements require a function name")
       throw;
+    syntax_error = error;
   }
-  if (!result) {
+  if (syntax_error) {
+    // If the script compiles, it has run, and the error came from its own call of eval.
+    const auto compiling = run(worlds, fmt::format("if (false) {{{}\n}}", script), deadline);
+    const auto not_compiled = co_await io::failure_of(compiling.get(deadline, "the script"));
+    if (!not_compiled) throw Error(*syntax_error);
     // A nameless function, or a function's body as Selenium takes it.
     const bool is_function =
         text::trim(script).starts_with("function") || text::trim(script).starts_with("async function");

@@ -119,6 +119,8 @@ Task<> examine(Operation& operation, const ElementTexts& test, Finding& finding)
 
 Task<> examine(Operation& operation, const Value& test, Finding& finding) {
   const ElementState element = co_await element_for(operation, test.target, finding);
+  // Or "does not have the value" would pass for anything at all.
+  if (!element.value) throw Obstacle(Code::mismatch, "it is no field, and has no value", true);
   finding.is_secret = element.is_secret && element.value;
   if (!element.is_secret) finding.seen = element.value;
   finding.holds = element.value == test.value;

@@ -37,7 +37,11 @@ Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest r
       request.headers.push_back(header);
   }
   request.proxy = options.proxy;
+  // A request that may change something counts as sent, whether or not an answer comes.
+  if (request.method != "GET" && request.method != "HEAD") operation.progress.begin_input();
   io::HttpResponse response = co_await operation.environment.http.send(std::move(request), deadline);
+  operation.progress.begin_input();
+  operation.progress.confirm_input();
   std::vector<Cookie> received;
   for (const auto& [name, value] : response.headers) {
     if (const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt)

@@ -95,8 +95,13 @@ Task<> traverse(View& view, int steps, Progress& progress) {
   action.begin(nullptr);
   view.scene().navigation_requested(view.tab()->id(), url);
   const Deadline limit = progress.for_answer();
+  // A page that a form posted is posted again.
+  const int sent_before = progress.inputs_sent();
+  progress.begin_input();
   const bool moved = co_await view.port().traverse(view.tab()->id(), steps, limit);
+  progress.confirm_input();
   if (!moved) {
+    progress.withdraw_input(sent_before);
     view.scene().forget_announcements(*view.tab());
     throw Error(Code::navigation, "this tab has no page to go {} to", steps < 0 ? "back" : "forward");
   }

@@ -15,6 +15,24 @@ constexpr int most_slider_steps = 1000;
 
 std::string letters_and_digits(std::string_view text) { return text::join(text::words(text), ""); }
 
+bool is_number(std::string_view text) {
+  return text.find_first_not_of("0123456789.,", text.starts_with('-') ? 1 : 0) == std::string::npos &&
+         std::ranges::any_of(text, text::is_digit);
+}
+
+/// A mask may add and move punctuation, but a number must keep its sign and its decimal mark.
+bool changes_number(std::string_view typed, std::string_view value) {
+  if (!is_number(typed)) return false;
+  if (typed.starts_with('-') && value.find_first_of("-(") == std::string::npos && !text::contains(value, "−"))
+    return true;
+  const std::size_t mark = typed.find_last_of(".,");
+  if (mark == std::string::npos || typed.find(typed[mark]) != mark) return false;
+  const std::string fraction(typed.substr(mark + 1));
+  const bool may_group_thousands = typed[mark] == ',' && fraction.size() == 3;
+  return !may_group_thousands && !fraction.empty() && !text::contains(value, "." + fraction) &&
+         !text::contains(value, "," + fraction);
+}
+
 void append(std::vector<KeyEvent>& events, const std::vector<KeyEvent>& more) {
   events.insert(events.end(), more.begin(), more.end());
 }
@@ -134,6 +152,7 @@ Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, 
 }  // namespace
 
 bool took_text(std::string_view typed, std::string_view before, std::string_view value) {
+  if (changes_number(typed, value)) return false;
   const std::string wanted = letters_and_digits(typed);
   const std::string got = letters_and_digits(value);
   const std::string old = letters_and_digits(before);
@@ -164,7 +183,7 @@ Task<Entered> fill(Action& action, Handle target, const std::string& text, bool 
   ReadBack result = co_await read_back(action, place);
 
   // Enter and commas turn the text into a message or a tag, which empties the field.
-  const bool may_consume = !field.is_multiline && text.find_first_of("\n,;") != std::string::npos;
+  const bool may_consume = !field.is_multiline && !is_number(text) && text.find_first_of("\n,;") != std::string::npos;
   const auto is_lost = [&] {
     return result.value && !may_consume && field.method != EntryMethod::assigned &&
            !took_text(text, field.before, *result.value);

@@ -76,9 +76,11 @@ std::string describe_failure(const core::Command& command, const core::Result& r
   if (error.code() == Code::timeout && !waits.empty()) text += "\nwaited " + waits;
   // A script that threw has plainly run.
   if (result.delivery == Delivery::no || error.code() == Code::script) return text;
-  return text + fmt::format("\nthe {} {} the page: look before you repeat it",
-                            command.is<command::Evaluate>() ? "script" : "input",
-                            result.delivery == Delivery::yes ? "reached" : "may have reached");
+  const bool is_request = command.is<command::HttpRequest, command::Reload, command::GoBack, command::GoForward>();
+  const char* sent = is_request ? "request" : command.is<command::Evaluate>() ? "script" : "input";
+  const bool is_sure = result.delivery == Delivery::yes && !is_request;
+  return text + fmt::format("\nthe {} {} the {}: look before you repeat it", sent,
+                            is_sure ? "reached" : "may have reached", is_request ? "server" : "page");
 }
 
 std::string describe_waits(const std::vector<core::Wait>& waits, Millis least) {

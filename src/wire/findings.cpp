@@ -78,8 +78,7 @@ Wording wording_of(const core::Finding& finding) {
           },
           [&](const Value& test) {
             if (finding.is_secret) return Wording{element, "have the value given"};
-            return Wording{element, "have the value " + quote(test.value),
-                           finding.seen ? "its value is " + seen : "it has no value"};
+            return Wording{element, "have the value " + quote(test.value), "its value is " + seen};
           },
           [&](const Attribute& test) {
             return Wording{element, fmt::format("have {}={}", escape(test.name), quote(test.value)),

@@ -102,5 +102,39 @@ TEST_F(Library, ScriptsTakeAndGiveTypedValues) {
   EXPECT_THAT(failure_of([&] { page.evaluate("missing()"); }).what(), HasSubstr("missing is not defined"));
 }
 
+TEST_F(Library, AFilterLooksInsideEachElementByItself) {
+  open("<li>Ann <span>Admin</span> <button>Remove</button><li>Bo <span>Admin (owner)</span> <button>Remove</button>");
+  EXPECT_EQ(page.locator("li").filter({.has_not = page.get_by_text("Admin")}).count(), 0U);
+  EXPECT_EQ(page.locator("li").filter({.has = page.get_by_role("button").first()}).count(), 2U);
+}
+
+TEST_F(Library, TextBelongsToWhatDrawsIt) {
+  open(R"(<details><summary>More</summary>Folded</details>
+    <x-panel><template shadowrootmode=open><div hidden><slot></slot></div></template>Closed</x-panel>
+    <x-alert><template shadowrootmode=open><div role=alert><slot></slot></div></template>Disk full</x-alert>
+    <x-button disabled data-testid=b><template shadowrootmode=open><button disabled><slot></slot></button></template>Nope</x-button>)");
+  EXPECT_EQ(page.get_by_text("Folded").count() + page.get_by_text("Closed").count(), 0U);
+  EXPECT_EQ(page.get_by_role("alert").get_by_text("Disk full").count(), 1U);
+  EXPECT_EQ(failure_of([&] { page.get_by_text("Nope").click(at_once); }).code(), "disabled");
+  EXPECT_EQ(failure_of([&] { page.get_by_test_id("b").click(at_once); }).code(), "disabled");
+  EXPECT_EQ(failure_of([&] { expect(page.get_by_test_id("b")).not_().to_have_value("a", at_once); }).code(),
+            "mismatch");
+  EXPECT_EQ(failure_of([&] { expect(page.get_by_role("buton")).to_be_hidden(); }).code(), "invalid");
+}
+
+TEST_F(Library, ANumberThatChangesInAFieldIsAMismatch) {
+  open(R"html(<input id=digits oninput="value = value.replace(/\D/g, '')"><input id=number type=number>)html");
+  for (const auto* number : {"-5", "12.50", "1,5"})
+    EXPECT_EQ(failure_of([&] { page.locator("#digits").fill(number); }).code(), "mismatch") << number;
+  page.locator("#digits").fill("12,345");
+  page.locator("#number").fill("-1.50");
+}
+
+TEST_F(Library, AScriptThatFailsLateIsNotRunAgain) {
+  open("");
+  EXPECT_EQ(failure_of([&] { page.evaluate("log(1); eval('return 1')"); }).code(), "script");
+  EXPECT_EQ(page.evaluate<int>("return seen.length"), 1);
+}
+
 }  // namespace
 }  // namespace tiller

@@ -142,5 +142,39 @@ TEST_F(Library, AHandleThatOutlivesItsBrowserIsStale) {
   EXPECT_EQ(failure_of([&] { orphan.get_by_text("a").click(); }).code(), "stale");
 }
 
+TEST_F(Library, AChangeThatADismissedDialogUndidIsAMismatch) {
+  open(R"html(<input type=checkbox onclick="return confirm('Sure?')">
+    <select onchange="if (!confirm('Sure?')) selectedIndex = 0"><option>A<option>B</select>)html");
+  page.on_dialog([](const Dialog&) { return DialogAnswer::dismiss(); });
+  EXPECT_EQ(failure_of([&] { page.locator("input").check(); }).code(), "mismatch");
+  EXPECT_EQ(failure_of([&] { page.locator("select").select_option("B"); }).code(), "mismatch");
+  page.on_dialog([](const Dialog&) { return DialogAnswer::accept(); });
+  page.locator("input").check();
+  page.locator("select").select_option("B");
+}
+
+TEST_F(Library, ARouteKeepsEveryByteOfABody) {
+  open("");
+  page.route("*/echo", [](const Route& route) { route.fulfill({200, route.request().body}); });
+  EXPECT_THAT(page.evaluate<std::vector<int>>(
+                  "[...await (await fetch('/echo', {method: 'POST', body: new Uint8Array([65, 255, 0])})).bytes()]"),
+              ElementsAre(65, 255, 0));
+}
+
+TEST_F(Library, WhatReachedAServerOrAnEarlierStepCountsAsDelivered) {
+  site.page("/", "<button>Pay</button>");
+  Browser browser({{"base.url", site.url()}});
+  browser.navigate("/");
+  EXPECT_EQ(
+      failure_of([&] { browser.act(R"({"type":"http_request","url":"/never","body":"x","timeout":200})"); }).delivery(),
+      Delivery::unknown);
+  EXPECT_EQ(
+      failure_of([&] {
+        browser.act(
+            R"([{"type":"click_element","by":"text","value":"Pay"},{"type":"expect","text":"Paid","timeout":0}])");
+      }).delivery(),
+      Delivery::yes);
+}
+
 }  // namespace
 }  // namespace tiller

@@ -6,7 +6,15 @@ import { labelsOf } from './names.js';
 import { encode, everyNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { recordedMatches } from './recorded.js';
-import { CELL_ROLES, CONTROL_ROLES, FIELD_ROLES, ROW_ROLES, TEXT_ENTRY_ROLES, TOGGLE_ROLES } from './roles.js';
+import {
+  CELL_ROLES,
+  CONTROL_ROLES,
+  FIELD_ROLES,
+  ROW_ROLES,
+  TEXT_ENTRY_ROLES,
+  TOGGLE_ROLES,
+  isListedRole,
+} from './roles.js';
 import { describe, entryOf, isShown } from './tree.js';
 import { currentView } from './view.js';
 import { isVisible } from './visibility.js';
@@ -106,6 +114,8 @@ function liftToControl({ element, tier }) {
 /** @type {(nodes: TreeNode[], role: string, name: string | null, isLenient: boolean) => Match[]} */
 function byRole(nodes, role, name, isLenient) {
   const isLoose = Object.hasOwn(LOOSE_ROLES, role);
+  if (!isLoose && !isListedRole(role))
+    throw new Failure('invalid', `${JSON.stringify(role)} is no role that a snapshot shows`);
   const fitting = nodes.filter(isLoose ? LOOSE_ROLES[role] : node => node.role === role && node.element);
   if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
   const tierOf = matcherFor(name);
@@ -199,6 +209,28 @@ function withoutWrappers(elements) {
   return elements.filter(element => !wrappers.has(element));
 }
 
+/** `has` asks one query of every row, so its candidates are found once. @type {WeakMap<Query, Map<Element, Match[]>>} */
+const candidatesByHolder = new WeakMap();
+
+/** @type {(query: Query, view: ReturnType<typeof currentView>, includeHidden: boolean, scopes: Element[] | null) => Match[]} */
+function candidatesInside(query, view, includeHidden, scopes) {
+  const all = () => candidatesOf(query, everyNode(view.nodes), includeHidden, scopes);
+  // These are run from each scope, and an XPath may lead out of it.
+  if (!scopes || query.by === 'xpath' || (query.by === 'css' && /^\s*>|:scope/.test(query.value))) return all();
+  let holders = candidatesByHolder.get(query);
+  if (!holders) {
+    candidatesByHolder.set(query, (holders = new Map()));
+    for (const match of all()) {
+      // A text may be the scope's own.
+      for (const holder of lineOf(match.element).slice(query.by === 'text' ? 0 : 1)) {
+        if (!holders.has(holder)) holders.set(holder, []);
+        holders.get(holder)?.push(match);
+      }
+    }
+  }
+  return [...new Set(scopes.flatMap(scope => holders.get(scope) ?? []))];
+}
+
 /**
  * The best matches of a query, in no set order.
  * @param {Query} query
@@ -210,17 +242,7 @@ export function matchesOf(query, view, includeHidden, scopes) {
   if (query.matching === 'recorded') return { elements: recordedMatches(query, view.nodes), tier: 0, hidden: 0 };
   const isSelector = query.by in SELECTORS;
   const worst = query.matching === 'exact' && !isSelector ? LOOSE : NO_MATCH;
-  let candidates = candidatesOf(query, everyNode(view.nodes), includeHidden, scopes).filter(({ tier }) => tier < worst);
-  // An XPath is run from each scope, and may lead out of it. A text may be the scope's own.
-  if (scopes && query.by !== 'xpath') {
-    const outer = new Set(scopes);
-    const skipped = query.by === 'text' ? 0 : 1;
-    candidates = candidates.filter(({ element }) =>
-      lineOf(element)
-        .slice(skipped)
-        .some(each => outer.has(each)),
-    );
-  }
+  const candidates = candidatesInside(query, view, includeHidden, scopes).filter(({ tier }) => tier < worst);
   let matches = candidates.filter(({ tier }) => tier >= 0);
   const hidden = candidates.length - matches.length;
   if (view.modal?.element && !isSelector) {

@@ -35,8 +35,7 @@ const showWords = (elements, wanted) =>
 
 /** @type {(elements: Element[], steps: Step[], view: ReturnType<typeof currentView>) => boolean[]} */
 function holdMatches(elements, steps, view) {
-  const holders = new Set(select(steps, view, false, elements).elements.flatMap(inner => lineOf(inner).slice(1)));
-  return elements.map(element => holders.has(element));
+  return elements.map(element => select(steps, view, false, [element]).elements.length > 0);
 }
 
 /**

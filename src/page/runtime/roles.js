@@ -30,6 +30,11 @@ const KNOWN = new Set([...CONTROL_ROLES, ...ROW_ROLES, ...CELL_ROLES, ...DIALOG_
 KNOWN.delete('item');
 KNOWN.delete('clickable');
 
+const OWN_ROLES = setOf('item clickable iframe canvas video audio');
+
+/** @type {(role: string) => boolean} */
+export const isListedRole = role => KNOWN.has(role) || OWN_ROLES.has(role);
+
 const ROLE_OF_TAG = new Map(
   Object.entries({
     article: 'article',

@@ -25,7 +25,9 @@ export const isDisabledDeep = element =>
   isDisabled(element) ||
   lineOf(element).some(
     each =>
-      each.getAttribute('aria-disabled') === 'true' || (each.localName !== 'fieldset' && each.matches(':disabled')),
+      each.getAttribute('aria-disabled') === 'true' ||
+      (each.localName !== 'fieldset' && each.matches(':disabled')) ||
+      (each === element && each.localName.includes('-') && each.matches('[disabled]:not([disabled=false])')),
   );
 
 /** @type {(element: Element) => boolean} */

@@ -35,8 +35,11 @@ export function hidesContent(element, style) {
 export function isVisible(element) {
   const style = getComputedStyle(element);
   if (style.visibility !== 'visible') return false;
-  if (style.display === 'contents')
-    return childrenOf(element).some(child => !(child instanceof Element) || isVisible(child));
+  if (
+    style.display === 'contents' &&
+    !childrenOf(element).some(child => !(child instanceof Element) || isVisible(child))
+  )
+    return false;
   return !lineOf(element).some(each => hidesContent(each, getComputedStyle(each)));
 }
 

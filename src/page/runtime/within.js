@@ -6,7 +6,7 @@ import { NO_MATCH, fold, matcherFor } from './match.js';
 import { everyNode } from './node.js';
 import { ROW_ROLES } from './roles.js';
 import { entryOf } from './tree.js';
-import { isVisible } from './visibility.js';
+import { hidesContent, isVisible } from './visibility.js';
 
 const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const SECTIONS = 'section, fieldset, form, [role=region], [role=group], [role=tabpanel]';
@@ -15,16 +15,18 @@ const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 /** @type {(element: Element) => string} */
 const flatText = element =>
   childrenOf(element)
-    .map(child =>
-      child instanceof Element
-        ? child.checkVisibility() || child.localName === 'slot'
-          ? flatText(child)
-          : ''
-        : child instanceof Text
-          ? child.data
-          : '',
-    )
+    .map(child => {
+      if (child instanceof Element) return hidesContent(child, getComputedStyle(child)) ? '' : flatText(child);
+      return child instanceof Text ? child.data : '';
+    })
     .join('');
+
+/** The element that draws a text: for one in a slot, a part of its component. Null when none does. @param {Text} text */
+function drawerOf(text) {
+  const parent = parentOf(text);
+  if (!parent || !childrenOf(parent).includes(text) || !isVisible(parent)) return null;
+  return lineOf(parent).find(each => each.localName !== 'slot') ?? null;
+}
 
 /** The innermost visible elements that show the text, each with its tier. @type {(wanted: string) => { element: Element, tier: number }[]} */
 export function elementsShowing(wanted) {
@@ -35,15 +37,21 @@ export function elementsShowing(wanted) {
   );
   /** @type {Set<Element | null>} */
   const outer = new Set(holders.map(element => element.parentElement));
-  const hasOwn = (/** @type {Element} */ element) =>
-    [...element.childNodes].some(child => child instanceof Text && fold(child.data).includes(needle));
   return holders
-    .filter(element => (!outer.has(element) || hasOwn(element)) && isVisible(element))
-    .map(element => {
-      const own = [...element.childNodes].map(child =>
-        child instanceof Text ? tierOf(squeeze(child.data)) : NO_MATCH,
+    .flatMap(holder => {
+      const own = [...holder.childNodes].flatMap(child =>
+        child instanceof Text && fold(child.data).includes(needle) ? [child] : [],
       );
-      return { element, tier: Math.min(tierOf(squeeze(flatText(element))), ...own) };
+      if (!own.length)
+        return outer.has(holder) || !isVisible(holder)
+          ? []
+          : { element: holder, tier: tierOf(squeeze(flatText(holder))) };
+      return own.flatMap(text => {
+        const element = drawerOf(text);
+        return element
+          ? { element, tier: Math.min(tierOf(squeeze(flatText(element))), tierOf(squeeze(text.data))) }
+          : [];
+      });
     })
     .filter(({ tier }) => tier !== NO_MATCH);
 }
