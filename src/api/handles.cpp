@@ -75,7 +75,7 @@ Task<> read_back(Turn& turn, wire::Report& report) {
   try {
     const ElementState now = co_await turn.page->inspect(report.targets.front().ref, progress);
     if (toggled != nullptr ? now.is_checked != toggled->is_checked : now.value && now.value != selected->value)
-      report.error.emplace(Code::mismatch, "{}, but once the dialog was answered it was not so", report.line);
+      report.error = Error(Code::mismatch, "{}, but once the dialog was answered it was not so", report.line);
   } catch (const Error& error) {
     if (error.code() != Code::stale) report.error = error;
   }

@@ -24,8 +24,9 @@ Task<> cancel_press(View view, MouseEvent press, io::Loop& loop) {
 
 Action::~Action() {
   const Tab& tab = *view.tab();
-  if (tab.is_closed || tab.fault) return;
   try {
+    if (const auto opener = opener_of(view)) opener->tell_all(runtime::EndAction());
+    if (tab.is_closed || tab.fault) return;
     if (held_) {
       view.state().tidying.start(cancel_press(view, *held_, progress.limit().loop()));
     } else if (!tab.dialog) {  // Behind a dialog, the action goes on when that is answered.
@@ -40,6 +41,7 @@ void Action::begin(const DocumentPtr& begun, bool guards) {
   view.scene().begin_action();
   baseline_ = Baseline(view);
   view.tell_all(runtime::BeginAction{guards}, begun);
+  if (const auto opener = opener_of(view)) opener->tell_all(runtime::BeginAction{false});
 }
 
 Task<> Action::mouse(std::vector<MouseEvent> events) {

@@ -39,6 +39,8 @@ class Settler {
       if (watched.tab()->dialog) break;
       if (!new_popup(view)) unsettled.pop_back();
     }
+    // A popup that closes itself has usually handed its result to its opener.
+    if (const auto opener = view.tab()->is_closed ? opener_of(view) : std::nullopt) co_await settle_tab(*opener);
     co_return verdict_;
   }
 
@@ -155,6 +157,13 @@ Baseline::Baseline(const View& view)
   for (const auto& frame : view.tab()->frames()) {
     if (frame->is_navigating) navigations.emplace(frame->id, frame->destination);
   }
+}
+
+std::optional<View> opener_of(const View& view) {
+  for (const TabPtr& tab : view.scene().tabs()) {
+    if (tab->number == view.tab()->opener && !tab->dialog && !tab->fault) return View(view.state(), tab);
+  }
+  return std::nullopt;
 }
 
 Task<Verdict> settle(View view, const Baseline& baseline, int frames, Progress& progress) {

@@ -21,4 +21,7 @@ struct Baseline {
 /// a navigation does not commit.
 Task<runtime::Verdict> settle(View view, const Baseline& baseline, int frames, Progress& progress);
 
+/// The tab whose page opened this one, while it can answer.
+std::optional<View> opener_of(const View& view);
+
 }  // namespace tiller::web

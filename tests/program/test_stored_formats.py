@@ -18,4 +18,4 @@ def test_the_first_releases_cache_replays_with_the_same_effects(run, wiki):
         Check that the value of "Note" is "no bag"
     """
     )
-    assert "00417" in run("run", "-f", "-", "--frozen", stdin=steps, TILLER_BASE_URL=wiki)
+    assert "00417" in run("run", "-f", "-", "--frozen", "--json", stdin=steps, TILLER_BASE_URL=wiki)
