@@ -55,7 +55,7 @@ void LocatorAssertions::to_have_value(const std::string& value, const CallOption
 }
 void LocatorAssertions::to_have_attribute(const std::string& name, const std::string& value,
                                           const CallOptions& options) const {
-  Access::check(*this, condition::Attribute{locator_of(locator_), name, value}, options);
+  Access::check(*this, condition::Attribute{locator_of(locator_), name, condition::Text{value, true}}, options);
 }
 
 void PageAssertions::to_have_url(const std::string& url, const CallOptions& options) const {

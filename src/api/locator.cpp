@@ -34,6 +34,7 @@ const core::Locator& on_same_page(const Target& own, const Locator& other) {
 }
 
 Task<Matches> find_now(Turn& turn, FindOptions options) {
+  options.is_for_check = true;
   core::Locator locator = turn.target.locator;
   core::for_each_text(locator, [&](std::string& text) { text = turn.driver.secrets().expand(text); });
   core::Progress progress = turn.driver.reading_progress(turn.deadline);

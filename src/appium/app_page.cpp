@@ -54,7 +54,10 @@ class AppPage final : public core::Page {
 
   Task<Matches> find(const core::Locator& locator, FindOptions options, Progress& progress) override {
     co_await look(progress);
-    co_return find_on(screen_, locator, options);
+    Matches matches = find_on(screen_, locator, options);
+    if (locator.query() != nullptr && locator.query()->matching == core::Matching::described)
+      matches.doubt = "those words may only describe it; put its name in quotation marks";
+    co_return matches;
   }
 
   Task<std::vector<Match>> nearest(const core::Query& query, Progress& /*progress*/) override {

@@ -22,6 +22,7 @@ struct FieldWalker {
   void walk(std::string& text) const {
     if (on_text) on_text(text);
   }
+  void walk(condition::Text& wanted) const { walk(wanted.text); }
   void walk(std::pair<std::string, std::string>& header) const { walk(header.second); }
   void walk(Json& json) {
     if (json.is_string()) walk(json.get_ref<std::string&>());
@@ -59,7 +60,7 @@ struct FieldWalker {
     std::visit(
         [&](auto& test) {
           if constexpr (requires { test.target; }) walk(test.target);
-          if constexpr (requires { test.wanted; }) walk(test.wanted.text);
+          if constexpr (requires { test.wanted; }) walk(test.wanted);
           if constexpr (requires { test.texts; }) walk(test.texts);
           if constexpr (requires { test.value; }) walk(test.value);
           if constexpr (requires { test.path; }) walk(test.path);

@@ -14,6 +14,11 @@ struct Text {
 
 struct PageText {
   Text wanted;
+  bool counts_names = false;  ///< A visible element of that name will do, such as a button that shows only an icon.
+};
+/// The page shows each text after the one before.
+struct Order {
+  std::vector<std::string> texts;
 };
 struct Title {
   Text wanted;
@@ -47,6 +52,15 @@ struct ElementTexts {
   core::Locator target;
   std::vector<std::string> texts;
 };
+/// Each item or row of a list or table, in order, is that text or has it as one whole line or cell.
+struct ItemTexts {
+  core::Locator target;
+  std::vector<std::string> texts;
+};
+struct ItemCount {
+  core::Locator target;
+  int count = 0;
+};
 struct Value {
   core::Locator target;
   std::string value;
@@ -54,12 +68,40 @@ struct Value {
 struct Attribute {
   core::Locator target;
   std::string name;
-  std::string value;
+  std::optional<Text> wanted;  ///< Without it, any value will do. A part of `class` is one whole class.
 };
 struct LooksLike {
   std::optional<core::Locator> target;
   std::string baseline;
   double tolerance = 0;
+};
+
+struct Stored {
+  core::Storage area;
+  std::string key;
+  std::optional<Text> wanted;
+};
+/// Without `wanted`, the script must give true.
+struct ScriptValue {
+  std::string script;
+  std::optional<Text> wanted;
+};
+struct ConsoleErrors {
+  int count = 0;
+};
+struct PageStatus {
+  int status = 0;
+};
+/// The context's pages made a request whose address has this path or part, or fits this pattern.
+struct Requested {
+  std::string path;
+  std::string method;
+  std::optional<int> count;
+};
+/// `path` is the file's name, in which * is any run of characters. `wanted` is about the newest such file.
+struct Downloaded {
+  std::string path;
+  std::optional<Text> wanted;
 };
 
 // These are about the answer to the last http_request.
@@ -82,8 +124,9 @@ struct FieldValue {
   std::string value;
 };
 
-using Any = std::variant<PageText, Title, Url, Presence, Count, InState, ElementText, ElementTexts, Value, Attribute,
-                         LooksLike, Status, FieldExists, FieldText, FieldCount, FieldValue>;
+using Any = std::variant<PageText, Order, Title, Url, Presence, Count, InState, ElementText, ElementTexts, ItemTexts,
+                         ItemCount, Value, Attribute, Stored, ScriptValue, ConsoleErrors, PageStatus, Requested,
+                         Downloaded, LooksLike, Status, FieldExists, FieldText, FieldCount, FieldValue>;
 
 }  // namespace tiller::condition
 

@@ -10,10 +10,11 @@ namespace tiller::core {
 
 /// How closely a name must fit. In each of them only the best matches count.
 enum class Matching : std::uint8_t {
-  lenient,   ///< As people speak: a link may stand in for a button that is not there.
-  strict,    ///< The role as given. The name may differ in letter case and decoration.
-  exact,     ///< The role and the name as given.
-  recorded,  ///< As the replay cache stores it: the role and label of a snapshot's node, and one of its Scopes.
+  lenient,    ///< As people speak: a link may stand in for a button that is not there.
+  strict,     ///< The role as given. The name may differ in letter case and decoration.
+  exact,      ///< The role and the name as given.
+  recorded,   ///< As the replay cache stores it: the role and label of a snapshot's node, and one of its Scopes.
+  described,  ///< As `lenient`, for words that may describe an element rather than name it. No match proves nothing.
 };
 
 /// Finds elements in the page, or inside those of the step before.

@@ -22,6 +22,7 @@ struct Environment {
   io::HttpClient& http;
   std::vector<Exchange> exchanges;
   std::optional<PictureFrame> last_picture;
+  std::vector<event::DownloadEnded> downloads;  ///< The latest that were saved, oldest first.
 };
 
 Timeouts usual_timeouts(Platform platform);
@@ -83,6 +84,7 @@ Task<> attempt(Operation& operation, const command::SavePdf& command);
 
 Task<> attempt(Operation& operation, const command::Expect& command);
 Task<> attempt(Operation& operation, const command::WaitFor& command);
+Task<> attempt(Operation& operation, const command::Pause& command);
 
 Task<> attempt(Operation& operation, const command::HttpRequest& command);
 Task<> attempt(Operation& operation, const command::MockRoute& command);

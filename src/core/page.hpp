@@ -63,6 +63,9 @@ class BrowserPage : public Page {
 
   /// The number of the tab whose page opened this one, or 0.
   [[nodiscard]] virtual int opener() const = 0;
+  /// Of the response that brought the document; 0 when there was none.
+  [[nodiscard]] virtual int status() const = 0;
+  virtual Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) = 0;
   virtual Task<std::string> title(Progress& progress) = 0;
   virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;
   virtual Task<Node> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) = 0;

@@ -21,6 +21,7 @@ struct Finding {
   std::optional<Node> element;      ///< The one that was looked at.
   std::optional<std::string> seen;  ///< The text, value or address; nothing when there is none.
   bool is_secret = false;           ///< Then `seen` is withheld.
+  bool is_in_field = false;         ///< A text that was not shown is the content of a field.
   double number = 0;                ///< The count, the status, or the share of pixels that differ.
   std::vector<std::string> texts;
 };
@@ -85,6 +86,9 @@ struct Read {
 struct Checked {
   std::vector<core::Finding> findings;
 };
+struct Paused {
+  Millis duration;
+};
 struct Evaluated {
   Json value;
 };
@@ -135,9 +139,9 @@ struct BrowserStarted {
 struct SessionClosed {};
 
 using Any = std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, Toggled, Pressed,
-                         Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Evaluated,
-                         PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed, StateMoved,
-                         TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed>;
+                         Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Paused,
+                         Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed,
+                         StateMoved, TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed>;
 
 }  // namespace tiller::outcome
 

@@ -86,8 +86,9 @@ struct FindOptions {
   static constexpr std::size_t all = std::numeric_limits<int>::max();
 
   bool includes_hidden = false;
-  std::size_t most = 8;     ///< How many to list. With `all` they are in the page's order across frames too.
-  bool with_texts = false;  ///< Each one's `context` is its own text.
+  std::size_t most = 8;       ///< How many to list. With `all` they are in the page's order across frames too.
+  bool with_texts = false;    ///< Each one's `context` is its own text.
+  bool is_for_check = false;  ///< What is transparent does not count, and what is behind a modal does.
 };
 
 /// The texts that can narrow a recorded locator to an element: the names in its row, or else of its sections.
@@ -104,7 +105,9 @@ struct Match {
 struct Matches {
   std::vector<Match> first;  ///< The first few, in the page's order.
   std::size_t count = 0;
-  std::size_t hidden = 0;  ///< Elements that would match if they were visible.
+  std::size_t hidden = 0;    ///< Elements that would match if they were visible.
+  std::string doubt;         ///< Why having no match does not show that the element is absent, if it does not.
+  bool lacks_frame = false;  ///< A frame that shows could not be searched.
 };
 
 struct Handle {
@@ -116,6 +119,8 @@ struct Handle {
 struct ShownText {
   std::string written;
   std::string drawn;
+  std::string in_fields;     ///< What has been typed into its editable fields, which is no part of the other two.
+  bool lacks_frame = false;  ///< A frame that shows in it was not read.
 
   [[nodiscard]] const std::string& as_drawn() const { return drawn.empty() ? written : drawn; }
 };
@@ -171,6 +176,9 @@ struct TabInfo {
   std::string url;
   std::string title;
 };
+
+/// A context's logs of requests and of console messages each keep this many.
+constexpr std::size_t most_logged = 500;
 
 struct NetworkEntry {
   std::string method;

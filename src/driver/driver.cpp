@@ -49,9 +49,18 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
   if (!context_) {
     context_ = co_await platforms_.open(options().context, deadline);
     loss_was_told_ = false;
-    listening_ = context_->events().subscribe([this](const core::Event& event) { events_.add(event); });
+    listening_ = context_->events().subscribe([this](const core::Event& event) { note(event); });
   }
   co_return context_.get();
+}
+
+void Driver::note(const core::Event& event) {
+  events_.add(event);
+  const auto* download = event.as<event::DownloadEnded>();
+  if (download == nullptr || download->how != event::DownloadEnded::How::saved) return;
+  auto& kept = environment_.downloads;
+  if (kept.size() == most_logged) kept.erase(kept.begin());
+  kept.push_back(*download);
 }
 
 Task<core::PagePtr> Driver::page(const Deadline& deadline, bool starts_afresh) {

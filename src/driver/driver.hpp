@@ -71,6 +71,7 @@ class Driver {
   Task<> follow_tabs(core::Progress& progress);
   Task<> save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop);
   void redact(Snapshot& page) const;
+  void note(const core::Event& event);
 
   // driver_commands.cpp
   Task<> perform(core::Operation& operation, const command::ListTabs& command);

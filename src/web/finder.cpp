@@ -43,6 +43,7 @@ class Search {
       if (counts || shown_.empty()) shown_.push_back(document);
     }
     for (const DocumentPtr& document : shown_) branches_.push_back({document});
+    answered_ = shown_;
 
     for (const Locator::Step& step : locator.steps) {
       const bool is_first = &step == locator.steps.data();
@@ -86,14 +87,16 @@ class Search {
   Task<> look(std::size_t most) {
     std::vector<PendingCall> calls;
     for (const Branch& branch : branches_)
-      calls.push_back(view_.post(branch.document,
-                                 runtime::Find{branch.steps, options_.includes_hidden, most, options_.with_texts}));
+      calls.push_back(view_.post(branch.document, runtime::Find{branch.steps, options_.includes_hidden, most,
+                                                                options_.with_texts, options_.is_for_check}));
     auto answers = co_await view_.gather<runtime::Found>(std::move(calls), child_frame_timeout, progress_.for_answer());
     double best = std::numeric_limits<double>::max();
     for (Branch& branch : branches_) {
       const auto answer = std::ranges::find(answers, branch.document, &Answer<runtime::Found>::document);
       branch.found = answer == answers.end() ? runtime::Found() : std::move(answer->value);
       hidden_ += branch.found.hidden;
+      if (answer == answers.end()) std::erase(answered_, branch.document);
+      if (branch.document == shown_.front()) doubt_ = branch.found.doubt;
       if (branch.found.count > 0) best = std::min(best, branch.found.tier);
     }
     std::erase_if(branches_,
@@ -185,7 +188,8 @@ class Search {
   }
 
   Task<Matches> collect() {
-    Matches matches{.hidden = hidden_};
+    Matches matches{.hidden = hidden_, .doubt = doubt_};
+    if (options_.is_for_check) matches.lacks_frame = co_await has_unread_frame(view_, answered_, progress_);
     std::vector<Stretch> order;
     for (const Branch& branch : branches_) {
       matches.count += branch.found.count;
@@ -208,8 +212,10 @@ class Search {
   FindOptions options_;
   Progress& progress_;
   std::vector<DocumentPtr> shown_;
+  std::vector<DocumentPtr> answered_;
   std::vector<Branch> branches_;
   std::size_t hidden_ = 0;
+  std::string doubt_;
 };
 
 }  // namespace

@@ -34,4 +34,14 @@ Task<bool> is_shown(const View& view, FramePtr frame, Progress& progress) {
   co_return frame != nullptr;
 }
 
+Task<bool> has_unread_frame(const View& view, std::vector<DocumentPtr> answered, Progress& progress) {
+  for (const FramePtr& frame : view.tab()->frames()) {
+    const bool is_empty = frame->url.empty() || frame->url == "about:blank";
+    if (std::ranges::count(answered, frame->document) > 0 || (is_empty && frame->is_navigating)) continue;
+    const bool counts = co_await is_shown(view, frame, progress);
+    if (counts) co_return true;
+  }
+  co_return false;
+}
+
 }  // namespace tiller::web

@@ -11,6 +11,9 @@ Task<> reveal_closed_roots(const View& view, Progress& progress);
 /// Whether the frame, and each one around it, is visible and not behind a modal.
 Task<bool> is_shown(const View& view, FramePtr frame, Progress& progress);
 
+/// Whether some frame shows a page, and its document is not among those that `answered`.
+Task<bool> has_unread_frame(const View& view, std::vector<DocumentPtr> answered, Progress& progress);
+
 /// As View::ask_all, less the frames that are hidden.
 template <class Method>
 Task<std::vector<Answer<typename Method::Result>>> ask_shown(const View& view, const Method& method,

@@ -152,10 +152,14 @@ Task<ShownText> Reader::text(Progress& progress) {
   const runtime::PageText asking;
   const auto answers = co_await ask_shown(view_, asking, progress);
   ShownText all;
+  std::vector<DocumentPtr> answered;
   for (const auto& [document, part] : answers) {
+    answered.push_back(document);
+    all.in_fields += part.in_fields + "\n";
     all.written += part.written + "\n";
     if (!part.drawn.empty()) all.drawn += part.drawn + "\n";
   }
+  all.lacks_frame = co_await has_unread_frame(view_, std::move(answered), progress);
   co_return all;
 }
 

@@ -25,7 +25,7 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");
   awaited_so_far_ += is_awaited ? 1 : 0;
   requests_.push_back({.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
-  if (requests_.size() > max_entries) requests_.pop_front();
+  if (requests_.size() > most_logged) requests_.pop_front();
 }
 
 const Traffic::Request* Traffic::answer(const std::string& id, int status) {
@@ -62,7 +62,10 @@ void Traffic::begin_action() {
 void Traffic::log(event::ConsoleMessage entry) {
   entry.text = text::shorten(entry.text, max_text);
   console_.push_back(std::move(entry));
-  if (console_.size() > max_entries) console_.pop_front();
+  if (console_.size() <= most_logged) return;
+  // Chatter must not push out the error that a check would ask about.
+  const auto chatter = std::ranges::find_if(console_, [](const auto& each) { return each.level != "error"; });
+  console_.erase(chatter == console_.end() ? console_.begin() : chatter);
 }
 
 bool Traffic::is_fetching_document(const std::string& frame) const {

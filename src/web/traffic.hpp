@@ -9,7 +9,6 @@ namespace tiller::web {
 
 class Traffic {
  public:
-  static constexpr std::size_t max_entries = 500;
   static constexpr std::size_t max_text = 4000;
 
   struct Request {

@@ -99,6 +99,12 @@ Task<std::string> WebPage::title(Progress& progress) {
   co_return answers.front().value;
 }
 
+Task<std::optional<std::string>> WebPage::stored(bool in_session, std::string key, Progress& progress) {
+  const DocumentPtr main = co_await view_.main_document(progress.for_answer());
+  const runtime::Stored asking{in_session, std::move(key)};
+  co_return co_await view_.ask(main, asking, progress);
+}
+
 Task<std::optional<std::string>> WebPage::attribute(Ref ref, std::string name, Progress& progress) {
   const Place place = view_.place_of(ref);
   return view_.ask(place.document, runtime::AttributeOf{place.id, std::move(name)}, progress);

@@ -15,6 +15,7 @@ class WebPage final : public core::BrowserPage {
 
   [[nodiscard]] int number() const override { return tab()->number; }
   [[nodiscard]] int opener() const override { return tab()->opener; }
+  [[nodiscard]] int status() const override { return tab()->main->status; }
   [[nodiscard]] std::string url() const override { return tab()->main->url; }
   [[nodiscard]] bool is_closed() const override { return tab()->is_closed && !tab()->is_being_replaced; }
   [[nodiscard]] std::optional<core::Dialog> dialog() const override { return tab()->dialog; }
@@ -27,6 +28,7 @@ class WebPage final : public core::BrowserPage {
   Task<Scopes> scopes_of(Ref ref, Progress& progress) override;
   Task<ShownText> text(Progress& progress) override;
   Task<std::string> title(Progress& progress) override;
+  Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) override;
   Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) override;
   Task<Capture> capture(const CaptureRequest& request, Progress& progress) override;
   Task<std::string> print_pdf(Progress& progress) override;

@@ -12,6 +12,10 @@ namespace {
 
 using namespace condition;
 
+constexpr const char* only_in_field =
+    "that is only what a field holds, which is not text of the page; to check a field, say: the value of FIELD is "
+    "\"…\"";
+
 /// "SUBJECT to PREDICATE", and what was there instead.
 struct Wording {
   std::string subject;
@@ -55,7 +59,51 @@ Wording wording_of(const core::Finding& finding) {
   const auto field = [](const std::string& path) { return "the response's " + quote(path); };
   return std::visit<Wording>(
       Overloaded{
+          [&](const Order& test) {
+            return Wording{"the page", "show in order " + listed(test.texts), "the order is " + listed(finding.texts)};
+          },
+          [&](const ItemTexts& test) {
+            return Wording{describe(test.target), "have the items " + listed(test.texts),
+                           "they are " + listed(finding.texts)};
+          },
+          [&](const ItemCount& test) {
+            return Wording{describe(test.target), "have " + text::counted(static_cast<std::size_t>(test.count), "item"),
+                           fmt::format("it has {}: {}", finding.number, listed(finding.texts))};
+          },
+          [&](const Stored& test) {
+            const std::string area =
+                test.area == core::Storage::cookie ? "the cookie" : fmt::format("{} storage's", name_of(test.area));
+            return Wording{area + " " + quote(test.key), test.wanted ? compared("contain", *test.wanted) : "exist",
+                           finding.is_secret ? ""
+                           : finding.seen    ? "it is " + seen
+                                             : "it does not"};
+          },
+          [&](const ScriptValue& test) {
+            return Wording{"the script's value", test.wanted ? compared("contain", *test.wanted) : "be true",
+                           "it is " + seen};
+          },
+          [&](const ConsoleErrors& test) {
+            return Wording{"the console", "have " + text::counted(static_cast<std::size_t>(test.count), "error"),
+                           "its errors are " + listed(finding.texts)};
+          },
+          [&](const PageStatus& test) {
+            return Wording{"the page's status", fmt::format("be {}", test.status),
+                           fmt::format("it is {}", finding.number)};
+          },
+          [&](const Requested& test) {
+            return Wording{fmt::format("a {}{}request to {}", text::upper(test.method), test.method.empty() ? "" : " ",
+                                       quote(test.path)),
+                           test.count ? "have been sent " + text::counted(static_cast<std::size_t>(*test.count), "time")
+                                      : "have been sent",
+                           "those to that address are " + listed(finding.texts)};
+          },
+          [&](const Downloaded& test) {
+            if (test.wanted)
+              return Wording{"the download " + quote(test.path), compared("contain", *test.wanted), "it holds " + seen};
+            return Wording{quote(test.path), "have been downloaded", "the downloads are " + listed(finding.texts)};
+          },
           [&](const PageText& test) {
+            if (finding.is_in_field) return Wording{"the page", compared("show", test.wanted), only_in_field};
             return Wording{
                 "the page", compared("show", test.wanted),
                 finding.seen && !finding.condition.negated ? closest_line(*finding.seen, test.wanted.text) : ""};
@@ -71,7 +119,11 @@ Wording wording_of(const core::Finding& finding) {
           [&](const InState& test) {
             return Wording{element, fmt::format("be {}", name_of(test.state)), "it is " + describe(*finding.element)};
           },
-          [&](const ElementText& test) { return Wording{element, compared("show", test.wanted), "it shows " + seen}; },
+          [&](const ElementText& test) {
+            if (finding.is_secret) return Wording{element, "show the text given"};
+            return Wording{element, compared("show", test.wanted),
+                           finding.is_in_field ? only_in_field : "it shows " + seen};
+          },
           [&](const ElementTexts& test) {
             return Wording{describe(test.target), "have the texts " + listed(test.texts),
                            "they are " + listed(finding.texts)};
@@ -81,7 +133,9 @@ Wording wording_of(const core::Finding& finding) {
             return Wording{element, "have the value " + quote(test.value), "its value is " + seen};
           },
           [&](const Attribute& test) {
-            return Wording{element, fmt::format("have {}={}", escape(test.name), quote(test.value)),
+            return Wording{element,
+                           "have the attribute " + escape(test.name) +
+                               (test.wanted ? ", and that to " + compared("contain", *test.wanted) : ""),
                            finding.seen ? "it is " + seen : "it has no such attribute"};
           },
           [&](const LooksLike& test) {

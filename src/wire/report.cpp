@@ -66,6 +66,7 @@ class OutcomeWriter {
     say(fmt::format("set the viewport to {} by {}", done.width, done.height));
   }
 
+  void operator()(const Paused& done) const { say(fmt::format("paused for {} ms", done.duration.count())); }
   void operator()(const Found& done) const { say(acted("found"), fmt::format("e{}", done.element.node.ref)); }
   void operator()(const Read& done) const {
     const Node& node = report_.targets.at(0);

@@ -1,6 +1,7 @@
 #include "wire/targets.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "io/overloaded.hpp"
 #include "io/text.hpp"
@@ -29,7 +30,9 @@ void split_role(Query& query) {
 }
 
 std::string describe_query(const Query& query) {
-  const std::string role = query.value == "any" || query.value == "control" ? "element" : query.value;
+  static const std::map<std::string, std::string> nouns{
+      {"any", "element"}, {"control", "element"}, {"labelled", "value"}, {"entry", "row"}, {"collection", "list"}};
+  const std::string role = nouns.contains(query.value) ? nouns.at(query.value) : query.value;
   std::string text = query.by != Strategy::role ? role_value(name_of(query.by), query.value)
                      : query.name               ? role_value(role, *query.name)
                                                 : role;
@@ -69,6 +72,12 @@ std::optional<Locator> read_target(const Json& operation, const TargetFields& fi
   return locator.then(Locator::Nth{place > 0 ? place - 1 : place});
 }
 
+bool can_write(const Locator& target) {
+  const bool has_nth = std::holds_alternative<Locator::Nth>(target.steps.back());
+  return target.ref() != 0 ||
+         (std::holds_alternative<Query>(target.steps.at(0)) && target.steps.size() == (has_nth ? 2 : 1));
+}
+
 void write_target(const Locator& target, const TargetFields& fields, Json& operation) {
   if (target.ref() != 0) {
     operation[fields.ref] = describe(target);
@@ -76,7 +85,7 @@ void write_target(const Locator& target, const TargetFields& fields, Json& opera
   }
   const auto* query = std::get_if<Query>(&target.steps.at(0));
   const auto* nth = std::get_if<Locator::Nth>(&target.steps.back());
-  if (query == nullptr || target.steps.size() > (nth == nullptr ? 1 : 2))
+  if (!can_write(target))
     throw Error(Code::unsupported, "{} cannot be written as an operation's target", describe(target));
   operation[fields.by] = name_of(query->by);
   operation[fields.value] = written_value(*query);

@@ -18,6 +18,8 @@ constexpr TargetFields second_target{"targetRef", "targetBy", "targetValue", "ta
 
 /// Nothing when the operation has none of those fields. Throws `invalid`.
 std::optional<core::Locator> read_target(const Json& operation, const TargetFields& fields);
+/// False for what those fields cannot say, such as one locator inside another.
+bool can_write(const core::Locator& target);
 void write_target(const core::Locator& target, const TargetFields& fields, Json& operation);
 
 /// A locator as an operation's `by` and `value` make it. Throws `invalid`.

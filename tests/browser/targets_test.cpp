@@ -119,7 +119,7 @@ TEST_F(Targets, AreNarrowedByTheirPlaceInThePageAcrossFrames) {
 TEST_F(Targets, ACheckTestsEachOfItsConditions) {
   open("<ul><li>Tea<li>Jam</ul><button>Pay</button>");
   const std::string items = "'by':'css','value':'li','count':2,";
-  EXPECT_THAT(expect(items + "'text':'Tea','title':'Test'"), Not(HasSubstr("mismatch")));
+  EXPECT_THAT(expect(items + "'state':'enabled','title':'Test'"), StartsWith("found"));
   for (const auto* wrong : {"'text':'Coffee'", "'state':'disabled'", "'url':'/done'", "'title':'Other'"})
     EXPECT_THAT(expect(items + wrong), StartsWith("mismatch:")) << wrong;
   for (const auto* state : {"'state':'unchecked'", "'state':'checked','not':true"})

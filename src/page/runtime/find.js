@@ -1,7 +1,8 @@
 // Finds the elements that one query of a locator matches.
 import { lineOf, queryAll, referencedBy, squeeze } from './dom.js';
 import { textBefore } from './hints.js';
-import { DECORATED, LOOSE, NO_MATCH, PARTIAL, likeness, matcherFor } from './match.js';
+import { isKind, ofKind, valuesLabelled } from './kinds.js';
+import { DECORATED, LOOSE, NO_MATCH, PARTIAL, likeness, matcherFor, nameMatcherFor } from './match.js';
 import { labelsOf } from './names.js';
 import { encode, everyNode } from './node.js';
 import { Failure } from './obstacle.js';
@@ -118,7 +119,7 @@ function byRole(nodes, role, name, isLenient) {
     throw new Failure('invalid', `${JSON.stringify(role)} is no role that a snapshot shows`);
   const fitting = nodes.filter(isLoose ? LOOSE_ROLES[role] : node => node.role === role && node.element);
   if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
-  const tierOf = matcherFor(name);
+  const tierOf = ROW_ROLES.has(role) ? matcherFor(name) : nameMatcherFor(name);
   // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
   const mayBePart = role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role);
   const worst = mayBePart ? PARTIAL : DECORATED;
@@ -161,12 +162,20 @@ function byRole(nodes, role, name, isLenient) {
   return matches;
 }
 
+/** A field of that name, or else a value beside that label. @type {(nodes: TreeNode[], label: string) => Match[]} */
+function byLabelOfValue(nodes, label) {
+  const fields = byRole(nodes, 'field', label, false);
+  return fields.length ? fields : valuesLabelled(label).map(element => ({ element, tier: 0 }));
+}
+
 /** @type {(query: Query, nodes: TreeNode[], includeHidden: boolean, scopes: Element[] | null) => Match[]} */
-function candidatesOf({ by, value, name, matching }, nodes, includeHidden, scopes) {
-  const tierOf = matcherFor(value);
+function candidatesOf({ by, value, name, within, matching }, nodes, includeHidden, scopes) {
+  const tierOf = by === 'label' ? nameMatcherFor(value) : matcherFor(value);
   switch (by) {
     case 'role':
-      return byRole(nodes, value, name, matching === 'lenient');
+      if (isKind(value)) return ofKind(value, within || name || '', nodes).map(element => ({ element, tier: 0 }));
+      if (value === 'labelled') return byLabelOfValue(nodes, name ?? '');
+      return byRole(nodes, value, name, matching === 'lenient' || matching === 'described');
     case 'text': {
       const buttons = queryAll('input[type=submit], input[type=button], input[type=reset]').filter(isVisible);
       return [
@@ -209,6 +218,17 @@ function withoutWrappers(elements) {
   return elements.filter(element => !wrappers.has(element));
 }
 
+/** A nested list's items are not the outer list's. @type {(matches: Match[]) => Match[]} */
+function outermost(matches) {
+  const all = new Set(matches.map(({ element }) => element));
+  return matches.filter(
+    ({ element }) =>
+      !lineOf(element)
+        .slice(1)
+        .some(each => all.has(each)),
+  );
+}
+
 /** `has` asks one query of every row, so its candidates are found once. @type {WeakMap<Query, Map<Element, Match[]>>} */
 const candidatesByHolder = new WeakMap();
 
@@ -249,7 +269,9 @@ export function matchesOf(query, view, includeHidden, scopes) {
     const tops = new Set(view.nodes.map(node => node.element));
     matches = matches.filter(({ element }) => lineOf(element).some(each => tops.has(each)));
   }
-  if (query.within) {
+  const isOfKind = query.by === 'role' && isKind(query.value);
+  if (isOfKind && !query.within) matches = outermost(matches);
+  if (query.within && !isOfKind) {
     const inside = new Set(
       narrowWithin(
         matches.map(({ element }) => element),

@@ -2,17 +2,21 @@
 import { childrenOf, lineOf, queryAll } from './dom.js';
 import { matchesOf } from './find.js';
 import { elementOf } from './ids.js';
+import { doubtAbout, notePassingKinds } from './kinds.js';
 import { NO_MATCH, fold, hasWords } from './match.js';
 import { encode } from './node.js';
 import { textsShownIn } from './text.js';
-import { describe } from './tree.js';
+import { describe, refresh } from './tree.js';
 import { currentView } from './view.js';
+import { meetsTheEye } from './visibility.js';
 import { contextOf } from './within.js';
 
 /** @typedef {import('runtime').Step} Step */
-/** @typedef {{ elements: Element[], tier: number, hidden: number }} Selection */
+/** @typedef {{ elements: Element[], tier: number, hidden: number, doubt?: string }} Selection */
 
 const MOST_IN_ANY_ORDER = 8;
+
+const wholePage = () => ({ modal: null, nodes: refresh('mutated') });
 
 /** As they are drawn: a shadow root's content stands where its host does. @type {(elements: Element[]) => Element[]} */
 function inPageOrder(elements) {
@@ -35,7 +39,8 @@ const showWords = (elements, wanted) =>
 
 /** @type {(elements: Element[], steps: Step[], view: ReturnType<typeof currentView>) => boolean[]} */
 function holdMatches(elements, steps, view) {
-  return elements.map(element => select(steps, view, false, [element]).elements.length > 0);
+  const page = view.modal ? wholePage() : view;
+  return elements.map(element => select(steps, page, false, [element]).elements.length > 0);
 }
 
 /**
@@ -55,6 +60,7 @@ function select(steps, view, includesHidden, scopes) {
       found.elements = step.id ? [elementOf(step.id)] : [];
     } else if (step.query) {
       found = matchesOf(step.query, view, includesHidden && step === lastQuery, step === steps[0] ? scopes : elements);
+      found.doubt = doubtAbout(step.query, found.elements.length > 0);
     } else if (step.nth !== null) {
       const one = inPageOrder(elements).at(step.nth);
       found = { ...found, elements: one ? [one] : [], hidden: 0 };
@@ -67,8 +73,15 @@ function select(steps, view, includesHidden, scopes) {
 }
 
 /** @type {import('runtime').Methods['find']} */
-export function find({ steps, includesHidden, most, withTexts }) {
-  const { elements, tier, hidden } = select(steps, currentView('changed'), includesHidden, null);
+export function find({ steps, includesHidden, most, withTexts, isForCheck }) {
+  notePassingKinds();
+  const view = currentView('changed');
+  let found = select(steps, view, includesHidden, null);
+  // What a modal covers cannot be used, but has not gone.
+  if (isForCheck && view.modal && !found.elements.length)
+    found = select(structuredClone(steps), wholePage(), includesHidden, null);
+  const { tier, hidden, doubt = '' } = found;
+  const elements = isForCheck ? found.elements.filter(meetsTheEye) : found.elements;
   const isList = most > MOST_IN_ANY_ORDER;
   const listed = (isList ? inPageOrder(elements) : elements).slice(0, most);
   const contexts = withTexts
@@ -78,6 +91,7 @@ export function find({ steps, includesHidden, most, withTexts }) {
     tier: elements.length ? tier : NO_MATCH,
     count: elements.length,
     hidden,
+    doubt,
     matches: listed.map((element, at) => ({ node: encode(describe(element), 0), context: contexts[at] })),
   };
 }

@@ -62,6 +62,7 @@ const METHODS = {
   scrollOptions,
   selectOptions,
   settle,
+  stored: ({ inSession, key }) => (inSession ? sessionStorage : localStorage).getItem(key),
   suppressClick,
   title: () => document.title,
   untilChange,

@@ -38,9 +38,44 @@ export function matcherFor(wanted) {
     const other = fold(text);
     if (other === folded) return LOOSE;
     if (!hasWords(other, folded)) return NO_MATCH;
-    return /^[^\p{L}\d]*(\(\d+\))?[^\p{L}\d]*$/u.test(other.replace(folded, '')) && !/^[-+−]$/.test(other[0])
-      ? DECORATED
-      : PARTIAL;
+    const [lead, tail] = textAround(other, folded);
+    // A mark that touches the name is part of it, as in "C++", unless it only ends a sentence.
+    const isSetOff = !/[-+−#]\s*$/.test(lead) && !/^[-+#.,]\S|^[-+#]/.test(tail);
+    return isSetOff && /^[^\p{L}\d]*(\(\d+\))?[^\p{L}\d]*$/u.test(lead + tail) ? DECORATED : PARTIAL;
+  };
+}
+
+/** @type {(text: string, part: string) => [string, string]} */
+function textAround(text, part) {
+  const at = text.indexOf(part);
+  return [text.slice(0, at), text.slice(at + part.length)];
+}
+
+// Words can change a name in any way ("Confirm", "Do not", "Billing"), so only those known to be harmless are allowed.
+/** Words that only address the reader: "Please enter your", "I agree to the". */
+const ADDRESSING =
+  /^(?:(?:please|enter|type|choose|select|pick|your|my|our|a|an|the|i|yes|have|read|and|accept|agree|to|with|subscribe|receive|send|me)\b[\s,]*)*$/;
+/** A remark, a qualifying phrase, or the kind of data: "(optional)", "on this device", "address". */
+const QUALIFYING =
+  /^\s*(?:$|[(,:*–—[]|- |(?:address|number|here|required|optional)$|(?:of|to|for|on|in|by|and|&|or)\s)/;
+const REVERSING = /\b(?:again|confirm\w*|repeat\w*|not|no|never)\b/;
+
+/** Whether a longer name still means `wanted`: "Your email address" does, but "Confirm email" does not. @type {(name: string, wanted: string) => boolean} */
+export function meansTheSame(name, wanted) {
+  const [lead, tail] = textAround(fold(name), fold(wanted));
+  // A verb's object does not make it another verb: "Search products".
+  const isSearch = !lead && fold(wanted) === 'search';
+  return (
+    ADDRESSING.test(lead.replace(/^[^\p{L}\d]+/u, '')) && (isSearch || QUALIFYING.test(tail)) && !REVERSING.test(tail)
+  );
+}
+
+/** As matcherFor, for the name of a control. @type {typeof matcherFor} */
+export function nameMatcherFor(wanted) {
+  const tierOf = matcherFor(wanted);
+  return text => {
+    const tier = tierOf(text);
+    return tier === PARTIAL && !meansTheSame(text ?? '', wanted) ? NO_MATCH : tier;
   };
 }
 

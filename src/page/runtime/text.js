@@ -1,9 +1,9 @@
 // The text that a person sees, which is what checks are about. Names given for screen readers are not part of it.
-import { childrenOf, squeeze } from './dom.js';
+import { childrenOf, lineOf, squeeze } from './dom.js';
 import { forgetStyleSheets, generatedText } from './generated.js';
-import { roleOf, setOf } from './roles.js';
+import { isEditingHost, roleOf, setOf } from './roles.js';
 import { valueOf } from './states.js';
-import { flowsInline, hidesContent } from './visibility.js';
+import { drawsNoLetters, flowsInline, hidesContent, isUnseen } from './visibility.js';
 
 const WITHOUT_TEXT = setOf('iframe frame canvas video audio img');
 
@@ -14,14 +14,24 @@ function transformed(text, transform) {
   return transform === 'capitalize' ? text.replace(/(?<=^|\s)\p{L}/gu, letter => letter.toUpperCase()) : text;
 }
 
-/** @type {(element: Element, into: { written: string, drawn: string }) => void} */
-function gather(element, into) {
+/** What was typed into a field says nothing about what the page made of it. @type {(element: Element) => boolean} */
+const takesTyping = element =>
+  element.matches('input, textarea')
+    ? element.matches(':read-write')
+    : isEditingHost(element) && element !== document.body;
+
+/** @type {(element: Element, into: import('runtime').ShownText, isSubject?: boolean) => void} */
+function gather(element, into, isSubject) {
   const style = getComputedStyle(element);
-  if (WITHOUT_TEXT.has(element.localName) || hidesContent(element, style)) return;
+  if (hidesContent(element, style) || (isUnseen(element, style) && !(isSubject && element.matches('input, select'))))
+    return;
+  into.lacksFrame ||= element.matches('iframe, frame');
+  if (WITHOUT_TEXT.has(element.localName)) return;
   const { visibility, textTransform } = style;
+  const isBlank = visibility !== 'visible' || drawsNoLetters(style);
   /** @param {string} text */
   const add = text => {
-    if (!text || (visibility !== 'visible' && text !== '\n')) return;
+    if (!text || (isBlank && text.trim())) return;
     into.written += text;
     into.drawn += transformed(text, textTransform);
   };
@@ -32,7 +42,9 @@ function gather(element, into) {
         : ' '
       : '\n';
   add(gap);
-  if (element.matches('input, textarea, select')) {
+  if (!isSubject && takesTyping(element)) {
+    into.inFields += `${valueOf(element, roleOf(element)) ?? ''}\n`;
+  } else if (element.matches('input, textarea, select')) {
     const role = roleOf(element);
     add(role === 'button' ? (element.getAttribute('value') ?? '') : (valueOf(element, role) ?? ''));
   } else {
@@ -52,9 +64,12 @@ export function textsShownIn(elements) {
   /** @type {(text: string) => string} */
   const tidy = text => text.split('\n').map(squeeze).filter(Boolean).join('\n');
   return elements.map(element => {
-    const texts = { written: '', drawn: '' };
-    if (element) gather(element, texts);
-    return { written: tidy(texts.written), drawn: texts.drawn === texts.written ? '' : tidy(texts.drawn) };
+    const texts = { written: '', drawn: '', inFields: '', lacksFrame: false };
+    const isInUnseen = lineOf(element)
+      .slice(1)
+      .some(each => isUnseen(each, getComputedStyle(each)));
+    if (element && !isInUnseen) gather(element, texts, true);
+    return { ...texts, written: tidy(texts.written), drawn: texts.drawn === texts.written ? '' : tidy(texts.drawn) };
   });
 }
 

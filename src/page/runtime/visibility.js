@@ -43,6 +43,29 @@ export function isVisible(element) {
   return !lineOf(element).some(each => hidesContent(each, getComputedStyle(each)));
 }
 
+/** It may take clicks or be read aloud, but nobody can see it. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
+export function isUnseen(element, style) {
+  if (style.display === 'contents') return false;
+  if (style.opacity === '0') return true;
+  if (style.transform === 'none' && style.scale === 'none' && !clipsContent(element, style)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  return clipsContent(element, style)
+    ? width <= 1 || height <= 1
+    : !width && !height && element instanceof HTMLElement && element.offsetWidth > 0;
+}
+
+/** @type {(style: CSSStyleDeclaration) => boolean} */
+export const drawsNoLetters = ({ fontSize, color, backgroundClip, textShadow }) =>
+  fontSize === '0px' || (/^rgba\(.*, 0\)$/.test(color) && !backgroundClip.includes('text') && textShadow === 'none');
+
+/** Whether a check may call it visible. Pages often draw a checkbox or an upload over a transparent one. @type {(element: Element) => boolean} */
+export function meetsTheEye(element) {
+  const line = lineOf(element).slice(element.matches('input, select') ? 1 : 0);
+  if (line.some(each => isUnseen(each, getComputedStyle(each)))) return false;
+  const isOnlyText = !element.childElementCount && element.textContent?.trim() && !element.matches('button, a');
+  return !(isOnlyText && drawsNoLetters(getComputedStyle(element)));
+}
+
 /** @type {(style: CSSStyleDeclaration) => boolean} */
 export const flowsInline = ({ display }) =>
   display.startsWith('inline') || display === 'contents' || display.startsWith('ruby');

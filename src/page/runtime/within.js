@@ -10,6 +10,7 @@ import { hidesContent, isVisible } from './visibility.js';
 
 const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const SECTIONS = 'section, fieldset, form, [role=region], [role=group], [role=tabpanel]';
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 
 /** @type {(element: Element) => string} */
@@ -62,14 +63,39 @@ export function bestOf(matches) {
   return matches.filter(({ tier }) => tier === best);
 }
 
-/** Whether `branch` is another row than `own`, rather than another part of the same one. @type {(own: Element, branch: Element) => boolean} */
-function isAnotherRow(own, branch) {
+/** @type {(element: Element) => boolean} */
+const isRow = element => element.matches(ROWS) || entryOf(element)?.node?.role === 'item';
+
+/** Whether `branch` is another row than `own`, rather than another part of the same one. @type {(own: Element, branch: Element, holder: Element) => boolean} */
+function isAnotherRow(own, branch, holder) {
   if (own.matches(ROWS) && branch.matches(ROWS)) return true;
-  if (!areAlike(own, branch) || branch.matches('td, th, [role=cell], [role=gridcell]')) return false;
+  if (branch.matches('td, th, [role=cell], [role=gridcell]') || !wordsIn(toNodes(entryOf(branch)?.pieces ?? [])))
+    return false;
   const isRowLike = (/** @type {Element} */ element) =>
-    element.childElementCount > 1 || element.matches(SECTIONS) || entryOf(element)?.node?.role === 'item';
-  const words = wordsIn(toNodes(entryOf(branch)?.pieces ?? []));
-  return words !== '' && isRowLike(branch) && (isRowLike(own) || own.classList.length > 0);
+    element.childElementCount > 1 || element.matches(SECTIONS) || isRow(element);
+  if (areAlike(own, branch) && isRowLike(branch) && (isRowLike(own) || own.classList.length > 0)) return true;
+  // Like blocks, one under the other, with words of their own, unless something says that together they are one thing.
+  const isOneThing =
+    isRow(holder) ||
+    holder.matches(`${SECTIONS}, ${DIALOGS}`) ||
+    areAlike(holder, holder.previousElementSibling) ||
+    areAlike(holder, holder.nextElementSibling);
+  const [ours, theirs] = [own.getBoundingClientRect(), branch.getBoundingClientRect()];
+  const isStacked = ours.bottom <= theirs.top + 1 || theirs.bottom <= ours.top + 1;
+  return !isOneThing && isStacked && own.localName === branch.localName && own.classList[0] === branch.classList[0];
+}
+
+/** @type {(heading: Element) => number} */
+const levelOf = heading => Number(heading.getAttribute('aria-level') ?? heading.localName[1]) || 2;
+
+/** Whether `element` stands under another heading of the same rank in `holder`. @type {(heading: Element, element: Element, holder: Element) => boolean} */
+function isUnderAnother(heading, element, holder) {
+  const peers = [...holder.querySelectorAll(HEADINGS)].filter(
+    each => levelOf(each) <= levelOf(heading) && isVisible(each),
+  );
+  const outer = lineOf(element).find(each => each.getRootNode() === holder.getRootNode()) ?? element;
+  const nearest = peers.findLast(each => each.compareDocumentPosition(outer) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return nearest ? nearest !== heading : peers[0] !== heading || holder.matches('body, main');
 }
 
 /** The candidates in the smallest thing that holds both `anchor` and any of them. @type {(anchor: Element, lines: Element[][]) => Element[]} */
@@ -77,24 +103,34 @@ function around(anchor, lines) {
   /** @type {Element | null} */
   let inner = null;
   let leftItsSection = false;
+  const heading = anchor.closest(HEADINGS);
   for (const holder of lineOf(anchor)) {
     const inside = lines.filter(line => line.includes(holder));
     if (inside.length) {
-      if (leftItsSection && holder.matches('body, html, main')) return [];
+      // A scope that lacks the target never widens, except to the row that it is the body of.
+      if (leftItsSection && !holder.matches('li, tr, td, [role=row], [role=listitem]')) return [];
       const own = inner;
       return inside
-        .filter(line => !own || line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1]))
-        .map(line => line[0]);
+        .filter(line => !own || line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1], holder))
+        .map(line => line[0])
+        .filter(
+          element =>
+            !heading ||
+            !holder.contains(heading) ||
+            holder === heading ||
+            element === holder ||
+            !isUnderAnother(heading, element, holder),
+        );
     }
     if (holder.matches(`${DIALOGS}, tr, [role=row]`)) return [];
-    leftItsSection ||= holder.matches(`${ROWS}, ${SECTIONS}`) || entryOf(holder)?.node?.role === 'item';
+    leftItsSection ||= holder.matches(SECTIONS) || isRow(holder);
     inner = holder;
   }
   return [];
 }
 
-/** @type {(candidates: Element[], text: string) => Element[]} */
-export function narrowWithin(candidates, text) {
+/** The elements that best show a text or have it as their name. Those that `isPreferred` win a tie. @type {(text: string, isPreferred: (element: Element) => boolean) => Element[]} */
+export function anchorsOf(text, isPreferred) {
   const tierOf = matcherFor(text);
   const labelled = queryAll('[aria-label], img[alt], input').map(element => ({
     element,
@@ -108,14 +144,17 @@ export function narrowWithin(candidates, text) {
     ...elementsShowing(text),
     ...labelled.filter(({ tier, element }) => tier !== NO_MATCH && isVisible(element)),
   ];
+  const best = bestOf(anchors).map(({ element }) => element);
+  return best.some(isPreferred) ? best.filter(isPreferred) : best;
+}
+
+/** @type {(candidates: Element[], text: string) => Element[]} */
+export function narrowWithin(candidates, text) {
   const lines = candidates.map(lineOf);
+  const anchors = anchorsOf(text, () => false);
   // Where the text stands in a row and also in a toast or a title, the row is what was meant.
-  const inRows = anchors.filter(({ element }) =>
-    lineOf(element).some(each => each.matches(ROWS) || entryOf(each)?.node?.role === 'item'),
-  );
-  const best = bestOf(anchors);
-  const bestInRows = best.filter(anchor => inRows.includes(anchor)).flatMap(({ element }) => around(element, lines));
-  const found = new Set(bestInRows.length ? bestInRows : best.flatMap(({ element }) => around(element, lines)));
+  const inRows = anchors.filter(element => lineOf(element).some(isRow)).flatMap(element => around(element, lines));
+  const found = new Set(inRows.length ? inRows : anchors.flatMap(element => around(element, lines)));
   return candidates.filter(element => found.has(element));
 }
 

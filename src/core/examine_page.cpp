@@ -1,0 +1,255 @@
+#include <algorithm>
+
+#include "core/examine.hpp"
+#include "core/matching.hpp"
+#include "io/future.hpp"
+#include "io/text.hpp"
+#include "io/url.hpp"
+
+namespace tiller::core {
+
+using namespace condition;
+
+namespace {
+
+Obstacle unread_frame() {
+  return {Code::timeout, "a frame could not be read, so nothing shows that it is not in there", true};
+}
+
+bool text_fits(const ShownText& actual, const Text& wanted) {
+  return fits(actual.written, wanted) || (!actual.drawn.empty() && fits(actual.drawn, wanted));
+}
+
+bool is_in_state(const ElementState& element, State state) {
+  switch (state) {
+    case State::visible: return element.is_visible;
+    case State::hidden: return !element.is_visible;
+    case State::enabled: return element.is_enabled;
+    case State::disabled: return !element.is_enabled;
+    case State::checked: return !element.is_mixed && element.is_checked == true;
+    case State::unchecked: return !element.is_mixed && element.is_checked == false;
+    case State::focused: return element.is_focused;
+    case State::editable: return element.is_enabled && !element.is_read_only && element.value;
+    case State::selected: return element.node.has_state("selected");
+    case State::expanded: return element.node.has_state("expanded");
+    case State::collapsed: return !element.node.has_state("expanded");
+    case State::invalid: return element.node.has_state("invalid");
+  }
+  return false;
+}
+
+Task<Matches> visible_matches(Operation& operation, const Locator& target, FindOptions options = {}) {
+  options.is_for_check = true;
+  if (target.ref() == 0) co_return co_await operation.page.find(target, options, operation.progress);
+  Matches matches;
+  try {
+    const ElementState element = co_await operation.page.inspect(target.ref(), operation.progress);
+    matches.count = element.is_visible ? 1 : 0;
+  } catch (const Obstacle& obstacle) {
+    if (obstacle.code() != Code::stale) throw;
+  }
+  co_return matches;
+}
+
+/// For a check that would pass because nothing more was found.
+void require_whole_search(Operation& operation, const Locator& target, const Matches& matches, const Finding& finding) {
+  if (finding.holds == finding.condition.negated) return;
+  if (!matches.lacks_frame && (matches.count > 0 || matches.doubt.empty())) return;
+  operation.result.failure.target = target;
+  throw matches.lacks_frame ? unread_frame()
+                            : Obstacle(Code::ambiguous, "nothing matches, but " + matches.doubt, false);
+}
+
+Task<ElementState> element_for(Operation& operation, const Locator& target, Finding& finding) {
+  const Handle handle = co_await operation.locate(target);
+  ElementState element = co_await operation.page.inspect(handle.ref, operation.progress);
+  operation.result.targets = {element.node};
+  finding.element = element.node;
+  co_return element;
+}
+
+Task<Matches> items_of(Operation& operation, const Locator& list, Finding& finding) {
+  const Handle handle = co_await operation.locate(list);
+  const Locator items = Locator::of(handle.ref).then(Query{.value = "entry"});
+  const FindOptions options{.most = FindOptions::all, .with_texts = true};
+  Matches matches = co_await visible_matches(operation, items, options);
+  for (const Match& match : matches.first) finding.texts.push_back(text::squeeze(match.context));
+  finding.number = static_cast<double>(matches.count);
+  if (matches.count > 0) co_return matches;
+  const ElementState element = co_await operation.page.inspect(handle.ref, operation.progress);
+  if (element.node.role != "table" && element.node.role != "grid" && !element.text.written.empty())
+    throw Obstacle(Code::mismatch, "it shows text, but nothing that is an item or a row", true);
+  co_return matches;
+}
+
+/// "Total: $5" is the value "$5" under the label "total".
+std::string after_label(const std::string& shown, const Locator& target) {
+  const Query* query = target.query();
+  if (query == nullptr || query->value != "labelled" || !query->name) return shown;
+  const std::size_t colon = shown.find(':');
+  const bool is_label = colon != std::string::npos && text::words(shown.substr(0, colon)) == text::words(*query->name);
+  return is_label ? shown.substr(colon + 1) : shown;
+}
+
+}  // namespace
+
+Task<> examine(Operation& operation, const PageText& test, Finding& finding) {
+  ShownText page = co_await operation.page.text(operation.progress);
+  finding.holds = text_fits(page, test.wanted);
+  if (!finding.holds && test.counts_names) {
+    const Locator named = Locator::of(Query{.value = "any", .name = test.wanted.text});
+    const Matches matches = co_await visible_matches(operation, named);
+    finding.holds = std::ranges::any_of(matches.first, [&](const Match& match) {
+      const Node& node = match.node;
+      return node.role != "element" && (plain(node.name) == plain(test.wanted.text) || node.hint == test.wanted.text);
+    });
+  }
+  if (finding.holds) co_return;
+  if (page.lacks_frame && finding.condition.negated) throw unread_frame();
+  finding.is_in_field = shows(page.in_fields, test.wanted.text);
+  finding.seen = std::move(page.written);
+}
+
+Task<> examine(Operation& operation, const Order& test, Finding& finding) {
+  const ShownText page = co_await operation.page.text(operation.progress);
+  const std::string whole = plain(page.written);
+  std::multimap<std::size_t, std::string> places;
+  for (const std::string& each : test.texts) {
+    const std::size_t at = find_shown(whole, plain(each), 0);
+    // With a text missing or shown twice, there is no one order to hold or to fail.
+    if (at == std::string::npos || find_shown(whole, plain(each), at + 1) != std::string::npos) {
+      throw Obstacle(Code::mismatch,
+                     fmt::format("the page shows {} {}, so it has no one place in the order", io::to_text(each),
+                                 at == std::string::npos ? "nowhere" : "more than once"),
+                     true);
+    }
+    places.emplace(at, each);
+  }
+  for (const auto& [at, each] : places) finding.texts.push_back(each);
+  finding.holds = finding.texts == test.texts;
+}
+
+Task<> examine(Operation& operation, const Title& test, Finding& finding) {
+  finding.seen = co_await operation.page.in_browser("a page title").title(operation.progress);
+  finding.holds = fits(*finding.seen, test.wanted);
+}
+
+Task<> examine(Operation& operation, const Url& test, Finding& finding) {
+  const std::string& url = finding.seen.emplace(operation.page.url());
+  const std::string& wanted = test.wanted.text;
+  if (test.wanted.is_exact) {
+    const std::string whole = io::complete_url(wanted, url);
+    finding.holds = url == whole || url == whole + "/" || io::percent_decode(url) == whole;
+  } else {
+    finding.holds = text::contains(wanted, "*") ? text::fits_pattern(url, wanted)
+                                                : shows(url, wanted) || shows(io::percent_decode(url), wanted);
+  }
+  co_return;
+}
+
+Task<> examine(Operation& operation, const Presence& test, Finding& finding) {
+  Matches matches = co_await visible_matches(operation, test.target);
+  if (test.needs_one && matches.count > 1) operation.refuse_several(test.target, std::move(matches));
+  finding.number = static_cast<double>(matches.count);
+  finding.holds = (matches.count > 0) == test.is_visible;
+  if (matches.count == 0) require_whole_search(operation, test.target, matches, finding);
+}
+
+Task<> examine(Operation& operation, const Count& test, Finding& finding) {
+  const Matches matches = co_await visible_matches(operation, test.target);
+  finding.number = static_cast<double>(matches.count);
+  finding.holds = std::cmp_equal(matches.count, test.count);
+  require_whole_search(operation, test.target, matches, finding);
+}
+
+Task<> examine(Operation& operation, const InState& test, Finding& finding) {
+  const ElementState element = co_await element_for(operation, test.target, finding);
+  // Or "is not checked" would pass for anything at all.
+  if ((test.state == State::checked || test.state == State::unchecked) && !element.is_checked)
+    throw Obstacle(Code::mismatch, "it is no checkbox, radio button or switch", true);
+  finding.holds = is_in_state(element, test.state);
+}
+
+Task<> examine(Operation& operation, const ElementText& test, Finding& finding) {
+  ElementState element = co_await element_for(operation, test.target, finding);
+  finding.is_secret = element.is_secret && element.value;
+  if (finding.is_secret) element.text.written = *element.value;
+  if (!finding.is_secret) finding.seen = element.text.written;
+  finding.holds =
+      text_fits(element.text, test.wanted) || fits(after_label(element.text.written, test.target), test.wanted);
+  if (finding.holds) co_return;
+  finding.is_in_field = shows(element.text.in_fields, test.wanted.text);
+  if (element.text.lacks_frame && finding.condition.negated)
+    throw Obstacle(Code::mismatch,
+                   "it holds a frame, whose text is no part of its own; check the page, or the frame's elements",
+                   false);
+}
+
+Task<> examine(Operation& operation, const ElementTexts& test, Finding& finding) {
+  const FindOptions options{.most = FindOptions::all, .with_texts = true};
+  const Matches matches = co_await visible_matches(operation, test.target, options);
+  for (const Match& match : matches.first) finding.texts.push_back(text::squeeze(match.context));
+  finding.holds = std::ranges::equal(finding.texts, test.texts, {}, plain, plain);
+  require_whole_search(operation, test.target, matches, finding);
+}
+
+Task<> examine(Operation& operation, const ItemTexts& test, Finding& finding) {
+  const Matches items = co_await items_of(operation, test.target, finding);
+  finding.holds = std::ranges::equal(items.first, test.texts, [](const Match& item, const std::string& wanted) {
+    text::Strings parts = text::split_list(item.context, '\n');
+    parts.push_back(item.context);
+    return std::ranges::count(parts, plain(wanted), plain) > 0;
+  });
+}
+
+Task<> examine(Operation& operation, const ItemCount& test, Finding& finding) {
+  const Matches items = co_await items_of(operation, test.target, finding);
+  finding.holds = std::cmp_equal(items.count, test.count);
+}
+
+Task<> examine(Operation& operation, const Value& test, Finding& finding) {
+  const ElementState element = co_await element_for(operation, test.target, finding);
+  // Or "does not have the value" would pass for anything at all.
+  if (!element.value) throw Obstacle(Code::mismatch, "it is no field, and has no value", true);
+  finding.is_secret = element.is_secret && element.value;
+  if (!element.is_secret) finding.seen = element.value;
+  finding.holds = element.value == test.value;
+}
+
+Task<> examine(Operation& operation, const Attribute& test, Finding& finding) {
+  BrowserPage& page = operation.page.in_browser("an attribute");
+  const ElementState element = co_await element_for(operation, test.target, finding);
+  finding.seen = co_await page.attribute(element.node.ref, test.name, operation.progress);
+  finding.holds = finding.seen.has_value();
+  if (!finding.seen || !test.wanted) co_return;
+  const std::string& wanted = test.wanted->text;
+  finding.holds = test.wanted->is_exact  ? finding.seen == wanted
+                  : test.name == "class" ? text::contains(" " + text::squeeze(*finding.seen) + " ", " " + wanted + " ")
+                                         : shows(*finding.seen, wanted);
+}
+
+Task<> examine(Operation& operation, const LooksLike& test, Finding& finding) {
+  const fs::path baseline = operation.files.resolve(test.baseline);
+  const Deadline& limit = operation.progress.limit();
+  const auto target = co_await operation.locate_if_given(test.target);
+  PictureRequest request;
+  request.capture.ref = target ? target->ref : 0;
+  const Picture picture = co_await take_picture(operation.page, operation.environment, request, operation.progress);
+  if (!fs::exists(baseline)) {
+    co_await write_picture(picture, baseline, limit);
+    throw Error(Code::mismatch, "there was no baseline, so this screenshot became {}; look at it, and run again",
+                baseline.string());
+  }
+  const auto comparing = io::offload(limit.loop(), [actual = picture.base64, baseline] {
+    return compare_images(io::Image::decode(text::from_base64(actual)), io::Image::decode(io::read_file(baseline)));
+  });
+  const Comparison comparison = co_await comparing.get(limit, "comparing the pictures");
+  std::get<LooksLike>(finding.condition.test).baseline = baseline.string();
+  finding.number = comparison.share_changed;
+  finding.holds = comparison.share_changed <= test.tolerance;
+  if (finding.holds) co_return;
+  finding.seen = (operation.environment.options.artifacts / (baseline.stem().string() + "-diff.png")).string();
+  io::write_file(*finding.seen, comparison.diff_png);
+}
+
+}  // namespace tiller::core
