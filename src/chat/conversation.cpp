@@ -17,6 +17,8 @@ bool reaches_beyond_page(const core::Command& step) {
   if (const auto* saving = step.as<TakeScreenshot>()) return saving->output_path.has_value();
   if (const auto* saving = step.as<SavePdf>()) return saving->output_path.has_value();
   if (const auto* saving = step.as<SaveState>()) return saving->path.has_value();
+  const auto runs_script = [](const core::Condition& each) { return each.as<condition::ScriptValue>() != nullptr; };
+  if (const auto* conditions = step.conditions()) return std::ranges::any_of(*conditions, runs_script);
   return step.is<Evaluate, UploadFile, LoadState, HttpRequest>();
 }
 

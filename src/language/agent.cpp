@@ -23,6 +23,16 @@ void Agent::require_unfrozen(const std::string& miss) const {
                 miss.empty() ? "has no entry for this step here" : "its entry no longer applies: " + miss);
 }
 
+void Agent::require_model(const std::string& words, bool is_statement) const {
+  if (model_.is_wanted()) return;
+  const std::string nearest = nearest_wording(words, is_statement);
+  throw Error::unavailable(
+      Code::model,
+      fmt::format("this is no literal step{}. For wordings of your own, no model is set up: set OPENAI_API_KEY, or "
+                  "TILLER_MODEL=provider/name with that provider's key or TILLER_LLM_ENDPOINT",
+                  nearest.empty() ? " (see `tiller run --help`)" : "; the nearest wording is: " + nearest));
+}
+
 std::string Agent::without_passwords(const std::string& step) {
   const auto tokens = tokenize(step);
   const auto word_at = [&](std::size_t index) {
@@ -89,15 +99,16 @@ Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey&
   const core::Locator* target = operation.target();
   if (target == nullptr || (!model_.is_wanted() && !cache_.find(key)) || target->ref() != 0 || target->takes_first)
     co_return true;
-  // A quoted name that should be absent, or is yet to come, is exact as it stands.
   const auto* conditions = operation.conditions();
   const bool is_about_presence = operation.is<command::WaitFor>() || expects_absence(operation) ||
                                  (conditions != nullptr && conditions->front().as<condition::Count>() != nullptr);
-  if (is_about_presence && text::contains(key.step, target->query()->name.value_or("") + "\"")) co_return true;
+  // A name that should be absent, or is yet to come, is exact as it stands.
+  if (is_about_presence && target->query()->matching != core::Matching::described) co_return true;
   const core::PagePtr page = co_await driver_.page(deadline);
   core::Progress progress = driver_.reading_progress(deadline);
   const FindOptions options{.includes_hidden = operation.is<command::UploadFile>()};
   const Matches matches = co_await page->find(*target, options, progress);
+  if (is_about_presence) co_return matches.doubt.empty();
   if (matches.count != 1 || !operation.is<command::SendKeys>()) co_return matches.count == 1;
   const ElementState field = co_await page->inspect(matches.first.front().node.ref, progress);
   co_return !field.is_read_only;
@@ -113,6 +124,16 @@ Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, co
   if (const auto request = request_in(sentence)) co_return co_await look_up(*request, false, outcome, deadline);
 
   auto operations = parse_step(sentence);
+  if (!operations && !model_.is_wanted() && !cache_.find(key_for("do", sentence))) {
+    if (const auto click = click_named_by(sentence)) operations.emplace(1, *click);
+  }
+  if (const auto key =
+          operations && operations->front().is<command::ClickElement>() ? key_press_in(sentence) : std::nullopt) {
+    const core::PagePtr page = co_await driver_.page(deadline);
+    core::Progress progress = driver_.reading_progress(deadline);
+    const Matches controls = co_await page->find(*operations->front().target(), FindOptions(), progress);
+    if (controls.count == 0) operations.emplace(1, *key);
+  }
   if (operations && !options_.hints.empty())
     operations->front() = co_await aim_by_hint(operations->front(), sentence, options_.hints, driver_, deadline);
   bool is_literal = operations.has_value();

@@ -83,6 +83,8 @@ class Agent {
   Task<Outcome> conclude(Task<> work, Outcome& outcome, const Deadline& deadline);
   [[nodiscard]] store::CacheKey key_for(const char* kind, const std::string& step) const;
   void require_unfrozen(const std::string& miss) const;
+  /// Without one, throws with the literal wording that is nearest to these words.
+  void require_model(const std::string& words, bool is_statement) const;
 
   driver::Driver& driver_;
   llm::Model& model_;

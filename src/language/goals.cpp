@@ -146,6 +146,7 @@ Task<> Agent::meet_goal(const std::string& goal, Outcome& outcome, const Deadlin
         fmt::format("the cached step no longer applies ({}), and no model is set up to heal it", goal_run.miss));
 
   outcome.source = Source::model;
+  require_model(key.step, false);
   const llm::Usage before = usage_;
   Plan plan;
   const std::function<void(const Json&)> accept = [&](const Json& answer) { plan = read_plan(answer, state); };

@@ -1,4 +1,4 @@
-// Literal steps: sentences that become operations with no model. docs/language.md lists them.
+// Literal steps: sentences that become operations with no model. docs/steps.md lists them.
 #pragma once
 
 #include "io/text.hpp"
@@ -9,16 +9,27 @@ namespace tiller::language {
 /// Nothing unless the whole sentence parses.
 std::optional<std::vector<core::Command>> parse_step(std::string_view sentence);
 
-/// What follows "Check that" and the like, or nothing.
+/// What follows "Check that" and the like, or all of a sentence that only states something. Else nothing.
 std::optional<std::string> statement_in(std::string_view sentence);
 /// What follows "Get" or "Read", or nothing.
 std::optional<std::string> request_in(std::string_view sentence);
 
-/// A statement as an `expect` operation.
-std::optional<core::Command> parse_statement(std::string_view statement);
+/// A statement as `expect` operations, which must all pass.
+std::optional<std::vector<core::Command>> parse_statement(std::string_view statement);
 
 /// Whether it is a check that some element is hidden.
 bool expects_absence(const core::Command& operation);
+
+/// Whether the text begins as a step does.
+bool opens_sentence(std::string_view text);
+/// The key in `Press "Enter"`, for a page that has no control of that name.
+std::optional<core::Command> key_press_in(std::string_view sentence);
+/// A click on the control that a sentence such as "Get started" or "Check out" is the name of.
+std::optional<core::Command> click_named_by(std::string_view sentence);
+/// The literal wording that is most like a sentence or a statement, or "".
+std::string nearest_wording(std::string_view words, bool is_statement);
+/// The tables of docs/steps.md.
+std::string reference_tables();
 
 struct Lookup {
   enum class What : std::uint8_t { title, url, page_text, element };

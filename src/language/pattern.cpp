@@ -4,6 +4,30 @@
 
 namespace tiller::language {
 
+const std::map<std::string, std::string>& word_classes() {
+  static const std::map<std::string, std::string> classes{
+      {"@a", "a|an|the"},
+      {"@page", "page|screen"},
+      {"@url", "url|address|path"},
+      {"@into", "into|in|inside|to|on|as|for"},
+      {"@type", "type|enter|write|input|put|insert|provide"},
+      {"@click", "click|tap|press|push|hit|follow"},
+      {"@select", "select|choose|pick"},
+      {"@visible", "visible|shown|displayed|present|showing|open|opened"},
+      {"@hidden", "hidden|gone|invisible|absent|closed|removed|dismissed"},
+      {"@appears", "appears|appear|exists|exist|opens|loads|load"},
+      {"@disappears", "disappears|disappear|vanishes|vanish|closes|close"},
+      {"@shows", "shows|show|contains|contain|says|say|displays|display|includes|include|reads|read"},
+      {"@contains", "contains|contain|includes|include"},
+      {"@has", "has|have"},
+      {"@is", "is|equals|equal"},
+      {"@see", "see|sees|find|finds"},
+      {"@text", "text|message|words|word|string|error|warning|notification|toast|alert|banner"},
+      {"@items", "items|item|rows|row|entries|entry|results|result"},
+  };
+  return classes;
+}
+
 Pattern::Pattern(std::string_view source) {
   for (std::string word : text::split_list(source, ' ')) {
     Part& part = parts_.emplace_back();
@@ -15,8 +39,17 @@ Pattern::Pattern(std::string_view source) {
     }
     part.is_optional = word.ends_with('?');
     if (part.is_optional) word.pop_back();
-    part.words = text::split(word, '|');
+    for (const std::string& each : text::split(word, '|')) {
+      for (std::string& member : text::split(each.starts_with('@') ? word_classes().at(each) : each, '|'))
+        part.words.push_back(std::move(member));
+    }
   }
+}
+
+text::Strings Pattern::words() const {
+  text::Strings all;
+  for (const Part& part : parts_) all.insert(all.end(), part.words.begin(), part.words.end());
+  return all;
 }
 
 bool Pattern::match(Tokens tokens, const std::function<bool(const Slots&)>& accept) const {

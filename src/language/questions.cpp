@@ -43,6 +43,7 @@ Task<> Agent::answer_question(const store::CacheKey& key, bool with_vision, Outc
     if (is_check && question.is_tiny_model && !with_vision && is_about_the_whole_page(question.text))
       throw Error(Code::model, "so small a model cannot judge order, number or absence; use a literal check");
     outcome.source = Source::model;
+    if (is_check) require_model(key.step, true);
     co_await consult((is_check ? check_prompt : get_prompt)(question), accept, true, deadline);
     if (!found.value.is_null() && !(is_check && found.value == false)) {
       if (!with_vision) cache_.put(key, (is_check ? remember_verdict : remember_value)(found, question));
@@ -65,20 +66,23 @@ Task<> Agent::answer_question(const store::CacheKey& key, bool with_vision, Outc
 Task<> Agent::judge(const std::string& statement, bool with_vision, Outcome& outcome, const Deadline& deadline) {
   if (text::trim(statement).empty()) throw Error(Code::invalid, "the statement is empty");
   const store::CacheKey key = key_for("check", statement);
-  const auto operation = with_vision && model_.is_wanted() ? std::nullopt : parse_statement(statement);
-  // "The error is not shown" names no element, and finding none of that name must not pass it.
-  const bool is_vague =
-      operation && expects_absence(*operation) && statement.find_first_of("\"'`\xE2") == std::string::npos;
-  bool is_literal = operation && !is_vague;
-  if (is_literal) is_literal = co_await applies(*operation, key, deadline);
+  const auto operations = with_vision && model_.is_wanted() ? std::nullopt : parse_statement(statement);
+  bool is_literal = operations.has_value();
+  for (std::size_t index = 0; is_literal && index < operations->size(); ++index)
+    is_literal = co_await applies(operations->at(index), key, deadline);
   if (!is_literal) co_return co_await answer_question(key, with_vision, outcome, deadline);
 
-  const bool holds = co_await run(*operation, outcome, deadline);
-  const wire::Report& result = outcome.steps.back();
-  if (result.error && result.error->code() != Code::mismatch && result.error->code() != Code::not_found)
-    throw Error(*result.error);
-  outcome.value = holds;
-  outcome.explanation = result.error ? result.error->what() : result.line;
+  text::Strings lines;
+  for (const core::Command& operation : *operations) {
+    const bool holds = co_await run(operation, outcome, deadline);
+    const wire::Report& result = outcome.steps.back();
+    if (result.error && result.error->code() != Code::mismatch && result.error->code() != Code::not_found)
+      throw Error(*result.error);
+    lines.push_back(result.line);
+    outcome.value = holds;
+    outcome.explanation = holds ? text::join(lines, "; ") : result.error->what();
+    if (!holds) break;
+  }
 }
 
 Task<> Agent::look_up(const std::string& request, bool with_vision, Outcome& outcome, const Deadline& deadline) {

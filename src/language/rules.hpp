@@ -7,13 +7,15 @@
 namespace tiller::language {
 
 struct Rule {
+  std::string_view example;  ///< For the manual and for near misses. In a row with no pattern, a heading.
   std::string_view pattern;
-  /// JSON objects, separated by commas. "$slot" is the slot's text. "T" stands for the target in {target}, and gives
-  /// the role to look for when the phrase names none; "T2" does so for {target2}.
+  /// JSON objects, separated by commas; a statement's is an `expect`. "$slot" is the slot's text. "T" stands for the
+  /// target in {target}, and gives the role to look for when the phrase names none; "T2" does so for {target2}.
   std::string_view operations;
 };
 
 std::span<const Rule> step_rules();
+/// Each is matched against a Claim, so it has no negative form of its own.
 std::span<const Rule> statement_rules();
 std::span<const Rule> lookup_rules();
 

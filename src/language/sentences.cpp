@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "language/grammar.hpp"
+
 namespace tiller::language {
 namespace {
 
@@ -60,16 +62,56 @@ std::optional<Token> quotation_at(std::string_view text, std::size_t start) {
   return std::nullopt;
 }
 
-bool is_word(const Token& token, std::string_view word) {
-  return !token.is_quoted && text::equal_ignoring_case(token.text, word);
+bool ends_word_at(std::string_view text, std::size_t at) {
+  return at >= text.size() || space_at(text, at) > 0 || text::contains(".,;:!?)", text.substr(at, 1));
 }
 
-bool ends_sentence(const Token& token) {
+std::optional<Token> markup_at(std::string_view text, std::size_t start) {
+  for (const std::string_view mark : {"***", "**", "__", "*", "_", "["}) {
+    const std::size_t first = start + mark.size();
+    if (!text.substr(start).starts_with(mark) || first >= text.size()) continue;
+    const bool is_link = mark == "[";
+    // Or it is a pattern such as */api/*, or a JSON array.
+    const bool is_word = text::is_word_character(text[first]) && text[first] != '_';
+    if (is_link ? !is_word || text::is_digit(text[first]) : !is_word && !text::contains("\"'`$", text.substr(first, 1)))
+      return std::nullopt;
+    const std::size_t close = text.find(is_link ? "]" : mark, first);
+    if (close == std::string::npos) return std::nullopt;
+    Token token{std::string(text.substr(first, close - first)), true, start, close + mark.size(), true};
+    if (const std::size_t end = text.find(')', close);
+        is_link && text.substr(close).starts_with("](") && end != std::string::npos) {
+      token.address = text.substr(close + 2, end - close - 2);
+      token.end = end + 1;
+    }
+    if (!ends_word_at(text, token.end)) return std::nullopt;
+    if (const auto inner = quotation_at(token.text, 0); inner && inner->end == token.text.size())
+      token.text = inner->text;
+    return token;
+  }
+  return std::nullopt;
+}
+
+/// Where the JSON that opens at `start` closes; `start` when nothing does.
+std::size_t end_of_json(std::string_view line, std::size_t start) {
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t at = start; at < line.size() && (at > start || line[at] == '{' || line[at] == '['); ++at) {
+    const char letter = line[at];
+    if (is_in_string && letter == '\\') ++at;
+    if (letter == '"') is_in_string = !is_in_string;
+    if (is_in_string) continue;
+    depth += letter == '{' || letter == '[' ? 1 : letter == '}' || letter == ']' ? -1 : 0;
+    if (depth == 0) return at + 1;
+  }
+  return start;
+}
+
+/// `rest` is the line after the token.
+bool ends_sentence(const Token& token, std::string_view rest) {
   if (token.is_quoted || !(token.text.ends_with('.') || token.text.ends_with(';'))) return false;
-  static const text::Strings abbreviations{"mr.",  "mrs.", "ms.", "dr.",  "st.", "e.g.",
-                                           "i.e.", "vs.",  "no.", "inc.", "jr."};
   const bool is_initial = token.text.size() == 2 && token.text[0] >= 'A' && token.text[0] <= 'Z';
-  return !is_initial && std::ranges::find(abbreviations, text::lower(token.text)) == abbreviations.end();
+  const bool may_be_short = is_initial || token.is("mr.|mrs.|ms.|dr.|st.|e.g.|i.e.|vs.|no.|inc.|jr.");
+  return !may_be_short || opens_sentence(rest);
 }
 
 void split_line(std::string_view line, text::Strings& sentences) {
@@ -83,15 +125,18 @@ void split_line(std::string_view line, text::Strings& sentences) {
       if (!text::trim(sentence).empty()) sentences.emplace_back(text::trim(sentence));
     }
   };
+  std::size_t json_end = 0;
   for (std::size_t index = 0; index < tokens.size(); ++index) {
-    const bool is_conditional = is_word(tokens[first], "if") || is_word(tokens[first], "when");
-    const bool follows_and = index > first && is_word(tokens[index - 1], "and");
+    const Token& token = tokens[index];
+    if (token.start >= json_end && !token.is_quoted) json_end = end_of_json(line, token.start);
+    if (token.end < json_end) continue;
+    const bool follows_and = index > first && tokens[index - 1].is("and");
     const bool follows_pause =
         index == first || follows_and || (!tokens[index - 1].is_quoted && tokens[index - 1].text.ends_with(','));
-    if (is_word(tokens[index], "then") && follows_pause && !is_conditional) {
+    if (token.is("then") && follows_pause && !tokens[first].is("if|when")) {
       emit(follows_and ? index - 1 : index);
       first = index + 1;
-    } else if (ends_sentence(tokens[index])) {
+    } else if (ends_sentence(token, line.substr(token.end))) {
       emit(index + 1);
       first = index + 1;
     }
@@ -101,6 +146,15 @@ void split_line(std::string_view line, text::Strings& sentences) {
 
 }  // namespace
 
+bool Token::is(std::string_view words) const {
+  if (is_quoted) return false;
+  for (std::size_t at = 0, end = 0; end != std::string::npos; at = end + 1) {
+    end = words.find('|', at);
+    if (text::equal_ignoring_case(text, words.substr(at, end - at))) return true;
+  }
+  return false;
+}
+
 std::vector<Token> tokenize(std::string_view sentence) {
   std::vector<Token> tokens;
   for (std::size_t at = 0; at < sentence.size();) {
@@ -108,7 +162,9 @@ std::vector<Token> tokenize(std::string_view sentence) {
       at += space;
       continue;
     }
-    Token token = quotation_at(sentence, at).value_or(Token{.start = at, .end = at});
+    auto quoted = quotation_at(sentence, at);
+    if (!quoted) quoted = markup_at(sentence, at);
+    Token token = quoted.value_or(Token{.start = at, .end = at});
     if (!token.is_quoted) {
       while (token.end < sentence.size() && space_at(sentence, token.end) == 0) ++token.end;
       token.text = sentence.substr(at, token.end - at);

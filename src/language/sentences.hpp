@@ -10,12 +10,19 @@ struct Token {
   bool is_quoted = false;
   std::size_t start = 0;  ///< Its place in the sentence, marks included.
   std::size_t end = 0;
+  bool is_markup = false;  ///< Quoted by Markdown's emphasis, a link or square brackets.
+  std::string address;     ///< Of a link.
+
+  /// Whether it is one of these plain words, given in lower case with | between.
+  [[nodiscard]] bool is(std::string_view words) const;
 };
 
-/// Straight, curly, angle and back quotes all quote. An apostrophe does not.
+/// Straight, curly, angle and back quotes all quote, and so do **emphasis**, [links](/a) and [brackets]. An apostrophe
+/// does not.
 std::vector<Token> tokenize(std::string_view sentence);
 
-/// Splits at line ends, and outside quotations at ". ", "; " and "then". List markers and "#" comments are dropped.
+/// Splits at line ends, and outside quotations and JSON at ". ", "; " and "then". List markers and "#" comments are
+/// dropped.
 text::Strings split_sentences(std::string_view text);
 
 /// What follows a leading "-", "*", "1." or the like; nothing when the line is no list item.

@@ -52,6 +52,8 @@ std::string wording_of(const core::Command& operation) {
     form = answer->accept == false ? "Dismiss the dialog" : "Accept the dialog";
   if (operation.is<command::Expect>() && io::flag_member(json, "not"))
     form = "Check that the page does not show {text}";
+  if (operation.conditions() != nullptr && json.contains("state") && !json.contains("by"))
+    form = json["state"] == "visible" ? "Check that {text} is visible" : "Check that {text} is not visible";
   const auto quoted = [&](std::string_view field) { return to_quotation(io::string_member(json, field)); };
   const core::Query* query = operation.target() != nullptr ? operation.target()->query() : nullptr;
   return fmt::format(fmt::runtime(form), fmt::arg("url", quoted("url")), fmt::arg("text", quoted("text")),

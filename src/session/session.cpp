@@ -4,6 +4,7 @@
 #include "io/log.hpp"
 #include "language/grammar.hpp"
 #include "platform/launcher.hpp"
+#include "wire/targets.hpp"
 #include "wire/vocabulary.hpp"
 
 namespace tiller::session {
@@ -83,7 +84,8 @@ void Session::record(core::Command operation, const wire::Report& result) {
   if (recording_is_cut_) return;
   const std::vector<core::Locator*> targets = operation.targets();
   for (core::Locator* target : targets) {
-    if (target->ref() == 0) continue;
+    if (target->ref() == 0 && wire::can_write(*target)) continue;
+    unrecorded_ += result.targets.empty() ? 1 : 0;
     if (result.targets.empty()) return;
     *target = core::durable_locator(target == targets.front() ? result.targets.front() : result.targets.back());
   }
@@ -111,6 +113,9 @@ std::string Session::to_test() const {
   }
   std::string notes;
   if (text::contains(steps, "${secret.")) notes += "Set TILLER_SECRET_NAME for each `${secret.NAME}` below.\n\n";
+  if (unrecorded_ > 0)
+    notes += fmt::format("Left out, for want of a lasting target: {}.\n\n",
+                         text::counted(static_cast<std::size_t>(unrecorded_), "step"));
   if (recording_is_cut_) notes += fmt::format("Only the first {} steps were recorded.\n\n", most_recorded);
   return fmt::format("# Session {}\n\n{}## What succeeded\n\n{}", id, notes, steps);
 }

@@ -66,6 +66,7 @@ class Session {
 
   Subscription recorder_;
   std::vector<core::Command> recording_;
+  int unrecorded_ = 0;
   bool recording_is_cut_ = false;
 };
 

@@ -3,7 +3,11 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
+#include "io/files.hpp"
+#include "language/rules.hpp"
 #include "language/sentences.hpp"
+#include "language/table.hpp"
+#include "language/phrasing.hpp"
 #include "wire/commands.hpp"
 
 namespace tiller::language {
@@ -54,9 +58,66 @@ TEST(Grammar, ReadsWhatPeopleSay) {
 TEST(Grammar, LeavesDescriptionsAndCompoundsToTheModel) {
   for (const auto* sentence :
        {"Go to the basket", "Type a valid email into the Email field", "Search for the cheapest laptop",
-        "Search for tea and add it", "Click Save and close the dialog", "Check that the basket is empty or hidden",
+        "Search for tea and add it", "Click Save and close", "Set Amount to zero", "Enter password in the Password field",
+        "Do not click Save", "Click Save unless Pay is disabled", "Check out", "Check that X is not not visible", "Check that the basket is empty or hidden",
         "Click every checkbox", "", "Click"}) {
     EXPECT_EQ(meaning(sentence), "none") << sentence;
+  }
+}
+
+TEST(Grammar, ReadsWhatIsSaidAroundAWording) {
+  const std::map<std::string, std::string> same{
+      {R"(When the user enters "a" into Name and presses Enter)", R"(Type "a" into Name. Press Enter)"},
+      {R"(And I fill in First name with Ola and Last name with Berg)", R"(Type "Ola" into First name. Type "Berg" into Last name)"},
+      {R"(Given I am on "/a")", "Go to /a"},
+      {R"(I am on "/a")", "Check that the URL is /a"},
+      {"Click Save twice", "Click Save. Click Save"},
+      {"Click Save then click **Log in**", R"(Click Save. Click "Log in")"},
+      {"**Click** the [Help](/help) link", R"(Click the "Help" link)"},
+      {"Go to [the shop](/shop)", "Go to /shop"},
+      {"Block requests to *ads*", R"(Block requests to "*ads*")"},
+      {"Set City to empty", "Clear City"},
+      {R"(Then I shouldn’t see "A" or "B" anymore)", R"(Check that "A" is not visible. Check that "B" is not visible)"},
+      {"Click No. Click Plan A. Search for a. Take a screenshot", R"(Click "No". Click "Plan A". Search for "a". Take a screenshot)"},
+      {"Search for Dr. Pepper", R"(Search for "Dr. Pepper")"},
+      {R"(Send POST to /a with {"b":"c. Click d; e, then f"}. Reload)", R"(Send POST to /a with `{"b":"c. Click d; e, then f"}`. Reload)"}};
+  const auto meanings = [](const std::string& steps) {
+    text::Strings all;
+    for (const auto& sentence : split_sentences(steps)) all.push_back(meaning(sentence));
+    return text::join(all, ",");
+  };
+  for (const auto& [said, plain] : same) {
+    EXPECT_EQ(meanings(said), meanings(plain)) << said;
+    EXPECT_FALSE(text::contains(meanings(said), "none")) << said;
+  }
+  EXPECT_EQ(meaning("Click the last Delete button within 2 seconds"), "click_element,button \"Delete\",-1,2000");
+  EXPECT_EQ(meaning("Clear the last name field"), "send_keys,field \"last name\",");
+  for (const auto* goal : {"Get rid of the jam", "Get started", "Check out"}) EXPECT_FALSE(request_in(goal) || statement_in(goal)) << goal;
+}
+
+TEST(Grammar, EveryExampleIsReadByItsOwnRuleAndIsInTheManual) {
+  for (const bool are_statements : {false, true}) {
+    for (const Rule& rule : are_statements ? statement_rules() : step_rules()) {
+      if (rule.pattern.empty()) continue;
+      const Phrase phrase = to_phrase(rule.example, false);
+      const auto own = Table({&rule, 1}).read(are_statements ? to_claim(phrase)->words : phrase, rule.example);
+      const auto whole = are_statements ? parse_statement(rule.example) : parse_step(rule.example);
+      EXPECT_TRUE(own && whole && wire::to_json(own->front()) == wire::to_json(whole->front())) << rule.example;
+    }
+  }
+  const std::string manual = io::read_file("docs/steps.md");
+  EXPECT_TRUE(manual.ends_with(reference_tables())) << "docs/steps.md should end with:\n" << reference_tables();
+}
+
+RC_GTEST_PROP(Grammar, TakesAnyWordsWithoutHarm, ()) {
+  const text::Strings words{"Click", "the", "not", "is", "and", ",", "\"a\"", "**b**", "[c](d)", "I", "should", "2", "times", "first", "row",
+                            "in", "Check", "that", "{", "wait", "for", "see", "within", "s", ".", "[", "*", "Given", "am", "on"};
+  for (const auto& sentence : split_sentences(text::join(*rc::gen::resize(12, rc::gen::container<text::Strings>(rc::gen::resize(100, rc::gen::elementOf(words)))), " "))) {
+    const auto commands = parse_step(sentence);
+    RC_ASSERT(!commands || !commands->empty());
+    RC_ASSERT(!(commands && request_in(sentence)));
+    statement_in(sentence);
+    nearest_wording(sentence, true);
   }
 }
 
