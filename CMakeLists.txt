@@ -21,6 +21,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
+find_library(CMARK_LIBRARY cmark-gfm REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 

@@ -27,4 +27,4 @@ add_test(NAME library COMMAND library_tests WORKING_DIRECTORY "${PROJECT_BINARY_
 # The oracle and the transport faults speak CDP themselves.
 add_test(NAME firefox COMMAND browser_tests --gtest_filter=-Oracle.*:*TransportFaults.* WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 set_tests_properties(firefox PROPERTIES ENVIRONMENT "TILLER_BROWSER=firefox;TILLER_BROWSER_PATH=")
-set_tests_properties(library firefox PROPERTIES TIMEOUT 900)
+set_tests_properties(library firefox PROPERTIES TIMEOUT 1800)

@@ -19,7 +19,7 @@ constexpr const char* overview = R"(Examples:
 Exit status: 0 passed, 1 a step or check failed, 2 bad usage or input, 3 no browser or model to be had.
 Each setting is also a TILLER_* variable, and a key of tiller.properties.)";
 
-constexpr const char* run_examples = R"(Steps that need no model:
+constexpr const char* run_examples = R"(Some steps that need no model (docs/steps.md has them all):
   Go to localhost:3000/login
   Type "ann@example.com" into the Email field
   Fill "Password" with "${secret.SHOP_PASSWORD}"     (from TILLER_SECRET_SHOP_PASSWORD)
@@ -106,7 +106,7 @@ class CommandLine {
   void add_page_commands() {
     CLI::App& running = add("run", "Run sentences or operations in a fresh browser",
                             [this](const Invocation& each) { return cli::run(each, run_); });
-    auto* steps = running.add_option("steps", run_.steps, "Sentences");
+    auto* steps = running.add_option("steps", run_.steps, "Sentences, or - for standard input");
     auto* file = running.add_option("-f,--file", run_.steps_file, "A file of sentences, or - for standard input")
                      ->excludes(steps);
     running.add_option("--ops", run_.operations_file, "A JSON array of operations, or - for standard input")
@@ -129,10 +129,11 @@ class CommandLine {
     reading.add_option("-q,--query", page_.query, "Only the lines with this text");
     reading.add_option("--max-tokens", page_.max_tokens, "The budget (6000)");
     CLI::App& picturing = add_one_shot("screenshot", "Save a picture of a page", screenshot);
-    picturing.add_option("-o,--output", page_.output, "A .png or .jpg file");
+    picturing.add_option("-o,--output", page_.output, "A .png or .jpg file, or - for a PNG on standard output");
     picturing.add_flag("--full-page", page_.full_page, "All of the page, not just the viewport");
     picturing.add_flag("--annotate", page_.annotate, "Draw the refs");
-    add_one_shot("pdf", "Print a page to PDF", pdf).add_option("-o,--output", page_.output, "A .pdf file");
+    add_one_shot("pdf", "Print a page to PDF", pdf)
+        .add_option("-o,--output", page_.output, "A .pdf file, or - for standard output");
     CLI::App& getting = add_one_shot("get", "Print data from a page", get);
     getting.add_option("what", page_.request, "Such as: the page title")->required();
     getting.add_flag("--vision", page_.vision, "Show the model a screenshot too");
@@ -158,7 +159,8 @@ class CommandLine {
                               [this](const Invocation& each) { return report(each, test_); });
     reporting.add_option("homes", test_.paths, "State folders whose latest runs to merge, such as those of shards");
     reporting.add_option("--run", test_.run, "An earlier run's number");
-    reporting.add_option("-o,--output", test_.output, "The file (report.html in the state folder)");
+    reporting.add_option("-o,--output", test_.output,
+                         "The file (report.html in the state folder), or - for standard output");
   }
 
   void add_set_up_commands() {

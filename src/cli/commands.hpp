@@ -77,6 +77,7 @@ std::string completion_script(const std::string& shell, const std::vector<Comman
 std::string for_terminal(std::string_view text);
 /// A line on standard output or error.
 void print(std::string_view line);
+void print_bytes(std::string_view bytes);
 void print_error(std::string_view line);
 
 /// Parses the command line and runs the command.

@@ -22,6 +22,10 @@ std::string for_terminal(std::string_view text) {
 }
 
 void print(std::string_view line) { write_line(stdout, line); }
+void print_bytes(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
+    throw Error(Code::storage, "cannot write to standard output");
+}
 void print_error(std::string_view line) { write_line(stderr, "tiller: " + std::string(line)); }
 
 }  // namespace tiller::cli

@@ -79,6 +79,8 @@ class Run {
       print(io::to_text(report_, 2));
     } else if (error_ && (!tells_steps_ || interruption)) {
       print_error(error_->describe());
+    } else if (prints_file) {
+      print_bytes(io::read_file(io::to_plain_text(value_)));
     } else if (!tells_steps_) {
       print(io::to_plain_text(value_));
     }
@@ -87,6 +89,8 @@ class Run {
     : error_->code() == Code::invalid ? bad_usage
                                       : failed;
   }
+
+  bool prints_file = false;  ///< The content of the file that the last step saved, rather than its path.
 
  private:
   void note(const language::Outcome& outcome, const std::string& kind, const std::string& sentence) {
@@ -131,12 +135,17 @@ Task<> open_and(Run& run, const std::string& url, Task<> more) {
   co_await more;
 }
 
-std::optional<std::string> output_of(const PageArguments& arguments) {
-  return arguments.output.empty() ? std::nullopt : std::optional(arguments.output);
-}
-
-Task<int> save(const Invocation& invocation, const PageArguments& arguments, core::Command operation) {
+template <class Saving>
+Task<int> save(const Invocation& invocation, const PageArguments& arguments, Saving saving) {
   Run run(invocation, false);
+  std::optional<io::TemporaryFolder> folder;
+  if (!arguments.output.empty()) saving.output_path = arguments.output;
+  if (arguments.output == "-") {
+    if (invocation.prints_json) throw Error(Code::invalid, "-o - and --json cannot both have standard output");
+    saving.output_path = (folder.emplace().path() / "output").string();
+    run.prints_file = true;
+  }
+  const core::Command operation{saving};
   co_return co_await run.finish(open_and(run, arguments.url, run.perform(operation)));
 }
 
@@ -149,8 +158,9 @@ Task<int> run(const Invocation& invocation, const RunArguments& arguments) {
     const auto operations = wire::read_commands(json.contains("ops") ? json["ops"] : json);
     co_return co_await run.finish(perform_all(run, operations));
   }
-  const auto sentences = language::split_sentences(arguments.steps_file.empty() ? text::join(arguments.steps, "\n")
-                                                                                : read_input(arguments.steps_file));
+  const std::string given = text::join(arguments.steps, "\n");
+  const std::string& file = given == "-" ? given : arguments.steps_file;
+  const auto sentences = language::split_sentences(file.empty() ? given : read_input(file));
   if (sentences.empty())
     throw Error(Code::invalid, R"(there are no steps to run; try: tiller run "Go to example.com. Take a screenshot")");
   co_return co_await run.finish(perform_all(run, sentences));
@@ -164,11 +174,11 @@ Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments)
 
 Task<int> screenshot(const Invocation& invocation, const PageArguments& arguments) {
   return save(invocation, arguments,
-              {command::TakeScreenshot{std::nullopt, output_of(arguments), arguments.full_page, arguments.annotate}});
+              command::TakeScreenshot{.full_page = arguments.full_page, .annotate = arguments.annotate});
 }
 
 Task<int> pdf(const Invocation& invocation, const PageArguments& arguments) {
-  return save(invocation, arguments, {command::SavePdf{output_of(arguments)}});
+  return save(invocation, arguments, command::SavePdf());
 }
 
 Task<int> get(const Invocation& invocation, const PageArguments& arguments) {

@@ -35,6 +35,7 @@ Task<int> test(const Invocation& invocation, const TestArguments& arguments) {
                             .takes_step_screenshots = arguments.screenshots};
   if (!arguments.paths.empty()) options.paths.assign(arguments.paths.begin(), arguments.paths.end());
   read_shard(arguments.shard, options);
+  options.on_warning = [](const std::string& warning) { print_error("warning: " + warning); };
   if (!invocation.prints_json) {
     options.on_test = [](const store::TestRecord& test, std::size_t done, std::size_t planned) {
       print(fmt::format("[{}/{}] {}", done, planned, suite::test_line(test)));
@@ -66,6 +67,10 @@ Task<int> report(const Invocation& invocation, const TestArguments& arguments) {
   std::vector<store::RunRecord> runs;
   for (const auto& other : arguments.paths) runs.push_back(stored_run(other, 0));
   if (runs.empty()) runs.push_back(stored_run(home, arguments.run));
+  if (arguments.output == "-") {
+    print(suite::to_html(runs));
+    co_return passed;
+  }
   const fs::path file = fs::absolute(arguments.output.empty() ? home / "report.html" : fs::path(arguments.output));
   io::write_file(file, suite::to_html(runs));
   print(invocation.prints_json ? io::to_text({{"report", file.string()}}) : file.string());

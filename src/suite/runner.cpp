@@ -145,6 +145,7 @@ class Runner {
       : workspace_(workspace), results_(results), options_(std::move(options)), suites_(load_suites(options_.paths)) {
     std::size_t found = 0;
     for (const Suite& suite : suites_) {
+      if (options_.on_warning) std::ranges::for_each(suite.warnings, options_.on_warning);
       for (const Section& test : suite.tests) {
         if (!text::contains(text::lower(suite.file.string() + " " + test.name), text::lower(options_.filter))) continue;
         if (found++ % options_.shards == options_.shard - 1) jobs_.push_back({&suite, &test});

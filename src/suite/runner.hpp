@@ -17,6 +17,7 @@ struct RunOptions {
   Millis test_timeout{120'000};
   bool takes_step_screenshots = true;
   std::optional<Millis> run_timeout;  ///< For pytest, whose single tests tiller cannot bound.
+  std::function<void(const std::string&)> on_warning;
   std::function<void(std::int64_t run)> on_start;
   std::function<void(const store::TestRecord&, std::size_t done, std::size_t planned)> on_test;
 };

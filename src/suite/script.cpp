@@ -15,6 +15,21 @@ bool sounds_secret(const std::string& name) {
                              [&](const char* word) { return text::contains(lowered, word); });
 }
 
+/// Among the values, where the data is again with each number as it was written: 12.50 is not typed as 12.5.
+constexpr const char* spellings = "as written";
+
+std::string with_numbers_quoted(std::string_view json) {
+  std::string result;
+  bool is_in_string = false;
+  for (std::size_t at = 0, length = 1; at < json.size(); at += length) {
+    const bool is_number = !is_in_string && (json[at] == '-' || text::is_digit(json[at]));
+    length = is_number ? json.find_first_not_of("0123456789+-.eE", at) - at : json[at] == '\\' ? 2 : 1;
+    is_in_string ^= json[at] == '"';
+    result += is_number ? fmt::format("\"{}\"", json.substr(at, length)) : std::string(json.substr(at, length));
+  }
+  return result;
+}
+
 /// The text of each slot, when the sentence fits.
 std::optional<Variables> slots_in(const language::Pattern& pattern, const std::string& sentence) {
   std::optional<Variables> found;
@@ -47,7 +62,9 @@ std::string Script::value_named(const std::string& name) {
     if (found == nullptr)
       throw Error(Code::invalid, "${{{}}} has no value; values come from Use data from, Remember, and ${{env.NAME}}",
                   name);
-    value = io::to_plain_text(*found);
+    if (found->is_null()) throw Error(Code::invalid, "${{{}}} is null; for an empty text, write \"\"", name);
+    const Json* spelt = found->is_number() ? core::field_at(io::member(values_, spellings), name) : nullptr;
+    value = io::to_plain_text(spelt != nullptr ? *spelt : *found);
   }
   return sounds_secret(name) ? session_.driver.secrets().name_password(name, value) : value;
 }
@@ -66,7 +83,7 @@ std::string Script::fill_in(const std::string& sentence) {
     std::string value = value_named(name);
     // JSON and quotations escape the same two characters.
     const bool is_quoted =
-        token.is_quoted ||
+        (token.is_quoted && !token.is_markup) ||
         std::count(sentence.begin(), sentence.begin() + static_cast<std::ptrdiff_t>(start), '"') % 2 == 1;
     const bool is_whole_word = token.start == start && token.end == end + 1;
     const bool is_json = io::try_parse_json(value).has_value() && !value.starts_with('"');
@@ -103,9 +120,11 @@ Task<Script::Done> Script::perform(const std::string& sentence, const Deadline& 
   Done done;
   if (const auto slots = slots_in(using_data, filled)) {
     const fs::path file = workspace_.files.resolve(folder_ / slots->at("file"));
-    const Json data = io::parse_json(io::read_text_file(file), file.string());
+    const std::string content = io::read_text_file(file);
+    const Json data = io::parse_json(content, file.string());
     if (!data.is_object()) throw Error(Code::invalid, "{} must hold a JSON object", file.string());
     values_["data"].update(data);
+    values_[spellings]["data"].update(io::parse_json(with_numbers_quoted(content), file.string()));
     done.detail = "read " + slots->at("file");
     co_return done;
   }

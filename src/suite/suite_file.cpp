@@ -4,37 +4,71 @@
 #include <set>
 
 #include "io/error.hpp"
+#include "language/grammar.hpp"
 #include "language/sentences.hpp"
+#include "suite/markdown.hpp"
 
 namespace tiller::suite {
 namespace {
+
+/// Prose may happen to parse, as "Check the login flow" does. A step quotes something or names it with a capital.
+bool is_surely_a_step(const std::string& line) {
+  const text::Strings sentences = language::split_sentences(line);
+  auto commands = sentences.empty() ? std::nullopt : language::parse_step(sentences.front());
+  if (!commands) return false;
+  if (std::ranges::any_of(language::tokenize(sentences.front()),
+                          [](const auto& token) { return token.is_quoted && !token.is_markup; }))
+    return true;
+  const core::Query* query = commands->front().target() != nullptr ? commands->front().target()->query() : nullptr;
+  const std::string name = query != nullptr ? query->name.value_or("") : "A";
+  return name != text::lower(name);
+}
+
+/// The step in "2.Check…" or "-Click…", whose marker lacks its space.
+std::optional<std::string> after_tight_marker(const std::string& line) {
+  const std::size_t digits = line.find_first_not_of("0123456789");
+  const bool is_numbered = digits > 0 && digits < 4 && (line[digits] == '.' || line[digits] == ')');
+  if (!is_numbered && !line.starts_with('-')) return std::nullopt;
+  const std::string rest = line.substr(is_numbered ? digits + 1 : 1);
+  return language::opens_sentence(rest) || is_surely_a_step(rest) ? std::optional(rest) : std::nullopt;
+}
+
+/// The step in "Expected: Check…".
+std::optional<std::string> after_label(const std::string& line) {
+  const std::size_t colon = line.find(':');
+  if (colon == std::string::npos || text::words(line.substr(0, colon)).size() > 3 || line.find('"') < colon)
+    return std::nullopt;
+  const std::string rest(text::trim(line.substr(std::min(line.find_first_not_of("*_", colon + 1), line.size()))));
+  return is_surely_a_step(rest) ? std::optional(rest) : std::nullopt;
+}
 
 class Parser {
  public:
   explicit Parser(const fs::path& file) { suite_.file = file; }
 
-  void read(const std::string& line) {
-    ++number_;
-    const std::string plain = text::squeeze(line);
-    const bool continues = std::exchange(is_in_item_, false);
-    if (is_skipped(plain)) return;
-    if (plain.starts_with('#')) {
-      heading(plain);
-    } else if (const auto item = language::after_list_marker(line)) {
-      if (plain.find_first_not_of("-*_ ") != std::string::npos) add_item(*item);
-    } else if (continues && !plain.empty() && (line.starts_with("  ") || line.starts_with('\t'))) {
-      items_.back().text += " " + std::string(text::trim(line));
+  void read(const Line& line) {
+    const bool continues = std::exchange(is_in_item_, false) && line.kind == Line::Kind::wrapped;
+    if (line.kind == Line::Kind::unclosed)
+      fail(line.number, "this is never closed, so the rest of the file would be skipped");
+    if (line.kind == Line::Kind::heading) {
+      heading(line);
+    } else if (line.kind == Line::Kind::item) {
+      add_item(line.text, line.number);
+    } else if (continues && belongs_to_item(line)) {
+      items_.back().text += " " + line.text;
       is_in_item_ = true;
+    } else {
+      read_prose(line);
     }
   }
 
   Suite finish() {
-    if (!closer_.empty())
-      fail(opened_at_, "this is never closed by " + closer_ + ", so the rest of the file would be skipped");
     end_section();
     if (suite_.tests.empty())
       fail(first_stray_item_ > 0 ? first_stray_item_ : 1,
            "there is no test here; a test begins with a heading such as \"## Logging in\"");
+    if (first_stray_step_ > 0)
+      fail(first_stray_step_, "this step is above the first test, and would not run; put it under \"## Before each\"");
     return std::move(suite_);
   }
 
@@ -43,37 +77,54 @@ class Parser {
     throw Error(Code::invalid, "{}:{}: {}", suite_.file.string(), line, why);
   }
 
-  /// Code blocks and comments.
-  bool is_skipped(const std::string& line) {
-    if (!closer_.empty()) {
-      if (text::contains(line, closer_)) closer_.clear();
-      return true;
-    }
-    const std::string opener = line.substr(0, 3);
-    const std::string closer = line.starts_with("<!--") ? "-->" : opener == "```" || opener == "~~~" ? opener : "";
-    if (!closer.empty() && line.find(closer, 3) == std::string::npos) closer_ = closer;
-    opened_at_ = number_;
-    return !closer.empty();
-  }
-
-  void heading(const std::string& line) {
-    const std::size_t level = std::min(line.find_first_not_of('#'), line.size());
-    if (level != 2) return;
+  void heading(const Line& line) {
+    if (line.level > 2)
+      suite_.warnings.push_back(
+          fmt::format("{}:{}: only a ## heading starts a test; the steps under \"{}\" go on with the one above",
+                      suite_.file.string(), line.number, line.text));
+    if (line.level != 2) return;
     end_section();
-    std::string name(text::trim(line.substr(level)));
-    if (const std::size_t end = name.find_last_not_of('#'); end != std::string::npos && name[end] == ' ')
-      name.erase(end);
-    if (name.empty()) fail(number_, "this test has no name");
-    if (!names_.insert(text::lower(name)).second) fail(number_, fmt::format("\"{}\" is in this file already", name));
-    section_ = {name, number_};
+    if (line.text.empty()) fail(line.number, "this test has no name");
+    if (!names_.insert(text::lower(line.text)).second)
+      fail(line.number, fmt::format("\"{}\" is in this file already", line.text));
+    section_ = {line.text, line.number};
   }
 
-  void add_item(std::string_view text) {
-    // A list above the first test is part of the introduction.
-    if (section_.line == 0 && first_stray_item_ == 0) first_stray_item_ = number_;
-    if (section_.line == 0 || text.empty()) return;
-    items_.push_back({std::string(text), number_});
-    is_in_item_ = true;
+  void add_item(const std::string& step, int number) {
+    if (section_.line == 0) {
+      // A list above the first test is part of the introduction.
+      if (first_stray_item_ == 0) first_stray_item_ = number;
+      if (first_stray_step_ == 0 && is_surely_a_step(step)) first_stray_step_ = number;
+    } else if (!step.empty()) {
+      items_.push_back({after_label(step).value_or(step), number});
+      is_in_item_ = true;
+    }
+  }
+
+  /// Markdown joins any line to the item above it, but a whole step or a new sentence after a whole step is not its
+  /// rest.
+  [[nodiscard]] bool belongs_to_item(const Line& line) const {
+    if (after_tight_marker(line.text) || after_label(line.text)) return false;
+    const std::string last = language::split_sentences("x. " + items_.back().text).back();
+    const bool is_capital = line.text[0] >= 'A' && line.text[0] <= 'Z';
+    if (!is_capital || !language::parse_step(last)) return true;
+    if (is_surely_a_step(line.text)) return false;
+    return line.is_indented || (!line.text.ends_with('.') && language::parse_step(last + " " + line.text).has_value());
+  }
+
+  void read_prose(const Line& line) {
+    auto step = after_tight_marker(line.text);
+    if (!step) step = after_label(line.text);
+    if (!step && is_surely_a_step(line.text) && (line.kind == Line::Kind::wrapped || language::statement_in(line.text)))
+      step = line.text;
+    if (step) return add_item(*step, line.number);
+    // A quotation or a table's cell. An action there may be a description of the step that follows, so it is not run.
+    for (std::string part : text::split_list(line.text, '|')) {
+      part.erase(0, part.find_first_not_of("> "));
+      if (is_surely_a_step(std::string(language::after_list_marker(part).value_or(part))))
+        fail(line.number,
+             "this reads as a step, but is no list item, and would not run; begin it with \"- \", or reword it");
+    }
   }
 
   void end_section() {
@@ -106,10 +157,8 @@ class Parser {
   Section section_;
   std::vector<Step> items_;
   std::set<std::string> names_;
-  std::string closer_;
-  int opened_at_ = 0;
-  int number_ = 0;
   int first_stray_item_ = 0;
+  int first_stray_step_ = 0;
   bool is_in_item_ = false;
 };
 
@@ -124,7 +173,7 @@ bool is_foreign(const fs::path& folder) {
 
 Suite parse_suite(std::string_view text, const fs::path& file) {
   Parser parser(file);
-  for (const auto& line : text::split(text, '\n')) parser.read(line);
+  for (const Line& line : read_markdown(text)) parser.read(line);
   return parser.finish();
 }
 

@@ -25,6 +25,7 @@ struct Suite {
   Section before_each;
   Section after_each;
   std::vector<Section> tests;
+  std::vector<std::string> warnings;
 };
 
 /// `text` is UTF-8 with "\n" line ends. Throws `invalid`, naming the file and the line.

@@ -111,3 +111,21 @@ def test_the_log_says_what_was_delivered_and_holds_no_text(run):
     [line] = [line for line in log.splitlines() if "send_keys: ok" in line]
     assert "delivered: yes" in line and "oolong" not in line
     assert "send_keys" not in run("run", "Go to /. Search for oolong")
+
+
+def test_a_dash_is_the_standard_stream(run):
+    assert "Tea shop" in run("run", "-", stdin="Go to /\nGet the page title")
+    assert subprocess.check_output([PROGRAM, "screenshot", "/", "-o", "-"]).startswith(b"\x89PNG")
+    assert subprocess.check_output([PROGRAM, "pdf", "/", "-o", "-"]).startswith(b"%PDF")
+    assert not Path("-").exists()
+
+
+def test_data_keeps_its_spelling_and_a_null_is_an_error(run, wiki):
+    Path("data.json").write_text('{"price": 12.50, "note": null, "label": "a \\" 1.0"}')
+    start = '## Before each\n- Use data from "data.json"\n- Go to /basket.html\n'
+    typing = "## A\n- Type ${data.%s} into Note\n- Check that the value of Note is \"12.50\"\n"
+    Path("a.test.md").write_text(start + typing % "price")
+    assert "1 passed" in run("test", TILLER_BASE_URL=wiki)
+    assert "<html" in run("report", "-o", "-").lower()
+    Path("a.test.md").write_text(start + typing % "note")
+    assert "${data.note} is null" in run("test", status=1, TILLER_BASE_URL=wiki)

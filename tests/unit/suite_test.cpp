@@ -38,9 +38,34 @@ TEST(SuiteFile, AMistakeNamesItsFileAndLine) {
       {"# Title\n- Go to /", "a.md:2: there is no test"},
       {"## A\n- Reload\n## a\n- Reload", "a.md:3: \"a\" is in this file already"},
       {"\n## A\nReload", "a.md:2: the test \"A\" has no steps"},
+      {"- Click Save\n## A\n- Reload", "a.md:1: this step is above the first test"},
+      {"## A\n- Reload\n\nClick \"Save\"", "a.md:4: this reads as a step"},
+      {"## A\n- Reload\n\n> - Click Save", "a.md:4: this reads as a step"},
+      {"## A\n- Reload\n<!--\n- Reload", "a.md:3: this is never closed"},
       {"## A\n- Reload\n```\n- Reload", "a.md:3: this is never closed"}};
   for (const auto& mistake : mistakes)
     EXPECT_THAT([&] { parse_suite(mistake.first, "a.md"); }, ThrowsMessage<Error>(HasSubstr(mistake.second)));
+}
+
+TEST(SuiteFile, DropsNoStepAndRunsNoProse) {
+  const Suite suite = parse_suite(R"(- Check the login flow
+## A
+Search for products
+---
+1. Type "a" into
+the Email field <!-- why -->
+2.Click Save
+This saves it.
+
+Expected: Check that the page shows "Saved"
+### Later
+    - Reload
+```
+- Click Ghost
+```)", "a.md");
+  EXPECT_THAT(suite.tests.at(0).steps, ::testing::ElementsAre(Step{R"(Type "a" into the Email field)", 5}, Step{"Click Save", 7},
+                                                              Step{R"(Check that the page shows "Saved")", 10}, Step{"Reload", 12}));
+  EXPECT_THAT(suite.warnings, ::testing::ElementsAre(HasSubstr("a.md:11: only a ## heading")));
 }
 
 TEST(Junit, HoldsAnyTextAndMarksAnInterruptedRun) {
