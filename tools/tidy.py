@@ -1,4 +1,4 @@
-"""Runs clang-tidy on every source file, skipping those that passed before with the same content and includes.
+"""Runs clang-tidy on every batch of source files, skipping those that passed before with the same content and includes.
 
 Usage: tidy.py BUILD_FOLDER
 """
@@ -35,7 +35,10 @@ def check(entry: dict[str, str]) -> bool:
     stamp = PASSED / content_key(entry)
     if stamp.exists():
         return True
-    command = [TIDY, "--quiet", "-p", sys.argv[1], *QUIETED, entry["file"]]
+    # A batch lies in the build folder, where the tests' own settings would not be found.
+    is_of_tests = Path(entry["file"]).is_relative_to(Path(sys.argv[1], "tests").resolve())
+    settings = [f"--config-file={ROOT / 'tests/.clang-tidy'}"] if is_of_tests else []
+    command = [TIDY, "--quiet", "-p", sys.argv[1], *settings, *QUIETED, entry["file"]]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     if result.returncode == 0:
         stamp.touch()
@@ -49,7 +52,7 @@ def main() -> None:
     written = [entry for entry in entries if "/generated/" not in entry["file"]]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(check, written))
-    print(f"clang-tidy: {sum(results)} of {len(results)} files are clean")
+    print(f"clang-tidy: {sum(results)} of {len(results)} batches are clean")
     sys.exit(not all(results))
 
 

@@ -100,9 +100,14 @@ Task<> examine(Operation& operation, const PageText& test, Finding& finding) {
     const Locator named = Locator::of(Query{.value = "any", .name = test.wanted.text});
     const Matches matches = co_await visible_matches(operation, named);
     finding.holds = std::ranges::any_of(matches.first, [&](const Match& match) {
-      const Node& node = match.node;
-      return node.role != "element" && (plain(node.name) == plain(test.wanted.text) || node.hint == test.wanted.text);
+      return match.node.role != "element" && plain(match.node.name) == plain(test.wanted.text);
     });
+  }
+  if (!finding.holds && test.counts_names) {
+    const Query prompt{.by = Strategy::placeholder, .value = test.wanted.text, .matching = Matching::exact};
+    const Locator prompted = Locator::of(prompt);
+    const Matches matches = co_await visible_matches(operation, prompted);
+    finding.holds = std::ranges::any_of(matches.first, [](const Match& match) { return !match.node.value; });
   }
   if (finding.holds) co_return;
   if (page.lacks_frame && finding.condition.negated) throw unread_frame();

@@ -152,7 +152,7 @@ Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const
   const text::Strings sentences = split_sentences(goal);
   if (sentences.empty()) throw Error(Code::invalid, "the goal is empty");
   for (auto sentence = sentences.begin(); sentence != sentences.end(); ++sentence) {
-    if (statement_in(*sentence) || parse_step(*sentence) ||
+    if (statement_in(*sentence) || parse_step(*sentence) || (!model_.is_wanted() && click_named_by(*sentence)) ||
         (request_in(*sentence) && parse_lookup(*request_in(*sentence)))) {
       co_await perform_sentence(*sentence, outcome, deadline);
       continue;

@@ -52,6 +52,8 @@ text::Strings Pattern::words() const {
   return all;
 }
 
+std::ptrdiff_t Pattern::least_length() const { return std::ranges::count(parts_, false, &Part::is_optional); }
+
 bool Pattern::match(Tokens tokens, const std::function<bool(const Slots&)>& accept) const {
   Slots slots;
   return match_from(0, tokens, slots, accept);

@@ -25,6 +25,8 @@ class Pattern {
 
   /// Every word that the pattern could use.
   [[nodiscard]] text::Strings words() const;
+  /// How many tokens it needs.
+  [[nodiscard]] std::ptrdiff_t least_length() const;
 
   /// Offers each way in which all of `tokens` fit, until `accept` takes one.
   bool match(Tokens tokens, const std::function<bool(const Slots&)>& accept) const;

@@ -102,7 +102,7 @@ std::optional<core::Locator> first_target_in(const Slots& slots, std::string_vie
   const bool is_collection = slots.contains("collection");
   auto target = parse_target(slots.at(is_collection ? "collection" : "element"), "any");
   const std::string noun = target && target->query() != nullptr ? target->query()->value : "any";
-  return (is_collection ? noun == "collection" : noun != "any") ? target : std::nullopt;
+  return (is_collection ? noun == "collection" || noun == "tabular" : noun != "any") ? target : std::nullopt;
 }
 
 Filled fill_in(const Json& form, const Slots& slots, std::string_view sentence) {
@@ -207,7 +207,7 @@ std::pair<double, std::string_view> Table::nearest(Tokens tokens) const {
       score += weight * (std::ranges::count(known, word) > 0 ? 1 : std::ranges::any_of(known, is_close) ? 0.5 : 0);
     }
     // Of two that share as much, the one that asks for less.
-    score -= static_cast<double>(tokenize(row.example).size()) / 100;
+    score -= static_cast<double>(row.pattern.least_length()) / 100;
     if (score > best.first) best = {score, row.example};
   }
   return best;

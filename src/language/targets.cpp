@@ -41,7 +41,8 @@ constexpr auto nouns = std::to_array<Noun>({
     {"radio", "radio"},
     {"dropdown|drop-down|combobox", "dropdown"},
     {"select", "dropdown", false},
-    {"list|table", "collection"},
+    {"list", "collection"},
+    {"table", "tabular"},
     {"row|item|entry|card", "entry"},
     {"tab", "tab"},
     {"option", "option"},
@@ -145,7 +146,7 @@ std::optional<Locator> parse_element(Tokens phrase, std::string_view role) {
     // "Add item" and "Price list" are more often a control's name than a kind of thing.
     const bool needs_quotation =
         role != "any" && role != "collection" && role != "dropdown" &&
-        text::contains(" entry collection spinner notice contentinfo ", fmt::format(" {} ", each.noun.role));
+        text::contains(" entry collection tabular spinner notice contentinfo ", fmt::format(" {} ", each.noun.role));
     const auto take = [&](const Slots& slots) {
       if (needs_quotation && !slots.at("name")[0].is_quoted) return false;
       return (target = by_name(slots.at("name"), each.noun.role, role)).has_value();

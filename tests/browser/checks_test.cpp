@@ -1,4 +1,5 @@
 // Every check on a page where it must pass, and on one where it must fail. There is no model.
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include "language/grammar.hpp"
@@ -25,17 +26,20 @@ class Checks : public BrowserTest {
 };
 
 TEST_F(Checks, WhatAFieldHoldsIsNotTextOfThePage) {
-  open("<li><input aria-label=Item><textarea>Jam</textarea><div contenteditable>Tea</div><input readonly value=Ref7></li>");
+  open(
+      "<li><input aria-label=Item><textarea>Jam</textarea><div contenteditable>Tea</div><input readonly "
+      "value=Ref7><input name=error placeholder=Note></li>");
   EXPECT_THAT(said(R"(Type "Milk" into Item. Check that the page shows "Milk")"), HasSubstr("the value of FIELD"));
-  judge({R"(The Item field should contain "Milk")", R"(I see "Ref7")", "The Item field is not empty"},
-        {R"(I see "Jam")", R"(I see "Tea")", R"(The first item shows "Milk")", "The Item field is empty",
-         R"(The value of Item is "Mil")", "The Phone field is not empty"});
+  judge(
+      {R"(The Item field should contain "Milk")", R"(I see "Ref7")", R"(I see "Note")", "The Item field is not empty"},
+      {R"(I see "Jam")", R"(I see "Tea")", R"(I see "error")", R"(The first item shows "Milk")",
+       "The Item field is empty", R"(The value of Item is "Mil")", "The Phone field is not empty"});
 }
 
 TEST_F(Checks, TextMustBeSeenAndNumbersAreWhole) {
-  open(R"(<p>Total: $10.99<p>-3 items left<p>Owed -$4<p>2024-01-05<p>It’s “done”
+  open(R"html(<p>Total: $10.99<p>-3 items left<p>Owed -$4<p>2024-01-05<p>It’s “done”
     <p style=opacity:0>Faded<p style=font-size:0>Tiny<p style="transform:scale(0)">Shrunk<p style=color:transparent>Clear
-    <p style="position:absolute;width:1px;height:1px;overflow:hidden">Spoken</p><button aria-label=Delete>x</button>)");
+    <p style="position:absolute;width:1px;height:1px;overflow:hidden">Spoken</p><button aria-label=Delete>x</button>)html");
   judge({R"(I see "Total: $10.99")", R"(I see "-3 items")", R"(I see "01-05")", R"(I see "It's \"done\"")",
          R"("Delete" is visible)", R"(I do not see "Faded" or "Tiny")", R"(The total should be "$10.99")"},
         {R"(I see "Total: $10")", R"(I see "3 items left")", R"(I see "$4")", R"(I see "Faded")", R"(I see "Tiny")",
@@ -51,8 +55,8 @@ TEST_F(Checks, ADescriptionIsAbsentOnlyOnceItHasFittedSomething) {
          "There is no error", "The submit button is gone", R"(I should not see the row containing "Sure?")"});
   open(R"html(<p>Paid<dialog id=d>Sure? <button onclick="d.remove(); s.remove()">OK</button></dialog>
     <div id=s class=spinner>.</div><script>d.showModal()</script>)html");
-  judge({"The dialog is open"}, {"Wait for the dialog to disappear", "The spinner is hidden", R"(The "Sure?" dialog is closed)",
-                                R"(The "Paid" element is hidden)"});
+  judge({"The dialog is open"}, {"Wait for the dialog to disappear", "The spinner is hidden",
+                                 R"(The "Sure?" dialog is closed)", R"(The "Paid" element is hidden)"});
   judge({"Click OK", "Wait for the dialog to disappear", "The spinner is hidden"}, {"The dialog is open"});
 }
 
@@ -71,7 +75,8 @@ TEST_F(Checks, SeveralMatchesMustAllAgree) {
 }
 
 TEST_F(Checks, ANearMatchIsNoMatch) {
-  open(R"html(<label><input type=checkbox onchange=log(1)>Do not subscribe</label><input aria-label="Confirm password" oninput=log(2)>
+  open(
+      R"html(<label><input type=checkbox onchange=log(1)>Do not subscribe</label><input aria-label="Confirm password" oninput=log(2)>
     <input aria-label="Your email address"><label><input type=checkbox>I accept the terms of service</label>
     <input aria-label="PIN (again)" oninput=log(3)><input aria-label=City value=Oslo>
     <div><h2>Billing</h2><p>None</p><h2>Shipping</h2><button onclick=log(4)>Edit</button></div>
@@ -92,22 +97,42 @@ TEST_F(Checks, ListsRowsAndAttributes) {
          R"(The item containing "Jam" has the class "done")", R"(The "href" attribute of the Help link is "/help")",
          R"(The heading is "Users and groups")", R"("May" is selected in Month)", "There is 1 link",
          R"(The last row of the table shows "Bob")", R"(I should not see the row containing "Cy")"},
-        {R"(The first list has the items "Jam", "Tea")", R"(The first list has the items "Tea")", "The table has 3 rows",
-         "The first list is empty", "The table has no rows", R"(The row containing "Ann" shows "Paid")",
-         R"(The row containing "Cy" does not show "Paid")", R"("Bob" comes before "Ann")", R"("Cy" does not come before "Ann")",
-         R"(The page shows "Jam", "Green" in that order)", R"(I see "Jam" in the table)",
-         R"(The item containing "Jam" has the class "don")", R"(The Help link has the attribute "target")",
-         R"(The "href" attribute of the Help link is "/hel")", R"(The "href" attribute of the Help link contains "x")",
-         R"(The heading has the text "Users")", R"("June" is selected in Month)", "There are 2 links",
-         R"("Pay" appears 2 times)", "News is checked", "The Pay button is enabled", "The Pay button has the focus",
-         R"(There is no "Pay" button)", R"(The page has a "Refund" button)", R"(The title is "Tes")",
-         R"(The title contains "Shop")", "The URL is /done", "The URL contains done", "The URL ends with /done"});
+        {R"(The first list has the items "Jam", "Tea")",
+         R"(The first list has the items "Tea")",
+         "The table has 3 rows",
+         "The first list is empty",
+         "The table has no rows",
+         R"(The row containing "Ann" shows "Paid")",
+         R"(The row containing "Cy" does not show "Paid")",
+         R"("Bob" comes before "Ann")",
+         R"("Cy" does not come before "Ann")",
+         R"(The page shows "Jam", "Green" in that order)",
+         R"(I see "Jam" in the table)",
+         R"(The item containing "Jam" has the class "don")",
+         R"(The Help link has the attribute "target")",
+         R"(The "href" attribute of the Help link is "/hel")",
+         R"(The "href" attribute of the Help link contains "x")",
+         R"(The heading has the text "Users")",
+         R"("June" is selected in Month)",
+         "There are 2 links",
+         R"("Pay" appears 2 times)",
+         "News should be checked",
+         "The Pay button is enabled",
+         "The Pay button has the focus",
+         R"(There is no "Pay" button)",
+         R"(The page has a "Refund" button)",
+         R"(The title is "Tes")",
+         R"(The title contains "Shop")",
+         "The URL is /done",
+         "The URL contains done",
+         "The URL ends with /done"});
 }
 
 TEST_F(Checks, WhatLiesBehindThePage) {
   site.respond("/a", {"name\nTea", 200, {{"content-disposition", "attachment; filename=a.csv"}}});
   site.respond("/api/cardsets", {R"({"ids":[7],"name":"Ann"})", 200, {{"content-type", "application/json"}}});
-  open(R"html(<a href=/a>Export</a><script>localStorage.cart = 'Tea,Jam'; sessionStorage.step = 2; document.cookie = 'theme=dark';
+  open(
+      R"html(<a href=/a>Export</a><script>localStorage.cart = 'Tea,Jam'; sessionStorage.step = 2; document.cookie = 'theme=dark';
     fetch('/api/cardsets', { method: 'POST' })</script>)html");
   judge({"There are no console errors"}, {R"("a.csv" was downloaded)", R"(The download does not contain "Tea")"});
   judge({"Click Export", R"(The download "a.csv" contains "Tea")", R"(Check that local storage "cart" contains "Jam")",
@@ -115,13 +140,25 @@ TEST_F(Checks, WhatLiesBehindThePage) {
          "The script `[1, 2].length` is 2", "The page's status is 200", "A POST request was sent to /api/cardsets",
          "No request was sent to /api/cards", "Send GET to /api/cardsets",
          "Run the script `console.error('Bad'); for (let n = 0; n < 600; n++) console.log(n)`"},
-        {R"("b.csv" was downloaded)", R"(The download contains "Jam")", R"(Check that local storage has "step")",
-         R"(Check that local storage "cart" is "Tea")", R"(Check that local storage "none" does not contain "Tea")",
-         R"(The cookie "user" exists)", "The script `1 === 2` is true", "The script `undefined` is not true",
-         "The script `[1].length` is 2", "The page's status is 404", "A PUT request was sent to /api/cardsets",
-         "A request was sent to /api/cards", "No POST request was sent to /api/cardsets",
-         "Check that exactly 2 POST requests were sent to /api/cardsets", "There are no console errors", "The status is 201",
-         R"(The response "name" is "An")", R"(The response "ids" has 2 items)", R"(The response "age" exists)",
+        {R"("b.csv" was downloaded)",
+         R"(The download contains "Jam")",
+         R"(Check that local storage has "step")",
+         R"(Check that local storage "cart" is "Tea")",
+         R"(Check that local storage "none" does not contain "Tea")",
+         R"(The cookie "user" exists)",
+         "The script `1 === 2` is true",
+         "The script `undefined` is not true",
+         "The script `[1].length` is 2",
+         "The page's status is 404",
+         "A PUT request was sent to /api/cardsets",
+         "A request was sent to /api/cards",
+         "No POST request was sent to /api/cardsets",
+         "Check that exactly 2 POST requests were sent to /api/cardsets",
+         "There are no console errors",
+         "The status is 201",
+         R"(The response "name" is "An")",
+         R"(The response "ids" has 2 items)",
+         R"(The response "age" exists)",
          R"(The response contains "Bo")"});
 }
 
@@ -132,15 +169,29 @@ TEST_F(Checks, AScriptIsRefusedWhereEvaluateIs) {
 }
 
 TEST_F(Checks, NeverPassTogetherWithTheirNegations) {
-  const text::Strings parts{"<p>Tea</p>", "<p style=opacity:0>Tea</p>", "<button aria-label=Tea>x</button>",
-                            "<input aria-label=Tea value=Jam>", "<label><input type=checkbox checked>Tea</label>",
-                            "<ul><li class=a>Tea<li>Jam</ul>", "<dialog open>Jam</dialog>", "<p>Tea: Jam</p>",
-                            "<table><tr><td>Jam<td>Tea</table>", "<button disabled>Jam</button>"};
-  const text::Strings claims{R"("Tea" should%be visible)", R"(I should%see "Jam")", "The dialog should%be open",
-                             R"(The "Tea" button should%be hidden)", R"("Tea" should%be checked)", R"("Tea" should%be empty)",
-                             R"("Jam" should%be enabled)", R"("Tea" should%be "Jam")", "The list should%have 2 items",
-                             R"("Tea" should%come before "Jam")", R"(The row containing "Tea" should%show "Jam")",
-                             R"(The element with css "li" should%have the class "a")", R"("Tea" should%appear 1 time)",
+  const text::Strings parts{"<p>Tea</p>",
+                            "<p style=opacity:0>Tea</p>",
+                            "<button aria-label=Tea>x</button>",
+                            "<input aria-label=Tea value=Jam>",
+                            "<label><input type=checkbox checked>Tea</label>",
+                            "<ul><li class=a>Tea<li>Jam</ul>",
+                            "<dialog open>Jam</dialog>",
+                            "<p>Tea: Jam</p>",
+                            "<table><tr><td>Jam<td>Tea</table>",
+                            "<button disabled>Jam</button>"};
+  const text::Strings claims{R"("Tea" should%be visible)",
+                             R"(I should%see "Jam")",
+                             "The dialog should%be open",
+                             R"(The "Tea" button should%be hidden)",
+                             R"("Tea" should%be checked)",
+                             R"("Tea" should%be empty)",
+                             R"("Jam" should%be enabled)",
+                             R"("Tea" should%be "Jam")",
+                             "The list should%have 2 items",
+                             R"("Tea" should%come before "Jam")",
+                             R"(The row containing "Tea" should%show "Jam")",
+                             R"(The element with css "li" should%have the class "a")",
+                             R"("Tea" should%appear 1 time)",
                              R"(I should%see "Tea" and "Jam")"};
   rc::detail::TestParams few{.seed = 1, .maxSuccess = 12};
   const auto property = [&] {
@@ -157,7 +208,8 @@ TEST_F(Checks, NeverPassTogetherWithTheirNegations) {
 }
 
 TEST_F(Checks, ASentenceThatIsAControlsNameOrAQuotedKeyIsDone) {
-  open(R"html(<body onkeydown=log(event.key)><a href=# onclick=log(1)>Get started</a><button onclick=log(2)>Check out</button>)html");
+  open(
+      R"html(<body onkeydown=log(event.key)><a href=# onclick=log(1)>Get started</a><button onclick=log(2)>Check out</button>)html");
   judge({R"(Press "Escape")", "Get started", "Check out", "Wait 10 ms"}, {R"(Press "Delete")"});
   EXPECT_EQ(logged(), "Escape,1,2");
   EXPECT_THAT(said("Clcik Save"), HasSubstr("the nearest wording is: Click"));

@@ -123,7 +123,7 @@ def test_a_dash_is_the_standard_stream(run):
 def test_data_keeps_its_spelling_and_a_null_is_an_error(run, wiki):
     Path("data.json").write_text('{"price": 12.50, "note": null, "label": "a \\" 1.0"}')
     start = '## Before each\n- Use data from "data.json"\n- Go to /basket.html\n'
-    typing = "## A\n- Type ${data.%s} into Note\n- Check that the value of Note is \"12.50\"\n"
+    typing = '## A\n- Type ${data.%s} into Note\n- Check that the value of Note is "12.50"\n'
     Path("a.test.md").write_text(start + typing % "price")
     assert "1 passed" in run("test", TILLER_BASE_URL=wiki)
     assert "<html" in run("report", "-o", "-").lower()

@@ -4,10 +4,10 @@
 #include <rapidcheck/gtest.h>
 
 #include "io/files.hpp"
+#include "language/phrasing.hpp"
 #include "language/rules.hpp"
 #include "language/sentences.hpp"
 #include "language/table.hpp"
-#include "language/phrasing.hpp"
 #include "wire/commands.hpp"
 
 namespace tiller::language {
@@ -56,11 +56,11 @@ TEST(Grammar, ReadsWhatPeopleSay) {
 }
 
 TEST(Grammar, LeavesDescriptionsAndCompoundsToTheModel) {
-  for (const auto* sentence :
-       {"Go to the basket", "Type a valid email into the Email field", "Search for the cheapest laptop",
-        "Search for tea and add it", "Click Save and close", "Set Amount to zero", "Enter password in the Password field",
-        "Do not click Save", "Click Save unless Pay is disabled", "Check out", "Check that X is not not visible", "Check that the basket is empty or hidden",
-        "Click every checkbox", "", "Click"}) {
+  for (const auto* sentence : {"Go to the basket", "Type a valid email into the Email field",
+                               "Search for the cheapest laptop", "Search for tea and add it", "Click Save and close",
+                               "Set Amount to zero", "Enter password in the Password field", "Do not click Save",
+                               "Click Save unless Pay is disabled", "Check out", "Check that X is not not visible",
+                               "Check that the basket is empty or hidden", "Click every checkbox", "", "Click"}) {
     EXPECT_EQ(meaning(sentence), "none") << sentence;
   }
 }
@@ -68,7 +68,8 @@ TEST(Grammar, LeavesDescriptionsAndCompoundsToTheModel) {
 TEST(Grammar, ReadsWhatIsSaidAroundAWording) {
   const std::map<std::string, std::string> same{
       {R"(When the user enters "a" into Name and presses Enter)", R"(Type "a" into Name. Press Enter)"},
-      {R"(And I fill in First name with Ola and Last name with Berg)", R"(Type "Ola" into First name. Type "Berg" into Last name)"},
+      {R"(And I fill in First name with Ola and Last name with Berg)",
+       R"(Type "Ola" into First name. Type "Berg" into Last name)"},
       {R"(Given I am on "/a")", "Go to /a"},
       {R"(I am on "/a")", "Check that the URL is /a"},
       {"Click Save twice", "Click Save. Click Save"},
@@ -78,9 +79,11 @@ TEST(Grammar, ReadsWhatIsSaidAroundAWording) {
       {"Block requests to *ads*", R"(Block requests to "*ads*")"},
       {"Set City to empty", "Clear City"},
       {R"(Then I shouldn’t see "A" or "B" anymore)", R"(Check that "A" is not visible. Check that "B" is not visible)"},
-      {"Click No. Click Plan A. Search for a. Take a screenshot", R"(Click "No". Click "Plan A". Search for "a". Take a screenshot)"},
+      {"Click No. Click Plan A. Search for a. Take a screenshot",
+       R"(Click "No". Click "Plan A". Search for "a". Take a screenshot)"},
       {"Search for Dr. Pepper", R"(Search for "Dr. Pepper")"},
-      {R"(Send POST to /a with {"b":"c. Click d; e, then f"}. Reload)", R"(Send POST to /a with `{"b":"c. Click d; e, then f"}`. Reload)"}};
+      {R"(Send POST to /a with {"b":"c. Click d; e, then f"}. Reload)",
+       R"(Send POST to /a with `{"b":"c. Click d; e, then f"}`. Reload)"}};
   const auto meanings = [](const std::string& steps) {
     text::Strings all;
     for (const auto& sentence : split_sentences(steps)) all.push_back(meaning(sentence));
@@ -92,7 +95,8 @@ TEST(Grammar, ReadsWhatIsSaidAroundAWording) {
   }
   EXPECT_EQ(meaning("Click the last Delete button within 2 seconds"), "click_element,button \"Delete\",-1,2000");
   EXPECT_EQ(meaning("Clear the last name field"), "send_keys,field \"last name\",");
-  for (const auto* goal : {"Get rid of the jam", "Get started", "Check out"}) EXPECT_FALSE(request_in(goal) || statement_in(goal)) << goal;
+  for (const auto* goal : {"Get rid of the jam", "Get started", "Check out"})
+    EXPECT_FALSE(request_in(goal) || statement_in(goal)) << goal;
 }
 
 TEST(Grammar, EveryExampleIsReadByItsOwnRuleAndIsInTheManual) {
@@ -110,9 +114,12 @@ TEST(Grammar, EveryExampleIsReadByItsOwnRuleAndIsInTheManual) {
 }
 
 RC_GTEST_PROP(Grammar, TakesAnyWordsWithoutHarm, ()) {
-  const text::Strings words{"Click", "the", "not", "is", "and", ",", "\"a\"", "**b**", "[c](d)", "I", "should", "2", "times", "first", "row",
-                            "in", "Check", "that", "{", "wait", "for", "see", "within", "s", ".", "[", "*", "Given", "am", "on"};
-  for (const auto& sentence : split_sentences(text::join(*rc::gen::resize(12, rc::gen::container<text::Strings>(rc::gen::resize(100, rc::gen::elementOf(words)))), " "))) {
+  const text::Strings words{"Click",  "the", "not",    "is",    "and", ",",  "\"a\"", "**b**", "[c](d)", "I",
+                            "should", "2",   "times",  "first", "row", "in", "Check", "that",  "{",      "wait",
+                            "for",    "see", "within", "s",     ".",   "[",  "*",     "Given", "am",     "on"};
+  for (const auto& sentence : split_sentences(text::join(
+           *rc::gen::resize(12, rc::gen::container<text::Strings>(rc::gen::resize(100, rc::gen::elementOf(words)))),
+           " "))) {
     const auto commands = parse_step(sentence);
     RC_ASSERT(!commands || !commands->empty());
     RC_ASSERT(!(commands && request_in(sentence)));

@@ -37,7 +37,7 @@ TEST(SuiteFile, AMistakeNamesItsFileAndLine) {
   const std::map<std::string, std::string> mistakes{
       {"# Title\n- Go to /", "a.md:2: there is no test"},
       {"## A\n- Reload\n## a\n- Reload", "a.md:3: \"a\" is in this file already"},
-      {"\n## A\nReload", "a.md:2: the test \"A\" has no steps"},
+      {"\n## A\nSome words", "a.md:2: the test \"A\" has no steps"},
       {"- Click Save\n## A\n- Reload", "a.md:1: this step is above the first test"},
       {"## A\n- Reload\n\nClick \"Save\"", "a.md:4: this reads as a step"},
       {"## A\n- Reload\n\n> - Click Save", "a.md:4: this reads as a step"},
@@ -62,9 +62,11 @@ Expected: Check that the page shows "Saved"
     - Reload
 ```
 - Click Ghost
-```)", "a.md");
-  EXPECT_THAT(suite.tests.at(0).steps, ::testing::ElementsAre(Step{R"(Type "a" into the Email field)", 5}, Step{"Click Save", 7},
-                                                              Step{R"(Check that the page shows "Saved")", 10}, Step{"Reload", 12}));
+```)",
+                                  "a.md");
+  EXPECT_THAT(suite.tests.at(0).steps,
+              ::testing::ElementsAre(Step{R"(Type "a" into the Email field)", 5}, Step{"Click Save", 7},
+                                     Step{R"(Check that the page shows "Saved")", 10}, Step{"Reload", 12}));
   EXPECT_THAT(suite.warnings, ::testing::ElementsAre(HasSubstr("a.md:11: only a ## heading")));
 }
 

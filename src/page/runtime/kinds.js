@@ -18,7 +18,8 @@ const PASSING_KINDS = {
 /** @type {Record<string, string>} */
 const KINDS = {
   ...PASSING_KINDS,
-  collection: 'ul, ol, table, [role=list], [role=table], [role=grid], [role=treegrid], [role=listbox], [role=tree]',
+  collection: 'ul, ol, [role=list], [role=listbox], [role=tree]',
+  tabular: 'table, [role=table], [role=grid], [role=treegrid]',
   entry: `${LISTED}, article, [role=article]`,
 };
 
@@ -48,6 +49,15 @@ function rowOf(element) {
  * @type {(kind: string, text: string, nodes: import('./node.js').TreeNode[]) => Element[]}
  */
 export function ofKind(kind, text, nodes) {
+  const found = ofOneKind(kind, text, nodes);
+  // People call a table a list too.
+  return kind === 'collection' && !queryAll(KINDS.collection).some(isVisible)
+    ? ofOneKind('tabular', text, nodes)
+    : found;
+}
+
+/** @type {typeof ofKind} */
+function ofOneKind(kind, text, nodes) {
   /** @type {(element: Element) => Element | undefined} */
   const holderOf = kind === 'entry' ? rowOf : element => lineOf(element).find(each => each.matches(KINDS[kind]));
   if (text)

@@ -60,7 +60,11 @@ function select(steps, view, includesHidden, scopes) {
       found.elements = step.id ? [elementOf(step.id)] : [];
     } else if (step.query) {
       found = matchesOf(step.query, view, includesHidden && step === lastQuery, step === steps[0] ? scopes : elements);
-      found.doubt = doubtAbout(step.query, found.elements.length > 0);
+      const isFound = found.elements.length > 0;
+      // "No checkbox in the first row" is understood on a page that has checkboxes elsewhere.
+      if (!isFound && step !== steps[0] && step.query.matching === 'described')
+        doubtAbout(step.query, matchesOf(step.query, view, false, null).elements.length > 0);
+      found.doubt = doubtAbout(step.query, isFound);
     } else if (step.nth !== null) {
       const one = inPageOrder(elements).at(step.nth);
       found = { ...found, elements: one ? [one] : [], hidden: 0 };
