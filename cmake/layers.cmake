@@ -55,4 +55,6 @@ function(tiller_embed file symbol)
     COMMAND Python3::Interpreter "${generator}" "${PROJECT_SOURCE_DIR}/${file}" "${TILLER_GENERATED}/${name}.cpp" ${symbol}
     DEPENDS "${generator}" "${PROJECT_SOURCE_DIR}/${file}" ${modules}
     VERBATIM)
+  # Alone, so that a change to a script recompiles no C++, and clang-tidy need not read it.
+  set_source_files_properties("${TILLER_GENERATED}/${name}.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -33,7 +33,7 @@ bool has_role(const Element& element, const std::string& role) {
   if (role == "field") return element.node.value.has_value();
   if (role == "toggle") return element.is_checked.has_value();
   if (role == "dropdown") return own == "combobox";
-  if (role == "row" || role == "entry") return own == "listitem" || own == "item";
+  if (role == "row" || role == "entry" || role == "datarow") return own == "listitem" || own == "item";
   // Much that an app lets one tap is, by its class, only text.
   if (role == "any" || role == "control" || role == "labelled") return !own.empty();
   return own == role || (role == "button" && own == "link") || (role == "link" && own == "button");

@@ -30,12 +30,33 @@ bool is_in_state(const ElementState& element, State state) {
     case State::unchecked: return !element.is_mixed && element.is_checked == false;
     case State::focused: return element.is_focused;
     case State::editable: return element.is_enabled && !element.is_read_only && element.value;
-    case State::selected: return element.node.has_state("selected");
+    case State::selected:
+      return element.node.has_state("selected") || element.node.has_state("current") || element.is_checked == true;
     case State::expanded: return element.node.has_state("expanded");
     case State::collapsed: return !element.node.has_state("expanded");
     case State::invalid: return element.node.has_state("invalid");
   }
   return false;
+}
+
+/// Pages often show these two states by style alone, so their lack counts only on an element that would say so.
+bool would_tell(const ElementState& element, State state) {
+  const std::string& role = element.node.role;
+  if (state == State::expanded) return role == "combobox" || element.node.has_state("collapsed");
+  return state != State::selected || element.is_checked || role == "tab" || role == "option" || role == "treeitem" ||
+         role == "row" || role == "gridcell";
+}
+
+/// "paid" is not shown by "Unpaid". Nor is it absent, since the page may only have left out a space.
+void require_whole_word(const ShownText& actual, const Text& wanted, const Finding& finding) {
+  const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
+  const std::string part = plain(wanted.text);
+  if (!finding.holds || finding.condition.negated || wanted.is_exact || part.empty() || !is_lower(part[0])) return;
+  for (const std::string& whole : {plain(actual.written), plain(actual.drawn)}) {
+    for (auto at = find_shown(whole, part, 0); at != std::string::npos; at = find_shown(whole, part, at + 1))
+      if (at == 0 || !is_lower(static_cast<char>(whole[at - 1] | ' '))) return;
+  }
+  throw Obstacle(Code::mismatch, fmt::format("{} is shown only as the end of a longer word", io::to_text(part)), true);
 }
 
 Task<Matches> visible_matches(Operation& operation, const Locator& target, FindOptions options = {}) {
@@ -96,6 +117,7 @@ std::string after_label(const std::string& shown, const Locator& target) {
 Task<> examine(Operation& operation, const PageText& test, Finding& finding) {
   ShownText page = co_await operation.page.text(operation.progress);
   finding.holds = text_fits(page, test.wanted);
+  require_whole_word(page, test.wanted, finding);
   if (!finding.holds && test.counts_names) {
     const Locator named = Locator::of(Query{.value = "any", .name = test.wanted.text});
     const Matches matches = co_await visible_matches(operation, named);
@@ -173,6 +195,8 @@ Task<> examine(Operation& operation, const InState& test, Finding& finding) {
   if ((test.state == State::checked || test.state == State::unchecked) && !element.is_checked)
     throw Obstacle(Code::mismatch, "it is no checkbox, radio button or switch", true);
   finding.holds = is_in_state(element, test.state);
+  if (finding.condition.negated && !finding.holds && !would_tell(element, test.state))
+    throw Obstacle(Code::mismatch, "it does not say whether it is; check a text or a class instead", true);
 }
 
 Task<> examine(Operation& operation, const ElementText& test, Finding& finding) {
@@ -182,7 +206,11 @@ Task<> examine(Operation& operation, const ElementText& test, Finding& finding) 
   if (!finding.is_secret) finding.seen = element.text.written;
   finding.holds =
       text_fits(element.text, test.wanted) || fits(after_label(element.text.written, test.target), test.wanted);
+  if (!finding.is_secret) require_whole_word(element.text, test.wanted, finding);
   if (finding.holds) co_return;
+  const bool is_choice = element.value && (element.node.role == "combobox" || element.node.role == "listbox");
+  if (is_choice && finding.condition.negated && !test.wanted.is_exact)
+    throw Obstacle(Code::mismatch, "its text is only what is chosen; check its value, or look for the option", false);
   finding.is_in_field = shows(element.text.in_fields, test.wanted.text);
   if (element.text.lacks_frame && finding.condition.negated)
     throw Obstacle(Code::mismatch,
@@ -205,6 +233,11 @@ Task<> examine(Operation& operation, const ItemTexts& test, Finding& finding) {
     parts.push_back(item.context);
     return std::ranges::count(parts, plain(wanted), plain) > 0;
   });
+  // The list differs from those texts, but whoever denies that it "has" them means that none is in it.
+  const auto is_listed = [&](const std::string& wanted) {
+    return std::ranges::any_of(finding.texts, [&](const std::string& item) { return shows(item, wanted); });
+  };
+  if (finding.condition.negated && std::ranges::any_of(test.texts, is_listed)) finding.holds = true;
 }
 
 Task<> examine(Operation& operation, const ItemCount& test, Finding& finding) {
@@ -219,6 +252,9 @@ Task<> examine(Operation& operation, const Value& test, Finding& finding) {
   finding.is_secret = element.is_secret && element.value;
   if (!element.is_secret) finding.seen = element.value;
   finding.holds = element.value == test.value;
+  // One of several choices is not the whole value, but neither is it unchosen.
+  if (finding.condition.negated && element.node.role == "listbox")
+    finding.holds = text::contains(", " + *element.value + ", ", ", " + test.value + ", ");
 }
 
 Task<> examine(Operation& operation, const Attribute& test, Finding& finding) {

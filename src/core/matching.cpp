@@ -48,7 +48,7 @@ std::size_t find_shown(std::string_view whole, std::string_view wanted, std::siz
 }
 
 std::string plain(std::string_view text) {
-  std::string result = text::squeeze(text);
+  std::string result = text::replace_all(text::replace_all(text::squeeze(text), "\u00ad", ""), "…", "...");
   for (const auto* curled : {"‘", "’"}) result = text::replace_all(result, curled, "'");
   for (const auto* curled : {"“", "”"}) result = text::replace_all(result, curled, "\"");
   return result;

@@ -134,6 +134,14 @@ Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, co
     const Matches controls = co_await page->find(*operations->front().target(), FindOptions(), progress);
     if (controls.count == 0) operations.emplace(1, *key);
   }
+  if (operations && operations->front().is<command::ClickElement>() && asks_to_choose(sentence)) {
+    const core::PagePtr page = co_await driver_.page(deadline);
+    core::Progress progress = driver_.reading_progress(deadline);
+    const core::Locator target = *operations->front().target();
+    const Matches controls = co_await page->find(target, FindOptions(), progress);
+    if (controls.count == 1 && controls.first.front().node.has_state("checked"))
+      operations->front().action = command::SetChecked{target, true};
+  }
   if (operations && !options_.hints.empty())
     operations->front() = co_await aim_by_hint(operations->front(), sentence, options_.hints, driver_, deadline);
   bool is_literal = operations.has_value();

@@ -301,6 +301,12 @@ std::optional<core::Command> key_press_in(std::string_view sentence) {
   return core::Command{command::PressKey{.key = key->front().text}};
 }
 
+bool asks_to_choose(std::string_view sentence) {
+  static const std::vector<Pattern> choosing{Pattern("select|choose {rest}")};
+  const Phrase phrase = to_phrase(sentence, false);
+  return rest_after(choosing, after_subject(after_lead(phrase))).has_value();
+}
+
 std::optional<core::Command> click_named_by(std::string_view sentence) {
   const Phrase phrase = to_phrase(sentence, true);
   const Tokens words = after_subject(after_lead(phrase));

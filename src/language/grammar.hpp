@@ -24,6 +24,8 @@ bool expects_absence(const core::Command& operation);
 bool opens_sentence(std::string_view text);
 /// The key in `Press "Enter"`, for a page that has no control of that name.
 std::optional<core::Command> key_press_in(std::string_view sentence);
+/// "Choose Express" is a click, but one that must not clear a box that is ticked already.
+bool asks_to_choose(std::string_view sentence);
 /// A click on the control that a sentence such as "Get started" or "Check out" is the name of.
 std::optional<core::Command> click_named_by(std::string_view sentence);
 /// The literal wording that is most like a sentence or a statement, or "".

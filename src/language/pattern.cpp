@@ -13,7 +13,7 @@ const std::map<std::string, std::string>& word_classes() {
       {"@type", "type|enter|write|input|put|insert|provide"},
       {"@click", "click|tap|press|push|hit|follow"},
       {"@select", "select|choose|pick"},
-      {"@visible", "visible|shown|displayed|present|showing|open|opened"},
+      {"@visible", "visible|shown|displayed|present|showing"},
       {"@hidden", "hidden|gone|invisible|absent|closed|removed|dismissed"},
       {"@appears", "appears|appear|exists|exist|opens|loads|load"},
       {"@disappears", "disappears|disappear|vanishes|vanish|closes|close"},

@@ -28,13 +28,16 @@ std::string literal_text(const Token& token, std::string_view sentence) {
 }
 
 /// A word that says what kind of thing to type, and is not itself to be typed.
-bool describes_a_value(const Token& word, const Slots& slots) {
+bool describes_a_value(const Token& word, const Slots& slots, std::string_view sentence) {
   if (word.is_quoted || word.text != text::lower(word.text)) return false;
   const auto target = slots.find("target");
   const bool names_the_field = target != slots.end() && std::ranges::any_of(target->second, [&](const Token& each) {
                                  return std::ranges::count(text::words(each.text), word.text) > 0;
                                });
-  return names_the_field || (number_in(word) && !text::to_number(word.text)) ||
+  // "Enter email in the email field" asks for an address, but what follows "type" is the letters themselves.
+  const text::Strings before = text::words(sentence.substr(0, word.start));
+  const bool is_spelled = !before.empty() && Token{before.back()}.is("type|types");
+  return (names_the_field && !is_spelled) || (number_in(word) && !text::to_number(word.text)) ||
          word.is(
              "nothing|empty|blank|none|null|something|anything|it|them|text|data|value|spaces|whitespace|gibberish|"
              "credentials|details|default|random|valid|invalid|maximum|minimum|max|min|today|tomorrow|yesterday|now");
@@ -45,7 +48,7 @@ Filled single_word(const std::string& kind, const Token& token, std::string_view
     return !token.is_quoted && std::ranges::count(wire::vocabulary().field(field).choices, text::lower(token.text)) > 0;
   };
   if (kind == "word") return literal_text(token, sentence);
-  if (kind == "value") return only_if(!describes_a_value(token, slots), literal_text(token, sentence));
+  if (kind == "value") return only_if(!describes_a_value(token, slots, sentence), literal_text(token, sentence));
   if (kind == "number") return only_if(number_in(token).has_value(), number_in(token).value_or(0));
   if (kind == "method") return only_if(Token{token.text}.is("get|post|put|patch|delete|head|options"), token.text);
   if (kind == "key")
@@ -88,7 +91,8 @@ Filled value_of(const std::string& slot, const Slots& slots, std::string_view se
   return is_single ? single_word(kind, tokens[0], sentence, slots) : std::nullopt;
 }
 
-/// {targets} is a plural, {element} has a noun such as "button", and {collection} is a list or a table.
+/// {targets} is a plural, {element} has a noun such as "button", {collection} is a list or a table, and {popup} is a
+/// dialog or an alert.
 std::optional<core::Locator> first_target_in(const Slots& slots, std::string_view role) {
   if (slots.contains("target")) return parse_target(slots.at("target"), role);
   if (slots.contains("targets")) {
@@ -100,8 +104,10 @@ std::optional<core::Locator> first_target_in(const Slots& slots, std::string_vie
     return parse_target(words, role);
   }
   const bool is_collection = slots.contains("collection");
-  auto target = parse_target(slots.at(is_collection ? "collection" : "element"), "any");
+  const bool is_popup = slots.contains("popup");
+  auto target = parse_target(slots.at(is_collection ? "collection" : is_popup ? "popup" : "element"), "any");
   const std::string noun = target && target->query() != nullptr ? target->query()->value : "any";
+  if (is_popup) return noun == "modal" || noun == "notice" ? target : std::nullopt;
   return (is_collection ? noun == "collection" || noun == "tabular" : noun != "any") ? target : std::nullopt;
 }
 

@@ -70,6 +70,13 @@ std::vector<Line> read_markdown(std::string_view text) {
       lines.push_back({Line::Kind::heading, heading_text(line_at(first)), first, cmark_node_get_heading_level(node)});
     if ((type == CMARK_NODE_CODE_BLOCK || type == CMARK_NODE_HTML_BLOCK) && is_unclosed(node))
       lines.push_back({Line::Kind::unclosed, "", first});
+    if (type == CMARK_NODE_HTML_BLOCK && !is_unclosed(node)) {
+      const std::string_view comment = cmark_node_get_literal(node);
+      const std::size_t end = comment.rfind("-->");
+      const std::string after(text::trim(comment.substr(end + 3)));
+      const auto number = first + static_cast<int>(std::ranges::count(comment.substr(0, end), '\n'));
+      if (!after.empty()) lines.push_back({Line::Kind::prose, after, number});
+    }
     if (type != CMARK_NODE_PARAGRAPH) continue;
     const bool is_item = cmark_node_get_type(cmark_node_parent(node)) == CMARK_NODE_ITEM;
     for (int number = first; number <= cmark_node_get_end_line(node); ++number) {

@@ -11,11 +11,29 @@
 namespace tiller::suite {
 namespace {
 
+/// A check that says that it is one: "Verify that…", "Then…".
+bool is_declared_check(const std::string& sentence) {
+  const auto statement = language::statement_in(sentence);
+  return statement && *statement != text::trim(sentence) && language::parse_step(sentence);
+}
+
+/// Less what people put around a step: a mark such as "=>" or "a)", tags, backticks or a comment.
+std::string undecorated(std::string line) {
+  for (const auto* tag : {"<li>", "</li>", "<p>", "</p>", "<ul>", "</ul>", "<ol>", "</ol>"})
+    line = text::replace_all(line, tag, " ");
+  line = text::trim(line);
+  if (line.size() > 2 && line.starts_with('`') && line.ends_with('`')) line.pop_back();
+  if (line.find(')') < 4) line.erase(0, line.find(')') + 1);
+  const auto starts = [](char letter) { return letter == '"' || ((letter | ' ') >= 'a' && (letter | ' ') <= 'z'); };
+  return {std::ranges::find_if(line, starts), line.end()};
+}
+
 /// Prose may happen to parse, as "Check the login flow" does. A step quotes something or names it with a capital.
 bool is_surely_a_step(const std::string& line) {
   const text::Strings sentences = language::split_sentences(line);
   auto commands = sentences.empty() ? std::nullopt : language::parse_step(sentences.front());
   if (!commands) return false;
+  if (is_declared_check(sentences.front())) return true;
   if (std::ranges::any_of(language::tokenize(sentences.front()),
                           [](const auto& token) { return token.is_quoted && !token.is_markup; }))
     return true;
@@ -105,6 +123,7 @@ class Parser {
   /// rest.
   [[nodiscard]] bool belongs_to_item(const Line& line) const {
     if (after_tight_marker(line.text) || after_label(line.text)) return false;
+    if (const std::string bare = undecorated(line.text); bare != line.text && is_declared_check(bare)) return false;
     const std::string last = language::split_sentences("x. " + items_.back().text).back();
     const bool is_capital = line.text[0] >= 'A' && line.text[0] <= 'Z';
     if (!is_capital || !language::parse_step(last)) return true;
@@ -121,7 +140,8 @@ class Parser {
     // A quotation or a table's cell. An action there may be a description of the step that follows, so it is not run.
     for (std::string part : text::split_list(line.text, '|')) {
       part.erase(0, part.find_first_not_of("> "));
-      if (is_surely_a_step(std::string(language::after_list_marker(part).value_or(part))))
+      part = undecorated(std::string(language::after_list_marker(part).value_or(part)));
+      if (is_surely_a_step(part) || std::ranges::any_of(language::split_sentences(part), is_declared_check))
         fail(line.number,
              "this reads as a step, but is no list item, and would not run; begin it with \"- \", or reword it");
     }

@@ -122,7 +122,7 @@ class Settler {
   }
 
   Task<> settle_tab(const View& view) {
-    const TabPtr tab = view.tab();
+    const TabPtr& tab = view.tab();
     Settling settling(progress_.timeouts(), baseline_.document, Clock::now());
     for (bool goes_on = true; goes_on;) {
       if (tab->is_closed || new_popup(view)) co_return;

@@ -30,9 +30,9 @@ void split_role(Query& query) {
 }
 
 std::string describe_query(const Query& query) {
-  static const std::map<std::string, std::string> nouns{{"any", "element"},     {"control", "element"},
-                                                        {"labelled", "value"},  {"entry", "row"},
-                                                        {"collection", "list"}, {"tabular", "table"}};
+  static const std::map<std::string, std::string> nouns{
+      {"any", "element"}, {"control", "element"}, {"labelled", "value"}, {"entry", "row"},
+      {"datarow", "row"}, {"collection", "list"}, {"tabular", "table"}};
   const std::string role = nouns.contains(query.value) ? nouns.at(query.value) : query.value;
   std::string text = query.by != Strategy::role ? role_value(name_of(query.by), query.value)
                      : query.name               ? role_value(role, *query.name)

@@ -215,5 +215,26 @@ TEST_F(Checks, ASentenceThatIsAControlsNameOrAQuotedKeyIsDone) {
   EXPECT_THAT(said("Clcik Save"), HasSubstr("the nearest wording is: Click"));
 }
 
+TEST_F(Checks, RowsAreRecordsAndNotMenusOrTotals) {
+  open(
+      R"html(<nav><ul><li>Home<li>Shop</ul></nav><ul><li>Tip</ul><table><tr><td>Ann<td>Unpaid<tr><td>Bob<td>Disconnected
+    <tr><td colspan=2>No more<tfoot><tr><td>Total<td>2</table>)html");
+  judge({R"(The first row shows "Ann")", R"(The last row shows "Bob")", "The table has 2 rows", "There are 2 rows",
+         R"(The first item shows "Tip")", R"(The table should have the row "Ann")"},
+        {R"(The first row shows "Home")", R"(The table should not have the row "Ann")", R"(I see "paid")",
+         R"(The table should not have the rows "Ann" and "Cy")", R"(The last row shows "connected")"});
+}
+
+TEST_F(Checks, AStateIsDeniedOnlyByAnElementThatWouldTellIt) {
+  open(R"html(<select multiple aria-label=Tags><option selected>Red<option selected>Blue<option>Grey</select>
+    <select aria-label=Country><option>Chile<option>Norway</select><details><summary>FAQ</summary>Hi</details>
+    <div role=tab aria-selected=false>Billing</div><a href=# class=selected>All</a><button aria-pressed=true>Bold</button>
+    <label><input type=checkbox checked>News</label>)html");
+  judge({R"("Grey" should not be selected in Tags)", "Select News", "News should be checked", "FAQ should not be open"},
+        {R"("Red" should not be selected in Tags)", R"(The Country dropdown should not contain "Norway")",
+         "FAQ should be open", "The Billing tab is open", "The All link should not be selected",
+         "The Bold button should not be selected"});
+}
+
 }  // namespace
 }  // namespace tiller::testing

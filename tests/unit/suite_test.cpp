@@ -41,6 +41,12 @@ TEST(SuiteFile, AMistakeNamesItsFileAndLine) {
       {"- Click Save\n## A\n- Reload", "a.md:1: this step is above the first test"},
       {"## A\n- Reload\n\nClick \"Save\"", "a.md:4: this reads as a step"},
       {"## A\n- Reload\n\n> - Click Save", "a.md:4: this reads as a step"},
+      {"## A\n- Reload\na) Check that the table has 9 rows", "a.md:3: this reads as a step"},
+      {"## A\n- Reload\n\n✅ Verify that the dialog is visible", "a.md:4: this reads as a step"},
+      {"## A\n- Reload\n\nIt is quick. Check that the table has 9 rows.", "a.md:4: this reads as a step"},
+      {"## A\n- Reload\n\n`Click Save`", "a.md:4: this reads as a step"},
+      {"## A\n- Reload\n\n<li>Click Save</li>", "a.md:4: this reads as a step"},
+      {"## A\n- Reload\n\n<!-- why --> Click Save", "a.md:4: this reads as a step"},
       {"## A\n- Reload\n<!--\n- Reload", "a.md:3: this is never closed"},
       {"## A\n- Reload\n```\n- Reload", "a.md:3: this is never closed"}};
   for (const auto& mistake : mistakes)

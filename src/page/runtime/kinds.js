@@ -22,14 +22,24 @@ const KINDS = {
   tabular: 'table, [role=table], [role=grid], [role=treegrid]',
   entry: `${LISTED}, article, [role=article]`,
 };
+KINDS.datarow = KINDS.entry;
 
 /** @type {(role: string) => boolean} */
 export const isKind = role => Object.hasOwn(KINDS, role);
 
-/** @type {(element: Element) => boolean} */
-const isHeaderRow = element =>
+/** A header, a total, or one cell across the table, such as "No results". @type {(element: Element) => boolean} */
+const holdsNoRecord = element =>
   element.matches(TABLE_ROWS) &&
-  (element.matches('thead *') || !element.querySelector('td, [role=cell], [role=gridcell], [role=rowheader]'));
+  (element.matches('thead *, tfoot *, :has(> td[colspan]:only-child:not([colspan="1"]))') ||
+    !element.querySelector('td, [role=cell], [role=gridcell], [role=rowheader]'));
+
+const SITE_FURNITURE = 'nav, header, footer, [role=navigation], [role=menu], [role=menubar], [role=tablist]';
+
+/** What "the second row" counts when no list is named: a table's rows, else the items that are no menu's. @type {(kind: string, entries: Element[]) => Element[]} */
+export const recordsAmong = (kind, entries) =>
+  kind === 'datarow' && queryAll(KINDS.tabular).some(isVisible)
+    ? entries.filter(each => each.matches(TABLE_ROWS))
+    : entries.filter(each => !lineOf(each).some(outer => outer.matches(SITE_FURNITURE)));
 
 /** The row that an element is in: one marked as such, or else the nearest repeated block. @type {(element: Element) => Element | undefined} */
 function rowOf(element) {
@@ -49,7 +59,7 @@ function rowOf(element) {
  * @type {(kind: string, text: string, nodes: import('./node.js').TreeNode[]) => Element[]}
  */
 export function ofKind(kind, text, nodes) {
-  const found = ofOneKind(kind, text, nodes);
+  const found = ofOneKind(kind === 'datarow' ? 'entry' : kind, text, nodes);
   // People call a table a list too.
   return kind === 'collection' && !queryAll(KINDS.collection).some(isVisible)
     ? ofOneKind('tabular', text, nodes)
@@ -64,7 +74,7 @@ function ofOneKind(kind, text, nodes) {
     return [...new Set(anchorsOf(text, element => Boolean(holderOf(element))).flatMap(each => holderOf(each) ?? []))];
   const cards = kind === 'entry' ? nodes.flatMap(node => (node.role === 'item' && node.element) || []) : [];
   return [...queryAll(KINDS[kind]), ...cards].filter(
-    element => isVisible(element) && !isHeaderRow(element) && (kind !== 'notice' || element.textContent?.trim()),
+    element => isVisible(element) && !holdsNoRecord(element) && (kind !== 'notice' || element.textContent?.trim()),
   );
 }
 
