@@ -15,7 +15,7 @@ Locator narrowed(Target target, core::Locator::Step step) {
 }
 
 /// An empty text would match nothing, and so pass every check of absence.
-const std::string& non_blank(const std::string& text) {
+std::string non_blank(std::string text) {
   if (text::trim(text).empty()) throw Failure("invalid", "a locator's text cannot be empty");
   return text;
 }

@@ -108,7 +108,8 @@ Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey&
   core::Progress progress = driver_.reading_progress(deadline);
   const FindOptions options{.includes_hidden = operation.is<command::UploadFile>()};
   const Matches matches = co_await page->find(*target, options, progress);
-  if (is_about_presence) co_return matches.doubt.empty();
+  const bool is_understood = matches.doubt.empty();
+  if (is_about_presence) co_return is_understood;
   if (matches.count != 1 || !operation.is<command::SendKeys>()) co_return matches.count == 1;
   const ElementState field = co_await page->inspect(matches.first.front().node.ref, progress);
   co_return !field.is_read_only;
