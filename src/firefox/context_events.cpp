@@ -122,6 +122,9 @@ void Context::navigation_started(const std::string& frame, const Json& params) {
 
 void Context::navigation_ended(const std::string& frame, const Json& params) {
   if (frames_.at(frame).navigation != string_member(params, "navigation")) return;
+  // A frame's first page of the same origin takes over its empty window, and so is never reported as a new document.
+  if (const web::FramePtr shown = scene.frame(frame); shown && shown->url.empty())
+    scene.url_changed(frame, string_member(params, "url"));
   scene.navigation_abandoned(frame);
 }
 
