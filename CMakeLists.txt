@@ -22,6 +22,7 @@ find_package(spdlog REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_library(CMARK_LIBRARY cmark-gfm REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
 find_library(STB_LIBRARY stb REQUIRED)
 

@@ -8,7 +8,7 @@ target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(tiller_io PUBLIC TILLER_VERSION="${PROJECT_VERSION}")
 tiller_layer(settings USES io)
 tiller_generate(commands operations core choices.hpp command_types.hpp)
-tiller_layer(core USES settings GENERATED ${core_generated})
+tiller_layer(core USES settings LIBRARIES "${UTF8PROC_LIBRARY}" GENERATED ${core_generated})
 
 tiller_generate(page page web runtime.hpp runtime.cpp runtime.d.ts)
 tiller_layer(web USES core GENERATED ${web_generated} "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp")

@@ -1,7 +1,11 @@
 #include "core/matching.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
+#include <cstdlib>
+#include <memory>
 
 #include "io/text.hpp"
 
@@ -31,6 +35,14 @@ bool continues_left(std::string_view whole, std::size_t at, bool starts_with_dig
   return (take("-") || take("−")) && !ends_in_word();
 }
 
+/// An accent may be part of its letter or follow it, and looks the same either way.
+std::string composed(const std::string& text) {
+  if (std::ranges::none_of(text, [](unsigned char byte) { return byte > 127; })) return text;
+  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> result(
+      utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
+  return result && !text::contains(text, {"\0", 1}) ? reinterpret_cast<const char*>(result.get()) : text;
+}
+
 }  // namespace
 
 std::size_t find_shown(std::string_view whole, std::string_view wanted, std::size_t from) {
@@ -48,7 +60,7 @@ std::size_t find_shown(std::string_view whole, std::string_view wanted, std::siz
 }
 
 std::string plain(std::string_view text) {
-  std::string result = text::replace_all(text::replace_all(text::squeeze(text), "\u00ad", ""), "…", "...");
+  std::string result = text::replace_all(text::replace_all(composed(text::squeeze(text)), "\u00ad", ""), "…", "...");
   for (const auto* curled : {"‘", "’"}) result = text::replace_all(result, curled, "'");
   for (const auto* curled : {"“", "”"}) result = text::replace_all(result, curled, "\"");
   return result;

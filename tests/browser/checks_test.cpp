@@ -236,5 +236,10 @@ TEST_F(Checks, AStateIsDeniedOnlyByAnElementThatWouldTellIt) {
          "The Bold button should not be selected"});
 }
 
+TEST_F(Checks, TextsThatLookTheSameAreTheSame) {
+  open("<p>Cafe&#x301; Zoë<p>Hy&shy;phen…");
+  judge({R"(I see "Café")", "I see \"Zoe\u0308\"", R"(I see "Hyphen...")"}, {R"(I do not see "Café")"});
+}
+
 }  // namespace
 }  // namespace tiller::testing
