@@ -38,10 +38,10 @@ async function loadCases() {
   const cases = new Map();
   const add = (name, run) => (cases.has(name) ? refuse(`two cases are named ${name}`) : cases.set(name, run));
   const folder = new URL('cases/', import.meta.url);
-  for (const file of fs.readdirSync(folder).filter(name => name.endsWith('.mjs'))) {
+  for (const file of fs.readdirSync(folder, { recursive: true }).filter(name => name.endsWith('.mjs'))) {
     const { default: group } = await import(new URL(file, folder).href);
     for (const [name, body] of Object.entries(group))
-      add(`${path.basename(file, '.mjs')}/${name}`, runCase.bind(null, body));
+      add(`${path.basename(file.split(path.sep)[0], '.mjs')}/${name}`, runCase.bind(null, body));
   }
   for (const [name, row] of loadSentences()) add(name, runSentence.bind(null, row));
   return cases;
