@@ -7,6 +7,16 @@
 #include "llm/dialects.hpp"
 
 namespace tiller::language {
+namespace {
+
+/// What matches at this moment, with no waiting.
+Task<Matches> matches_now(driver::Driver& driver, const core::Locator& target, const Deadline& deadline) {
+  const core::PagePtr page = co_await driver.page(deadline);
+  core::Progress progress = driver.reading_progress(deadline);
+  co_return co_await page->find(target, FindOptions(), progress);
+}
+
+}  // namespace
 
 std::string_view name_of(Source source) {
   return source == Source::literal ? "literal" : source == Source::cache ? "cache" : "model";
@@ -130,16 +140,12 @@ Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, co
   }
   if (const auto key =
           operations && operations->front().is<command::ClickElement>() ? key_press_in(sentence) : std::nullopt) {
-    const core::PagePtr page = co_await driver_.page(deadline);
-    core::Progress progress = driver_.reading_progress(deadline);
-    const Matches controls = co_await page->find(*operations->front().target(), FindOptions(), progress);
+    const Matches controls = co_await matches_now(driver_, *operations->front().target(), deadline);
     if (controls.count == 0) operations.emplace(1, *key);
   }
   if (operations && operations->front().is<command::ClickElement>() && asks_to_choose(sentence)) {
-    const core::PagePtr page = co_await driver_.page(deadline);
-    core::Progress progress = driver_.reading_progress(deadline);
     const core::Locator target = *operations->front().target();
-    const Matches controls = co_await page->find(target, FindOptions(), progress);
+    const Matches controls = co_await matches_now(driver_, target, deadline);
     if (controls.count == 1 && controls.first.front().node.has_state("checked"))
       operations->front().action = command::SetChecked{target, true};
   }

@@ -68,9 +68,9 @@ std::vector<Line> read_markdown(std::string_view text) {
     if (event != CMARK_EVENT_ENTER) continue;
     if (type == CMARK_NODE_HEADING)
       lines.push_back({Line::Kind::heading, heading_text(line_at(first)), first, cmark_node_get_heading_level(node)});
-    if ((type == CMARK_NODE_CODE_BLOCK || type == CMARK_NODE_HTML_BLOCK) && is_unclosed(node))
+    if ((type == CMARK_NODE_CODE_BLOCK || type == CMARK_NODE_HTML_BLOCK) && is_unclosed(node)) {
       lines.push_back({Line::Kind::unclosed, "", first});
-    if (type == CMARK_NODE_HTML_BLOCK && !is_unclosed(node)) {
+    } else if (type == CMARK_NODE_HTML_BLOCK) {
       const std::string_view comment = cmark_node_get_literal(node);
       const std::size_t end = comment.rfind("-->");
       const std::string after(text::trim(comment.substr(end + 3)));

@@ -17,7 +17,7 @@ bool is_declared_check(const std::string& sentence) {
   return statement && *statement != text::trim(sentence) && language::parse_step(sentence);
 }
 
-/// Less what people put around a step: a mark such as "=>" or "a)", tags, backticks or a comment.
+/// Less what people put around a step: a mark such as "=>" or "a)", tags or backticks.
 std::string undecorated(std::string line) {
   for (const auto* tag : {"<li>", "</li>", "<p>", "</p>", "<ul>", "</ul>", "<ol>", "</ol>"})
     line = text::replace_all(line, tag, " ");

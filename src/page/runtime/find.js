@@ -1,7 +1,7 @@
 // Finds the elements that one query of a locator matches.
 import { lineOf, queryAll, referencedBy, squeeze } from './dom.js';
 import { textBefore } from './hints.js';
-import { isKind, ofKind, recordsAmong, valuesLabelled } from './kinds.js';
+import { isKind, ofKind, valuesLabelled } from './kinds.js';
 import { DECORATED, LOOSE, NO_MATCH, PARTIAL, likeness, matcherFor, nameMatcherFor } from './match.js';
 import { labelsOf } from './names.js';
 import { encode, everyNode } from './node.js';
@@ -173,11 +173,8 @@ function candidatesOf({ by, value, name, within, matching }, nodes, includeHidde
   const tierOf = by === 'label' ? nameMatcherFor(value) : matcherFor(value);
   switch (by) {
     case 'role':
-      if (isKind(value)) {
-        const found = ofKind(value, within || name || '', nodes);
-        const isCounted = !scopes && !within && !name && (value === 'entry' || value === 'datarow');
-        return (isCounted ? recordsAmong(value, found) : found).map(element => ({ element, tier: 0 }));
-      }
+      if (isKind(value))
+        return ofKind(value, within || name || '', nodes, Boolean(scopes)).map(element => ({ element, tier: 0 }));
       if (value === 'labelled') return byLabelOfValue(nodes, name ?? '');
       return byRole(nodes, value, name, matching === 'lenient' || matching === 'described');
     case 'text': {

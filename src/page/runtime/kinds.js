@@ -36,7 +36,7 @@ const holdsNoRecord = element =>
 const SITE_FURNITURE = 'nav, header, footer, [role=navigation], [role=menu], [role=menubar], [role=tablist]';
 
 /** What "the second row" counts when no list is named: a table's rows, else the items that are no menu's. @type {(kind: string, entries: Element[]) => Element[]} */
-export const recordsAmong = (kind, entries) =>
+const recordsAmong = (kind, entries) =>
   kind === 'datarow' && queryAll(KINDS.tabular).some(isVisible)
     ? entries.filter(each => each.matches(TABLE_ROWS))
     : entries.filter(each => !lineOf(each).some(outer => outer.matches(SITE_FURNITURE)));
@@ -56,14 +56,16 @@ function rowOf(element) {
 
 /**
  * The visible things of a kind that hold `text`, or all of them.
- * @type {(kind: string, text: string, nodes: import('./node.js').TreeNode[]) => Element[]}
+ * @type {(kind: string, text: string, nodes: import('./node.js').TreeNode[], isScoped?: boolean) => Element[]}
  */
-export function ofKind(kind, text, nodes) {
-  const found = ofOneKind(kind === 'datarow' ? 'entry' : kind, text, nodes);
+export function ofKind(kind, text, nodes, isScoped) {
+  if (kind === 'entry' || kind === 'datarow') {
+    const entries = ofOneKind('entry', text, nodes);
+    return text || isScoped ? entries : recordsAmong(kind, entries);
+  }
   // People call a table a list too.
-  return kind === 'collection' && !queryAll(KINDS.collection).some(isVisible)
-    ? ofOneKind('tabular', text, nodes)
-    : found;
+  const meansTable = kind === 'collection' && !queryAll(KINDS.collection).some(isVisible);
+  return ofOneKind(meansTable ? 'tabular' : kind, text, nodes);
 }
 
 /** @type {typeof ofKind} */
