@@ -174,7 +174,7 @@ constexpr auto statements = std::to_array<Rule>({
   {"the list has 3 items", "{target} @has|@shows exactly? {number} @items", R"({"T":"collection","itemCount":"$number"})"},
   {"the table has no rows", "{target} @has|@shows no @items", R"({"T":"collection","itemCount":0})"},
   {"the list is empty", "{collection} is empty", R"({"T":"collection","itemCount":0})"},
-  {R"(the table has the row "Ann")", "{collection} @has|@shows @a? item|row|entry|result {\"word}", R"({"T":"collection","text":"$word"})"},
+  {R"(the table has the row "Ann")", "{collection} @has|@shows @a? item|row|entry|result {\"word}", R"({"T":"collection","R":"$word","state":"visible"},{"T":"collection","state":"visible"})"},
   {R"(the list has the items "Tea", "Jam")", "{target} @has|@shows exactly|only? the? @items {list} ,? in? this|that? order?", R"({"T":"collection","items":"$list"})"},
   {R"(the items of the list are "Tea" and "Jam")", "the @items of|in {target} is {list} ,? in? this|that? order?", R"({"T":"collection","items":"$list"})"},
   {R"(there are 3 "Remove" buttons)", "there is exactly? {number} {targets}", R"({"T":"any","count":"$number"})"},

@@ -11,6 +11,7 @@ struct Rule {
   std::string_view pattern;
   /// JSON objects, separated by commas; a statement's is an `expect`. "$slot" is the slot's text. "T" stands for the
   /// target in {target}, and gives the role to look for when the phrase names none; "T2" does so for {target2}.
+  /// "R" narrows the target to its rows that show those words.
   std::string_view operations;
 };
 

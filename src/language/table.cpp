@@ -142,6 +142,11 @@ std::optional<Commands> instantiate(const Json& form, const Slots& slots, std::s
     if (!filled) return std::nullopt;
     operation[key] = *filled;
   }
+  if (operation.contains("R")) {
+    const core::Locator::HasText words{operation["R"].get<std::string>()};
+    targets.front() = targets.front().then(core::Query{.value = "entry"}).then(words);
+    operation.erase("R");
+  }
   if (operation.contains("operation")) return wire::read_commands(operation["operation"]);
   core::Command command = wire::read_command(operation);
   for (core::Locator* target : command.targets()) {

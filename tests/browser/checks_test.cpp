@@ -241,5 +241,12 @@ TEST_F(Checks, TextsThatLookTheSameAreTheSame) {
   judge({R"(I see "Café")", "I see \"Zoe\u0308\"", R"(I see "Hyphen...")"}, {R"(I do not see "Café")"});
 }
 
+TEST_F(Checks, ATableHasARowOnlyIfARecordShowsTheWholeWords) {
+  open("<table><tr><th>Name<th>State<tr><td>Annabel<td>Paid</table><p>Ann");
+  judge({R"(The table has the row "Annabel")", R"(The table should not have the row "Ann")"},
+        {R"(The table has the row "Ann")", R"(The table has the row "State")",
+         R"(The second table should not have the row "Ann")"});
+}
+
 }  // namespace
 }  // namespace tiller::testing

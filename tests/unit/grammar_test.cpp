@@ -9,6 +9,7 @@
 #include "language/sentences.hpp"
 #include "language/table.hpp"
 #include "wire/commands.hpp"
+#include "wire/targets.hpp"
 
 namespace tiller::language {
 namespace {
@@ -24,6 +25,15 @@ std::string meaning(const std::string& sentence) {
     }
   }
   return text::join(parts, ",");
+}
+
+/// A command in full, with the targets that say more than an operation's fields can.
+std::string spelled_out(core::Command command) {
+  std::string nested;
+  for (core::Locator* target : command.targets()) {
+    if (!wire::can_write(*target)) nested += wire::describe(std::exchange(*target, core::Locator::of(Ref{1})));
+  }
+  return io::to_text(wire::to_json(command)) + nested;
 }
 
 TEST(Grammar, ReadsWhatPeopleSay) {
@@ -106,7 +116,7 @@ TEST(Grammar, EveryExampleIsReadByItsOwnRuleAndIsInTheManual) {
       const Phrase phrase = to_phrase(rule.example, false);
       const auto own = Table({&rule, 1}).read(are_statements ? to_claim(phrase)->words : phrase, rule.example);
       const auto whole = are_statements ? parse_statement(rule.example) : parse_step(rule.example);
-      EXPECT_TRUE(own && whole && wire::to_json(own->front()) == wire::to_json(whole->front())) << rule.example;
+      EXPECT_TRUE(own && whole && spelled_out(own->front()) == spelled_out(whole->front())) << rule.example;
     }
   }
   const std::string manual = io::read_file("docs/steps.md");
