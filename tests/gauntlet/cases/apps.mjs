@@ -1,5 +1,6 @@
 // Faults met in real applications, reduced. Every page is written from scratch; the comment names where it was seen.
-const SEND = value => `<button onclick="log(${value})">Send</button>`;
+import { SEND } from '../support/pages.mjs';
+
 const script = source => (_, response) => response.setHeader('content-type', 'text/javascript').end(source);
 
 // A notebook cell: Enter breaks the line, Shift+Enter runs it and leaves the cell, and outside a cell letters are commands.

@@ -1,8 +1,6 @@
+import { hit } from '../support/pages.mjs';
+
 const COVER = 'position:fixed;inset:0;background:#0003';
-const clicks = label => async t => {
-  await t.click(label);
-  await t.logged('hit');
-};
 
 export default {
   'trusted-events': {
@@ -17,7 +15,7 @@ export default {
   'overlay-that-leaves': {
     page: `<button onclick="log('hit')">Pay</button><div id=c style="${COVER}" onclick="log('cover')"></div>
       <script>setTimeout(() => c.remove(), 2000)</script>`,
-    run: clicks('Pay'),
+    run: hit('Pay'),
   },
   'overlay-that-stays': {
     page: `<button onclick="log('hit')">Pay</button><div id=consent style="${COVER}" onclick="log('cover')"></div>`,
@@ -31,22 +29,22 @@ export default {
   'sticky-header': {
     page: `<div style="position:sticky;top:0;height:65vh;background:#eee" onclick="log('header')">Top</div>
       <div style="height:1500px"></div><button onclick="log('hit')">Deep</button><div style="height:1500px"></div>`,
-    run: clicks('Deep'),
+    run: hit('Deep'),
   },
   'wrapped-link': {
     page: `<p style="width:30ch;font:16px/4 monospace" onclick="event.target == this && log('gap')">aaaaaaaaaaaaaaaaaaaaaaaa
       <a href=# onclick="log('hit')">read terms</a></p>`,
-    run: clicks('read terms'),
+    run: hit('read terms'),
   },
   'moving-target': {
     page: `<style>@keyframes slide { from { left: 0 } to { left: 900px } }</style>
       <button id=b style="position:absolute;left:900px;animation:slide 2s linear">Catch</button>
       <script>onclick = e => log(e.target == b && !b.getAnimations().length ? 'hit' : 'early')</script>`,
-    run: clicks('Catch'),
+    run: hit('Catch'),
   },
   'enabled-late': {
     page: `<button id=b disabled onclick="log('hit')">Next</button><script>setTimeout(() => b.disabled = false, 2000)</script>`,
-    run: clicks('Next'),
+    run: hit('Next'),
   },
   disabled: {
     page: `<fieldset disabled><button onclick="log('hit')">Next</button></fieldset>`,
@@ -59,32 +57,32 @@ export default {
   'restyled-checkbox': {
     page: `<label><input type=checkbox style="position:absolute;opacity:0;width:0;height:0" onchange="log('hit')">
       <span style="border:1px solid;padding:0 8px"></span>Gift wrap</label>`,
-    run: clicks('Gift wrap'),
+    run: hit('Gift wrap'),
   },
   'nested-scrollers': {
     page: `<style>div.s { overflow: auto; height: 200px; width: 300px; scroll-behavior: smooth }</style>
       <div style="height:1200px"></div><div class=s><div style="height:900px"></div><div class=s>
       <div style="padding:900px 0 0 900px"><button onclick="log('hit')">Inner</button></div></div></div>`,
-    run: clicks('Inner'),
+    run: hit('Inner'),
   },
   'centre-covered': {
     page: `<button style="position:absolute;left:0;top:0;width:300px;height:80px" onclick="log('hit')">Basket</button>
       <div style="position:absolute;left:120px;top:20px;width:60px;height:40px;background:red" onclick="log('badge')"></div>`,
-    run: clicks('Basket'),
+    run: hit('Basket'),
   },
   'zoom-and-rotation': {
     page: `<div style="zoom:50%;margin:400px"><div style="transform:rotate(40deg) scale(1.5);width:200px">
       <button onclick="log('hit')">Tilted</button></div></div>`,
-    run: clicks('Tilted'),
+    run: hit('Tilted'),
   },
   'shift-on-hover': {
     page: `<button id=ad hidden style="width:400px;height:100px" onclick="log('ad')">Offer</button>
       <div><button onmouseover="ad.hidden = false" onclick="log('hit')">Continue</button></div>`,
-    run: clicks('Continue'),
+    run: hit('Continue'),
   },
   'div-with-listener': {
     page: `<p>Plans</p><div id=d style="cursor:pointer">Annual plan</div><script>d.addEventListener('click', () => log('hit'))</script>`,
-    run: clicks('Annual plan'),
+    run: hit('Annual plan'),
   },
   'ref-survives-insertion': {
     page: `<button onclick="list.insertAdjacentHTML('afterbegin', '<button onclick=log(0)>Open</button>')">Add</button>
@@ -113,7 +111,7 @@ export default {
       <div id=m><button>Account</button><a href=# onclick="log('hit')">Sign out</a></div>`,
     async run(t) {
       await t.hover('Account');
-      await clicks('Sign out')(t);
+      await hit('Sign out')(t);
     },
   },
   'double-click': {

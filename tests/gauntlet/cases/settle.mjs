@@ -1,6 +1,7 @@
 // An action is over when the work it caused is over: not sooner, and not a fixed sleep later.
 // The awaited text comes from the server or is assembled, so no snapshot can show it early.
-const GET = `<script>const get = (ms, text) => fetch('/slow?ms=' + ms + '&text=' + text).then(r => r.text());</script><p id=out></p>`;
+import { GET } from '../support/pages.mjs';
+
 const shows = (label, text) => async t => {
   await t.click(label);
   await t.sees(text);

@@ -1,8 +1,7 @@
+import { hit } from '../support/pages.mjs';
+
 const GO = `<button onclick="log('hit')">Go on</button>`;
-const goes = async t => {
-  await t.click('Go on');
-  await t.logged('hit');
-};
+const goes = hit('Go on');
 const rows = count =>
   Array.from(
     { length: count },

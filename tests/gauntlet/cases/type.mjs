@@ -1,11 +1,4 @@
-const SEND = value => `<button onclick="log(${value})">Send</button>`;
-const fills =
-  (label, text, expected = text) =>
-  async t => {
-    await t.fill(label, text);
-    await t.click('Send');
-    await t.logged(expected);
-  };
+import { SEND, fills } from '../support/pages.mjs';
 
 export default {
   'replaces-text': { page: `<input id=i aria-label=City value=Oslo>${SEND('i.value')}`, run: fills('City', 'Lima') },

@@ -4,6 +4,13 @@ export const hit = label => async t => {
   await t.click(label);
   await t.logged('hit');
 };
+export const fills =
+  (label, text, expected = text) =>
+  async t => {
+    await t.fill(label, text);
+    await t.click('Send');
+    await t.logged(expected);
+  };
 export const OUT = '<p id=out></p>';
 export const GET = `${OUT}<script>const get = (ms, text) => fetch('/slow?ms=' + ms + '&text=' + text).then(r => r.text());</script>`;
 export const SEND = value => `<button onclick="log(${value})">Send</button>`;

@@ -1,5 +1,5 @@
 // Public bug reports, each reduced and written afresh: keys and fields.
-import { GET, SEND, hit } from '../../support/pages.mjs';
+import { GET, SEND, hit, fills } from '../../support/pages.mjs';
 
 export default {
   'copy-and-paste-keys': {
@@ -37,19 +37,11 @@ export default {
   },
   'newline-in-chat-box': {
     page: `<textarea id=i aria-label=Message onkeydown="if (event.key == 'Enter' && !event.shiftKey) { log('early:' + value); value = ''; return false; }"></textarea>${SEND('JSON.stringify(i.value)')}`,
-    async run(t) {
-      await t.fill('Message', 'Hello\nsecond line');
-      await t.click('Send');
-      await t.logged('"Hello\\nsecond line"');
-    },
+    run: fills('Message', 'Hello\nsecond line', '"Hello\\nsecond line"'),
   },
   'tab-in-text': {
     page: `<textarea id=i aria-label=Rows></textarea><input id=j aria-label=Title value=keep>${SEND('JSON.stringify([i.value, j.value])')}`,
-    async run(t) {
-      await t.fill('Rows', 'a\tb');
-      await t.click('Send');
-      await t.logged('["a\\tb","keep"]');
-    },
+    run: fills('Rows', 'a\tb', '["a\\tb","keep"]'),
   },
   'change-only-listener': {
     page: `<input aria-label=First onchange="window.a = value"><input aria-label=Again onchange="window.b = value">${SEND("window.a + '/' + window.b")}`,
@@ -62,37 +54,21 @@ export default {
   },
   'focus-stolen-while-typing': {
     page: `<input id=i aria-label=Arrival oninput="if (value.length == 2 && p.hidden) { p.hidden = false; y.focus(); }"><p id=p hidden><input id=y aria-label=Year></p>${SEND("i.value + '/' + y.value")}`,
-    async run(t) {
-      await t.fill('Arrival', '14 March');
-      await t.click('Send');
-      await t.logged('14 March/');
-    },
+    run: fills('Arrival', '14 March', '14 March/'),
   },
   'field-redrawn-on-each-key': {
     page: `<div id=f></div>${SEND('state')}<script>let state = '';
       function draw() { f.innerHTML = '<input aria-label=Email>'; const i = f.firstChild; i.value = state; i.oninput = () => { state = i.value; draw().focus(); }; return i; } draw();</script>`,
-    async run(t) {
-      await t.fill('Email', 'kim@example.test');
-      await t.click('Send');
-      await t.logged('kim@example.test');
-    },
+    run: fills('Email', 'kim@example.test', 'kim@example.test'),
   },
   'echo-arrives-late': {
     page: `<input id=i aria-label=Address oninput="const v = value; setTimeout(() => { if (i.value != v) i.value = v; }, 15)">${SEND('i.value')}`,
-    async run(t) {
-      await t.fill('Address', '500 Long Meadow Road');
-      await t.click('Send');
-      await t.logged('500 Long Meadow Road');
-    },
+    run: fills('Address', '500 Long Meadow Road', '500 Long Meadow Road'),
   },
   'code-boxes-advance-late': {
     page: `<div id=c>${[1, 2, 3, 4, 5, 6].map(n => `<input maxlength=1 size=1 aria-label="Digit ${n}" oninput="setTimeout(() => this.nextSibling?.focus(), 30)">`).join('')}</div>
       ${SEND("[...c.children].map(box => box.value).join('')")}`,
-    async run(t) {
-      await t.fill('Digit 1', '482193');
-      await t.click('Send');
-      await t.logged('482193');
-    },
+    run: fills('Digit 1', '482193', '482193'),
   },
   'editor-closes-brackets': {
     page: `<textarea id=i aria-label=Source></textarea>${SEND('i.value')}<script>i.onkeydown = e => { const close = { '(': ')', '[': ']' }[e.key];
@@ -108,20 +84,12 @@ export default {
   'edit-context-editor': {
     page: `<div id=e role=textbox aria-label=Script style="height:80px;border:1px solid"></div>${SEND('context.text')}<script>const context = e.editContext = new EditContext();
       context.ontextupdate = () => e.textContent = context.text;</script>`,
-    async run(t) {
-      await t.fill('Script', 'let n = 3');
-      await t.click('Send');
-      await t.logged('let n = 3');
-    },
+    run: fills('Script', 'let n = 3', 'let n = 3'),
   },
   'design-mode-frame': {
     page: `<iframe id=f title="Article body"></iframe>${SEND('f.contentDocument.body.innerText.trim()')}
       <script>const d = f.contentDocument; d.open(); d.write('<body><p>Old words</p>'); d.close(); d.designMode = 'on';</script>`,
-    async run(t) {
-      await t.fill('Article body', 'New words');
-      await t.click('Send');
-      await t.logged('New words');
-    },
+    run: fills('Article body', 'New words', 'New words'),
   },
   'value-the-field-cannot-hold': {
     page: `<input type=number aria-label=Guests><input type=color aria-label=Shade><input type=range max=50 aria-label=Radius>`,
