@@ -59,6 +59,7 @@ void Connection::end_session(const std::string& session, const Error& reason) {
 }
 
 void Connection::receive(const std::string& text) {
+  if (closed_) return;
   constexpr std::string_view reply_start = R"({"id":)";
   const bool is_reply = text.starts_with(reply_start);
   Json message;

@@ -33,6 +33,8 @@ class Connection {
 
   /// Called once, when the browser goes away. What it returns fails every pending and later command.
   void on_closed(std::function<Error(const std::string& reason)> explain) { explain_closing_ = std::move(explain); }
+  /// Also for a browser that has fallen silent on a channel that stays open.
+  void close(const std::string& reason);
   [[nodiscard]] bool is_closed() const { return closed_.has_value(); }
   [[nodiscard]] std::size_t pending_commands() const { return pending_.size(); }
 
@@ -45,7 +47,6 @@ class Connection {
   };
 
   void receive(const std::string& text);
-  void close(const std::string& reason);
 
   std::unique_ptr<io::Channel> channel_;
   int last_id_ = 0;

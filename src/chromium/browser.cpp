@@ -10,6 +10,8 @@ namespace {
 /// Hosts that are not allowed are sent to a proxy that cannot exist. The network service then holds the line for
 /// everything that a page can start: redirects, frames, workers and WebSockets.
 constexpr const char* dead_proxy = "http://127.0.0.1:0";
+/// The browser's own process answers whatever its pages are doing.
+constexpr Millis longest_silence{10'000};
 
 cdp::target::CreateBrowserContext context_command(const ContextOptions& options) {
   cdp::target::CreateBrowserContext command{.dispose_on_detach = true};
@@ -93,6 +95,14 @@ Task<> Browser::close(const Deadline& deadline) {
   if (!process_ || !process_->has_lasting_profile()) co_return;
   session_.send(cdp::browser::Close{});
   co_await process_->await_exit(deadline);
+}
+
+Task<> Browser::confirm_alive(const Deadline& deadline) {
+  if (!is_remote()) co_return;
+  const auto version = session_.send(cdp::browser::GetVersion{});
+  const Deadline limit = deadline.within(longest_silence);
+  co_await version.wait(limit);
+  if (!version.is_ready() && !deadline.has_passed()) connection_.close("it does not answer");
 }
 
 void Browser::forget(const Context* context) { std::erase(contexts_, context); }

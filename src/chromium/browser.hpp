@@ -28,6 +28,8 @@ class Browser : public std::enable_shared_from_this<Browser> {
   /// Lets the browser save a lasting profile, and ends a lease. A process ends with the last owner in any case.
   Task<> close(const Deadline& deadline);
   [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }
+  /// A grid or a proxy may keep the connection open when the browser behind it has gone. One that is silent is lost.
+  Task<> confirm_alive(const Deadline& deadline);
 
   // For contexts.
   cdp::Connection& connection() { return connection_; }

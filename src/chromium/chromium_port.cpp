@@ -74,6 +74,7 @@ class ChromiumPort final : public web::Port {
   [[nodiscard]] bool taps() const override { return context_->has_touch(); }
   web::Scene& scene() override { return context_->scene(); }
   Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
+  Task<> confirm_alive(const Deadline& deadline) override { return context_->browser().confirm_alive(deadline); }
 
   Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) override {
     return call_runtime(context_->worlds_of(frame), method, arguments);

@@ -15,6 +15,8 @@ class Context {
   [[nodiscard]] virtual Platform platform() const = 0;
   /// Why the context can no longer be used, if so.
   [[nodiscard]] virtual std::optional<Error> loss() const = 0;
+  /// After a failure: learns whether the whole browser has gone, which loss() then says.
+  virtual Task<> confirm_alive(const Deadline& /*deadline*/) { co_return; }
   /// No element has had this ref, or any later one.
   [[nodiscard]] virtual Ref next_ref() const = 0;
   /// Those that are open, oldest first. A page must not be used once its context is gone.

@@ -165,6 +165,8 @@ Task<wire::Report> Driver::try_run(const core::Command& command, const Deadline&
     result.error = current_error();
     result.failure = core::FailureContext();
   }
+  // A browser that is dying fails a step in any way: a page crashes, a request breaks off, or nothing answers.
+  if (context_ && result.error) co_await io::failure_of(context_->confirm_alive(deadline));
   if (result.error && has_lost_browser()) {
     result.error = context_->loss();
     result.failure = core::FailureContext();

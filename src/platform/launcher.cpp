@@ -75,7 +75,12 @@ class Launcher final : public core::Platforms {
       if ((options.platform.empty() ? settings_.browser : options.platform) == "firefox" || !options.profile.empty())
         throw Error(Code::unsupported, "a remote browser must be Chromium, and cannot use a profile");
       const auto browser = co_await chromium::connect_remote(url, launch, options.server_capabilities, http_, deadline);
-      co_return co_await open_in(browser, options, deadline);
+      try {
+        co_return co_await open_in(browser, options, deadline);
+      } catch (const Error& error) {
+        if (error.code() != Code::crashed && error.code() != Code::timeout) throw;
+        throw Error::unavailable(Code::browser, fmt::format("the remote browser went as it started: {}", error.what()));
+      }
     }
     const BrowserChoice choice = choose_browser(settings_, options);
     if (choice.kind == "firefox") co_return co_await open_firefox(choice.executable, options, deadline);

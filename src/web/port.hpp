@@ -34,6 +34,7 @@ class Port {
   [[nodiscard]] virtual core::Platform platform() const = 0;
   virtual Scene& scene() = 0;
   virtual Task<> close(const Deadline& deadline) = 0;
+  virtual Task<> confirm_alive(const Deadline& /*deadline*/) { co_return; }
 
   /// Calls the runtime; gives its answer as JSON text.
   virtual Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) = 0;

@@ -27,6 +27,7 @@ class WebContext final : public core::BrowserContext {
 
   [[nodiscard]] core::Platform platform() const override { return port().platform(); }
   [[nodiscard]] std::optional<Error> loss() const override { return scene().loss; }
+  Task<> confirm_alive(const Deadline& deadline) override { return port().confirm_alive(deadline); }
   [[nodiscard]] Ref next_ref() const override { return state_.refs.next(); }
   io::Observers<core::Event>& events() override { return scene().events; }
   Task<> close(const Deadline& deadline) override { return port().close(deadline); }

@@ -61,29 +61,43 @@ def test_firefox_ends_with_tiller(serve, scratch, ending):
     await_exit(browsers)
 
 
-@pytest.mark.parametrize("ending", [None, signal.SIGKILL])
-def test_an_attached_browser_stays_alive_and_takes_uploads(serve, run, scratch, wiki, ending):
+@pytest.fixture
+def running_browser(scratch):
+    """Its process and its address."""
     flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={scratch}", "--disable-background-networking"]
     program = os.environ.get("TILLER_BROWSER_PATH") or shutil.which("chromium-headless-shell")
     command = [program, *flags, *(["--no-sandbox"] if os.geteuid() == 0 else []), "about:blank"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as browser:
         try:
-            socket = next(line for line in browser.stderr if "DevTools listening" in line).split()[-1]
-            server = serve("--browser-url", socket)
-            Path("notes.txt").write_text("héllo")
-            server.act("navigate", url=f"{wiki}/upload.html")
-            for target in ("File", "Choose"):
-                reply = server.act("upload_file", by="role", value=f'any "{target}"', filePath="notes.txt")
-                assert "notes.txt text/plain héllo" in reply + server.call("snapshot")
-                server.act("reload")
-            if ending:
-                server.process.send_signal(ending)
-            server.process.communicate()
-            assert "Products" in run("snapshot", "/", "--browser-url", "http://" + socket.split("/")[2])
+            yield browser, next(line for line in browser.stderr if "DevTools listening" in line).split()[-1]
         finally:
             browsers = browsers_in(scratch)
             os.killpg(browser.pid, signal.SIGKILL)
             await_exit(browsers)
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGKILL])
+def test_an_attached_browser_stays_alive_and_takes_uploads(serve, run, running_browser, wiki, ending):
+    _, socket = running_browser
+    server = serve("--browser-url", socket)
+    Path("notes.txt").write_text("héllo")
+    server.act("navigate", url=f"{wiki}/upload.html")
+    for target in ("File", "Choose"):
+        reply = server.act("upload_file", by="role", value=f'any "{target}"', filePath="notes.txt")
+        assert "notes.txt text/plain héllo" in reply + server.call("snapshot")
+        server.act("reload")
+    if ending:
+        server.process.send_signal(ending)
+    server.process.communicate()
+    assert "Products" in run("snapshot", "/", "--browser-url", "http://" + socket.split("/")[2])
+
+
+def test_a_remote_browser_that_falls_silent_is_lost(serve, running_browser):
+    browser, socket = running_browser
+    server = serve("--browser-url", socket)
+    server.act("navigate", url="/")
+    os.killpg(browser.pid, signal.SIGSTOP)
+    assert server.act("click_element", by="text", value="Products").startswith("crashed: the connection")
 
 
 def test_a_dead_browser_is_an_error_and_then_navigation_works(serve, scratch):

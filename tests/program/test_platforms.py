@@ -160,5 +160,6 @@ def test_a_grid_shares_the_tests_and_may_lose_a_node(launch, run, wiki):
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | variables) as tests:
         tests.stdout.readline()
         os.killpg(nodes[0].pid, signal.SIGKILL)
-        assert "5 passed" in tests.stdout.read()
+        said = tests.stdout.read()
+        assert "5 passed" in said, said
     assert tests.returncode == 0
