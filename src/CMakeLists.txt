@@ -2,6 +2,7 @@
 
 tiller_embed(src/page/lineage/main.js tiller::web::lineage_script)
 tiller_embed(src/page/runtime/main.js tiller::web::runtime_script)
+tiller_embed(src/page/result/to_json.js tiller::web::to_json_function)
 
 tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl Threads::Threads "${STB_LIBRARY}")
 target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
@@ -11,7 +12,8 @@ tiller_generate(commands operations core choices.hpp command_types.hpp)
 tiller_layer(core USES settings LIBRARIES "${UTF8PROC_LIBRARY}" GENERATED ${core_generated})
 
 tiller_generate(page page web runtime.hpp runtime.cpp runtime.d.ts)
-tiller_layer(web USES core GENERATED ${web_generated} "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp")
+tiller_layer(web USES core GENERATED ${web_generated} "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp"
+  "${TILLER_GENERATED}/to_json_function.cpp")
 tiller_generate(cdp cdp cdp protocol.hpp protocol.cpp)
 tiller_layer(cdp USES io GENERATED ${cdp_generated})
 tiller_layer(webdriver USES io)

@@ -53,10 +53,17 @@ class TILLER_API Locator : public Scope {
 
   // NOLINTBEGIN(modernize-use-nodiscard): an action's result may be ignored
   ActionResult click(const CallOptions& options = {}) const;
+  /// With keys held: "Control", "Shift", "Alt" or "Meta".
+  ActionResult click_with(const std::vector<std::string>& modifiers, const CallOptions& options = {}) const;
+  /// At pixels from the element's top left corner.
+  ActionResult click_at(double x, double y, const CallOptions& options = {}) const;
   ActionResult double_click(const CallOptions& options = {}) const;
   ActionResult right_click(const CallOptions& options = {}) const;
   ActionResult hover(const CallOptions& options = {}) const;
   ActionResult drag_to(const Locator& destination, const CallOptions& options = {}) const;
+  ActionResult drag_by(double dx, double dy, const CallOptions& options = {}) const;
+  ActionResult select_text(const CallOptions& options = {}) const;
+  ActionResult paste(const std::string& text, const CallOptions& options = {}) const;
   ActionResult scroll_into_view(const CallOptions& options = {}) const;
   /// Replaces a field's content with real keys, and reads it back.
   ActionResult fill(const std::string& text, const CallOptions& options = {}) const;

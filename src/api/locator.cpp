@@ -115,6 +115,12 @@ std::string Locator::description() const { return wire::describe(target_->locato
 ActionResult Locator::click(const CallOptions& options) const {
   return api::act(*target_, command::ClickElement{target_->locator}, options);
 }
+ActionResult Locator::click_with(const std::vector<std::string>& modifiers, const CallOptions& options) const {
+  return api::act(*target_, command::ClickElement{.target = target_->locator, .modifiers = modifiers}, options);
+}
+ActionResult Locator::click_at(double x, double y, const CallOptions& options) const {
+  return api::act(*target_, command::ClickElement{.target = target_->locator, .x = x, .y = y}, options);
+}
 ActionResult Locator::double_click(const CallOptions& options) const {
   return api::act(*target_, command::DoubleClick{target_->locator}, options);
 }
@@ -126,6 +132,15 @@ ActionResult Locator::hover(const CallOptions& options) const {
 }
 ActionResult Locator::drag_to(const Locator& destination, const CallOptions& options) const {
   return api::act(*target_, command::DragAndDrop{target_->locator, on_same_page(*target_, destination)}, options);
+}
+ActionResult Locator::drag_by(double dx, double dy, const CallOptions& options) const {
+  return api::act(*target_, command::DragAndDrop{.target = target_->locator, .dx = dx, .dy = dy}, options);
+}
+ActionResult Locator::select_text(const CallOptions& options) const {
+  return api::act(*target_, command::SelectText{target_->locator}, options);
+}
+ActionResult Locator::paste(const std::string& text, const CallOptions& options) const {
+  return api::act(*target_, command::Paste{.target = target_->locator, .text = text}, options);
 }
 ActionResult Locator::scroll_into_view(const CallOptions& options) const {
   return api::act(*target_, command::Scroll{target_->locator}, options);

@@ -22,6 +22,13 @@ constexpr Millis answer_limit{60'000};
 constexpr Millis polling_interval{200};
 constexpr int most_swipes = 30;
 
+Point point_in(const Element& element, std::optional<Point> offset) {
+  if (!offset) return element.centre();
+  if (offset->x >= element.box.width || offset->y >= element.box.height)
+    throw Obstacle(Code::invalid, "the point is outside it", false);
+  return {element.box.x + offset->x, element.box.y + offset->y};
+}
+
 class AppPage final : public core::Page {
  public:
   AppPage(std::shared_ptr<webdriver::Session> session, const ContextOptions& options)
@@ -41,10 +48,10 @@ class AppPage final : public core::Page {
   [[nodiscard]] std::optional<core::Dialog> dialog() const override { return std::nullopt; }
   core::BrowserPage& in_browser(std::string_view feature) override { lacks(feature); }
 
-  Task<Snapshot> read(Ref under, Reading reading, Progress& progress) override {
+  Task<Snapshot> read(ReadRequest request, Progress& progress) override {
     co_await look(progress);
-    if (reading == Reading::seen && under == 0) screen_.mark_seen();
-    co_return screen_.page(under);
+    if (request.reading == Reading::seen && request.under == 0) screen_.mark_seen();
+    co_return screen_.page(request.under);
   }
 
   Task<Changes> changes(bool /*as_new_page*/, Progress& progress) override {
@@ -120,12 +127,14 @@ class AppPage final : public core::Page {
     co_return capture;
   }
 
-  Task<Node> point_at(Handle target, Gesture gesture, Progress& progress) override {
+  Task<Node> point_at(Handle target, Pointing how, Progress& progress) override {
+    const Gesture gesture = how.gesture;
+    if (!how.modifiers.empty()) lacks("holding a key");
     if (gesture == Gesture::hover) lacks("hovering");
     const Element element = co_await ready(target, progress);
     const Node node = screen_.describe(element);
-    Request request = tap(element.centre(), gesture);
-    if (gesture == Gesture::click) {
+    Request request = tap(point_in(element, how.at), gesture);
+    if (gesture == Gesture::click && !how.at) {
       const std::string address = co_await address_of(element, progress);
       request = {address + "/click", Json::object()};
     }
@@ -148,6 +157,7 @@ class AppPage final : public core::Page {
     try {
       entered.value = co_await value_at(address, element, progress);
     } catch (const webdriver::Refusal&) {  // The last character may have taken the app to another screen.
+      entered.is_verified = false;
       co_return entered;
     }
     // A mask may add or drop punctuation.
@@ -175,37 +185,44 @@ class AppPage final : public core::Page {
     if (matches.count != 1 || matches.first.front().node.ref < first_new)
       throw Error(Code::not_found, "it was tapped, and no list came up with one option \"{}\"", options.front());
     const Handle option{matches.first.front().node.ref, true};
-    co_await point_at(option, Gesture::click, progress);
+    co_await point_at(option, Pointing(), progress);
     co_return entered;
   }
 
-  Task<> click_at(Point point, bool /*in_page*/, Progress& progress) override {
+  Task<> click_at(Point point, bool /*in_page*/, std::vector<std::string> modifiers, Progress& progress) override {
+    if (!modifiers.empty()) lacks("holding a key");
     return act(tap(point, Gesture::click), progress);
   }
 
-  Task<Nodes> drag(Handle source, Handle destination, Progress& progress) override {
-    const Element from = co_await ready(source, progress);
-    const Element to = screen_.element(destination.ref);
-    for (const Element* end : {&from, &to}) {
-      if (!end->is_visible || end->box.width <= 0)
-        throw Obstacle(Code::covered, "both ends must be on the screen", true);
+  Task<Nodes> drag(Dragging dragging, Progress& progress) override {
+    if (!dragging.modifiers.empty()) lacks("holding a key");
+    if (dragging.through.size() > (dragging.destination || dragging.to ? 0U : 1U)) lacks("a drag along a path");
+    std::vector<Element> ends(1);
+    ends.front() = co_await ready(dragging.source, progress);
+    if (dragging.destination) ends.push_back(screen_.element(dragging.destination->ref));
+    Nodes nodes;
+    for (const Element& end : ends) {
+      if (!end.is_visible || end.box.width <= 0) throw Obstacle(Code::covered, "both ends must be on the screen", true);
+      nodes.push_back(screen_.describe(end));
     }
-    Nodes nodes{screen_.describe(from), screen_.describe(to)};
-    co_await act(appium::drag(from.centre(), to.centre()), progress);
+    const Point from = point_in(ends.front(), dragging.from);
+    Point to = dragging.destination ? point_in(ends.back(), dragging.to) : dragging.to.value_or(from);
+    for (const Point offset : dragging.through) to = {from.x + offset.x, from.y + offset.y};
+    co_await act(appium::drag(from, to), progress);
     co_return nodes;
   }
 
-  Task<bool> type(const std::string& text, bool is_secret, Progress& progress) override {
+  Task<Entered> type(const std::string& text, bool is_secret, Progress& progress) override {
     co_await look(progress);
-    bool is_hidden = false;
+    Entered entered;
     for (const Element& element : screen_.source().elements) {
       // iOS does not say which field has the focus.
       if (!element.is_field() || !(element.is_focused || is_ios_)) continue;
-      is_hidden |= element.is_secret;
+      entered.is_secret |= element.is_secret;
       if (is_secret) holding_secrets_.insert(element.node.ref);
     }
     co_await act(type_text(text), progress);
-    co_return is_hidden;
+    co_return entered;
   }
 
   Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override {
@@ -213,7 +230,7 @@ class AppPage final : public core::Page {
     if (target) {
       const Element element = co_await ready(*target, progress);
       if (!element.is_field()) throw Obstacle(Code::invalid, "in an app, only a text field takes keys", false);
-      if (!element.is_focused) co_await point_at(*target, Gesture::click, progress);
+      if (!element.is_focused) co_await point_at(*target, Pointing(), progress);
     }
     co_await act(request, progress);
   }

@@ -120,10 +120,10 @@ void Browser::release(const cdp::Session& parent, const std::string& session_id)
 
 void Browser::route_attachment(const cdp::target::AttachedToTarget& event) {
   for (Context* context : contexts_) {
-    if (event.target_info.type == "page" && (!context->id() || context->id() == event.target_info.browser_context_id)) {
-      context->page_attached(event);
-      return;
-    }
+    const auto& info = event.target_info;
+    if (context->id() && context->id() != info.browser_context_id) continue;
+    if (info.type == "page") return context->page_attached(event);
+    if (info.type == "service_worker" || info.type == "shared_worker") return context->worker_attached(event, "");
   }
   release(session_, event.session_id);
 }

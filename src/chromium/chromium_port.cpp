@@ -2,6 +2,7 @@
 
 #include "chromium/scripting.hpp"
 #include "core/saved_state.hpp"
+#include "io/charset.hpp"
 #include "io/text.hpp"
 
 namespace tiller::chromium {
@@ -20,13 +21,15 @@ cdp::input::DispatchMouseEvent mouse_command(const MouseEvent& event) {
     case MouseEvent::Kind::press: return {"mousePressed", event.at.x, event.at.y, button, buttons, event.clicks};
     case MouseEvent::Kind::release: return {"mouseReleased", event.at.x, event.at.y, button, 0, event.clicks};
     case MouseEvent::Kind::drag: return {"mouseMoved", event.at.x, event.at.y, button, buttons};
+    case MouseEvent::Kind::wheel:
+      return {.type = "mouseWheel", .x = event.at.x, .y = event.at.y, .delta_x = event.turn.x, .delta_y = event.turn.y};
     default: return {"mouseMoved", event.at.x, event.at.y};
   }
 }
 
 Future<> send_as_drag(Target& target, const Json& data, const MouseEvent& event) {
   const auto send = [&](const char* type) {
-    return target.session.send(cdp::input::DispatchDragEvent{type, event.at.x, event.at.y, data});
+    return target.session.send(cdp::input::DispatchDragEvent{type, event.at.x, event.at.y, data, event.modifiers});
   };
   if (!std::exchange(target.has_entered_drop_zone, true)) send("dragEnter");
   return send(event.kind == MouseEvent::Kind::release ? "drop" : "dragOver");
@@ -49,8 +52,9 @@ Future<> tap(const cdp::Session& session, const std::vector<MouseEvent>& events)
   for (const MouseEvent& event : events) {
     if (event.kind != MouseEvent::Kind::release) continue;
     const Json finger = {{"x", event.at.x}, {"y", event.at.y}};
-    replies.push_back(session.send(cdp::input::DispatchTouchEvent{"touchStart", Json::array({finger})}));
-    replies.push_back(session.send(cdp::input::DispatchTouchEvent{"touchEnd", Json::array()}));
+    replies.push_back(
+        session.send(cdp::input::DispatchTouchEvent{"touchStart", Json::array({finger}), event.modifiers}));
+    replies.push_back(session.send(cdp::input::DispatchTouchEvent{"touchEnd", Json::array(), event.modifiers}));
   }
   return all_of(replies);
 }
@@ -64,6 +68,20 @@ Json as_cookie_parameter(const core::Cookie& cookie) {
   if (!cookie.same_site.empty()) parameter["sameSite"] = cookie.same_site;
   if (cookie.expires > 0) parameter["expires"] = cookie.expires;
   return parameter;
+}
+
+/// The protocol decodes a body that names no charset as windows-1252, where fetch() and XMLHttpRequest take UTF-8.
+std::string as_fetch_reads(const std::string& decoded) {
+  std::string bytes;
+  for (const std::string_view character : text::characters(decoded)) {
+    // The five bytes that windows-1252 leaves out stand for themselves.
+    const auto byte = character.size() == 1
+                          ? std::string(character)
+                          : io::convert_text(character, "UTF-8", character[0] == '\xC2' ? "LATIN1" : "CP1252");
+    if (!byte) return decoded;
+    bytes += *byte;
+  }
+  return io::convert_text(bytes, "UTF-8", "UTF-8").value_or(decoded);
 }
 
 class ChromiumPort final : public web::Port {
@@ -107,8 +125,10 @@ class ChromiumPort final : public web::Port {
     std::vector<Future<>> replies;
     replies.reserve(events.size());
     for (const MouseEvent& event : events) {
+      cdp::input::DispatchMouseEvent command = mouse_command(event);
+      if (event.modifiers != 0) command.modifiers = event.modifiers;
       replies.push_back(target->dragged ? send_as_drag(*target, *target->dragged, event)
-                                        : target->session.send(mouse_command(event)));
+                                        : target->session.send(command));
       if (event.kind == MouseEvent::Kind::release) target->dragged.reset();
     }
     return all_of(replies);
@@ -134,6 +154,14 @@ class ChromiumPort final : public web::Port {
     const TargetPtr target = context_->target_of(tab);
     const Deadline soon = deadline.within(Millis(1000));
     for (bool in_time = true; in_time && !target->dragged;) in_time = co_await scene().changed.wait(soon);
+  }
+
+  void carry_files(const std::string& tab, const std::vector<std::string>& paths) override {
+    if (context_->browser().is_remote()) throw Error(Code::unsupported, "files cannot be dropped in a remote browser");
+    constexpr int copy_link_or_move = 1 | 2 | 16;
+    const TargetPtr target = context_->target_of(tab);
+    target->dragged = Json{{"items", Json::array()}, {"files", paths}, {"dragOperationsMask", copy_link_or_move}};
+    target->has_entered_drop_zone = false;
   }
 
   Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
@@ -205,8 +233,9 @@ class ChromiumPort final : public web::Port {
 
   Future<std::string> response_body(const web::Traffic::Request& request) override {
     return send(request.frame, cdp::network::GetResponseBody{request.id})
-        .then([](cdp::network::GetResponseBody::Result result) {
-          return result.base64encoded ? "(binary)" : std::move(result.body);
+        .then([is_guess = !request.declares_charset](cdp::network::GetResponseBody::Result result) -> std::string {
+          if (result.base64encoded) return "(binary)";
+          return is_guess ? as_fetch_reads(result.body) : std::move(result.body);
         });
   }
 

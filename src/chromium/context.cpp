@@ -23,6 +23,9 @@ std::vector<std::string> protocol_permissions(const std::vector<std::string>& na
   return permissions;
 }
 
+constexpr cdp::network::Enable network_logging{
+    .max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096};
+
 Error gone() { return {Code::stale, "its page is gone"}; }
 
 }  // namespace
@@ -46,10 +49,14 @@ Task<> Context::configure(const Deadline& deadline) {
                                                                           .browser_context_id = id_,
                                                                           .download_path = options_.downloads.string(),
                                                                           .events_enabled = true});
+  // A browser with a window lets a click copy; the headless shell must be told to.
+  const auto copying = session.send(cdp::browser::SetPermission{{{"name", "clipboard-write"}}, "granted", id_});
   co_await downloading.get(deadline);
+  co_await copying.get(deadline);
   if (options_.permissions.empty()) co_return;
-  const auto granted = session.send(cdp::browser::GrantPermissions{
-      .permissions = protocol_permissions(options_.permissions), .browser_context_id = id_});
+  text::Strings permissions = protocol_permissions(options_.permissions);
+  permissions.emplace_back("clipboardSanitizedWrite");
+  const auto granted = session.send(cdp::browser::GrantPermissions{permissions, id_});
   const auto failure = co_await io::failure_of(granted.get(deadline));
   if (failure) throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
 }
@@ -64,6 +71,9 @@ Task<> Context::close(const Deadline& deadline) {
 }
 
 TargetPtr Context::target_of(const std::string& frame) const {
+  for (const auto& [session, worker] : targets_) {
+    if (worker->id == frame && !scene_.frame(frame)) return worker;
+  }
   for (auto each = scene_.frame(frame); each; each = each->parent.lock()) {
     for (const auto& [session, target] : targets_) {
       if (target->id == each->id) return target;
@@ -102,11 +112,30 @@ void Context::page_attached(const cdp::target::AttachedToTarget& event) {
   adopt(std::make_shared<Target>(browser_->connection(), event.session_id, info.target_id, info.target_id));
 }
 
+void Context::worker_attached(const cdp::target::AttachedToTarget& event, const std::string& tab) {
+  const auto& info = event.target_info;
+  const auto worker = std::make_shared<Target>(browser_->connection(), event.session_id, info.target_id, tab);
+  targets_[event.session_id] = worker;
+  cdp::Session& session = worker->session;
+  worker->pauses_requests = info.type != "worker";
+  answer_paused_requests(*worker);
+  if (worker->pauses_requests && intercepts()) session.send(interception());
+  // What a service worker fetches for a page is in the log already, as the page's request.
+  if (info.type != "service_worker") {
+    follow_traffic(*worker);
+    session.send(network_logging);
+  }
+  session.on<cdp::inspector::TargetReloadedAfterCrash>(
+      [&session](const auto&) { session.send(cdp::runtime::RunIfWaitingForDebugger{}); });
+  session.send(cdp::runtime::RunIfWaitingForDebugger{});
+}
+
 void Context::adopt(const TargetPtr& target) {
   targets_[target->session.id()] = target;
   cdp::Session& session = target->session;
   session.on<cdp::target::AttachedToTarget>([this, parent = target.get()](const auto& event) {
     const auto& info = event.target_info;
+    if (info.type == "worker") return worker_attached(event, parent->tab);
     if (info.type != "iframe") {
       browser_->release(parent->session, event.session_id);
       return;
@@ -161,8 +190,8 @@ void Context::set_up(Target& target) {
       .source = web::runtime_script, .world_name = world_name_, .run_immediately = true});
   require(cdp::runtime::Enable{});
   prefer(cdp::log::Enable{});
-  require(cdp::network::Enable{
-      .max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096});
+  require(network_logging);
+  if (options_.accepts_insecure_certificates) require(cdp::security::SetIgnoreCertificateErrors{.ignore = true});
   prefer(cdp::page::SetInterceptFileChooserDialog{.enabled = true});
   require(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   if (intercepts()) require(interception());
@@ -206,6 +235,7 @@ void Context::detached(const std::string& session_id) {
   const TargetPtr& target = entry.mapped();
   target->session.end(gone());
   drop_worlds([&](const Worlds& worlds) { return worlds.target == target; });
+  if (!scene_.frame(target->id)) scene_.traffic.forget_frame(target->id);
   // A frame's target also goes when the frame moves back into its parent's process; the parent tells of a removal.
   if (target->id != target->tab) return;
   scene_.tab_closed(target->id);

@@ -6,7 +6,7 @@
 
 namespace tiller::chromium {
 
-/// A tab, or a frame in a process of its own. Its id is that of its root frame.
+/// A tab, a frame in a process of its own, or a worker. The id of the first two is that of their root frame.
 struct Target {
   Target(cdp::Connection& connection, const std::string& session_id, std::string target_id, std::string tab_id)
       : session(connection, session_id), id(std::move(target_id)), tab(std::move(tab_id)) {}
@@ -14,6 +14,7 @@ struct Target {
   cdp::Session session;
   std::string id;
   std::string tab;
+  bool pauses_requests = true;  ///< A dedicated worker's are paused on its page's session.
   std::optional<Json> dragged;  ///< The data of a native drag that is under way.
   bool has_entered_drop_zone = false;
   int logged = 0;
@@ -57,6 +58,8 @@ class Context {
 
   // The browser's own events.
   void page_attached(const cdp::target::AttachedToTarget& event);
+  /// `tab` is "" for a worker that pages share.
+  void worker_attached(const cdp::target::AttachedToTarget& event, const std::string& tab);
   void detached(const std::string& session_id);
   void download_began(const cdp::browser::DownloadWillBegin& event);
   void download_progressed(const cdp::browser::DownloadProgress& event);

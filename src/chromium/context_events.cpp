@@ -23,6 +23,7 @@ void Context::follow_frames(Target& target) {
   });
   session.on<cdp::page::FrameRequestedNavigation>([this](const auto& event) {
     if (event.disposition == "currentTab") scene_.navigation_requested(event.frame_id, event.url);
+    if (event.disposition == "newTab" || event.disposition == "newWindow") scene_.popup_announced();
   });
   session.on<cdp::page::FrameStartedNavigating>(
       [this](const auto& event) { scene_.navigation_started(event.frame_id, event.url); });
@@ -66,15 +67,23 @@ void Context::follow_worlds(Target& target) {
 
 void Context::follow_traffic(Target& target) {
   cdp::Session& session = target.session;
-  session.on<cdp::network::RequestWillBeSent>([this](cdp::network::RequestWillBeSent event) {
-    scene_.request_started(event.request_id, event.frame_id.value_or(""),
+  session.on<cdp::network::RequestWillBeSent>([this, &target](cdp::network::RequestWillBeSent event) {
+    // A worker's own script has no loader, and its end is told to the worker's session, if that ever starts.
+    const std::string owner = !scene_.frame(target.id)  ? target.id
+                              : event.loader_id.empty() ? ""
+                                                        : event.frame_id.value_or("");
+    scene_.request_started(event.request_id, owner,
                            {.method = std::move(event.request.method),
                             .url = std::move(event.request.url),
                             .type = event.type.value_or("Other"),
                             .request_body = event.request.post_data.value_or("")});
   });
-  session.on<cdp::network::ResponseReceived>(
-      [this](const auto& event) { scene_.request_answered(event.request_id, event.response.status); });
+  session.on<cdp::network::ResponseReceived>([this](const auto& event) {
+    const cdp::network::Response& response = event.response;
+    if (!response.charset.value_or("").empty() || text::contains(response.mime_type, "json"))
+      scene_.traffic.note_charset(event.request_id);
+    scene_.request_answered(event.request_id, response.status);
+  });
   session.on<cdp::network::LoadingFinished>(
       [this](const auto& event) { scene_.request_ended(event.request_id, "", false); });
   session.on<cdp::network::LoadingFailed>([this](const auto& event) {

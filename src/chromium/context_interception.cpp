@@ -45,7 +45,9 @@ cdp::fetch::Enable Context::interception() const {
 Task<> Context::apply_interception(const Deadline& deadline) {
   std::vector<Future<>> replies;
   replies.reserve(targets_.size());
-  for (const auto& [session, target] : targets_) replies.push_back(target->session.send(interception()));
+  for (const auto& [session, target] : targets_) {
+    if (target->pauses_requests) replies.push_back(target->session.send(interception()));
+  }
   // A tab that is stuck or has crashed must not hold up the others, but a refusal is the caller's to know.
   const Deadline soon = deadline.within(Millis(2000));
   for (const auto& reply : replies) {

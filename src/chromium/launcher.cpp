@@ -106,6 +106,9 @@ std::optional<fs::path> find_executable(bool headless) {
 BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : options_(options) {
   const fs::path profile = has_lasting_profile() ? options.profile : scratch_.path() / "profile";
   if (has_lasting_profile()) profile_lock_ = web::lock_profile(profile);
+  // The full browser would show a PDF in a viewer that cannot be read, where the headless shell saves it.
+  if (const fs::path preferences = profile / "Default/Preferences"; !fs::exists(preferences))
+    io::write_file(preferences, R"({"plugins":{"always_open_pdf_externally":true}})");
   try {
     process_.emplace(loop,
                      io::Process::Options{.command = command_for(options, profile),

@@ -1,7 +1,8 @@
 #include "chromium/scripting.hpp"
 
-#include "chromium/uploads.hpp"
 #include "io/text.hpp"
+#include "web/decoding.hpp"
+#include "web/packed_files.hpp"
 
 namespace tiller::chromium {
 namespace {
@@ -202,8 +203,9 @@ Task<> set_input_files(Worlds worlds, FileInput input, std::vector<std::string> 
   const RemoteObject element = co_await finding.get(deadline);
   if (by_content) {
     std::vector<CallArgument> files(1);
-    files.front().value = pack_files(paths);
-    const auto filling = call_on(worlds.target->session, element, unpack_files_function, std::move(files));
+    files.front().value = web::runtime::encode(web::pack_files(paths));
+    const auto filling = call_on(worlds.target->session, element, "function (files) { tiller.giveFiles(this, files); }",
+                                 std::move(files));
     co_await filling.get(deadline);
     co_return;
   }

@@ -128,6 +128,8 @@ class CommandLine {
     CLI::App& reading = add_one_shot("snapshot", "Print a page as text with refs", snapshot);
     reading.add_option("-q,--query", page_.query, "Only the lines with this text");
     reading.add_option("--max-tokens", page_.max_tokens, "The budget (6000)");
+    reading.add_flag("--links", page_.with_links, "Give each link's address");
+    add_one_shot("read", "Print a page's main content as Markdown", cli::read);
     CLI::App& picturing = add_one_shot("screenshot", "Save a picture of a page", screenshot);
     picturing.add_option("-o,--output", page_.output, "A .png or .jpg file, or - for a PNG on standard output");
     picturing.add_flag("--full-page", page_.full_page, "All of the page, not just the viewport");

@@ -28,6 +28,7 @@ struct PageArguments {
   std::string request;
   std::string query;
   std::size_t max_tokens = 6000;
+  bool with_links = false;
   bool full_page = false;
   bool annotate = false;
   bool vision = false;
@@ -57,6 +58,7 @@ Task<int> report(const Invocation& invocation, const TestArguments& arguments);
 Task<int> chat(const Invocation& invocation);
 Task<int> run(const Invocation& invocation, const RunArguments& arguments);
 Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments);
+Task<int> read(const Invocation& invocation, const PageArguments& arguments);
 Task<int> screenshot(const Invocation& invocation, const PageArguments& arguments);
 Task<int> pdf(const Invocation& invocation, const PageArguments& arguments);
 Task<int> get(const Invocation& invocation, const PageArguments& arguments);

@@ -24,6 +24,9 @@ class Run {
     report_["steps"].push_back(result.to_json());
     error_ = result.error;
     value_ = result.value;
+    if (const auto* arrival = result.as<outcome::Navigated>();
+        refuses_error_pages && arrival != nullptr && arrival->status >= 400)
+      error_.emplace(Code::navigation, fmt::format("the page came with HTTP {}", arrival->status));
     if (tells_steps_) print(fmt::format("{} {}", error_ ? "FAIL" : "ok  ", result.describe()));
   }
 
@@ -90,7 +93,8 @@ class Run {
                                       : failed;
   }
 
-  bool prints_file = false;  ///< The content of the file that the last step saved, rather than its path.
+  bool refuses_error_pages = false;  ///< For output that has no place to name a status.
+  bool prints_file = false;          ///< The content of the file that the last step saved, rather than its path.
 
  private:
   void note(const language::Outcome& outcome, const std::string& kind, const std::string& sentence) {
@@ -168,7 +172,16 @@ Task<int> run(const Invocation& invocation, const RunArguments& arguments) {
 
 Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments) {
   Run run(invocation, false);
-  const wire::SnapshotRequest request{.query = arguments.query, .max_tokens = arguments.max_tokens};
+  const wire::SnapshotRequest request{
+      .query = arguments.query, .max_tokens = arguments.max_tokens, .with_links = arguments.with_links};
+  co_return co_await run.finish(open_and(run, arguments.url, run.snapshot(request)));
+}
+
+Task<int> read(const Invocation& invocation, const PageArguments& arguments) {
+  Run run(invocation, false);
+  run.refuses_error_pages = true;
+  const wire::SnapshotRequest request{
+      .max_tokens = std::numeric_limits<std::size_t>::max(), .as_markdown = true, .with_page_line = false};
   co_return co_await run.finish(open_and(run, arguments.url, run.snapshot(request)));
 }
 

@@ -24,6 +24,7 @@ struct FieldWalker {
   }
   void walk(condition::Text& wanted) const { walk(wanted.text); }
   void walk(std::pair<std::string, std::string>& header) const { walk(header.second); }
+  static void walk(std::array<double, 2>& /*point*/) {}
   void walk(Json& json) {
     if (json.is_string()) walk(json.get_ref<std::string&>());
     if (!json.is_structured()) return;
@@ -96,6 +97,7 @@ const std::vector<Condition>* Command::conditions() const {
 std::string Command::entered_text() const {
   if (const auto* fill = as<command::SendKeys>()) return fill->text;
   if (const auto* typing = as<command::TypeText>()) return typing->text;
+  if (const auto* pasting = as<command::Paste>()) return pasting->text.value_or("");
   if (const auto* choice = as<command::SelectOption>()) return text::join(choice->text, ", ");
   if (const auto* answer = as<command::HandleDialog>()) return answer->text.value_or("");
   return {};

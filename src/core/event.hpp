@@ -84,6 +84,33 @@ struct StillPending {
   bool operator==(const StillPending&) const = default;
 };
 
+/// Work that an action started, and that lies too far ahead to wait for.
+struct StillDue {
+  bool is_refresh = false;  ///< Else a timer.
+  Millis in{};
+  bool operator==(const StillDue&) const = default;
+};
+
+/// The browser's own validation kept a form from being sent.
+struct FormRefused {
+  Ref field = 0;
+  std::string name;
+  std::string reason;
+  bool operator==(const FormRefused&) const = default;
+};
+
+/// A reload sent the form that had led to the page.
+struct PostedAgain {
+  std::string url;
+  bool operator==(const PostedAgain&) const = default;
+};
+
+/// The page put this on the clipboard.
+struct Copied {
+  std::string text;
+  bool operator==(const Copied&) const = default;
+};
+
 struct FrameCrashed {
   bool operator==(const FrameCrashed&) const = default;
 };
@@ -107,7 +134,7 @@ struct SetUpFailed {
 
 using Any = std::variant<DialogOpened, DialogAnswered, TabChanged, DownloadEnded, FileChooserOpened, RequestFailed,
                          ConsoleMessage, ShownBriefly, StillPending, FrameCrashed, TypedWithoutFocus, ReadingFailed,
-                         SetUpFailed>;
+                         SetUpFailed, StillDue, FormRefused, PostedAgain, Copied>;
 
 }  // namespace tiller::event
 
@@ -133,8 +160,9 @@ struct Changes {
   Snapshot page;  ///< Its nodes are there only for a new page.
   bool is_new_page = false;
   bool url_changed = false;
-  bool was_read = true;  ///< False when a dialog or a fault kept the page from being read.
-  std::vector<Delta> deltas;
+  bool was_read = true;       ///< False when a dialog or a fault kept the page from being read.
+  std::vector<Delta> deltas;  ///< What actions caused comes first.
+  std::size_t ticks = 0;      ///< Numbers that change by themselves, which are in no delta.
   std::vector<core::Event> events;
   std::size_t events_left_out = 0;
 };

@@ -5,11 +5,81 @@
 namespace tiller::core {
 namespace {
 
-Task<> point(Operation& operation, const Locator& target, Gesture gesture) {
-  const Handle handle = co_await operation.locate(target);
-  Node node = co_await operation.page.point_at(handle, gesture, operation.progress);
+std::optional<Point> point_of(std::optional<double> x, std::optional<double> y, std::string_view names) {
+  if (x.has_value() != y.has_value()) throw Error(Code::invalid, "a point needs both {}", names);
+  return x && y ? std::optional(Point{*x, *y}) : std::nullopt;
+}
+
+template <class Command>
+Task<> point(Operation& operation, const Command& command, Gesture gesture) {
+  const Pointing how{gesture, point_of(command.x, command.y, "x and y"), command.modifiers.value_or(text::Strings())};
+  const Handle handle = co_await operation.locate(command.target);
+  Node node = co_await operation.page.point_at(handle, how, operation.progress);
   operation.result.targets = {std::move(node)};
   operation.result.outcome = outcome::Pointed{gesture};
+}
+
+struct PagePoint {
+  Point point;
+  bool in_page = false;  ///< Else in the viewport.
+};
+
+/// A point of the last screenshot of this page, or else of the viewport.
+PagePoint from_last_picture(const Operation& operation, Point given) {
+  const auto& picture = operation.environment.last_picture;
+  if (!picture || picture->url != operation.page.url()) return {given};
+  if (given.x >= picture->size.width || given.y >= picture->size.height) {
+    throw Error(Code::invalid, "the point is outside the last screenshot, of {} by {}", picture->size.width,
+                picture->size.height);
+  }
+  const double scale = picture->area.width / picture->size.width;
+  if (picture->is_viewport) return {{given.x * scale, given.y * scale}};
+  return {{picture->area.x + given.x * scale, picture->area.y + given.y * picture->area.height / picture->size.height},
+          true};
+}
+
+/// All but the elements.
+Dragging course_of(const Operation& operation, const command::DragAndDrop& command) {
+  Dragging dragging{.from = point_of(command.x, command.y, "x and y"),
+                    .to = point_of(command.target_x, command.target_y, "targetX and targetY"),
+                    .modifiers = command.modifiers.value_or(text::Strings())};
+  if (command.through) {
+    for (const auto& [x, y] : *command.through) dragging.through.push_back({x, y});
+  }
+  if (command.dx || command.dy) {
+    if (command.destination || dragging.to)
+      throw Error(Code::invalid, "a drag ends at a second target, at a point or at an offset, and at only one");
+    dragging.through.push_back({command.dx.value_or(0), command.dy.value_or(0)});
+  }
+  if (dragging.to && !command.destination) {
+    const PagePoint end = from_last_picture(operation, *dragging.to);
+    if (end.in_page) throw Error(Code::invalid, "a drag to a point needs the last screenshot to be of the viewport");
+    dragging.to = end.point;
+  }
+  return dragging;
+}
+
+/// Those that the caller may read, with all that a folder holds.
+text::Strings readable_paths(const Operation& operation, const text::Strings& written) {
+  text::Strings paths;
+  for (const auto& each : written) {
+    fs::path path = operation.files.resolve(each);
+    if (!path.has_filename()) path = path.parent_path();
+    if (fs::is_directory(path)) {
+      for (const auto& entry : fs::recursive_directory_iterator(path, fs::directory_options::follow_directory_symlink))
+        std::ignore = operation.files.resolve(entry.path().string());
+    } else if (!fs::is_regular_file(path)) {
+      throw Error(Code::invalid, "there is no file {}", path.string());
+    }
+    paths.push_back(path.string());
+  }
+  return paths;
+}
+
+void refuse_loss(Operation& operation, const Entered& entered) {
+  if (entered.loss.empty()) return;
+  if (!entered.is_secret) operation.result.failure.value = entered.value;
+  throw Obstacle(Code::mismatch, entered.loss, false);
 }
 
 /// A password that a caller spelt out is hidden from now on, as a named secret is.
@@ -21,16 +91,16 @@ void note_password(Operation& operation, const std::string& text, bool is_hidden
 }  // namespace
 
 Task<> attempt(Operation& operation, const command::ClickElement& command) {
-  return point(operation, command.target, Gesture::click);
+  return point(operation, command, Gesture::click);
 }
 Task<> attempt(Operation& operation, const command::DoubleClick& command) {
-  return point(operation, command.target, Gesture::double_click);
+  return point(operation, command, Gesture::double_click);
 }
 Task<> attempt(Operation& operation, const command::RightClick& command) {
-  return point(operation, command.target, Gesture::right_click);
+  return point(operation, command, Gesture::right_click);
 }
 Task<> attempt(Operation& operation, const command::Hover& command) {
-  return point(operation, command.target, Gesture::hover);
+  return point(operation, command, Gesture::hover);
 }
 
 Task<> attempt(Operation& operation, const command::SendKeys& command) {
@@ -38,26 +108,42 @@ Task<> attempt(Operation& operation, const command::SendKeys& command) {
   const Handle target = co_await operation.locate(command.target);
   Entered entered = co_await operation.page.fill(target, command.text, operation.holds_secret, operation.progress);
   note_password(operation, command.text, entered.is_secret);
+  refuse_loss(operation, entered);
   if (entered.is_secret) entered.value.reset();
-  if (!entered.loss.empty()) {
-    result.failure.value = entered.value;
-    throw Obstacle(Code::mismatch, entered.loss, false);
-  }
   result.targets = {entered.node};
-  result.outcome = outcome::Filled{entered.value, entered.value && entered.value != command.text};
+  const bool is_reformatted = entered.value && text::trim(*entered.value) != text::trim(command.text);
+  result.outcome = outcome::Filled{entered.value, is_reformatted, entered.is_verified};
 }
 
 Task<> attempt(Operation& operation, const command::SelectOption& command) {
-  Result& result = operation.result;
   const Handle target = co_await operation.locate(command.target);
-  const Entered entered = co_await operation.page.choose(target, command.text, operation.progress);
-  const std::string chosen = entered.value.value_or(text::join(command.text, ", "));
-  if (!entered.loss.empty()) {
-    result.failure.value = chosen;
-    throw Obstacle(Code::mismatch, entered.loss, false);
-  }
-  result.targets = {entered.node};
-  result.outcome = outcome::Selected{chosen};
+  Entered entered = co_await operation.page.choose(target, command.text, operation.progress);
+  if (!entered.value) entered.value = text::join(command.text, ", ");
+  refuse_loss(operation, entered);
+  operation.result.targets = {entered.node};
+  operation.result.outcome = outcome::Selected{*entered.value, entered.is_verified};
+}
+
+Task<> attempt(Operation& operation, const command::SelectText& command) {
+  BrowserPage& page = operation.page.in_browser("select_text");
+  const Handle target = co_await operation.locate(command.target);
+  const std::string wanted = command.text.value_or("");
+  const Entered entered = co_await page.select_text(target, wanted, operation.progress);
+  refuse_loss(operation, entered);
+  operation.result.targets = {entered.node};
+  operation.result.outcome = outcome::TextSelected{entered.value.value_or("")};
+}
+
+Task<> attempt(Operation& operation, const command::Paste& command) {
+  const text::Strings paths = readable_paths(operation, command.file_path.value_or(text::Strings()));
+  const std::string text = command.text.value_or("");
+  if (text.empty() && paths.empty()) throw Error(Code::invalid, "there is nothing to paste");
+  BrowserPage& page = operation.page.in_browser("pasting");
+  const auto target = co_await operation.locate_if_given(command.target);
+  const Handover handover = co_await page.paste(target, text, operation.holds_secret, paths, operation.progress);
+  note_password(operation, text, handover.node.has_state("password"));
+  operation.result.targets = {handover.node};
+  operation.result.outcome = outcome::Pasted{handover.is_verified};
 }
 
 Task<> attempt(Operation& operation, const command::SetChecked& command) {
@@ -68,16 +154,17 @@ Task<> attempt(Operation& operation, const command::SetChecked& command) {
   const auto is_done = [&] { return state.is_checked == command.checked && !state.is_mixed; };
   if (!is_done() && !command.checked && state.node.role == "radio")
     throw Obstacle(Code::invalid, "a radio button is cleared by choosing another", false);
-  const outcome::Toggled toggled{command.checked, is_done()};
+  outcome::Toggled toggled{command.checked, is_done()};
   result.targets = {state.node};
   // A mixed box may need two clicks.
   for (int clicks = state.is_mixed ? 2 : 1; !is_done(); --clicks) {
     if (clicks == 0) throw Obstacle(Code::mismatch, "it was clicked, but did not change", false);
-    result.targets.front() = co_await operation.page.point_at(target, Gesture::click, operation.progress);
+    result.targets.front() = co_await operation.page.point_at(target, Pointing(), operation.progress);
     try {
       state = co_await operation.page.inspect(target.ref, operation.progress);
     } catch (const Error& error) {
       if (error.code() != Code::stale && error.code() != Code::dialog) throw;
+      toggled.is_verified = false;
       break;  // The click took it away, as ticking off a task may.
     }
   }
@@ -91,31 +178,28 @@ Task<> attempt(Operation& operation, const command::PressKey& command) {
 }
 
 Task<> attempt(Operation& operation, const command::TypeText& command) {
-  const bool is_hidden = co_await operation.page.type(command.text, operation.holds_secret, operation.progress);
-  note_password(operation, command.text, is_hidden);
+  const Entered entered = co_await operation.page.type(command.text, operation.holds_secret, operation.progress);
+  note_password(operation, command.text, entered.is_secret);
+  refuse_loss(operation, entered);
   operation.result.outcome = outcome::Typed{text::characters(command.text).size()};
 }
 
 Task<> attempt(Operation& operation, const command::DragAndDrop& command) {
-  const Handle destination = co_await operation.locate(command.destination);
-  const Handle source = co_await operation.locate(command.target);
-  operation.result.targets = co_await operation.page.drag(source, destination, operation.progress);
+  Dragging dragging = course_of(operation, command);
+  dragging.destination = co_await operation.locate_if_given(command.destination);
+  dragging.source = co_await operation.locate(command.target);
+  operation.result.targets = co_await operation.page.drag(dragging, operation.progress);
   operation.result.outcome = outcome::Dragged();
 }
 
 Task<> attempt(Operation& operation, const command::UploadFile& command) {
-  text::Strings paths;
-  outcome::Uploaded uploaded;
-  for (const auto& written : command.file_path) {
-    const fs::path path = operation.files.resolve(written);
-    if (!fs::is_regular_file(path)) throw Error(Code::invalid, "there is no file {}", path.string());
-    paths.push_back(path.string());
-    uploaded.names.push_back(path.filename().string());
-  }
+  const text::Strings paths = readable_paths(operation, command.file_path);
   BrowserPage& page = operation.page.in_browser("uploading");
   const Handle target = co_await operation.locate(command.target, true);
-  Node node = co_await page.upload(target, paths, operation.progress);
-  operation.result.targets = {std::move(node)};
+  const Handover handover = co_await page.upload(target, paths, operation.progress);
+  outcome::Uploaded uploaded{{}, handover.was_dropped, handover.is_verified};
+  for (const fs::path path : paths) uploaded.names.push_back(path.filename().string());
+  operation.result.targets = {handover.node};
   operation.result.outcome = std::move(uploaded);
 }
 
@@ -130,20 +214,9 @@ Task<> attempt(Operation& operation, const command::Scroll& command) {
 
 Task<> attempt(Operation& operation, const command::ClickAt& command) {
   const Point given{command.x, command.y};
-  Point point = given;
-  bool in_page = false;
-  if (const auto& picture = operation.environment.last_picture; picture && picture->url == operation.page.url()) {
-    if (given.x >= picture->size.width || given.y >= picture->size.height) {
-      throw Error(Code::invalid, "the point is outside the last screenshot, of {} by {}", picture->size.width,
-                  picture->size.height);
-    }
-    const double scale = picture->area.width / picture->size.width;
-    in_page = !picture->is_viewport;
-    point = in_page ? Point{picture->area.x + given.x * scale,
-                            picture->area.y + given.y * picture->area.height / picture->size.height}
-                    : Point{given.x * scale, given.y * scale};
-  }
-  co_await operation.page.click_at(point, in_page, operation.progress);
+  const PagePoint at = from_last_picture(operation, given);
+  const text::Strings modifiers = command.modifiers.value_or(text::Strings());
+  co_await operation.page.click_at(at.point, at.in_page, modifiers, operation.progress);
   operation.result.outcome = outcome::ClickedAt{given};
 }
 

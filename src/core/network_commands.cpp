@@ -2,6 +2,7 @@
 #include "core/cookies.hpp"
 #include "core/operation.hpp"
 #include "core/saved_state.hpp"
+#include "io/charset.hpp"
 #include "io/future.hpp"
 #include "io/text.hpp"
 
@@ -37,6 +38,7 @@ Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest r
       request.headers.push_back(header);
   }
   request.proxy = options.proxy;
+  request.accepts_insecure_certificates = options.accepts_insecure_certificates;
   // A request that may change something counts as sent, whether or not an answer comes.
   if (request.method != "GET" && request.method != "HEAD") operation.progress.begin_input();
   io::HttpResponse response = co_await operation.environment.http.send(std::move(request), deadline);
@@ -91,9 +93,9 @@ Task<> attempt(Operation& operation, const command::HttpRequest& command) {
     follow(request, response);
     environment.options.context.allowed_hosts.require(request.url);
   }
-  const auto json = text::contains(io::header_value(response.headers, "content-type"), "json")
-                        ? io::try_parse_json(response.body)
-                        : std::nullopt;
+  const std::string type = text::lower(io::header_value(response.headers, "content-type"));
+  response.body = io::to_utf8(response.body, io::charset_in(type));
+  const auto json = text::contains(type, "json") ? io::try_parse_json(response.body) : std::nullopt;
   exchange.entry.status = response.status;
   exchange.entry.failure.clear();
   exchange.entry.response_body = text::shorten(environment.secrets.redact(response.body), 4000);

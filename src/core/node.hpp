@@ -50,6 +50,7 @@ struct Snapshot {
   std::string title;
   int status = 0;  ///< Of the HTTP response, where there was one.
   Nodes nodes;
+  std::vector<std::size_t> start;  ///< The way down to the node that a reader wants first; empty for the top.
 };
 
 /// A run of nodes that was replaced.
@@ -57,6 +58,7 @@ struct Delta {
   std::optional<Node> context;  ///< The nearest named thing that holds them.
   Nodes before;
   Nodes after;
+  bool is_background = false;  ///< No action caused it.
 };
 
 /// Why an element could not be acted on.

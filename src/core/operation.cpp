@@ -49,6 +49,7 @@ Timeouts timeouts_for(const Command& command, const Options& options, Platform p
 
 Task<> Operation::execute(const Command& command) {
   if (command.target() == nullptr && command.conditions() == nullptr) co_return co_await dispatch(*this, command);
+  is_check = command.conditions() != nullptr;
   FailureContext& failure = result.failure;
   const std::function<Task<>()> once = [this, &command] { return attempt_afresh(*this, command); };
   try {
@@ -82,8 +83,10 @@ Task<Handle> Operation::locate(const Locator& target, bool includes_hidden) {
 void Operation::refuse_several(const Locator& target, Matches matches) const {
   result.failure.target = target;
   result.failure.located.reset();
+  // A check waits for the page to come right, as does a caller who named a time.
+  const bool may_pass = !matches.is_settled || has_own_timeout || is_check;
   result.failure.ambiguous = std::move(matches);
-  throw Obstacle(Code::ambiguous, fmt::format("{} elements match", result.failure.ambiguous.count), true);
+  throw Obstacle(Code::ambiguous, fmt::format("{} elements match", result.failure.ambiguous.count), may_pass);
 }
 
 Task<std::optional<Handle>> Operation::locate_if_given(const std::optional<Locator>& target) {

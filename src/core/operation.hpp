@@ -53,6 +53,7 @@ class Operation {
   Result& result;
   bool holds_secret = false;  ///< A ${secret.NAME} was put into the command.
   bool has_own_timeout = false;
+  bool is_check = false;
 };
 
 // One attempt at each command. A command without one here does not compile.
@@ -68,6 +69,8 @@ Task<> attempt(Operation& operation, const command::SelectOption& command);
 Task<> attempt(Operation& operation, const command::SetChecked& command);
 Task<> attempt(Operation& operation, const command::PressKey& command);
 Task<> attempt(Operation& operation, const command::TypeText& command);
+Task<> attempt(Operation& operation, const command::SelectText& command);
+Task<> attempt(Operation& operation, const command::Paste& command);
 Task<> attempt(Operation& operation, const command::UploadFile& command);
 Task<> attempt(Operation& operation, const command::HandleDialog& command);
 

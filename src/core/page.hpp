@@ -18,13 +18,15 @@ class Page {
   /// The tab's number in its context, from 1.
   [[nodiscard]] virtual int number() const = 0;
   [[nodiscard]] virtual std::string url() const = 0;
+  /// Of the response that brought the document; 0 when there was none.
+  [[nodiscard]] virtual int status() const { return 0; }
   [[nodiscard]] virtual bool is_closed() const = 0;
   /// The dialog that blocks the page, if any.
   [[nodiscard]] virtual std::optional<Dialog> dialog() const = 0;
   /// Throws `unsupported`, naming `feature`, in an app.
   virtual BrowserPage& in_browser(std::string_view feature) = 0;
 
-  virtual Task<Snapshot> read(Ref under, Reading reading, Progress& progress) = 0;
+  virtual Task<Snapshot> read(ReadRequest request, Progress& progress) = 0;
   /// Since the last reading that was `seen`, or all of it `as_new_page`. Without events, which the context publishes.
   virtual Task<Changes> changes(bool as_new_page, Progress& progress) = 0;
   virtual Task<Matches> find(const Locator& locator, FindOptions options, Progress& progress) = 0;
@@ -37,17 +39,17 @@ class Page {
   /// Returns when another look may show something else.
   virtual Task<> await_change(Progress& progress) = 0;
 
-  virtual Task<Node> point_at(Handle target, Gesture gesture, Progress& progress) = 0;
+  virtual Task<Node> point_at(Handle target, Pointing how, Progress& progress) = 0;
   /// `point` is in the viewport's coordinates, or the page's.
-  virtual Task<> click_at(Point point, bool in_page, Progress& progress) = 0;
-  virtual Task<Nodes> drag(Handle source, Handle destination, Progress& progress) = 0;
+  virtual Task<> click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) = 0;
+  /// Returns the source, and the destination if there is one.
+  virtual Task<Nodes> drag(Dragging dragging, Progress& progress) = 0;
   /// Without a direction, brings the target into view.
   virtual Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
                                       Progress& progress) = 0;
   virtual Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) = 0;
   virtual Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) = 0;
-  /// Returns whether the text went into a field that hides it.
-  virtual Task<bool> type(const std::string& text, bool is_secret, Progress& progress) = 0;
+  virtual Task<Entered> type(const std::string& text, bool is_secret, Progress& progress) = 0;
   virtual Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) = 0;
   /// Returns the dialog that was answered.
   virtual Task<Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) = 0;
@@ -63,12 +65,16 @@ class BrowserPage : public Page {
 
   /// The number of the tab whose page opened this one, or 0.
   [[nodiscard]] virtual int opener() const = 0;
-  /// Of the response that brought the document; 0 when there was none.
-  [[nodiscard]] virtual int status() const = 0;
   virtual Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) = 0;
   virtual Task<std::string> title(Progress& progress) = 0;
   virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;
-  virtual Task<Node> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) = 0;
+  /// The main content, or one element's, as the one node of a snapshot.
+  virtual Task<Snapshot> read_markdown(Ref under, Progress& progress) = 0;
+  virtual Task<Handover> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) = 0;
+  virtual Task<Handover> paste(std::optional<Handle> target, const std::string& text, bool is_secret,
+                               const std::vector<std::string>& paths, Progress& progress) = 0;
+  /// All of the target's text when `text` is empty. The value is what has come to be selected.
+  virtual Task<Entered> select_text(Handle target, const std::string& text, Progress& progress) = 0;
   virtual Task<> resize(int width, int height, Progress& progress) = 0;
   virtual Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) = 0;
   virtual Task<std::string> print_pdf(Progress& progress) = 0;

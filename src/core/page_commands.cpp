@@ -31,7 +31,7 @@ Task<> attempt(Operation& operation, const command::Navigate& command) {
   }
   operation.environment.last_picture.reset();
   co_await operation.page.navigate(url, operation.progress);
-  operation.result.outcome = outcome::Navigated{url, operation.page.url()};
+  operation.result.outcome = outcome::Navigated{url, operation.page.url(), operation.page.status()};
 }
 
 Task<> attempt(Operation& operation, const command::GoBack& /*command*/) { return traverse(operation, -1); }
@@ -81,7 +81,7 @@ Task<> attempt(Operation& operation, const command::TakeScreenshot& command) {
                      .as_jpeg = extension == ".jpg" || extension == ".jpeg"};
   const Picture picture = co_await take_picture(operation.page, operation.environment, request, operation.progress);
   co_await write_picture(picture, path, operation.progress.limit());
-  operation.result.outcome = outcome::PictureSaved{path, picture.frame.size, picture.is_cut};
+  operation.result.outcome = outcome::PictureSaved{path, picture.frame.size, picture.omissions};
 }
 
 Task<> attempt(Operation& operation, const command::SavePdf& command) {

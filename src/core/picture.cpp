@@ -73,7 +73,7 @@ Task<Picture> finish_picture(Capture capture, PictureRequest request, const Dead
   if (capture.tiles.empty()) throw Error(Code::unsupported, "the page has no area to take a picture of");
   Picture picture;
   picture.mime_type = request.capture.as_jpeg ? "image/jpeg" : "image/png";
-  picture.is_cut = capture.is_cut;
+  picture.omissions = capture.omissions;
   picture.frame.area = capture.area;
   picture.frame.is_viewport = request.capture.ref == 0 && !request.capture.full_page;
   const std::string start = text::from_base64(std::string_view(capture.tiles.front()).substr(0, 4096));

@@ -25,7 +25,7 @@ struct Picture {
   std::string base64;
   std::string mime_type;
   PictureFrame frame;
-  bool is_cut = false;
+  Omissions omissions;
 };
 
 /// Stitches, covers secrets, draws refs and scales. A capture that needs none of that is passed through untouched.

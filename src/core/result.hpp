@@ -43,13 +43,22 @@ struct Scrolled {
 struct Filled {
   std::optional<std::string> value;  ///< Nothing when it is secret, or could not be read.
   bool is_reformatted = false;
+  bool is_verified = true;
 };
 struct Selected {
   std::string value;
+  bool is_verified = true;
+};
+struct TextSelected {
+  std::string text;
+};
+struct Pasted {
+  bool is_verified = true;
 };
 struct Toggled {
   bool is_checked = false;
   bool was_so_already = false;
+  bool is_verified = true;
 };
 struct Pressed {
   std::string key;
@@ -59,6 +68,8 @@ struct Typed {
 };
 struct Uploaded {
   std::vector<std::string> names;
+  bool were_dropped = false;
+  bool is_verified = true;
 };
 struct Answered {
   core::Dialog dialog;
@@ -68,6 +79,7 @@ struct Answered {
 struct Navigated {
   std::string asked;
   std::string arrived;
+  int status = 0;
 };
 struct Traversed {
   int steps = 0;
@@ -95,7 +107,7 @@ struct Evaluated {
 struct PictureSaved {
   fs::path path;
   io::Size size;
-  bool is_cut = false;
+  Omissions omissions;
 };
 struct PdfSaved {
   fs::path path;
@@ -138,10 +150,11 @@ struct BrowserStarted {
 };
 struct SessionClosed {};
 
-using Any = std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, Toggled, Pressed,
-                         Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Paused,
-                         Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed,
-                         StateMoved, TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed>;
+using Any =
+    std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, TextSelected, Pasted, Toggled,
+                 Pressed, Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Paused,
+                 Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed, StateMoved,
+                 TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed>;
 
 }  // namespace tiller::outcome
 

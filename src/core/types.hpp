@@ -70,6 +70,13 @@ namespace tiller {
 /// Later changes are measured from the last reading that was `seen` whole. An `unseen` one is the driver's own.
 enum class Reading : std::uint8_t { seen, searched, unseen };
 
+struct ReadRequest {
+  Ref under = 0;
+  Reading reading = Reading::seen;
+  bool from_viewport = false;  ///< The snapshot's `start` is what is in view, rather than the address's fragment.
+  bool with_links = false;     ///< A link's value is its address.
+};
+
 struct Point {
   double x = 0;
   double y = 0;
@@ -108,6 +115,7 @@ struct Matches {
   std::size_t hidden = 0;    ///< Elements that would match if they were visible.
   std::string doubt;         ///< Why having no match does not show that the element is absent, if it does not.
   bool lacks_frame = false;  ///< A frame that shows could not be searched.
+  bool is_settled = false;   ///< Nothing that is known to be under way could make several matches fewer.
 };
 
 struct Handle {
@@ -140,17 +148,49 @@ struct ElementState {
 
 enum class Gesture : std::uint8_t { click, double_click, right_click, hover };
 
+struct Pointing {
+  Gesture gesture = Gesture::click;
+  std::optional<Point> at;  ///< From the target's top left corner.
+  std::vector<std::string> modifiers;
+};
+
+/// It ends at `destination`, else at `to`, else at the last of `through`.
+struct Dragging {
+  Handle source;
+  std::optional<Point> from;  ///< From the source's top left corner.
+  std::optional<Handle> destination;
+  std::optional<Point> to;     ///< From the destination's top left corner, or else the viewport's.
+  std::vector<Point> through;  ///< Offsets from where it starts.
+  std::vector<std::string> modifiers;
+};
+
 /// A field after typing or choosing.
 struct Entered {
   Node node;
-  std::optional<std::string> value;  ///< Nothing when the field is gone, or passed the text on to others.
+  std::optional<std::string> value;  ///< Nothing when the field is gone, or cannot be read.
   bool is_secret = false;
   std::string loss;  ///< Why the value is not what was asked for, if it is not.
+  bool is_verified = true;
+};
+
+/// Files, or what was pasted, after the page was given them.
+struct Handover {
+  Node node;
+  bool was_dropped = false;
+  bool is_verified = true;
 };
 
 struct ScrollPosition {
   double at = 0;
   double end = 0;
+  bool by_wheel = false;  ///< The page draws its own scrolling, and has no position to read.
+};
+
+/// What a picture was asked to show, and does not.
+struct Omissions {
+  bool is_cut = false;          ///< At the largest size.
+  bool scrolls_inside = false;  ///< Some of it is scrolled out of a box of its own.
+  std::size_t unloaded_images = 0;
 };
 
 struct CaptureRequest {
@@ -167,7 +207,7 @@ struct Capture {
   };
   std::vector<std::string> tiles;  ///< Base64 images, top to bottom.
   Rect area;                       ///< In the page's coordinates.
-  bool is_cut = false;
+  Omissions omissions;
   std::vector<Mark> marks;
 };
 
@@ -217,6 +257,7 @@ struct ContextOptions {
   io::Headers headers;
   std::vector<core::Cookie> cookies;
   std::vector<std::string> permissions;
+  bool accepts_insecure_certificates = false;
   std::string proxy;
   std::string proxy_bypass;
   std::optional<Credentials> proxy_credentials;

@@ -220,11 +220,18 @@ Task<Changes> Driver::changes(const Deadline& deadline) {
 }
 
 Task<Snapshot> Driver::read(Ref under, Reading reading, const Deadline& deadline) {
+  return read({under, reading}, false, deadline);
+}
+
+Task<Snapshot> Driver::read(ReadRequest request, bool as_markdown, const Deadline& deadline) {
+  const Ref under = request.under;
   const core::PagePtr current = co_await page(deadline);
   core::Progress progress = reading_progress(deadline);
   try {
-    Snapshot shown = co_await current->read(under, reading, progress);
-    if (under == 0 && reading == Reading::seen) last_shown_ = current;
+    auto reading =
+        as_markdown ? current->in_browser("Markdown").read_markdown(under, progress) : current->read(request, progress);
+    Snapshot shown = co_await reading;
+    if (under == 0 && request.reading == Reading::seen && !as_markdown) last_shown_ = current;
     redact(shown);
     co_return shown;
   } catch (const Obstacle& obstacle) {
@@ -235,8 +242,9 @@ Task<Snapshot> Driver::read(Ref under, Reading reading, const Deadline& deadline
 
 Task<std::string> Driver::snapshot(const wire::SnapshotRequest& request, const Deadline& deadline) {
   // A search shows little of the page, so it must not swallow the changes that the next reply would tell of.
-  const Reading reading = request.query.empty() ? Reading::seen : Reading::searched;
-  const Snapshot shown = co_await read(request.ref, reading, deadline);
+  const ReadRequest asking{request.ref, request.query.empty() ? Reading::seen : Reading::searched,
+                           request.from == wire::SnapshotRequest::From::viewport, request.with_links};
+  const Snapshot shown = co_await read(asking, request.as_markdown, deadline);
   co_return wire::render_snapshot(shown, request);
 }
 

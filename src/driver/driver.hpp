@@ -68,6 +68,7 @@ class Driver {
  private:
   Task<> perform(core::Command command, Origin origin, core::Result& result, const Deadline& deadline);
   Task<> perform_on_page(core::Operation& operation, const core::Command& command);
+  Task<Snapshot> read(ReadRequest request, bool as_markdown, const Deadline& deadline);
   Task<> follow_tabs(core::Progress& progress);
   Task<> save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop);
   void redact(Snapshot& page) const;

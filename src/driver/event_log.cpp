@@ -18,6 +18,9 @@ void EventLog::add(const core::Event& event) {
   // An open dialog is told in every reply until it is answered, from the page's state.
   if ((message != nullptr && message->level != "error") || event.as<event::DialogOpened>() != nullptr) return;
   if (is_switch(event)) std::erase_if(events_, is_switch);
+  // Only the last action's is still ahead.
+  if (event.as<event::StillDue>() != nullptr)
+    std::erase_if(events_, [](const core::Event& each) { return each.as<event::StillDue>() != nullptr; });
   if (std::ranges::find(events_, event.what, &core::Event::what) != events_.end()) return;
   const auto alike =
       std::ranges::count(events_, event.what.index(), [](const core::Event& each) { return each.what.index(); });

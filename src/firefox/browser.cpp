@@ -9,6 +9,7 @@ namespace {
 
 Json context_parameters(const ContextOptions& options) {
   Json parameters = Json::object();
+  if (options.accepts_insecure_certificates) parameters["acceptInsecureCerts"] = true;
   if (options.proxy.empty()) return parameters;
   const std::size_t scheme_end = options.proxy.find("://");
   const std::string server = scheme_end == std::string::npos ? options.proxy : options.proxy.substr(scheme_end + 3);
@@ -58,6 +59,8 @@ Task<std::unique_ptr<web::Port>> Browser::open_context(const ContextOptions& opt
   const bool uses_profile = process_->has_lasting_profile();
   if (!options.proxy.empty() && (uses_profile || options.allowed_hosts.is_restricted()))
     throw Error(Code::unsupported, "a proxy cannot be used with a profile or TILLER_ALLOWED_HOSTS");
+  if (uses_profile && options.accepts_insecure_certificates)
+    throw Error(Code::unsupported, "on Firefox, acceptInsecureCerts cannot be used with a profile");
   if (options.viewport.has_touch || options.viewport.is_mobile)
     throw Error(Code::unsupported, "device emulation is not available on Firefox");
   std::string id = "default";

@@ -39,6 +39,14 @@ Future<> perform(Context& context, const std::string& frame, const char* device,
 
 Future<> send_mouse(Context& context, const std::string& tab, const std::vector<MouseEvent>& events) {
   Json actions = Json::array();
+  if (const MouseEvent& last = events.back(); last.kind == MouseEvent::Kind::wheel) {
+    actions.push_back({{"type", "scroll"},
+                       {"x", std::lround(last.at.x)},
+                       {"y", std::lround(last.at.y)},
+                       {"deltaX", std::lround(last.turn.x)},
+                       {"deltaY", std::lround(last.turn.y)}});
+    return perform(context, tab, "wheel", std::move(actions));
+  }
   for (const MouseEvent& event : events) {
     if (event.kind == MouseEvent::Kind::move || event.kind == MouseEvent::Kind::drag) {
       actions.push_back({{"type", "pointerMove"}, {"x", std::max(event.at.x, 0.0)}, {"y", std::max(event.at.y, 0.0)}});

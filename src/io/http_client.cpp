@@ -23,6 +23,10 @@ class Transfer {
     set(CURLOPT_USERAGENT, "tiller/" TILLER_VERSION);
     set(CURLOPT_FOLLOWLOCATION, request_.follows_redirects ? 1L : 0L);
     set(CURLOPT_MAXREDIRS, 10L);
+    if (request_.accepts_insecure_certificates) {
+      set(CURLOPT_SSL_VERIFYPEER, 0L);
+      set(CURLOPT_SSL_VERIFYHOST, 0L);
+    }
     set(CURLOPT_HTTPHEADER, headers_.get());
     set(CURLOPT_PRIVATE, this);
     set(CURLOPT_ERRORBUFFER, reason_.data());

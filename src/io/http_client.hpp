@@ -26,6 +26,7 @@ struct HttpRequest {
   std::string body;
   std::size_t max_response_bytes = std::size_t{16} << 20U;
   bool follows_redirects = false;
+  bool accepts_insecure_certificates = false;
   std::string proxy;          ///< Else the usual variables decide, except for loopback.
   std::string aws_signature;  ///< libcurl's "aws:amz:REGION:SERVICE", signed with `credentials`.
   std::string credentials;    ///< "user:password".

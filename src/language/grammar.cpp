@@ -180,6 +180,10 @@ class Reader {
   [[nodiscard]] std::optional<Commands> action(Tokens tokens) const {
     const auto timeout = take_timeout(tokens);
     const int repeats = take_repeats(tokens);
+    // A step does only what it says, so such an ending asks for nothing more.
+    static const Pattern with_nothing_else(
+        "{step} without filling|entering|typing|changing|selecting in? anything in? first?");
+    with_nothing_else.match(tokens, [&](const Slots& slots) { return !(tokens = slots.at("step")).empty(); });
     if (tokens.size() > 1 && tokens[0].is("check|checks") && tokens[1].is(particles) &&
         tokens[1].text == text::lower(tokens[1].text))
       return std::nullopt;

@@ -86,6 +86,8 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
       context.headers.emplace_back(name, io::to_plain_text(value));
   } else if (option.is("permissions")) {
     context.permissions = option.texts();
+  } else if (option.is("acceptInsecureCerts")) {
+    context.accepts_insecure_certificates = option.flag();
   } else if (option.is("proxy")) {
     read_proxy(option, context);
   } else if (option.is("userAgent")) {

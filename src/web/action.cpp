@@ -20,6 +20,11 @@ Task<> cancel_press(View view, MouseEvent press, io::Loop& loop) {
   view.tell_all(runtime::EndAction());
 }
 
+Task<> await_release(Future<> release, io::Loop& loop) {
+  const Deadline limit(loop, tidying_timeout);
+  co_await release.wait(limit);
+}
+
 }  // namespace
 
 Action::~Action() {
@@ -27,6 +32,7 @@ Action::~Action() {
   try {
     if (const auto opener = opener_of(view)) opener->tell_all(runtime::EndAction());
     if (tab.is_closed || tab.fault) return;
+    let_go();
     if (held_) {
       view.state().tidying.start(cancel_press(view, *held_, progress.limit().loop()));
     } else if (!tab.dialog) {  // Behind a dialog, the action goes on when that is answered.
@@ -44,8 +50,22 @@ void Action::begin(const DocumentPtr& begun, bool guards) {
   if (const auto opener = opener_of(view)) opener->tell_all(runtime::BeginAction{false});
 }
 
+Task<> Action::hold(std::vector<KeyEvent> modifiers) {
+  progress.throw_if_cancelled();
+  held_keys_ = modifiers;
+  co_await keys(view.tab()->main, std::move(modifiers));
+}
+
+void Action::let_go() {
+  const auto events = releasing_events(std::exchange(held_keys_, {}));
+  if (events.empty() || view.tab()->is_closed || view.tab()->fault) return;
+  const Future<> release = view.port().keys(view.tab()->id(), events);
+  view.state().tidying.start(await_release(release, progress.limit().loop()));
+}
+
 Task<> Action::mouse(std::vector<MouseEvent> events) {
   progress.throw_if_cancelled();
+  for (MouseEvent& event : events) event.modifiers = held_keys_.empty() ? 0 : held_keys_.back().modifiers;
   const Future<> input = view.port().mouse(view.tab()->id(), events);
   for (const MouseEvent& event : events) {
     if (event.kind == MouseEvent::Kind::press) held_ = event;

@@ -19,6 +19,9 @@ class Action {
   /// call that aimed. With `guards`, the other frames keep a stray click from their pages.
   void begin(const DocumentPtr& begun, bool guards = false);
 
+  /// Puts modifiers down, for the mouse's events from now until let_go() or the end of the action.
+  Task<> hold(std::vector<KeyEvent> modifiers);
+  void let_go();
   Task<> mouse(std::vector<MouseEvent> events);
   Task<> keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout = input_timeout);
   /// Waits for the browser's reply to input. A dialog that the input opens, or its closing the tab, ends the wait.
@@ -58,6 +61,7 @@ class Action {
  private:
   Baseline baseline_;
   std::optional<MouseEvent> held_;  // The press that has had no release.
+  std::vector<KeyEvent> held_keys_;
 };
 
 }  // namespace tiller::web

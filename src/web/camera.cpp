@@ -39,20 +39,22 @@ Task<Placement> placement_of(const View& view, DocumentPtr document, Progress& p
   co_return placement;
 }
 
-Task<Rect> reveal(const View& view, Ref ref, Progress& progress) {
+Task<runtime::Revealed> reveal(const View& view, Ref ref, Progress& progress) {
   const Place place = view.place_of(ref);
   const runtime::RevealBox revealing{place.id};
-  const Rect box = co_await view.ask(place.document, revealing, progress);
+  runtime::Revealed revealed = co_await view.ask(place.document, revealing, progress);
   const Placement placement = co_await placement_of(view, place.document, progress);
-  co_return placement.apply(box);
+  revealed.box = placement.apply(revealed.box);
+  co_return revealed;
 }
 
 }  // namespace
 
 Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progress& progress) {
-  Rect element;
-  if (request.ref != 0) element = co_await reveal(view, request.ref, progress);
-  const runtime::LayoutOf asking{request.with_refs};
+  runtime::Revealed revealed;
+  if (request.ref != 0) revealed = co_await reveal(view, request.ref, progress);
+  const Rect& element = revealed.box;
+  const runtime::LayoutOf asking{request.with_refs, request.full_page && request.ref == 0};
   const auto answers = co_await ask_shown(view, asking, progress);
   const runtime::Layout& layout = answers.front().value;
   const Rect viewport = layout.viewport;
@@ -65,7 +67,8 @@ Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progr
     area = {std::max(0.0, std::floor(viewport.x + element.x)), std::max(0.0, std::floor(viewport.y + element.y)),
             std::max(1.0, std::ceil(element.width)), std::max(1.0, std::ceil(element.height))};
   }
-  capture.is_cut = area.height * scale > tallest || area.width * scale > widest;
+  capture.omissions = request.ref != 0 ? revealed.omissions : layout.omissions;
+  capture.omissions.is_cut = area.height * scale > tallest || area.width * scale > widest;
   area.height = std::min(area.height, std::floor(tallest / scale));
   area.width = std::min(area.width, std::floor(widest / scale));
 

@@ -9,9 +9,6 @@ namespace {
 
 constexpr int most_scrolls = 200;
 constexpr Millis scrolling_timeout{15'000};
-constexpr Millis chooser_timeout{1000};
-
-Obstacle takes_one_file() { return {Code::invalid, "it takes only one file", false}; }
 
 /// A dropdown that is no <select>, and takes several gestures.
 class CustomDropdown {
@@ -24,12 +21,19 @@ class CustomDropdown {
     const runtime::InspectDropdown inspecting{place_.id, text};
     const runtime::Dropdown state = co_await action_.ask(place_.document, inspecting);
     entered.node = state.node;
+    if (!shown_before_) shown_before_ = state.shown;
     if (!state.is_open) co_await click(handle_);
     handle_.just_found = true;
 
     runtime::OptionSearch found = co_await find_option(text);
     const Nodes first_options = found.others;
-    if (!found.option && state.takes_text) {
+    was_on_an_option_ |= found.shows_another;
+    if (!found.option) {
+      const runtime::SearchBoxOf asking{place_.id};
+      const std::optional<Node> box = co_await action_.ask(place_.document, asking);
+      search_box_ = box ? box->ref : 0;
+    }
+    if (!found.option && search_box_ != 0) {
       co_await retrying(&CustomDropdown::try_filtering, text);
       found = co_await find_option(text);
     }
@@ -69,7 +73,11 @@ class CustomDropdown {
     if (state.shows_last_alone) {
       entered.loss = "it takes only one option, and now has";
       entered.value = state.shown;
+    } else if (!state.shows_all && !state.is_gone && was_on_an_option_ && state.shown == shown_before_) {
+      entered.loss = "the page undid the choice, and it still has";
+      entered.value = state.shown;
     }
+    entered.is_verified = state.shows_all || (state.is_gone && !action_.view.tab()->dialog);
   }
 
   Entered entered;
@@ -83,8 +91,11 @@ class CustomDropdown {
     return core::retry(page_, action_.progress, [this, target] { return try_clicking(target); });
   }
 
-  Task<> try_clicking(Handle target) { co_await point_at(action_, target, Gesture::click); }
-  Task<> try_filtering(const std::string& text) { co_await fill(action_, handle_, text, false); }
+  Task<> try_clicking(Handle target) { co_await point_at(action_, target, Pointing()); }
+  Task<> try_filtering(const std::string& text) {
+    const Handle box{search_box_, true};
+    co_await fill(action_, box, text, false);
+  }
 
   Task<> try_clicking_option(const std::string& text) {
     if (option_ == 0) {
@@ -94,7 +105,7 @@ class CustomDropdown {
     }
     const Handle handle{std::exchange(option_, 0), true};
     try {
-      co_await point_at(action_, handle, Gesture::click);
+      co_await point_at(action_, handle, Pointing());
     } catch (Obstacle& obstacle) {
       obstacle.is_temporary |= obstacle.code() == Code::stale;  // The list was drawn again.
       throw;
@@ -113,7 +124,7 @@ class CustomDropdown {
     } catch (const Error& error) {
       if (!has_led_away(error)) throw;
     }
-    co_return runtime::Choices();
+    co_return runtime::Choices{.is_gone = true};
   }
 
   Task<runtime::OptionSearch> search_by_scrolling(const std::string& text) {
@@ -133,6 +144,9 @@ class CustomDropdown {
   core::Page& page_;
   Handle handle_;
   Place place_;
+  std::optional<std::string> shown_before_;
+  bool was_on_an_option_ = false;
+  Ref search_box_ = 0;
   Ref option_ = 0;  // Where the option was last seen, until a click has been tried.
 };
 
@@ -148,44 +162,23 @@ Task<Entered> choose(Action& action, core::Page& page, Handle target, const std:
     co_await dropdown.finish(options);
     co_return dropdown.entered;
   }
+  if (native->is_typed) co_return co_await fill(action, target, native->wanted, false);
   action.begin(place.document);
   const runtime::SelectOptions selecting{native->id, options};
   Entered entered;
   entered.node = native->node;
   entered.value = co_await action.ask_as_input(place.document, selecting);
-  if (entered.value && entered.value != native->wanted) entered.loss = "the page chose another option";
   co_await action.settle();
-  co_return entered;
-}
-
-Task<Node> upload(Action& action, Handle target, const std::vector<std::string>& paths) {
-  const View& view = action.view;
-  const Place place = view.place_of(target.ref);
-  const runtime::FileInputFor asking{place.id, target.just_found};
-  const std::optional<runtime::FileInput> input = co_await action.ask(place.document, asking);
-  Node node;
-  if (input) {
-    if (paths.size() > 1 && !input->multiple) throw takes_one_file();
-    node = input->node;
-    action.begin(place.document);
-    const Deadline limit = view.guarded(action.progress.for_answer());
-    co_await action.deliver(view.port().set_files(frame_of(place.document)->id, input->id, paths, limit));
-  } else {
-    node = co_await point_at(action, target, Gesture::click);
-    Scene& scene = view.scene();
-    const Deadline soon = action.progress.within(chooser_timeout);
-    for (bool in_time = true; in_time && !scene.has_chooser();) in_time = co_await scene.changed.wait(soon);
-    const auto chooser = scene.take_chooser();
-    if (!chooser) throw Obstacle(Code::invalid, "it is no file input, and clicking it opened no file chooser", false);
-    if (chooser->input.empty())
-      throw Obstacle(Code::unsupported, "it opens a File System Access picker, which cannot be answered", false);
-    if (paths.size() > 1 && !chooser->takes_several) throw takes_one_file();
-    action.begin(nullptr);
-    const Deadline limit = view.guarded(action.progress.for_answer());
-    co_await action.deliver(view.port().answer_chooser(*chooser, paths, limit));
+  const runtime::FieldOutcome asking{native->id};
+  try {
+    const runtime::FieldValue now = co_await action.ask(place.document, asking);
+    if (now.value) entered.value = now.value;
+  } catch (const Error& error) {
+    if (!has_led_away(error)) throw;
+    entered.is_verified = error.code() != Code::dialog;
   }
-  co_await action.settle();
-  co_return node;
+  if (entered.value && entered.value != native->wanted) entered.loss = "the page chose another option";
+  co_return entered;
 }
 
 }  // namespace tiller::web

@@ -97,6 +97,7 @@ class Search {
       hidden_ += branch.found.hidden;
       if (answer == answers.end()) std::erase(answered_, branch.document);
       if (branch.document == shown_.front()) doubt_ = branch.found.doubt;
+      if (branch.document == shown_.front()) is_settled_ = branch.found.is_settled;
       if (branch.found.count > 0) best = std::min(best, branch.found.tier);
     }
     std::erase_if(branches_,
@@ -188,7 +189,7 @@ class Search {
   }
 
   Task<Matches> collect() {
-    Matches matches{.hidden = hidden_, .doubt = doubt_};
+    Matches matches{.hidden = hidden_, .doubt = doubt_, .is_settled = is_settled_};
     if (options_.is_for_check) matches.lacks_frame = co_await has_unread_frame(view_, answered_, progress_);
     std::vector<Stretch> order;
     for (const Branch& branch : branches_) {
@@ -216,6 +217,7 @@ class Search {
   std::vector<Branch> branches_;
   std::size_t hidden_ = 0;
   std::string doubt_;
+  bool is_settled_ = true;
 };
 
 }  // namespace

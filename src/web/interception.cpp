@@ -19,19 +19,34 @@ void Interception::move_routes(int from_tab, int to_tab) {
 void Interception::decide(const core::PausedRequest& request, const core::Route::Respond& respond) const {
   using Kind = core::RouteAnswer::Kind;
   const std::string without_query = request.url.substr(0, request.url.find('?'));
+  // The browser asks another origin's leave first, and a mock of the request itself must give it.
+  const std::string asked_for = io::header_value(request.headers, "access-control-request-method");
+  const bool is_preflight = request.method == "OPTIONS" && !asked_for.empty();
+  const std::string& method = is_preflight ? asked_for : request.method;
   const auto route = std::find_if(routes_.rbegin(), routes_.rend(), [&](const core::Route& each) {
-    return (each.tab == 0 || each.tab == request.tab) && (each.method.empty() || each.method == request.method) &&
+    return (each.tab == 0 || each.tab == request.tab) && (each.method.empty() || each.method == method) &&
            (text::fits_pattern(request.url, each.pattern) || text::fits_pattern(without_query, each.pattern));
   });
   // A mock may stand in for a host that is not allowed, but no handler can let the request through to it.
-  const auto answer_with = [respond, may_go = hosts_.allows(request.url)](core::RouteAnswer answer) {
+  const auto answer_with = [respond, may_go = hosts_.allows(request.url),
+                            origin = io::header_value(request.headers, "origin")](core::RouteAnswer answer) {
     if (answer.kind == Kind::resume && !may_go) answer.kind = Kind::deny;
-    if (answer.kind == Kind::fulfill && io::header_value(answer.headers, "access-control-allow-origin").empty())
-      answer.headers.emplace_back("access-control-allow-origin", "*");
+    if (answer.kind == Kind::fulfill && io::header_value(answer.headers, "access-control-allow-origin").empty()) {
+      answer.headers.emplace_back("access-control-allow-origin", origin.empty() ? "*" : origin);
+      answer.headers.emplace_back("access-control-allow-credentials", "true");
+    }
     respond(std::move(answer));
   };
   if (!files_.allows_url(request.url)) return answer_with({Kind::deny});
   if (route == routes_.rend()) return answer_with({Kind::resume});
+  if (is_preflight) {
+    const std::string headers = io::header_value(request.headers, "access-control-request-headers");
+    return answer_with({Kind::fulfill,
+                        204,
+                        {{"access-control-allow-methods", method},
+                         {"access-control-allow-headers", headers.empty() ? "*" : headers},
+                         {"access-control-max-age", "0"}}});
+  }
   if (route->handler) return route->handler(request, answer_with);
   answer_with(route->answer);
 }

@@ -77,6 +77,11 @@ KeyEvent released(KeyEvent event) {
   return event;
 }
 
+int modifier_of(const KeyEvent& event) {
+  const auto* named = std::ranges::find(named_keys, event.key, &NamedKey::key);
+  return named == named_keys.end() ? 0 : named->modifier;
+}
+
 std::optional<KeyEvent> key_for_character(std::string_view character, bool with_shift = false) {
   if (character.size() != 1) return std::nullopt;
   const char letter = character[0];
@@ -144,11 +149,29 @@ std::vector<KeyEvent> chord_events(std::string_view chord) {
     chord.remove_prefix(plus == std::string_view::npos ? chord.size() : plus + 1);
   } while (!chord.empty());
 
-  for (std::size_t index = events.size(); index-- > 0;) {
-    KeyEvent release = released(events[index]);
-    const auto* named = std::ranges::find(named_keys, release.key, &NamedKey::key);
-    if (named != named_keys.end()) release.modifiers &= ~named->modifier;
-    events.push_back(std::move(release));
+  std::ranges::move(releasing_events(events), std::back_inserter(events));
+  return events;
+}
+
+std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers) {
+  std::vector<KeyEvent> events;
+  int held = 0;
+  for (const std::string& name : text::split_list(text::replace_all(text::join(modifiers, "+"), ",", "+"), '+')) {
+    KeyEvent event = key_named(name, 0);
+    if (modifier_of(event) == 0)
+      throw Error(Code::invalid, "\"{}\" is no modifier: those are Alt, Control, Meta and Shift", name);
+    if ((held & event.modifiers) != 0) continue;
+    event.modifiers = held |= event.modifiers;
+    events.push_back(std::move(event));
+  }
+  return events;
+}
+
+std::vector<KeyEvent> releasing_events(const std::vector<KeyEvent>& downs) {
+  std::vector<KeyEvent> events;
+  for (std::size_t index = downs.size(); index-- > 0;) {
+    events.push_back(released(downs[index]));
+    events.back().modifiers &= ~modifier_of(downs[index]);
   }
   return events;
 }

@@ -24,6 +24,11 @@ struct KeyEvent {
 /// "Enter", "ENTER", "ARROW_DOWN", "Control+a". Throws `invalid`, suggesting the nearest name.
 std::vector<KeyEvent> chord_events(std::string_view chord);
 
+/// The events that put these keys down. Throws `invalid` for one that is no modifier.
+std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers);
+/// The events that let go of the keys that `downs` put down.
+std::vector<KeyEvent> releasing_events(const std::vector<KeyEvent>& downs);
+
 /// What the keyboard lacks is inserted. So is the bulk of a long text, where real keys would only cost time.
 std::vector<KeyEvent> typing_events(std::string_view text);
 

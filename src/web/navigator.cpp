@@ -95,7 +95,7 @@ Task<> traverse(View& view, int steps, Progress& progress) {
   action.begin(nullptr);
   view.scene().navigation_requested(view.tab()->id(), url);
   const Deadline limit = progress.for_answer();
-  // A page that a form posted is posted again.
+  if (steps == 0 && view.tab()->main->was_posted) view.publish(event::PostedAgain{url});
   const int sent_before = progress.inputs_sent();
   progress.begin_input();
   const bool moved = co_await view.port().traverse(view.tab()->id(), steps, limit);

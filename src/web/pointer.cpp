@@ -1,15 +1,9 @@
 #include "web/pointer.hpp"
 
-#include <cmath>
-
 namespace tiller::web {
 namespace {
 
 using Kind = MouseEvent::Kind;
-
-/// Past the distance at which browsers and libraries take a press for a drag.
-constexpr double drag_threshold = 12;
-constexpr int drag_steps = 6;
 
 /// A move alone waits for the next frame; a press sent right behind it does not.
 std::vector<MouseEvent> events_for(Gesture gesture, Point at) {
@@ -22,57 +16,23 @@ std::vector<MouseEvent> events_for(Gesture gesture, Point at) {
   return events;
 }
 
-Point between(Point from, Point to, double share) {
-  return {std::lerp(from.x, to.x, share), std::lerp(from.y, to.y, share)};
+/// The way to a menu's item may lead through the menu, which would close if the page scrolled it from under the mouse.
+Task<runtime::TargetAim> aim_at(Action& action, const Place& place, runtime::AimAt aiming) {
+  runtime::TargetAim aimed = co_await action.ask(place.document, aiming);
+  if (!aimed.is_only_approach) co_return aimed;
+  const Point inside = co_await to_viewport(action.view, place.document, aimed.aim.point, action.progress);
+  const Deadline limit = action.view.guarded(action.progress.for_answer());
+  co_await action.view.port().mouse(action.view.tab()->id(), events_for(Gesture::hover, inside)).get(limit);
+  aiming.may_approach = false;
+  co_return co_await action.ask(place.document, aiming);
 }
 
-/// Sortable lists swap two items only once the pointer is past the middle of the second.
-Point past_middle(const runtime::DropTarget& target, Point from) {
-  Point to = target.point;
-  if (std::abs(to.x - from.x) > std::abs(to.y - from.y)) {
-    to.x += std::copysign(std::min(target.width / 5, drag_threshold), to.x - from.x);
-  } else {
-    to.y += std::copysign(std::min(target.height / 5, drag_threshold), to.y - from.y);
-  }
-  return to;
-}
+}  // namespace
 
 Task<> await_main_frames(Action& action, int count) {
   const DocumentPtr main = co_await action.view.main_document(action.progress.for_answer());
   co_await action.await_frames(main, count);
 }
-
-Task<> send(Action& action, Kind kind, Point at) { return action.mouse({{kind, at}}); }
-
-Task<> carry(Action& action, const Place& source, const Place& destination, Point from) {
-  const View& view = action.view;
-  // Measured before the drag starts, since a sortable list then moves its items out of the way.
-  runtime::AimAtDropTarget aiming{destination.id};
-  runtime::DropTarget target = co_await action.ask(destination.document, aiming);
-  const Point heading = co_await to_viewport(view, destination.document, target.point, action.progress);
-  const double distance = std::max(std::hypot(heading.x - from.x, heading.y - from.y), drag_threshold);
-  Point at = from;
-  for (const double pixels : {drag_threshold / 2, drag_threshold}) {
-    at = between(from, heading, pixels / distance);
-    co_await send(action, Kind::drag, at);
-    const bool is_native = co_await action.ask(source.document, runtime::WasDragStarted());
-    if (is_native) co_await view.port().await_native_drag(view.tab()->id(), action.progress.limit());
-  }
-  if (!target.in_view) {
-    aiming.scroll = true;
-    target = co_await action.ask(destination.document, aiming);
-    co_await await_main_frames(action, 2);
-  }
-  target.point = co_await to_viewport(view, destination.document, target.point, action.progress);
-  const Point to = past_middle(target, from);
-  for (int step = 1; step <= drag_steps + 1; ++step) {
-    co_await send(action, Kind::drag, between(at, to, std::min(1.0, static_cast<double>(step) / drag_steps)));
-    co_await await_main_frames(action, 1);
-  }
-  co_await send(action, Kind::release, to);
-}
-
-}  // namespace
 
 Task<Point> reach_through_frames(Action& action, DocumentPtr document, runtime::Aim aim, bool guards) {
   const FramePtr innermost = frame_of(document);
@@ -99,16 +59,30 @@ Task<Point> to_viewport(const View& view, DocumentPtr document, Point point, Pro
   co_return point;
 }
 
-Task<Node> point_at(Action& action, Handle target, Gesture gesture) {
+void require_hit(Action& action, runtime::Verdict verdict, int sent_before) {
+  if (verdict == runtime::Verdict::missed) {
+    action.progress.withdraw_input(sent_before);
+    throw Obstacle(Code::covered, "it moves away, or is covered, whenever the mouse comes to it", true);
+  }
+  if (verdict == runtime::Verdict::unseen) {
+    action.progress.doubt_input();
+    throw Obstacle(Code::covered, "the press went to something that is not part of its page", false);
+  }
+}
+
+Task<Node> point_at(Action& action, Handle target, Pointing how) {
+  const Gesture gesture = how.gesture;
+  std::vector<KeyEvent> modifiers = holding_events(how.modifiers);
   const Place place = action.view.place_of(target.ref);
   const bool presses = gesture != Gesture::hover;
-  const runtime::AimAt aiming{place.id, target.just_found, !presses};
-  const runtime::TargetAim aimed = co_await action.ask(place.document, aiming);
+  const runtime::AimAt aiming{place.id, target.just_found, !presses, how.at, true};
+  const runtime::TargetAim aimed = co_await aim_at(action, place, aiming);
   if (aimed.enters_frame && aimed.aim.scrolled) co_await await_main_frames(action, 2);
   const Point point = co_await reach_through_frames(action, place.document, aimed.aim, presses);
 
   const int sent_before = action.progress.inputs_sent();
   action.begin(place.document, presses && !aimed.enters_frame);
+  co_await action.hold(std::move(modifiers));
   std::vector<MouseEvent> events = events_for(gesture, point);
   if (aimed.leaves_field && gesture == Gesture::click && !action.view.port().taps()) {
     // Some fields commit their text a moment after they lose the focus, which a person's slower release allows for.
@@ -118,53 +92,45 @@ Task<Node> point_at(Action& action, Handle target, Gesture gesture) {
     co_await io::failure_of(action.ask(place.document, runtime::HoldPress()));
   }
   if (!action.view.tab()->is_closed) co_await action.mouse(std::move(events));
+  action.let_go();
 
   const runtime::Verdict verdict = co_await action.settle();
-  if (verdict == runtime::Verdict::missed) {
-    action.progress.withdraw_input(sent_before);
-    throw Obstacle(Code::covered, "it moves away, or is covered, whenever the mouse comes to it", true);
-  }
-  if (verdict == runtime::Verdict::unseen) {
-    action.progress.doubt_input();
-    throw Obstacle(Code::covered, "the press went to something that is not part of its page", false);
-  }
+  require_hit(action, verdict, sent_before);
   co_return aimed.node;
 }
 
-Task<> click_at(Action& action, Point point, bool in_page) {
+Task<> click_at(Action& action, Point point, bool in_page, std::vector<std::string> modifiers) {
+  std::vector<KeyEvent> held = holding_events(modifiers);
   const DocumentPtr main = co_await action.view.main_document(action.progress.for_answer());
   const runtime::RevealPoint revealing{point, in_page};
   const Point visible = co_await action.ask(main, revealing);
   action.begin(main);
+  co_await action.hold(std::move(held));
   co_await action.mouse(events_for(Gesture::click, visible));
+  action.let_go();
   co_await action.settle();
 }
 
-Task<Nodes> drag(Action& action, Handle source, Handle destination) {
-  const Place start = action.view.place_of(source.ref);
-  const Place end = action.view.place_of(destination.ref);
-  Nodes nodes(2);
-  Point from;
-  // The destination first, only to know that it can be reached; the source last, so that it stays in view.
-  for (const bool is_source : {false, true}) {
-    const Place& place = is_source ? start : end;
-    const runtime::AimAt aiming{place.id, (is_source ? source : destination).just_found, true};
-    runtime::TargetAim aimed = co_await action.ask(place.document, aiming);
-    nodes[is_source ? 0 : 1] = std::move(aimed.node);
-    from = co_await reach_through_frames(action, place.document, aimed.aim, false);
+Task<ScrollPosition> scroll(Action& action, std::optional<Handle> target, std::optional<core::Direction> direction,
+                            double amount) {
+  const Place place = co_await action.view.place_or_page(target, action.progress);
+  const bool just_found = !target || target->just_found;
+  const runtime::AimWheel aiming{place.id, just_found, direction, amount};
+  const std::optional<runtime::Wheel> wheel = co_await action.ask(place.document, aiming);
+  std::optional<ScrollPosition> position = ScrollPosition{.by_wheel = true};
+  if (wheel) {
+    const runtime::Aim aim{wheel->point};
+    const Point at = co_await reach_through_frames(action, place.document, aim, false);
+    const std::vector<MouseEvent> events{{Kind::move, at}, {.kind = Kind::wheel, .at = at, .turn = wheel->turn}};
+    action.begin(nullptr);
+    co_await action.mouse(events);
+  } else {
+    const runtime::Scroll scrolling{place.id, just_found, direction, amount};
+    action.begin(place.document);
+    position = co_await action.ask_as_input(place.document, scrolling);
   }
-
-  Port& port = action.view.port();
-  const std::string tab = action.view.tab()->id();
-  action.begin(start.document);
-  co_await send(action, Kind::move, from);
-  port.take_over_drags(tab, true);
-  co_await send(action, Kind::press, from);
-  const auto failure = co_await io::failure_of(carry(action, start, end, from));
-  if (failure) throw failure->reworded(fmt::format("the drag broke off: {}", failure->what()));
-  if (!action.view.tab()->is_closed) port.take_over_drags(tab, false);
-  co_await action.settle();
-  co_return nodes;
+  co_await action.settle(2);
+  co_return position.value_or(ScrollPosition());
 }
 
 }  // namespace tiller::web

@@ -2,6 +2,7 @@
 // Frames and tabs are named by the browser's ids; a tab's id is its main frame's.
 #pragma once
 
+#include "core/context.hpp"
 #include "io/future.hpp"
 #include "web/keys.hpp"
 #include "web/scene.hpp"
@@ -13,19 +14,16 @@ extern const char* const lineage_script;
 extern const char* const runtime_script;
 
 /// Turns a script's result into JSON: calls a function, awaits a promise, and shows nodes and collections plainly.
-constexpr const char* to_json_function = R"(async function (element) {
-  const value = await (typeof this === 'function' ? this(element) : this);
-  return JSON.stringify(value, (_, item) => item instanceof Node ? item.outerHTML ?? item.textContent
-    : item instanceof Set || item instanceof Map || item instanceof NodeList || item instanceof HTMLCollection ? [...item]
-    : typeof item === 'bigint' || item instanceof Error ? String(item) : item) ?? 'null';
-})";
+extern const char* const to_json_function;
 
 struct MouseEvent {
-  enum class Kind : std::uint8_t { move, drag, press, release };
+  enum class Kind : std::uint8_t { move, drag, press, release, wheel };
   Kind kind;
   Point at;  ///< In the tab's viewport.
   bool is_right_button = false;
   int clicks = 1;
+  int modifiers = 0;  ///< Of KeyEvent's: the keys that are down already.
+  Point turn;         ///< Of the wheel, in pixels.
 };
 
 class Port {
@@ -57,6 +55,10 @@ class Port {
   /// back cancels one that has not been dropped.
   virtual void take_over_drags(const std::string& /*tab*/, bool /*enabled*/) {}
   virtual Task<> await_native_drag(std::string /*tab*/, const Deadline& /*deadline*/) { co_return; }
+  /// Starts a native drag of files, which goes on as one that has been taken over does.
+  virtual void carry_files(const std::string& /*tab*/, const std::vector<std::string>& /*paths*/) {
+    throw core::unsupported("dropping files", platform());
+  }
   virtual Task<> set_files(std::string frame, std::uint32_t input, std::vector<std::string> paths,
                            const Deadline& deadline) = 0;
   virtual Task<> answer_chooser(FileChooser chooser, std::vector<std::string> paths, const Deadline& deadline) = 0;

@@ -19,15 +19,11 @@ bool is_listed(const Nodes& nodes, Ref ref) {
   return std::ranges::any_of(nodes, [&](const Node& node) { return node.ref == ref || is_listed(node.children, ref); });
 }
 
-/// A single-page application has moved to another page, whose snapshot reads better than a diff against the last.
-bool is_new_route(const std::string& url_before, const Changes& changes) {
-  constexpr int many_nodes = 12;
-  int changed = 0;
-  for (const Delta& delta : changes.deltas) {
-    for (const Nodes* nodes : {&delta.before, &delta.after}) for_each_node(*nodes, [&](const Node&) { ++changed; });
-  }
-  const auto route_of = [](const std::string& url) { return url.substr(0, url.find('?')); };
-  return changed >= many_nodes && route_of(url_before) != route_of(changes.page.url);
+void publish_notices(const View& view, const runtime::Difference& difference) {
+  for (const std::string& flash : difference.flashes) view.publish(event::ShownBriefly{flash});
+  for (const auto& [field, reason] : difference.refusals)
+    view.publish(event::FormRefused{field.ref, field.label(), reason});
+  if (difference.copied) view.publish(event::Copied{*difference.copied});
 }
 
 }  // namespace
@@ -37,13 +33,13 @@ Snapshot Reader::snapshot_titled(std::string title) const {
   return {.url = main.url, .title = std::move(title), .status = main.status};
 }
 
-Task<> Reader::fill_frames(FramePtr parent, Nodes& nodes, Reading reading, Progress& progress) {
+Task<> Reader::fill_frames(FramePtr parent, Nodes& nodes, ReadRequest request, Progress& progress) {
   const auto children = parent->children;
   const auto holders = children.empty() ? std::vector<Node*>() : frame_nodes(nodes);
   if (holders.empty()) co_return;
   // A frame that could not be read must not pass for an empty one.
   for (Node* holder : holders) holder->states = "busy";
-  const runtime::Read whole{0, reading};
+  const runtime::Read whole{0, request.reading, false, request.with_links};
   for (const auto& frame : children) {
     const Deadline limit = progress.within(child_frame_timeout);
     try {
@@ -55,26 +51,28 @@ Task<> Reader::fill_frames(FramePtr parent, Nodes& nodes, Reading reading, Progr
       runtime::Content content = co_await view_.ask(document, whole, limit);
       node.children = std::move(content.nodes);
       node.states.clear();
-      co_await fill_frames(frame, node.children, reading, progress);
+      co_await fill_frames(frame, node.children, request, progress);
     } catch (const Error&) {
       view_.guarded(limit).throw_if_cancelled();
     }
   }
 }
 
-Task<Snapshot> Reader::read(Ref under, Reading reading, Progress& progress) {
+Task<Snapshot> Reader::read(ReadRequest request, Progress& progress) {
+  const Ref under = request.under;
   for (;;) {
     co_await reveal_closed_roots(view_, progress);
     Place place;
     if (under != 0) place = view_.place_of(under);
     if (under == 0) place.document = co_await view_.main_document(progress.for_answer());
-    const runtime::Read asking{place.id, reading};
+    const runtime::Read asking{place.id, request.reading, request.from_viewport, request.with_links};
     try {
       runtime::Content content = co_await view_.ask(place.document, asking, progress);
       Snapshot page = snapshot_titled(std::move(content.title));
       page.nodes = std::move(content.nodes);
-      co_await fill_frames(frame_of(place.document), page.nodes, reading, progress);
-      if (under == 0 && reading == Reading::seen) {
+      page.start = std::move(content.start);
+      co_await fill_frames(frame_of(place.document), page.nodes, request, progress);
+      if (under == 0 && request.reading == Reading::seen) {
         last_shown_ = place.document;
         last_url_ = page.url;
       }
@@ -85,10 +83,20 @@ Task<Snapshot> Reader::read(Ref under, Reading reading, Progress& progress) {
   }
 }
 
+Task<Snapshot> Reader::read_markdown(Ref under, Progress& progress) {
+  co_await reveal_closed_roots(view_, progress);
+  const Place place = co_await view_.place_or_page(under == 0 ? std::nullopt : std::optional(Handle{under}), progress);
+  const runtime::ReadMarkdown asking{place.id};
+  runtime::Content content = co_await view_.ask(place.document, asking, progress);
+  Snapshot page = snapshot_titled(std::move(content.title));
+  page.nodes = std::move(content.nodes);
+  co_return page;
+}
+
 Task<> Reader::read_changes(Changes& changes, Progress& progress) {
   const DocumentPtr main = co_await view_.main_document(progress.for_answer());
   if (main != last_shown_.lock()) {
-    changes.page = co_await read(0, Reading::seen, progress);
+    changes.page = co_await read(ReadRequest(), progress);
     changes.is_new_page = true;
     co_return;
   }
@@ -98,7 +106,8 @@ Task<> Reader::read_changes(Changes& changes, Progress& progress) {
   changes.page = snapshot_titled(answers.front().value.title);
   for (auto& answer : answers) {
     const FramePtr frame = answer.document->frame.lock();
-    for (const std::string& flash : answer.value.flashes) view_.publish(event::ShownBriefly{flash});
+    publish_notices(view_, answer.value);
+    changes.ticks += answer.value.ticks;
     if (!frame || answer.value.deltas.empty()) continue;
     const bool counts = co_await is_shown(view_, frame, progress);
     // A frame that has just appeared was read whole along with its holder.
@@ -109,18 +118,12 @@ Task<> Reader::read_changes(Changes& changes, Progress& progress) {
         delta.context.emplace().role = "iframe";
         delta.context->ref = frame->owner;
       }
-      co_await fill_frames(frame, delta.after, Reading::seen, progress);
+      co_await fill_frames(frame, delta.after, ReadRequest(), progress);
       changes.deltas.push_back(std::move(delta));
     }
   }
-  const std::string url_before = std::exchange(last_url_, changes.page.url);
-  changes.url_changed = url_before != changes.page.url;
-  if (is_new_route(url_before, changes)) {
-    changes.deltas.clear();
-    changes.page = co_await read(0, Reading::seen, progress);
-    changes.is_new_page = true;
-    changes.url_changed = false;
-  }
+  std::ranges::stable_partition(changes.deltas, [](const Delta& delta) { return !delta.is_background; });
+  changes.url_changed = std::exchange(last_url_, changes.page.url) != changes.page.url;
 }
 
 Task<Changes> Reader::changes(bool as_new_page, Progress& progress) {

@@ -9,14 +9,15 @@ class Reader {
  public:
   explicit Reader(const View& view) : view_(view) {}
 
-  Task<Snapshot> read(Ref under, Reading reading, Progress& progress);
+  Task<Snapshot> read(ReadRequest request, Progress& progress);
+  Task<Snapshot> read_markdown(Ref under, Progress& progress);
   Task<Changes> changes(bool as_new_page, Progress& progress);
   Task<ElementState> inspect(Ref ref, Progress& progress);
   Task<ShownText> text(Progress& progress);
 
  private:
   /// Puts the content of each frame into the node that holds it.
-  Task<> fill_frames(FramePtr parent, Nodes& nodes, Reading reading, Progress& progress);
+  Task<> fill_frames(FramePtr parent, Nodes& nodes, ReadRequest request, Progress& progress);
   Task<> read_changes(Changes& changes, Progress& progress);
   [[nodiscard]] Snapshot snapshot_titled(std::string title) const;
 

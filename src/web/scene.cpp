@@ -189,6 +189,7 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
   const NetworkEntry request = traffic.commit(frame_id);
   arrived->url = url;
   arrived->status = request.status;
+  arrived->was_posted = request.method == "POST";
   arrived->failure = !is_error_page || request.status >= 400 ? ""
                      : request.failure.empty()               ? "it could not be loaded"
                                                              : request.failure;

@@ -88,6 +88,7 @@ class Settler {
     for (const auto& [document, settled] : answers) {
       // A guard that kept the click from the page explains why another never saw it.
       if (settled.verdict != Verdict::unguarded && verdict_ != Verdict::missed) verdict_ = settled.verdict;
+      if (document == main) due_ = settled.due;
       round.pending.insert(round.pending.end(), settled.pending.begin(), settled.pending.end());
       round.work_may_have_spread |= answers.size() > 1 && settled.waited;
       view.scene().document_settled(*document, settled.downloads);
@@ -135,6 +136,8 @@ class Settler {
       }
     }
     for (const auto& work : settling.pending()) view.publish(work);
+    if (const auto due = std::exchange(due_, std::nullopt))
+      view.publish(event::StillDue{due->is_refresh, Millis(static_cast<Millis::rep>(due->ms))});
     const Frame& main = *tab->main;
     if (!main.failure.empty() && serial_of(main.document) != baseline_.document) {
       throw Error(main.was_blocked ? Code::blocked : Code::navigation, "cannot open {}: {}",
@@ -146,6 +149,7 @@ class Settler {
   Progress& progress_;
   int frames_;
   int last_tab_;
+  std::optional<runtime::Due> due_;
   Verdict verdict_ = Verdict::unguarded;
 };
 

@@ -25,7 +25,20 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");
   awaited_so_far_ += is_awaited ? 1 : 0;
   requests_.push_back({.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
-  if (requests_.size() > most_logged) requests_.pop_front();
+  while (requests_.size() > most_logged && forget_one()) {
+  }
+}
+
+/// A flood must not push out a request that has failed, or yet may. Nor may failures push out all that is new.
+bool Traffic::forget_one() {
+  const auto recent = requests_.end() - most_logged / 2;
+  const auto uneventful = std::find_if(requests_.begin(), recent, [](const Request& each) {
+    return each.has_ended && each.entry.status > 0 && each.entry.status < 400;
+  });
+  const auto ended = std::find_if(requests_.begin(), recent, [](const Request& each) { return each.has_ended; });
+  if (ended == recent && requests_.size() <= most_under_way) return false;
+  requests_.erase(uneventful != recent ? uneventful : ended != recent ? ended : requests_.begin());
+  return true;
 }
 
 const Traffic::Request* Traffic::answer(const std::string& id, int status) {
@@ -41,6 +54,10 @@ const Traffic::Request* Traffic::end(const std::string& id, const std::string& f
   request->entry.was_blocked = !failure.empty() && !allowed_hosts_.allows(request->entry.url);
   request->entry.failure = request->entry.was_blocked ? "blocked by TILLER_ALLOWED_HOSTS" : failure;
   return request;
+}
+
+void Traffic::note_charset(const std::string& id) {
+  if (Request* request = find(id)) request->declares_charset = true;
 }
 
 NetworkEntry Traffic::commit(const std::string& frame) {

@@ -10,11 +10,13 @@ namespace tiller::web {
 class Traffic {
  public:
   static constexpr std::size_t max_text = 4000;
+  static constexpr std::size_t most_under_way = 5000;
 
   struct Request {
     std::string id;
     std::string frame;
     NetworkEntry entry;
+    bool declares_charset = false;
     bool has_ended = false;
     bool is_committed = false;  ///< A document's request, once the frame shows it.
     bool is_awaited = false;    ///< Code that the current action asked for, which the lineage script cannot see.
@@ -27,6 +29,7 @@ class Traffic {
   // These give null for a request that is not known.
   const Request* answer(const std::string& id, int status);
   const Request* end(const std::string& id, const std::string& failure);
+  void note_charset(const std::string& id);
   /// The request whose document the frame now shows. The frame's earlier requests no longer matter.
   NetworkEntry commit(const std::string& frame);
   void forget_frame(const std::string& frame);
@@ -43,6 +46,7 @@ class Traffic {
 
  private:
   Request* find(const std::string& id);
+  bool forget_one();
 
   AllowedHosts allowed_hosts_;
   std::deque<Request> requests_;

@@ -1,147 +1,189 @@
 #include "web/typist.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "io/text.hpp"
+#include "web/keyboard.hpp"
+#include "web/packed_files.hpp"
 #include "web/pointer.hpp"
+#include "web/read_back.hpp"
 
 namespace tiller::web {
 namespace {
 
 using runtime::EntryMethod;
+using runtime::Standing;
 
-constexpr Millis typing_timeout{20'000};
-constexpr int most_slider_steps = 1000;
+constexpr int most_slider_steps = 2000;
 
-std::string letters_and_digits(std::string_view text) { return text::join(text::words(text), ""); }
+bool is_editor(EntryMethod method) { return method == EntryMethod::editor || method == EntryMethod::proxy; }
 
-bool is_number(std::string_view text) {
-  return text.find_first_not_of("0123456789.,", text.starts_with('-') ? 1 : 0) == std::string::npos &&
-         std::ranges::any_of(text, text::is_digit);
-}
-
-/// A mask may add and move punctuation, but a number must keep its sign and its decimal mark.
-bool changes_number(std::string_view typed, std::string_view value) {
-  if (!is_number(typed)) return false;
-  if (typed.starts_with('-') && value.find_first_of("-(") == std::string::npos && !text::contains(value, "−"))
-    return true;
-  const std::size_t mark = typed.find_last_of(".,");
-  if (mark == std::string::npos || typed.find(typed[mark]) != mark) return false;
-  const std::string fraction(typed.substr(mark + 1));
-  const bool may_group_thousands = typed[mark] == ',' && fraction.size() == 3;
-  return !may_group_thousands && !fraction.empty() && !text::contains(value, "." + fraction) &&
-         !text::contains(value, "," + fraction);
-}
-
-void append(std::vector<KeyEvent>& events, const std::vector<KeyEvent>& more) {
-  events.insert(events.end(), more.begin(), more.end());
-}
-
-std::vector<KeyEvent> erasing_events() {
-  auto events = chord_events("Control+a");
-  append(events, chord_events("Backspace"));
-  return events;
-}
-
-/// Enter sends the message in many editors, so a line break is typed with Shift there.
-std::vector<KeyEvent> text_events(const std::string& text, bool is_multiline) {
-  auto events = typing_events(text::replace_all(text, "\r\n", "\n"));
-  for (KeyEvent& event : events) {
-    if (is_multiline && event.key == "Enter") event.modifiers = KeyEvent::shift;
-  }
-  return events;
-}
+/// Typed, these make an editor indent, close a pair, move the focus or send the message.
+bool has_active_keys(const std::string& text) { return text.find_first_of("\n\t([{<\"'`") != std::string::npos; }
 
 /// A secret goes in whole. Key by key, a page could echo its beginnings, which redaction would not know.
-std::vector<KeyEvent> pasting_events(const std::string& text) {
-  std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = text}};
-  append(events, chord_events("Shift"));  // For pages that listen to keyup.
-  return events;
+Task<> enter(Keyboard& keyboard, EntryMethod method, std::string text, bool is_secret) {
+  if (method == EntryMethod::proxy || (method == EntryMethod::editor && text::contains(text, "\n")))
+    return keyboard.paste(std::move(text));
+  const bool is_in_parts = method == EntryMethod::boxes || method == EntryMethod::section;
+  if ((is_secret && !is_in_parts) || method == EntryMethod::editor ||
+      (method == EntryMethod::lines && has_active_keys(text)))
+    return keyboard.insert(std::move(text));
+  return keyboard.send(typing_events(text), method == EntryMethod::section);
 }
 
-/// Lets the page finish with each key before the next, for masks and rows of boxes that react late.
-Task<> send_slowly(Action& action, const Place& field, std::vector<KeyEvent> events) {
-  const FramePtr frame = frame_of(field.document);
-  std::vector<KeyEvent> stroke;
-  for (const KeyEvent& event : events) {
-    stroke.push_back(event);
-    if (event.kind == KeyEvent::Kind::down) continue;
-    co_await action.keys(frame, std::exchange(stroke, std::vector<KeyEvent>()), typing_timeout);
-    const auto gone = co_await io::failure_of(action.await_frames(field.document, 2));
-    if (gone) break;
-  }
-}
-
-struct ReadBack {
-  std::optional<std::string> value;  ///< Nothing when the typing led elsewhere, or the field passed the text on.
-  int max_length = -1;
-};
-
-Task<ReadBack> read_back(Action& action, const Place& field) {
-  ReadBack result;
+/// Its value is nothing when the field has gone, or a dialog is over it.
+Task<runtime::FieldValue> read_back(Action& action, const Place& field) {
   const runtime::FieldOutcome asking{field.id};
   try {
-    const runtime::FieldValue now = co_await action.ask(field.document, asking);
-    if (!now.passed_on) result.value = now.value;
-    result.max_length = now.max_length;
+    co_return co_await action.ask(field.document, asking);
   } catch (const Error& error) {
     if (!has_led_away(error)) throw;
   }
-  co_return result;
+  co_return runtime::FieldValue{.max_length = -1};
 }
 
-Task<> slide(Action& action, const Place& slider, const std::string& text) {
-  const auto wanted = text::to_number(text);
-  if (!wanted) throw Obstacle(Code::invalid, "it takes a number", false);
-  std::optional<double> previous;
-  for (int step = 0; step < most_slider_steps; ++step) {
-    const ReadBack now = co_await read_back(action, slider);
-    const auto value = text::to_number(now.value.value_or(""));
-    const bool has_passed_it = value && previous && (*value < *wanted) != (*previous < *wanted);
-    if (!value || value == wanted || value == previous || has_passed_it) break;
-    previous = value;
-    co_await action.keys(frame_of(slider.document), chord_events(*value < *wanted ? "ArrowUp" : "ArrowDown"));
+/// Begins another action with the focus in the field. False when it can no longer be had.
+Task<bool> return_to(Action& action, const Place& field) {
+  const runtime::ReturnToField returning{field.id};
+  try {
+    const bool has_focus = co_await action.ask(field.document, returning);
+    action.begin(field.document, true);
+    co_return has_focus;
+  } catch (const Error& error) {
+    if (!has_led_away(error)) throw;
+  }
+  co_return false;
+}
+
+/// An editor draws only the lines in view, and wraps them, but hands all of its text to a copy.
+Task<std::optional<std::string>> copy_out(Action& action, const Place& editor) {
+  const bool has_focus = co_await return_to(action, editor);
+  if (!has_focus) co_return std::nullopt;
+  Keyboard keyboard(action, editor.document);
+  co_await keyboard.send(chord_events("Control+a"), true);
+  const runtime::CopyOut copying{editor.id};
+  std::optional<std::string> text = co_await action.ask(editor.document, copying);
+  co_await keyboard.send(chord_events("ArrowRight"));
+  co_await action.settle();
+  co_return text;
+}
+
+/// One key shows the size of a step, and the rest go together.
+Task<> slide(Action& action, const Place& slider, double from, double wanted) {
+  Keyboard keyboard(action, slider.document);
+  std::array<const char*, 2> arrows{"ArrowDown", "ArrowUp"};
+  double step = 0;
+  for (int steps = 0; steps < most_slider_steps && std::abs(wanted - from) > step / 2;) {
+    const double distance = step == 0 ? 1 : std::round(std::abs(wanted - from) / step);
+    const int count = static_cast<int>(std::min<double>(distance, most_slider_steps));
+    std::vector<KeyEvent> events;
+    for (int each = 0; each < count; ++each)
+      std::ranges::move(chord_events(arrows.at(wanted > from ? 1 : 0)), std::back_inserter(events));
+    co_await keyboard.send(std::move(events));
+    const runtime::SliderValue awaiting{slider.id, from, wanted};
+    const std::optional<double> now = co_await action.ask(slider.document, awaiting);
+    if (now == from && steps == 0) {
+      arrows = {"ArrowLeft", "ArrowRight"};
+    } else if (!now || now == from || (step > 0 && std::abs(wanted - *now) >= std::abs(wanted - from))) {
+      co_return;
+    } else {
+      if (step == 0) step = std::abs(*now - from);
+      from = *now;
+    }
+    steps += count;
   }
 }
 
-Task<> enter_text(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
-  const FramePtr frame = frame_of(place.document);
-  const runtime::AssignValue assigning{place.id, text};
-  auto events = text_events(text, field.is_multiline);
-  switch (field.method) {
-    case EntryMethod::assigned: co_await action.ask_as_input(place.document, assigning); co_return;
-    case EntryMethod::slider: co_return co_await slide(action, place, text);
-    case EntryMethod::boxes:
-    case EntryMethod::section: co_return co_await send_slowly(action, place, std::move(events));
-    case EntryMethod::editor: co_await send_slowly(action, place, erasing_events()); break;
-    case EntryMethod::keys: break;
+/// A date, a colour or a slider.
+Task<Entered> set_value(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
+  const auto number = text::to_number(text::trim(text));
+  std::optional<std::string> assigned;
+  if (field.method == EntryMethod::assigned) {
+    const runtime::AssignValue assigning{place.id, text};
+    assigned = co_await action.ask_as_input(place.document, assigning);
+    // For pages that commit on keyup.
+    if (assigned) co_await action.keys(frame_of(place.document), chord_events("Shift"));
+  } else {
+    const auto from = text::to_number(field.before);
+    if (!number || !from)
+      throw Obstacle(Code::invalid, number ? "it has no number to start from" : "it takes a number", false);
+    co_await slide(action, place, *from, *number);
   }
-  if (field.is_secret) events = pasting_events(text);
-  if (text.empty() && !field.before.empty()) events = chord_events("Backspace");
-  co_await action.keys(frame, std::move(events), typing_timeout);
+  co_await action.settle();
+  const runtime::FieldValue now = co_await read_back(action, place);
+  Entered entered{field.node, now.value, field.is_secret, "", now.value.has_value()};
+  const double value = text::to_number(now.value.value_or("")).value_or(NAN);
+  if (now.value && (assigned ? now.value != assigned : !(std::abs(value - number.value_or(value)) < 1e-9)))
+    entered.loss = "it did not take the value as given";
+  co_return entered;
+}
+
+std::string why_stopped(Standing standing, int max_length) {
+  if (standing == Standing::lost) return "the page took the focus from it part way, and the rest was not typed";
+  if (max_length >= 0) return fmt::format("it takes at most {} characters", max_length);
+  return "it did not take the text as given";
+}
+
+Task<Entered> replace_text(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
+  const EntryMethod method = field.method;
+  Keyboard keyboard(action, place.document);
+  // In an empty block of a document, these keys would select and delete the blocks around it.
+  if (is_editor(method) && (!field.before.empty() || method == EntryMethod::proxy)) {
+    co_await keyboard.send(chord_events("Control+a"), true);
+    co_await keyboard.send(chord_events("Backspace"), true);
+  } else if (text.empty() && !field.before.empty() && method != EntryMethod::terminal) {
+    co_await keyboard.send(chord_events("Backspace"));
+  }
+  if (!text.empty()) co_await enter(keyboard, method, text, field.is_secret);
+  co_await action.settle();
+
+  const runtime::FieldValue now = co_await read_back(action, place);
+  Entered entered{field.node, now.value, field.is_secret};
+  const bool is_verbatim = is_editor(method) || (method == EntryMethod::lines && has_active_keys(text));
+  const auto is_taken = [&] {
+    return is_verbatim ? took_lines(text, *entered.value) : took_text(text, field.before, *entered.value);
+  };
+  if (is_editor(method) && entered.value && !is_taken() && keyboard.standing() == Standing::ready) {
+    const std::optional<std::string> whole = co_await copy_out(action, place);
+    if (whole) entered.value = whole;
+  }
+  // Enter and commas turn the text into a message or a tag, which takes it out of the field.
+  const std::size_t separator = text.find_last_of("\n,;");
+  const bool was_consumed = method == EntryMethod::keys && separator != std::string::npos && entered.value &&
+                            !text::to_number(text::replace_all(text, ",", "")) &&
+                            text::trim(*entered.value) == text::trim(text.substr(separator + 1));
+  if (method == EntryMethod::terminal || was_consumed) entered.value.reset();
+  entered.is_verified = entered.value.has_value();
+  if (entered.value ? !is_taken() : keyboard.standing() != Standing::ready) {
+    const bool is_too_long = std::cmp_greater(text::characters(text).size(), now.max_length);
+    entered.loss = why_stopped(keyboard.standing(), is_too_long ? now.max_length : -1);
+  }
+  co_return entered;
 }
 
 struct FocusedFrame {
-  FramePtr frame;
+  DocumentPtr document;
   std::optional<runtime::Focus> element;
 };
 
-/// Begins the action in the frame that has the focus.
-Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, bool is_secret) {
+/// Begins the action in the frame that has the focus. With `guards`, keys are kept to a field that has it.
+Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, bool is_secret, bool guards) {
   Place place = co_await action.view.place_or_page(target, action.progress);
   for (;;) {
-    const runtime::PrepareKeys preparing{place.id, !target || target->just_found, is_secret};
+    const runtime::PrepareKeys preparing{place.id, !target || target->just_found, is_secret, guards};
     FocusedFrame focus;
     focus.element = co_await action.ask(place.document, preparing);
-    focus.frame = frame_of(place.document);
+    focus.document = place.document;
     DocumentPtr inner;
-    const auto children = focus.element ? focus.frame->children : std::vector<FramePtr>();
+    const auto children = focus.element ? frame_of(place.document)->children : std::vector<FramePtr>();
     for (const auto& child : children) {
       co_await io::failure_of(action.view.owner_of(child, action.progress.for_answer()));
       if (child->owner == focus.element->ref) inner = child->document;
     }
     if (!inner) {
-      action.begin(place.document);
+      action.begin(place.document, guards && focus.element && focus.element->method);
       co_return focus;
     }
     place.document = inner;
@@ -149,72 +191,73 @@ Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, 
   }
 }
 
-}  // namespace
-
-bool took_text(std::string_view typed, std::string_view before, std::string_view value) {
-  if (changes_number(typed, value)) return false;
-  const std::string wanted = letters_and_digits(typed);
-  const std::string got = letters_and_digits(value);
-  const std::string old = letters_and_digits(before);
-  if (wanted == got) return !wanted.empty() || text::trim(typed).empty() || !value.empty();
-  const std::size_t at = got.find(wanted);
-  if (at == std::string::npos) return false;
-  // A mask may add a country code or cents, but what is left over must not be the old content.
-  const std::string rest = got.substr(0, at) + got.substr(at + wanted.size());
-  if (rest.find_first_not_of('0') == std::string::npos) return true;
-  return rest.size() <= 4 && rest != old;
+/// The frame of a document that is edited as a whole stands for that document's body.
+Place field_place(const Action& action, Handle target) {
+  Place place = action.view.place_of(target.ref);
+  for (const FramePtr& child : frame_of(place.document)->children) {
+    if (child->owner == target.ref && child->document) return {child->document, 0};
+  }
+  return place;
 }
 
-Task<Entered> fill(Action& action, Handle target, const std::string& text, bool is_secret) {
-  Place place = action.view.place_of(target.ref);
+}  // namespace
+
+Task<Entered> fill(Action& action, Handle target, const std::string& given, bool is_secret) {
+  Place place = field_place(action, target);
   if (!frame_of(place.document)->parent.expired()) {
     const runtime::AimAtField aiming{place.id, target.just_found};
     runtime::Aim aim;
     aim.point = co_await action.ask(place.document, aiming);
     co_await reach_through_frames(action, place.document, aim, false);
   }
-  const std::size_t length = text::characters(text).size();
-  const runtime::PrepareField preparing{place.id, target.just_found, length, is_secret};
+  const runtime::PrepareField preparing{place.id, target.just_found, is_secret};
   const runtime::Field field = co_await action.ask(place.document, preparing);
   place.id = field.id;
-  action.begin(place.document);
-  co_await enter_text(action, place, field, text);
-  co_await action.settle();
-  ReadBack result = co_await read_back(action, place);
+  action.begin(place.document, true);
+  if (field.method == EntryMethod::assigned || field.method == EntryMethod::slider)
+    co_return co_await set_value(action, place, field, given);
 
-  // Enter and commas turn the text into a message or a tag, which empties the field.
-  const bool may_consume = !field.is_multiline && !is_number(text) && text.find_first_of("\n,;") != std::string::npos;
-  const auto is_lost = [&] {
-    return result.value && !may_consume && field.method != EntryMethod::assigned &&
-           !took_text(text, field.before, *result.value);
-  };
-  const bool is_slider = field.method == EntryMethod::slider;
-  const bool is_too_long = result.max_length >= 0 && std::cmp_greater(length, result.max_length);
-  if (is_lost() && !is_slider && field.method != EntryMethod::section && !is_too_long) {
-    const runtime::RetypeField refocusing{place.id};
-    co_await action.ask(place.document, refocusing);
-    auto events = erasing_events();
-    append(events, text_events(text, field.is_multiline));
-    co_await send_slowly(action, place, std::move(events));
-    co_await action.settle();
-    result = co_await read_back(action, place);
-  }
-  Entered entered{.node = field.node, .value = result.value, .is_secret = field.is_secret};
-  if (is_lost() || (is_slider && result.value && text::to_number(*result.value) != text::to_number(text))) {
-    entered.loss = is_too_long ? fmt::format("it takes at most {} characters", result.max_length)
-                               : "it did not take the text as given";
-  }
+  // A final Enter sends a line, which is read back first so that a wrong one is never sent.
+  std::string text = text::replace_all(given, "\r\n", "\n");
+  const bool ends_in_enter =
+      text.ends_with('\n') && (field.method == EntryMethod::keys || field.method == EntryMethod::boxes ||
+                               (field.method == EntryMethod::terminal && field.is_secret));
+  if (ends_in_enter) text.pop_back();
+  Entered entered = co_await replace_text(action, place, field, text);
+  if (!ends_in_enter || !entered.loss.empty()) co_return entered;
+  const bool has_focus = co_await return_to(action, place);
+  Keyboard keyboard(action, place.document);
+  if (has_focus) co_await keyboard.send(chord_events("Enter"));
+  co_await action.settle();
+  if (!has_focus || keyboard.standing() != Standing::ready) entered.loss = "it went away before Enter could be pressed";
   co_return entered;
 }
 
-Task<bool> type(Action& action, const std::string& text, bool is_secret) {
-  const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret);
+Task<Entered> type(Action& action, const std::string& given, bool is_secret) {
+  const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret, true);
   if (!focus.element) action.view.publish(event::TypedWithoutFocus());
-  const bool is_hidden = focus.element && focus.element->is_secret;
-  auto events = is_secret || is_hidden ? pasting_events(text) : text_events(text, false);
-  co_await action.keys(focus.frame, std::move(events), typing_timeout);
+  Entered entered{.is_secret = focus.element && focus.element->is_secret};
+  is_secret |= entered.is_secret;
+  std::string text = text::replace_all(given, "\r\n", "\n");
+  const auto method = focus.element ? focus.element->method : std::nullopt;
+  if (!method) {
+    std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = text}};
+    if (!is_secret) events = typing_events(text);
+    co_await action.keys(frame_of(focus.document), std::move(events), Millis(20'000));
+  } else {
+    Keyboard keyboard(action, focus.document);
+    // A final line break is Enter, and plain words are keys, since that is what opens an editor's menus.
+    const bool ends_in_enter = text.ends_with('\n');
+    if (ends_in_enter) text.pop_back();
+    const bool goes_by_keys = is_editor(*method) && !has_active_keys(text);
+    co_await enter(keyboard, goes_by_keys ? EntryMethod::keys : *method, text, is_secret);
+    if (ends_in_enter) co_await keyboard.send(chord_events("Enter"));
+    if (keyboard.standing() != Standing::ready)
+      entered.loss = keyboard.standing() == Standing::full ? "the field is full, and the rest was not typed"
+                                                           : why_stopped(Standing::lost, -1);
+  }
   co_await action.settle();
-  co_return is_hidden;
+  co_return entered;
 }
 
 Task<> press(Action& action, std::string chord, std::optional<Handle> target) {
@@ -222,9 +265,46 @@ Task<> press(Action& action, std::string chord, std::optional<Handle> target) {
   // These scroll, which the page hears of only with the next frames.
   const bool may_scroll = std::ranges::any_of(
       events, [](const KeyEvent& event) { return event.virtual_code >= 32 && event.virtual_code <= 40; });
-  const FocusedFrame focus = co_await begin_at_focus(action, target, false);
-  co_await action.keys(focus.frame, std::move(events));
+  const FocusedFrame focus = co_await begin_at_focus(action, target, false, false);
+  co_await action.keys(frame_of(focus.document), std::move(events));
   co_await action.settle(may_scroll ? 2 : 0);
+}
+
+Task<Handover> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,
+                     const std::vector<std::string>& paths) {
+  const runtime::Paste pasting{text, pack_files(paths)};
+  const FocusedFrame focus = co_await begin_at_focus(action, target, is_secret, true);
+  const auto pasted = co_await action.ask_as_input(focus.document, pasting);
+  Handover handover{.node = pasted ? pasted->node : Node{.role = "element"}, .is_verified = false};
+  const bool is_inserted = pasted && !pasted->is_taken;
+  if (is_inserted && (text.empty() || !focus.element || !focus.element->method))
+    throw Obstacle(Code::mismatch, "nothing there took the paste", false);
+  if (is_inserted) {
+    Keyboard keyboard(action, focus.document);
+    co_await keyboard.insert(text);
+  }
+  co_await action.settle();
+  if (!focus.element || !focus.element->method || text.empty()) co_return handover;
+  const Place field{focus.document, focus.element->id};
+  const runtime::FieldValue now = co_await read_back(action, field);
+  handover.is_verified =
+      now.value && text::contains(text::join(text::words(*now.value), ""), text::join(text::words(text), ""));
+  if (is_inserted && now.value && !handover.is_verified)
+    throw Obstacle(Code::mismatch, "it did not take the text as given", false);
+  co_return handover;
+}
+
+Task<Entered> select_text(Action& action, Handle target, const std::string& text) {
+  const Place place = action.view.place_of(target.ref);
+  const runtime::SelectText selecting{place.id, target.just_found, text};
+  action.begin(place.document);
+  const auto selection = co_await action.ask_as_input(place.document, selecting);
+  co_await action.settle();
+  if (!selection) throw Obstacle(Code::mismatch, "the page left, or opened a dialog, as the text was selected", false);
+  Entered entered{selection->node};
+  entered.value = co_await action.ask(place.document, runtime::SelectedText());
+  if (entered.value != selection->text) entered.loss = "the page changed the selection";
+  co_return entered;
 }
 
 }  // namespace tiller::web

@@ -3,26 +3,18 @@
 #include "io/text.hpp"
 #include "web/camera.hpp"
 #include "web/chooser.hpp"
+#include "web/dragger.hpp"
 #include "web/finder.hpp"
 #include "web/navigator.hpp"
 #include "web/pointer.hpp"
 #include "web/tabs.hpp"
 #include "web/typist.hpp"
+#include "web/uploader.hpp"
 
 namespace tiller::web {
 namespace {
 
 constexpr Millis longest_pause{100};
-
-Task<ScrollPosition> scroll_by(Action& action, std::optional<Handle> target, std::optional<core::Direction> direction,
-                               double amount) {
-  const Place place = co_await action.view.place_or_page(target, action.progress);
-  const runtime::Scroll scrolling{place.id, !target || target->just_found, direction, amount};
-  action.begin(place.document);
-  const auto position = co_await action.ask_as_input(place.document, scrolling);
-  co_await action.settle(2);
-  co_return position.value_or(ScrollPosition());
-}
 
 Task<core::Dialog> answer_open_dialog(Action& action, bool accept, std::optional<std::string> text) {
   const TabPtr tab = action.view.tab();
@@ -73,9 +65,8 @@ Task<T> WebPage::act(Progress& progress, std::function<Task<T>(Action&)> work) {
   co_return co_await work(action);
 }
 
-Task<Snapshot> WebPage::read(Ref under, Reading reading, Progress& progress) {
-  return reader_.read(under, reading, progress);
-}
+Task<Snapshot> WebPage::read(ReadRequest request, Progress& progress) { return reader_.read(request, progress); }
+Task<Snapshot> WebPage::read_markdown(Ref under, Progress& progress) { return reader_.read_markdown(under, progress); }
 Task<Changes> WebPage::changes(bool as_new_page, Progress& progress) { return reader_.changes(as_new_page, progress); }
 Task<ElementState> WebPage::inspect(Ref ref, Progress& progress) { return reader_.inspect(ref, progress); }
 Task<ShownText> WebPage::text(Progress& progress) { return reader_.text(progress); }
@@ -128,18 +119,18 @@ Task<> WebPage::await_change(Progress& progress) {
   if (failure && !document->is_gone()) co_await pause.passing();
 }
 
-Task<Node> WebPage::point_at(Handle target, Gesture gesture, Progress& progress) {
-  return act<Node>(progress, [=](Action& action) { return web::point_at(action, target, gesture); });
+Task<Node> WebPage::point_at(Handle target, Pointing how, Progress& progress) {
+  return act<Node>(progress, [=](Action& action) { return web::point_at(action, target, how); });
 }
-Task<> WebPage::click_at(Point point, bool in_page, Progress& progress) {
-  return act<void>(progress, [=](Action& action) { return web::click_at(action, point, in_page); });
+Task<> WebPage::click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) {
+  return act<void>(progress, [=](Action& action) { return web::click_at(action, point, in_page, modifiers); });
 }
-Task<Nodes> WebPage::drag(Handle source, Handle destination, Progress& progress) {
-  return act<Nodes>(progress, [=](Action& action) { return web::drag(action, source, destination); });
+Task<Nodes> WebPage::drag(Dragging dragging, Progress& progress) {
+  return act<Nodes>(progress, [=](Action& action) { return web::drag(action, dragging); });
 }
 Task<ScrollPosition> WebPage::scroll(std::optional<Handle> target, std::optional<core::Direction> direction,
                                      double amount, Progress& progress) {
-  return act<ScrollPosition>(progress, [=](Action& action) { return scroll_by(action, target, direction, amount); });
+  return act<ScrollPosition>(progress, [=](Action& action) { return web::scroll(action, target, direction, amount); });
 }
 Task<Entered> WebPage::fill(Handle target, const std::string& text, bool is_secret, Progress& progress) {
   return act<Entered>(progress, [=, &text](Action& action) { return web::fill(action, target, text, is_secret); });
@@ -148,14 +139,22 @@ Task<Entered> WebPage::choose(Handle target, const std::vector<std::string>& opt
   return act<Entered>(progress,
                       [this, target, &options](Action& action) { return web::choose(action, *this, target, options); });
 }
-Task<bool> WebPage::type(const std::string& text, bool is_secret, Progress& progress) {
-  return act<bool>(progress, [=, &text](Action& action) { return web::type(action, text, is_secret); });
+Task<Entered> WebPage::type(const std::string& text, bool is_secret, Progress& progress) {
+  return act<Entered>(progress, [=, &text](Action& action) { return web::type(action, text, is_secret); });
 }
 Task<> WebPage::press(const std::string& chord, std::optional<Handle> target, Progress& progress) {
   return act<void>(progress, [=](Action& action) { return web::press(action, chord, target); });
 }
-Task<Node> WebPage::upload(Handle target, const std::vector<std::string>& paths, Progress& progress) {
-  return act<Node>(progress, [=, &paths](Action& action) { return web::upload(action, target, paths); });
+Task<Handover> WebPage::upload(Handle target, const std::vector<std::string>& paths, Progress& progress) {
+  return act<Handover>(progress, [=, &paths](Action& action) { return web::upload(action, target, paths); });
+}
+Task<Handover> WebPage::paste(std::optional<Handle> target, const std::string& text, bool is_secret,
+                              const std::vector<std::string>& paths, Progress& progress) {
+  return act<Handover>(
+      progress, [=, &text, &paths](Action& action) { return web::paste(action, target, text, is_secret, paths); });
+}
+Task<Entered> WebPage::select_text(Handle target, const std::string& text, Progress& progress) {
+  return act<Entered>(progress, [=, &text](Action& action) { return web::select_text(action, target, text); });
 }
 Task<core::Dialog> WebPage::answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) {
   return act<core::Dialog>(progress, [=](Action& action) { return answer_open_dialog(action, accept, text); });

@@ -20,7 +20,8 @@ class WebPage final : public core::BrowserPage {
   [[nodiscard]] bool is_closed() const override { return tab()->is_closed && !tab()->is_being_replaced; }
   [[nodiscard]] std::optional<core::Dialog> dialog() const override { return tab()->dialog; }
 
-  Task<Snapshot> read(Ref under, Reading reading, Progress& progress) override;
+  Task<Snapshot> read(ReadRequest request, Progress& progress) override;
+  Task<Snapshot> read_markdown(Ref under, Progress& progress) override;
   Task<Changes> changes(bool as_new_page, Progress& progress) override;
   Task<Matches> find(const core::Locator& locator, FindOptions options, Progress& progress) override;
   Task<std::vector<Match>> nearest(const core::Query& query, Progress& progress) override;
@@ -34,16 +35,19 @@ class WebPage final : public core::BrowserPage {
   Task<std::string> print_pdf(Progress& progress) override;
   Task<> await_change(Progress& progress) override;
 
-  Task<Node> point_at(Handle target, Gesture gesture, Progress& progress) override;
-  Task<> click_at(Point point, bool in_page, Progress& progress) override;
-  Task<Nodes> drag(Handle source, Handle destination, Progress& progress) override;
+  Task<Node> point_at(Handle target, Pointing how, Progress& progress) override;
+  Task<> click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) override;
+  Task<Nodes> drag(Dragging dragging, Progress& progress) override;
   Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<core::Direction> direction, double amount,
                               Progress& progress) override;
   Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override;
   Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override;
-  Task<bool> type(const std::string& text, bool is_secret, Progress& progress) override;
+  Task<Entered> type(const std::string& text, bool is_secret, Progress& progress) override;
   Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override;
-  Task<Node> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) override;
+  Task<Handover> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) override;
+  Task<Handover> paste(std::optional<Handle> target, const std::string& text, bool is_secret,
+                       const std::vector<std::string>& paths, Progress& progress) override;
+  Task<Entered> select_text(Handle target, const std::string& text, Progress& progress) override;
   Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override;
   Task<> resize(int width, int height, Progress& progress) override;
   Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) override;

@@ -12,6 +12,8 @@ namespace {
 
 using Targets = OperationSpec::Targets;
 
+constexpr std::size_t most_points = 500;
+
 bool holds(const text::Strings& list, std::string_view item) { return std::ranges::find(list, item) != list.end(); }
 
 [[noreturn]] void refuse(const std::string& name, std::string_view wanted, const Json& value) {
@@ -39,6 +41,15 @@ Json as_number(const std::string& name, const FieldSpec& spec, const Json& value
   return is_whole ? Json(static_cast<std::int64_t>(*number)) : Json(*number);
 }
 
+Json as_points(const std::string& name, const Json& value) {
+  const auto is_point = [](const Json& each) {
+    return each.is_array() && each.size() == 2 && each[0].is_number() && each[1].is_number();
+  };
+  if (!value.is_array() || value.empty() || value.size() > most_points || !std::ranges::all_of(value, is_point))
+    refuse(name, fmt::format("a list of 1 to {} points, like [[10,0],[10,40]]", most_points), value);
+  return value;
+}
+
 Json convert(const OperationSpec& operation, const std::string& name, const Json& value) {
   const FieldSpec& spec = vocabulary().field(name);
   const auto decoded = [&] {
@@ -53,6 +64,7 @@ Json convert(const OperationSpec& operation, const std::string& name, const Json
   }
   if (spec.type == "string") return as_string(name, spec, value);
   if (spec.type == "body") return value;
+  if (spec.type == "points") return as_points(name, decoded());
   if (spec.type == "object") {
     Json object = decoded();
     if (!object.is_object()) refuse(name, "an object", value);
@@ -86,7 +98,7 @@ Json checked_fields(const Json& json, const OperationSpec& spec) {
   for (const auto& [name, value] : json.items()) {
     // Clients that must send every field fill the unused ones with null or "".
     const bool is_blank =
-        value.is_null() ||
+        value.is_null() || (value == Json::array() && (name == "modifiers" || name == "through")) ||
         (value == Json("") && !(holds(accepted, name) && (name == "text" || name == "hasValue" || name == "title")));
     if (name == "type" || is_blank) continue;
     if (!holds(accepted, name)) {
@@ -101,8 +113,6 @@ Json checked_fields(const Json& json, const OperationSpec& spec) {
   }
   if (!has_target && (spec.targets == Targets::required || spec.targets == Targets::both))
     throw Error(Code::invalid, R"({} needs a target: "ref", or "by" and "value")", spec.type);
-  if (spec.targets == Targets::both && !read_target(checked, second_target))
-    throw Error(Code::invalid, R"({} needs "targetRef", or "targetBy" and "targetValue")", spec.type);
   if (!spec.one_of.empty() &&
       std::ranges::none_of(spec.one_of, [&](const auto& name) { return checked.contains(name); }))
     throw Error(Code::invalid, "{} needs one of {}", spec.type, text::join(spec.one_of, ", "));

@@ -69,6 +69,17 @@ std::string describe(const core::Event& event) {
             constexpr std::array<const char*, 4> kinds{"", "download ", "frame ", "request "};
             return followed_by("still pending:", kinds.at(static_cast<std::size_t>(work.kind)) + work.detail);
           },
+          [](const StillDue& work) {
+            return fmt::format("still due: {}, in {:.1f} s", work.is_refresh ? "the page's refresh" : "a timer",
+                               static_cast<double>(work.in.count()) / 1000);
+          },
+          [](const FormRefused& refusal) {
+            return followed_by(fmt::format("the browser refused the form: {} [e{}] is invalid:",
+                                           quote(refusal.name, 80), refusal.field),
+                               refusal.reason);
+          },
+          [](const PostedAgain& post) { return followed_by("note: this sent the form again: POST", post.url); },
+          [](const Copied& copied) { return followed_by("copied to the clipboard:", copied.text); },
           [](const FrameCrashed&) { return "note: the process of a frame crashed, and its content is lost"; },
           [](const TypedWithoutFocus&) { return "note: no field has the focus, so the keys went to the page"; },
           [](const ReadingFailed& failure) {

@@ -26,6 +26,8 @@ std::string_view verb_for(const core::Command& failed) {
                                                                   {DragAndDrop::type, "drag and drop"},
                                                                   {UploadFile::type, "upload to"},
                                                                   {Scroll::type, "scroll"},
+                                                                  {Paste::type, "paste into"},
+                                                                  {SelectText::type, "select text in"},
                                                                   {FindElement::type, "find"},
                                                                   {GetElementText::type, "read"},
                                                                   {Expect::type, "check"},

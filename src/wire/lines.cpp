@@ -19,7 +19,14 @@ bool is_plain(const Node& node) { return node.ref == 0 && node.states.empty() &&
 
 class Writer {
  public:
-  explicit Writer(const LineOptions& options) : options_(options) {}
+  Writer(const Nodes& nodes, const LineOptions& options) : options_(options) {
+    const Nodes* level = &nodes;
+    for (const std::size_t index : options.start) {
+      if (index >= level->size()) break;
+      way_to_start_.push_back(&(*level)[index]);
+      level = &way_to_start_.back()->children;
+    }
+  }
 
   void add_all(const Nodes& nodes, int depth, const Node* parent) {
     const bool folds =
@@ -29,11 +36,13 @@ class Writer {
   }
 
   Lines lines;
+  std::optional<std::size_t> start;
 
  private:
   void add(const Node& node, int depth) {
+    if (std::ranges::count(way_to_start_, &node) > 0) start = lines.size();
     if (node.role == "text" && node.ref == 0) {
-      add_text(node.name, depth);
+      for (const std::string& line : text::split(node.name, '\n')) add_text(line, depth);
       return;
     }
     if (std::string shared; node.is_row() && share_line(node, shared)) {
@@ -91,7 +100,7 @@ class Writer {
     if (line.size() > longest_shared_line) return false;
     if (node.role == "text" && node.ref == 0) {
       line += escape(node.name);
-      return line.size() <= 2 * longest_shared_line;
+      return line.size() <= 2 * longest_shared_line && !text::contains(node.name, "\n");
     }
     const bool is_wrapper = is_cell(node) || node.role == "item" || node.role == "heading";
     const bool has_options = !node.children.empty() && is_native_option(node.children.front());
@@ -108,6 +117,7 @@ class Writer {
   }
 
   LineOptions options_;
+  std::vector<const Node*> way_to_start_;
 };
 
 }  // namespace
@@ -125,7 +135,7 @@ std::string escape(std::string_view text) {
     if (letter == '\n') {
       result += "\\n";
     } else {
-      result += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+      result += static_cast<unsigned char>(letter) < ' ' && letter != '\t' ? ' ' : letter;
     }
   }
   return result;
@@ -154,8 +164,9 @@ std::string identify(const Node& node) {
 }
 
 Lines to_lines(const Nodes& nodes, const LineOptions& options) {
-  Writer writer(options);
+  Writer writer(nodes, options);
   writer.add_all(nodes, 0, nullptr);
+  if (writer.start && *writer.start < writer.lines.size()) writer.lines[*writer.start].is_start = true;
   return std::move(writer.lines);
 }
 

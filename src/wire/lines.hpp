@@ -10,6 +10,7 @@ struct Line {
   std::string text;
   std::string role;  ///< Of the node that it stands for; "" for plain text.
   bool has_cells = false;
+  bool is_start = false;
 
   bool operator==(const Line& other) const { return depth == other.depth && text == other.text; }
 };
@@ -18,6 +19,7 @@ using Lines = std::vector<Line>;
 struct LineOptions {
   bool unfolds = false;  ///< Show whole values and all of a long list of options.
   bool shows_refs = true;
+  std::vector<std::size_t> start;  ///< The way down to the node whose line is marked.
 };
 
 /// The page's words on one line, such that they cannot pass for a ref, a quote or a separator.

@@ -5,6 +5,7 @@
 #include "wire/failures.hpp"
 #include "wire/findings.hpp"
 #include "wire/lines.hpp"
+#include "wire/render.hpp"
 
 namespace tiller::wire {
 namespace {
@@ -27,21 +28,33 @@ class OutcomeWriter {
   }
   void operator()(const ClickedAt& done) const { say(fmt::format("clicked at {}, {}", done.point.x, done.point.y)); }
   void operator()(const Dragged& /*done*/) const {
-    say(fmt::format("dragged {} to {}", identify(report_.targets.at(0)), identify(report_.targets.at(1))));
+    const Nodes& ends = report_.targets;
+    say("dragged " + identify(ends.at(0)) + (ends.size() > 1 ? " to " + identify(ends[1]) : ""));
   }
   void operator()(const Scrolled& done) const {
+    if (done.position.by_wheel) return say("turned the wheel; unverified, since the page draws its own scrolling");
     say(done.position.end > 0 ? fmt::format("scrolled to {:.0f} of {:.0f} px", done.position.at, done.position.end)
                               : "scrolled, as far as there was room");
   }
   void operator()(const Filled& done) const {
+    if (!done.is_verified) return say(acted("sent the text to") + "; unverified, since it cannot be read back");
     say(acted("filled") + (done.is_reformatted ? "; its value is now " + quote(secrets_.redact(*done.value)) : ""),
         done.value ? Json(*done.value) : Json());
   }
   void operator()(const Selected& done) const {
-    say(acted(fmt::format("selected {} in", quote(done.value))), done.value);
+    say(acted(fmt::format("selected {} in", quote(done.value))) +
+            (done.is_verified ? "" : "; unverified, since it does not show the choice"),
+        done.value);
+  }
+  void operator()(const TextSelected& done) const {
+    say(acted(fmt::format("selected the text {} in", quote(secrets_.redact(done.text), 100))), done.text);
+  }
+  void operator()(const Pasted& done) const {
+    say(acted("pasted into") + (done.is_verified ? "" : "; unverified, since the page handled the paste itself"));
   }
   void operator()(const Toggled& done) const {
     const std::string state = done.is_checked ? "checked" : "unchecked";
+    if (!done.is_verified) return say(acted("clicked") + "; unverified whether it is " + state);
     say(acted(done.was_so_already ? "already " + state + ":" : state));
   }
   void operator()(const Pressed& done) const { say("pressed " + escape(done.key)); }
@@ -49,7 +62,9 @@ class OutcomeWriter {
   void operator()(const Uploaded& done) const {
     text::Strings names;
     for (const auto& name : done.names) names.push_back(quote(name));
-    say(acted(fmt::format("gave {} to", text::join(names, ", "))));
+    const std::string files = text::join(names, ", ");
+    if (!done.is_verified) return say(acted(fmt::format("sent {} to", files)) + "; unverified");
+    say(acted(done.were_dropped ? fmt::format("dropped {} on", files) : fmt::format("gave {} to", files)));
   }
   void operator()(const Answered& done) const {
     say(fmt::format("{} the {} {}", done.was_accepted ? "accepted" : "dismissed", done.dialog.type,
@@ -57,7 +72,9 @@ class OutcomeWriter {
   }
 
   void operator()(const Navigated& done) const {
-    say("navigated to " + escape(text::shorten(secrets_.redact(done.asked), 200)), done.arrived);
+    say("navigated to " + escape(text::shorten(secrets_.redact(done.asked), 200)) +
+            (done.status >= 400 ? fmt::format(", which came with HTTP {}", done.status) : ""),
+        done.arrived);
   }
   void operator()(const Traversed& done) const {
     say(done.steps < 0 ? "went back" : done.steps > 0 ? "went forward" : "reloaded");
@@ -87,8 +104,8 @@ class OutcomeWriter {
     if (shown.size() > longest_value_shown) report_.line += fmt::format(" ({} bytes in all)", shown.size());
   }
   void operator()(const PictureSaved& done) const {
-    say(fmt::format("saved a screenshot of {} by {}{} to {}", done.size.width, done.size.height,
-                    done.is_cut ? ", cut at the largest size," : "", done.path.string()),
+    say(fmt::format("saved a screenshot of {} by {} to {}{}", done.size.width, done.size.height, done.path.string(),
+                    describe_omissions(done.omissions)),
         done.path.string());
   }
   void operator()(const PdfSaved& done) const { say("saved a PDF to " + done.path.string(), done.path.string()); }

@@ -47,7 +47,7 @@ Vocabulary load() {
 text::Strings parameters(const OperationSpec& spec, const std::string& target, const std::string& second) {
   text::Strings all;
   if (spec.targets != Targets::none) all.push_back(spec.targets == Targets::optional ? target + "?" : target);
-  if (spec.targets == Targets::both) all.push_back(second);
+  if (spec.targets == Targets::both) all.push_back(second + "?");
   all.insert(all.end(), spec.required.begin(), spec.required.end());
   for (const auto& name : spec.optional) all.push_back(name + "?");
   return all;
@@ -89,6 +89,9 @@ Json Vocabulary::operation_schema() const {
   for (const auto& operation : operations) properties["type"]["enum"].push_back(operation.type);
   for (const auto& [name, spec] : fields) {
     properties[name] = {{"type", spec.type == "body" ? "string" : spec.type}};
+    const auto list_of = [](Json items) { return Json{{"type", "array"}, {"items", std::move(items)}}; };
+    if (name == "modifiers") properties[name] = list_of({{"type", "string"}});
+    if (spec.type == "points") properties[name] = list_of(list_of({{"type", "number"}}));
     if (!spec.choices.empty() && name != "targetBy") properties[name]["enum"] = spec.choices;
   }
   return {{"type", "object"}, {"properties", properties}, {"required", {"type"}}};

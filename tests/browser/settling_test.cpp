@@ -105,5 +105,10 @@ TEST_F(Settling, SeesChangesThatNoMutationTellsOf) {
                     HasSubstr("+ Inner")));
 }
 
+TEST_F(Settling, AClockMadeOfTimeoutsIsNotPending) {
+  EXPECT_THAT(open("<p id=p></p><script>(function tick() { p.append('.'); setTimeout(tick, 1000) })()</script>"),
+              Not(HasSubstr("pending")));
+}
+
 }  // namespace
 }  // namespace tiller::testing

@@ -110,11 +110,11 @@ TEST_F(Snapshot, FollowsTextThatOnlyAStyleSheetWrites) {
   EXPECT_THAT(snapshot(), ::testing::EndsWith("\nGreen Tea"));
 }
 
-TEST_F(Snapshot, ComesWholeAfterAChangeOfRoute) {
+TEST_F(Snapshot, AChangeOfRouteGivesADiff) {
   open(
       "<h1>Shop</h1><button onclick=\"history.pushState(0, '', '/list'); out.innerHTML = "
       "'<p>line'.repeat(20)\">List</button><div id=out></div>");
-  EXPECT_THAT(click("List"), HasSubstr("/list\nheading \"Shop\"\nbutton \"List\" [e1]\nline\n"));
+  EXPECT_THAT(click("List"), AllOf(HasSubstr("/list\n+ line\n"), Not(HasSubstr("Shop"))));
 }
 
 TEST_F(Snapshot, ComesAsXmlToo) {

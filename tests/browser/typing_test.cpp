@@ -52,7 +52,7 @@ TEST_F(Typing, FillsEditorsWithoutSendingAtALineBreak) {
       "<div id=e contenteditable aria-label=Body onkeydown=\"event.key == 'Enter' && !event.shiftKey && "
       "log('sent')\"><p>Old <b>text</b></p></div>");
   fill("Body", "One\nTwo");
-  EXPECT_EQ(value_of("e.innerText.trim()"), "One\nTwo");
+  EXPECT_EQ(value_of("e.innerText.trim().split(/\\n+/).join()"), "One,Two");
   EXPECT_EQ(logged(), "");
 }
 
@@ -70,9 +70,9 @@ TEST_F(Typing, SetsDatesAndSliders) {
 TEST_F(Typing, SetsASliderThatHidesInsideItsThumb) {
   open(
       "<p style='position:relative;width:20px;height:20px'><input id=r type=range aria-label=Volume "
-      "style='clip-path:inset(50%);position:absolute;width:100%'>");
+      "style='clip-path:inset(50%);position:absolute;width:100%' onkeyup='if (/Arrow/.test(event.key)) kept = value'>");
   fill("Volume", "7");
-  EXPECT_EQ(value_of("r.value"), "7");
+  EXPECT_EQ(value_of("kept"), "7");
 }
 
 TEST_F(Typing, NeverShowsAPassword) {

@@ -30,7 +30,7 @@ class FakePage final : public Page {
   [[nodiscard]] std::optional<Dialog> dialog() const override { return std::nullopt; }
   BrowserPage& in_browser(std::string_view feature) override { throw unsupported(feature, Platform::android); }
 
-  Task<Snapshot> read(Ref, Reading, Progress&) override { co_return Snapshot{.nodes = screen_.nodes}; }
+  Task<Snapshot> read(ReadRequest, Progress&) override { co_return Snapshot{.nodes = screen_.nodes}; }
   Task<Changes> changes(bool, Progress&) override { return nothing<Changes>(); }
   Task<std::vector<Match>> nearest(const Query&, Progress&) override { return nothing<std::vector<Match>>(); }
   Task<ElementState> inspect(Ref, Progress&) override { return nothing<ElementState>(); }
@@ -38,13 +38,13 @@ class FakePage final : public Page {
   Task<ShownText> text(Progress&) override { return nothing<ShownText>(); }
   Task<Capture> capture(const CaptureRequest&, Progress&) override { return nothing<Capture>(); }
   Task<> await_change(Progress&) override { co_return; }
-  Task<> click_at(Point, bool, Progress&) override { co_return; }
-  Task<Nodes> drag(Handle, Handle, Progress&) override { return nothing<Nodes>(); }
+  Task<> click_at(Point, bool, std::vector<std::string>, Progress&) override { co_return; }
+  Task<Nodes> drag(Dragging, Progress&) override { return nothing<Nodes>(); }
   Task<ScrollPosition> scroll(std::optional<Handle>, std::optional<Direction>, double, Progress&) override {
     return nothing<ScrollPosition>();
   }
   Task<Entered> choose(Handle, const std::vector<std::string>&, Progress&) override { return nothing<Entered>(); }
-  Task<bool> type(const std::string&, bool, Progress&) override { co_return false; }
+  Task<Entered> type(const std::string&, bool, Progress&) override { return nothing<Entered>(); }
   Task<> press(const std::string&, std::optional<Handle>, Progress&) override { co_return; }
   Task<Dialog> answer_dialog(bool, const std::optional<std::string>&, Progress&) override { return nothing<Dialog>(); }
   Task<> navigate(const std::string&, Progress&) override { co_return; }
@@ -56,7 +56,7 @@ class FakePage final : public Page {
     co_return matches;
   }
 
-  Task<Node> point_at(Handle, Gesture, Progress& progress) override {
+  Task<Node> point_at(Handle, Pointing, Progress& progress) override {
     if (!screen_.obstacles.empty()) {
       const Obstacle met = screen_.obstacles.back();
       screen_.obstacles.pop_back();

@@ -72,13 +72,13 @@ TEST(Commands, KeepEveryConditionOfACheck) {
 RC_GTEST_PROP(Rendering, PageTextNeverPassesForARefOrALine, ()) {
   const text::Strings parts{"[e7]", "[e", "7", "]", "\"", "\\", "\n", " | ", "x"};
   const std::string words = text::join(*rc::gen::container<text::Strings>(rc::gen::elementOf(parts)), "");
-  const std::string line = to_text(to_lines({{.role = "row",
-                                              .children = {{.role = "text", .name = words.substr(0, 99)},
-                                                           {.role = "link", .name = words.substr(0, 99), .ref = 1}}}},
-                                            {.unfolds = true}));
-  RC_ASSERT(!text::contains(line, "[e7]"));
-  RC_ASSERT(!text::contains(line, "\n"));
-  RC_ASSERT(line.find(" | ") == line.rfind(" | "));
+  const Nodes cells{{.role = "text", .name = words.substr(0, 99)},
+                    {.role = "link", .name = words.substr(0, 99), .ref = 1}};
+  for (const Line& line : to_lines({{.role = "row", .children = cells}}, {.unfolds = true})) {
+    RC_ASSERT(!text::contains(line.text, "[e7]"));
+    RC_ASSERT(!text::contains(line.text, "\n"));
+    RC_ASSERT(line.text.find(" | ") == line.text.rfind(" | "));
+  }
 }
 
 RC_GTEST_PROP(Rendering, CursorsReachEveryLineOnce, ()) {

@@ -20,6 +20,7 @@ SCALARS = {
     "boolean": "bool",
     "object": "io::Headers",
     "body": "Json",
+    "points": "std::vector<std::array<double, 2>>",
 }
 
 
@@ -40,7 +41,7 @@ def members(operation: Spec, fields: dict[str, Spec]) -> list[tuple[str, str, st
     if target:
         found.append(("std::optional<core::Locator>" if target == "optional" else "core::Locator", "target", "first"))
     if target == "both":
-        found.append(("core::Locator", "destination", "second"))
+        found.append(("std::optional<core::Locator>", "destination", "second"))
     for name in operation.get("required", []) + operation.get("optional", []):
         kind = f"core::{fields[name]['enum']}" if "enum" in fields[name] else SCALARS[fields[name]["type"]]
         if name in operation.get("several", []):

@@ -10,6 +10,8 @@ from pathlib import Path
 
 IMPORT = re.compile(r"^import \{[^}]*\} from '(.+)';\n", re.MULTILINE)
 DECLARATION = re.compile(r"^(?:export )?(?:async )?(?:const|let|function|class) (\w+)", re.MULTILINE)
+# src/page/runtime/members.js says why.
+GUARDED_MEMBERS = re.compile(r"const GUARDED_MEMBERS = `([^`]+)`")
 COMMENT_LINES = re.compile(r"^ *(?://.*|/\*\*(?:(?!\*/)[\s\S])*\*/)\n", re.MULTILINE)
 
 
@@ -31,6 +33,8 @@ def bundle(entry: Path) -> str:
             if owners.setdefault(name, module) != module:
                 sys.exit(f"{module}: {name} is also declared in {owners[name].name}; the modules share one scope")
         script += re.sub(r"^export |^ +", "", COMMENT_LINES.sub("", IMPORT.sub("", source)), flags=re.MULTILINE)
+    if guarded := GUARDED_MEMBERS.search(script):
+        script = re.sub(rf"(?<!\.\.)\.({'|'.join(guarded[1].split())})\b", r".$\1", script)
     return f"(() => {{\n'use strict';\n{script}}})();\n"
 
 
@@ -38,6 +42,8 @@ def main() -> None:
     source, output = Path(sys.argv[1]), Path(sys.argv[2])
     namespace, name = sys.argv[3].rsplit("::", 1)
     text = bundle(source) if source.name == "main.js" else source.read_text(encoding="utf-8")
+    if source.suffix == ".js" and source.name != "main.js":  # One function, as an expression.
+        text = COMMENT_LINES.sub("", text).removesuffix(";\n")
     if ')embedded"' in text:
         sys.exit(f"{source} holds the delimiter of the string that embeds it")
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -1,6 +1,6 @@
-// Tells the isolated world what the DOM does not show it: shadow roots, closed ones too, and click listeners.
+// Tells the isolated world what the DOM does not show it: shadow roots, closed ones too, and listeners for the mouse.
 import { channel, pass, tell } from './channel.js';
-import { Proxy, apply, defineProperty, getOwnPropertyDescriptor, unbound, wrap } from './natives.js';
+import { apply, unbound, watchAccessor, wrap } from './natives.js';
 
 export function announceHiddenStructure() {
   const append = unbound(Node.prototype.appendChild);
@@ -18,17 +18,11 @@ export function announceHiddenStructure() {
   });
 
   wrap(EventTarget.prototype, 'addEventListener', (native, target, args) => {
-    if ((args[0] === 'click' || args[0] === 'dblclick') && target instanceof Element) pass('listener', target);
+    const type = args[0];
+    if ((type === 'click' || type === 'dblclick') && target instanceof Element) pass('listener', target);
+    if ((type === 'wheel' || type === 'mousewheel') && target instanceof Element) pass('wheel-listener', target);
     return apply(native, target, args);
   });
-
-  const onclick = getOwnPropertyDescriptor(HTMLElement.prototype, 'onclick');
-  if (!onclick?.set) return;
-  const set = new Proxy(onclick.set, {
-    apply(native, element, args) {
-      apply(native, element, args);
-      if (args[0]) pass('listener', element);
-    },
-  });
-  defineProperty(HTMLElement.prototype, 'onclick', { ...onclick, set });
+  watchAccessor(HTMLElement.prototype, 'onclick', 'set', (element, args) => args[0] && pass('listener', element));
+  watchAccessor(HTMLElement.prototype, 'onwheel', 'set', (element, args) => args[0] && pass('wheel-listener', element));
 }

@@ -5,11 +5,13 @@ import { openChannel } from './channel.js';
 import { followHostCallbacks } from './hosts.js';
 import { followNetwork } from './network.js';
 import { followTimers } from './timers.js';
+import { followTransfers } from './transfers.js';
 import { serveWork } from './work.js';
 
 openChannel();
 serveWork();
 followTimers();
 followNetwork();
+followTransfers();
 followHostCallbacks();
 announceHiddenStructure();

@@ -1,9 +1,10 @@
 // The built-ins that this script needs, kept from before the page could replace them.
-export const { apply, construct, defineProperty, getOwnPropertyDescriptor } = Reflect;
+export const { apply, construct, defineProperty, getOwnPropertyDescriptor, setPrototypeOf } = Reflect;
 export const { CustomEvent, FocusEvent, Proxy, WeakSet, WeakMap, Promise } = window;
 export const setTimer = window.setTimeout.bind(window);
 export const clearTimer = window.clearTimeout.bind(window);
 export const requestFrame = window.requestAnimationFrame.bind(window);
+export const now = performance.now.bind(performance);
 export const microtask = window.queueMicrotask.bind(window);
 
 /** @type {(method: Function) => (self: unknown, ...args: any[]) => any} */
@@ -23,5 +24,35 @@ export const then = unbound(Promise.prototype.then);
  * @param {(native: Function, self: any, args: any[]) => unknown} around
  */
 export function wrap(owner, name, around) {
-  if (typeof owner?.[name] === 'function') owner[name] = new Proxy(owner[name], { apply: around });
+  if (typeof owner?.[name] === 'function') owner[name] = proxyOf(owner[name], { apply: around });
+}
+
+/** What a page adds to Object.prototype must not become a trap. @type {<T extends object>(target: T, traps: ProxyHandler<any>) => T} */
+export function proxyOf(target, traps) {
+  setPrototypeOf(traps, null);
+  return new Proxy(target, traps);
+}
+
+/** For a table that nothing on Object.prototype can show through. @type {() => any} */
+export const emptyTable = () => ({ __proto__: null });
+
+/**
+ * Calls `after` whenever a property has been read or written.
+ * @param {object | undefined} owner
+ * @param {string} name
+ * @param {'get' | 'set'} side
+ * @param {(self: any, args: any[]) => void} after
+ */
+export function watchAccessor(owner, name, side, after) {
+  const descriptor = owner && getOwnPropertyDescriptor(owner, name);
+  const native = descriptor?.[side];
+  if (!owner || !native) return;
+  const watched = proxyOf(native, {
+    apply(_, self, args) {
+      const result = apply(native, self, args);
+      after(self, args);
+      return result;
+    },
+  });
+  defineProperty(owner, name, { ...descriptor, [side]: watched });
 }

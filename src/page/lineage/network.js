@@ -1,5 +1,5 @@
 // Follows requests, and conversations over sockets and with workers.
-import { Proxy, WeakMap, WeakSet, apply, construct, listen, wrap } from './natives.js';
+import { WeakMap, WeakSet, apply, construct, listen, proxyOf, wrap } from './natives.js';
 import { followPromises } from './promises.js';
 import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startWork } from './work.js';
 
@@ -64,25 +64,45 @@ export function awaitEvent(target, events, label, timeout) {
   for (const type of events) listen(target, type, end, { signal: listening.signal });
 }
 
-/** @type {(name: 'WebSocket' | 'EventSource', events: string[]) => void} */
-function followConnections(name, events) {
+/** @type {(name: 'WebSocket' | 'EventSource' | 'Worker', events: string[], timeout: number) => void} */
+function followConnections(name, events, timeout) {
   const native = window[name];
   /** @type {any} */
-  const proxy = new Proxy(native, {
+  const proxy = proxyOf(native, {
     construct(target, args, newTarget) {
       const connection = construct(target, args, newTarget);
-      awaitEvent(connection, events, `connection ${connection.url}`, STREAM_TIMEOUT);
+      awaitEvent(connection, events, `connection ${addressOf(args[0])}`, timeout);
       return connection;
     },
   });
   window[name] = native.prototype.constructor = proxy;
 }
 
+/** An application that mocks its server in a service worker shows nothing until that has answered. */
+function followServiceWorkers() {
+  const container = navigator.serviceWorker;
+  if (!container) return;
+  followPromises(ServiceWorkerContainer.prototype, ['getRegistration', 'getRegistrations'], () =>
+    startWork('a service worker', SMALL_STEP, ANSWER_TIMEOUT),
+  );
+  followPromises(ServiceWorkerContainer.prototype, ['register'], () => {
+    if (!container.controller) awaitEvent(container, ['message'], 'a service worker', ANSWER_TIMEOUT);
+    return startWork('a service worker', SMALL_STEP, ANSWER_TIMEOUT);
+  });
+  wrap(ServiceWorker.prototype, 'postMessage', (native, worker, args) => {
+    awaitEvent(container, ['message'], 'an answer to a message', ANSWER_TIMEOUT);
+    return apply(native, worker, args);
+  });
+}
+
 export function followNetwork() {
   followFetch();
+  // A sandboxed frame throws at the mention of them.
+  if (origin !== 'null') followServiceWorkers();
   followXmlHttpRequest();
-  followConnections('WebSocket', ['open', 'error']);
-  followConnections('EventSource', ['message', 'error']);
+  followConnections('WebSocket', ['open', 'error'], STREAM_TIMEOUT);
+  followConnections('EventSource', ['message', 'error'], STREAM_TIMEOUT);
+  followConnections('Worker', ['message', 'error'], ANSWER_TIMEOUT);
   /** @type {(native: Function, self: any, args: any[]) => unknown} */
   const awaitAnswer = (native, self, args) => {
     const result = apply(native, self, args);

@@ -1,12 +1,15 @@
 // Follows timers and animation frames.
-import { apply, wrap } from './natives.js';
-import { SMALL_STEP, STEP, resume, startWork } from './work.js';
+import { apply, emptyTable, wrap } from './natives.js';
+import { SMALL_STEP, STEP, asReaction, noteDue, resume, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
 /** A longer timer dismisses a toast or ends a session; it does not finish an action. */
 const LONGEST_TIMER = 1000;
 const QUICK_TIMER = 20;
+/** Shorter than the time between a fast typist's keys. */
+const LONGEST_REACTION = 50;
+const FARTHEST_DUE = 10_000;
 /** A frame that is out of view gets no animation frames. */
 export const FRAME_TIMEOUT = 100;
 /** A page that shows always gets them, though late on a busy machine. */
@@ -14,6 +17,8 @@ const frameTimeout = () => (window === top && !document.hidden ? LONGEST_TIMER :
 
 /** @type {Work} */
 const UNAWAITED = { lineage: null, done() {} };
+/** That of the timer whose callback is running. @type {unknown} */
+let runningDelay;
 
 /**
  * @param {Record<string, (delay: unknown) => Work>} schedulers Functions that take a callback and return an id.
@@ -21,27 +26,30 @@ const UNAWAITED = { lineage: null, done() {} };
  */
 function followFamily(schedulers, cancellers) {
   /** @type {Record<number, Work>} */
-  const scheduled = {};
-  for (const name in schedulers) {
+  const scheduled = emptyTable();
+  for (const name of Object.keys(schedulers)) {
     wrap(window, name, (native, self, args) => {
       const callback = args[0];
+      const delay = args[1];
       if (typeof callback !== 'function') return apply(native, self, args);
-      let work = schedulers[name](args[1]);
+      let work = schedulers[name](delay);
       /** @type {(this: unknown, ...given: unknown[]) => unknown} */
       args[0] = function (...given) {
         delete scheduled[id];
         const running = work;
         work = UNAWAITED;
         resume(running);
+        runningDelay = delay;
         try {
           return apply(callback, this, given);
         } finally {
           // Only now, because Firefox goes on answering the driver while the callback waits in a dialog.
           running.done();
+          runningDelay = undefined;
         }
       };
       const id = apply(native, self, args);
-      if (work.lineage) scheduled[id] = work;
+      if (work !== UNAWAITED) scheduled[id] = work;
       return id;
     });
   }
@@ -56,19 +64,23 @@ function followFamily(schedulers, cancellers) {
   }
 }
 
-/** @type {(longest: number) => (delay: unknown) => Work} */
-const timersUpTo = longest => delay => {
+/** @type {(longest: number, farthest: number) => (delay: unknown) => Work} */
+const timersUpTo = (longest, farthest) => delay => {
   const ms = typeof delay === 'number' || typeof delay === 'string' ? +delay : 0;
-  return ms > longest ? UNAWAITED : startWork('a timer', ms > QUICK_TIMER ? STEP : SMALL_STEP);
+  // One that sets itself again for a second is a clock.
+  if (ms === LONGEST_TIMER && delay === runningDelay) return UNAWAITED;
+  if (ms > longest) return ms > farthest ? UNAWAITED : noteDue(ms);
+  const work = startWork('a timer', ms > QUICK_TIMER ? STEP : SMALL_STEP);
+  return ms > LONGEST_REACTION ? work : asReaction(work);
 };
 
 export function followTimers() {
   // RxJS delays and debounces with an interval, so the first tick counts, unless it is a clock's.
-  followFamily({ setTimeout: timersUpTo(LONGEST_TIMER), setInterval: timersUpTo(LONGEST_TIMER - 1) }, [
+  followFamily({ setTimeout: timersUpTo(LONGEST_TIMER, FARTHEST_DUE), setInterval: timersUpTo(LONGEST_TIMER - 1, 0) }, [
     'clearTimeout',
     'clearInterval',
   ]);
-  followFamily({ requestAnimationFrame: () => startWork('an animation', SMALL_STEP, frameTimeout()) }, [
+  followFamily({ requestAnimationFrame: () => asReaction(startWork('an animation', SMALL_STEP, frameTimeout())) }, [
     'cancelAnimationFrame',
   ]);
   followFamily({ requestIdleCallback: () => startWork('an idle callback', STEP, FRAME_TIMEOUT) }, [

@@ -1,7 +1,7 @@
 // Which unfinished work descends from the current action. Work takes the lineage that is current when it is
 // scheduled, and gives it back to its callback. See "Settling" in docs/architecture.md.
 import { channel, tell } from './channel.js';
-import { clearTimer, listen, microtask, setTimer } from './natives.js';
+import { clearTimer, emptyTable, listen, microtask, now, setTimer } from './natives.js';
 
 /** @typedef {{ action: number, depth: number }} Lineage */
 /** @typedef {{ lineage: Lineage | null, done: () => void }} Work */
@@ -29,7 +29,11 @@ let hopsLeft = 0;
 let lastKey = 0;
 let unfinished = 0;
 /** @type {Record<number, string>} */
-let labels = {};
+let labels = emptyTable();
+/** Of the unfinished work, what a page does at once about a key. @type {Record<number, true>} */
+let reactions = emptyTable();
+/** When each timer that is too long to wait for will fire. @type {Record<number, number>} */
+let due = emptyTable();
 
 export const isCausedByAction = () => current !== null && current.action === ambient?.action;
 
@@ -53,10 +57,25 @@ export function startWork(label, cost, timeout) {
   let timer = 0;
   const done = () => {
     if (timer) clearTimer(timer);
+    delete reactions[key];
     if (key in labels && delete labels[key] && --unfinished === 0) tell('idle');
   };
   if (timeout) timer = setTimer(done, timeout);
   return { lineage, done };
+}
+
+/** Marks the work that has just been started. @type {(work: Work) => Work} */
+export function asReaction(work) {
+  if (work !== BACKGROUND) reactions[lastKey] = true;
+  return work;
+}
+
+/** @type {(ms: number) => Work} */
+export function noteDue(ms) {
+  if (!isCausedByAction()) return BACKGROUND;
+  const key = ++lastKey;
+  due[key] = now() + ms;
+  return { lineage: null, done: () => void delete due[key] };
 }
 
 /** Makes the code that runs next, and the promise callbacks that it frees, descend from `work`. @param {Work} work */
@@ -86,7 +105,9 @@ export function serveWork() {
   /** @param {Lineage | null} lineage */
   const reset = lineage => {
     current = ambient = lineage;
-    labels = {};
+    labels = emptyTable();
+    reactions = emptyTable();
+    if (lineage) due = emptyTable();
     unfinished = 0;
   };
   listen(channel, 'begin', () => reset({ action: ++actions, depth: 0 }));
@@ -94,4 +115,11 @@ export function serveWork() {
   listen(channel, 'poll', () => {
     for (const key in labels) tell('pending', labels[key]);
   });
+  listen(channel, 'poll-reactions', () => {
+    for (const key in reactions) return tell('answer', key);
+  });
+  listen(channel, 'poll-due', () => {
+    for (const key in due) tell('answer', `${due[key] - now()}`);
+  });
+  listen(channel, 'poll-cause', () => isCausedByAction() || tell('answer'));
 }

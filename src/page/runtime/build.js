@@ -15,8 +15,22 @@ const LISTED_ONLY_IF_NAMED = setOf('region form group figure img application');
 const LISTED_EVEN_IF_EMPTY = new Set([...CELL_ROLES, ...DIALOG_ROLES, 'progressbar', 'meter', 'img']);
 const GIVEN_A_REF = setOf('iframe canvas video audio');
 const FITS_IN_A_CARD = new Set([...CONTROL_ROLES, 'text', 'heading', 'img', 'progressbar']);
+const INVITING_CURSORS = setOf('pointer grab move crosshair');
 const LARGEST_CARD = 12;
 const LONGEST_CLICKABLE = 200;
+
+/** "Maine > Portland". @type {(option: HTMLOptionElement) => string} */
+export const labelWithGroup = option =>
+  [option.closest('optgroup')?.label, option.label].flatMap(label => squeeze(label ?? '') || []).join(' > ');
+
+/** Each with its group, where another has the same label. @type {(options: HTMLOptionElement[]) => string[]} */
+function distinctLabels(options) {
+  const labels = options.map(option => squeeze(option.label));
+  if (new Set(labels).size === labels.length) return labels;
+  return labels.map((label, at) =>
+    labels.indexOf(label) === labels.lastIndexOf(label) ? label : labelWithGroup(options[at]),
+  );
+}
 
 /** @type {(element: Element, role: string, content: TreeNode[], sources: Element[]) => TreeNode} */
 function controlNode(element, role, content, sources) {
@@ -25,9 +39,9 @@ function controlNode(element, role, content, sources) {
   node.states = statesOf(element, role);
   node.value = valueOf(element, role) || null;
   if (element instanceof HTMLSelectElement) {
-    node.children = [...element.options]
-      .filter(option => !option.hidden)
-      .map(option => makeNode('option', squeeze(option.label)));
+    node.children = distinctLabels([...element.options].filter(option => !option.hidden)).map(label =>
+      makeNode('option', label),
+    );
   } else if (content.length) {
     const isOwnLabel = (/** @type {TreeNode} */ inner) =>
       inner.role === 'clickable' && inner.name !== '' && node.name.includes(inner.name);
@@ -55,9 +69,7 @@ export function isClickable(element, style, content) {
   const hasAttributes = element.hasAttributes();
   if (hasAttributes && element.getAttribute('draggable') === 'true') return true;
   const { cursor } = style;
-  const looksIt =
-    (cursor === 'pointer' || cursor === 'grab' || cursor === 'move') &&
-    getComputedStyle(parentOf(element) ?? element).cursor !== cursor;
+  const looksIt = INVITING_CURSORS.has(cursor) && getComputedStyle(parentOf(element) ?? element).cursor !== cursor;
   const isWired =
     hasClickListener.has(element) ||
     (hasAttributes && (element.hasAttribute('onclick') || element.hasAttribute('ondblclick')));
@@ -76,6 +88,20 @@ export function isClickable(element, style, content) {
   );
 }
 
+/** Some libraries give the role of menu to what opens one, with the items inside it. @type {(menu: Element) => boolean} */
+const isOwnTrigger = menu =>
+  menu.matches('[aria-expanded], [aria-haspopup]') ||
+  (menu.matches('[tabindex="0"]') && getComputedStyle(menu).cursor === 'pointer');
+
+/** @type {(node: TreeNode, element: Element) => TreeNode} */
+function triggerNode(node, element) {
+  const words = wordsIn(node.children);
+  const name = node.name || words;
+  const hint = !name ? hintOf(element) : name.includes(words) ? '' : words;
+  const children = controlsIn(node.children).filter(inner => inner.role !== 'clickable');
+  return { ...node, name, hint, children, id: idOf(element), states: statesOf(element, 'button') };
+}
+
 /**
  * Null when the element's content should be listed in its place.
  * @param {Element} element
@@ -91,10 +117,11 @@ export function buildNode(element, role, content, sources) {
   if (CONTROL_ROLES.has(role)) return controlNode(element, role, content, sources);
   const isPlainPart = (CELL_ROLES.has(role) || role === 'row' || role === 'listitem') && !element.hasAttributes();
   const node = makeNode(role, isPlainPart ? '' : nameOf(element, role, sources), element, content);
-  if (GIVEN_A_REF.has(role)) return { ...node, id: idOf(element), children: NO_CHILDREN };
+  if (GIVEN_A_REF.has(role)) return { ...node, id: idOf(element) };
+  if (role === 'menu' && isOwnTrigger(element)) return triggerNode(node, element);
   if (LISTED_ONLY_IF_NAMED.has(role) && !node.name) return null;
   if (!content.length && !LISTED_EVEN_IF_EMPTY.has(role) && !(role === 'heading' && node.name)) return null;
-  if (role === 'img' || (role === 'heading' && !content.some(holdsControl))) node.children = NO_CHILDREN;
+  if ((role === 'img' || role === 'heading') && !content.some(holdsControl)) node.children = NO_CHILDREN;
   else if (content[0]?.role === 'text' && content[0].name === node.name) node.children = content.slice(1);
   if (isPlainPart) return node;
   if (role === 'progressbar' || role === 'meter') node.value = valueOf(element, role);

@@ -1,17 +1,18 @@
 // Dropdowns: native ones are set here; for the others, this finds the option that the driver should click.
-import { isInside, lineOf, referencedBy, squeeze } from './dom.js';
+import { labelWithGroup } from './build.js';
+import { activeElement, isInside, lineOf, referencedBy, squeeze } from './dom.js';
 import { announceChange } from './fields.js';
 import { elementOf, idOf } from './ids.js';
 import { DECORATED, NO_MATCH, fold, hasWords, likeness, matcherFor } from './match.js';
 import { encode, everyNode, makeNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
-import { roleOf, setOf } from './roles.js';
+import { TEXT_ENTRY_ROLES, roleOf, setOf } from './roles.js';
 import { beginAction } from './settle.js';
 import { describe } from './tree.js';
 import { commitTo, currentView, targetOf } from './view.js';
 import { isVisible } from './visibility.js';
-import { bestOf, elementsShowing, encodeTarget } from './within.js';
+import { bestOf, contextOf, elementsShowing, encodeTarget } from './within.js';
 
 const OPTION_ROLES = setOf('option menuitem menuitemradio menuitemcheckbox treeitem');
 
@@ -21,20 +22,35 @@ const likeliest = (names, wanted) =>
     .slice(0, 8)
     .map(name => makeNode('option', name));
 
-/** @type {(select: HTMLSelectElement, text: string) => HTMLOptionElement} */
+/** @type {(select: HTMLSelectElement | HTMLDataListElement, text: string) => HTMLOptionElement} */
 function nativeOption(select, text) {
   const tierOf = matcherFor(text);
   const options = [...select.options];
   const matches = options.map(option => ({
     option,
-    tier: Math.min(tierOf(squeeze(option.label)), option.value === text ? DECORATED : NO_MATCH),
+    tier: Math.min(
+      tierOf(squeeze(option.label)),
+      tierOf(labelWithGroup(option)),
+      option.value === text ? DECORATED : NO_MATCH,
+    ),
   }));
-  const option = bestOf(matches.filter(({ tier }) => tier <= DECORATED))[0]?.option;
+  const best = bestOf(matches.filter(({ tier }) => tier <= DECORATED)).map(({ option }) => option);
+  const usable = best.filter(each => !each.matches(':disabled, [hidden]'));
+  if (new Set(usable.map(each => each.value)).size > 1) {
+    throw new Failure(
+      'ambiguous',
+      `${usable.length} of its options have that text; give one of these names or values`,
+      {
+        related: usable.slice(0, 8).map(each => ({ ...makeNode('option', labelWithGroup(each)), value: each.value })),
+      },
+    );
+  }
+  const option = usable[0] ?? best[0];
   if (!option) {
     throw new Failure('not_found', `it has no option ${JSON.stringify(text)}`, {
       temporary: true,
       related: likeliest(
-        options.map(each => squeeze(each.label)),
+        options.map(each => squeeze(each.label || each.value)),
         text,
       ),
     });
@@ -44,10 +60,15 @@ function nativeOption(select, text) {
   return option;
 }
 
-/** Null when the element is no <select>. @param {{ id: number, found?: boolean, texts: string[] }} target */
+/** Null when the element is no <select>, and has no <datalist>. @param {{ id: number, found?: boolean, texts: string[] }} target */
 export async function prepareSelect(target) {
   const { element, node } = targetOf(target);
   const select = (element instanceof HTMLLabelElement && element.control) || element;
+  if (select instanceof HTMLInputElement && select.list) {
+    if (target.texts.length > 1) throw new Failure('invalid', 'it takes only one option');
+    const { value } = nativeOption(select.list, target.texts[0]);
+    return { id: idOf(select), node: encodeTarget(node), wanted: value, isTyped: true };
+  }
   if (!(select instanceof HTMLSelectElement)) return null;
   requireUsable(select);
   if (target.texts.length > 1 && !select.multiple) throw new Failure('invalid', 'it takes only one option');
@@ -58,6 +79,7 @@ export async function prepareSelect(target) {
   return {
     id: idOf(select),
     node: encodeTarget(node),
+    isTyped: false,
     wanted: labelsOfOptions(chosen.toSorted((left, right) => left.index - right.index)),
   };
 }
@@ -93,14 +115,30 @@ export function inspectDropdown({ id, text }) {
   const dropdown = elementOf(id);
   const isOpen = roleOf(dropdown) === 'listbox' || dropdown.getAttribute('aria-expanded') === 'true';
   const options = everyNode(currentView('changed').nodes).flatMap(
-    node => (OPTION_ROLES.has(node.role) && node.element) || [],
+    node => ((OPTION_ROLES.has(node.role) || TEXT_ENTRY_ROLES.has(node.role)) && node.element) || [],
   );
   shownBefore = new WeakSet(isOpen ? [] : [...options, ...elementsShowing(text).map(({ element }) => element)]);
   return {
     isOpen,
     node: encodeTarget(describe(dropdown)),
-    takesText: dropdown instanceof HTMLInputElement && !dropdown.readOnly,
+    shown: shownValues(dropdown).join(', '),
   };
+}
+
+/** The field that narrows an open dropdown's list: itself, one in it, or one that came or took the focus with the list. @type {import('runtime').Methods['searchBoxOf']} */
+export function searchBoxOf({ id }) {
+  const dropdown = elementOf(id);
+  const lists = listsOf(dropdown);
+  const fields = everyNode(currentView('changed').nodes).flatMap(({ role, element }) =>
+    TEXT_ENTRY_ROLES.has(role) && element?.matches('input:read-write, textarea:read-write') ? element : [],
+  );
+  /** @type {(field: Element) => boolean} */
+  const servesIt = field =>
+    isInside(field, dropdown) ||
+    listsOf(field).some(list => lists.includes(list)) ||
+    lists.some(list => isInside(field, list));
+  const box = fields.find(servesIt) ?? fields.find(field => field === activeElement() && !shownBefore.has(field));
+  return box ? encode(describe(box), 0) : null;
 }
 
 /** @type {(dropdown: Element) => import('./node.js').TreeNode[]} */
@@ -120,6 +158,16 @@ export function findOption({ id, text }) {
     element: /** @type {Element} */ (node.element),
     tier: Math.min(tierOf(node.name), tierOf(node.hint)),
   }));
+  const shown = shownValues(dropdown).join(', ');
+  const showsAnother = options.some(({ name }) => name === shown && tierOf(name) > DECORATED);
+  const twins = bestOf(named.filter(({ tier }) => tier <= DECORATED)).filter(
+    ({ element }, _, all) => !all.some(other => other.element !== element && isInside(other.element, element)),
+  );
+  if (twins.length > 1) {
+    throw new Failure('ambiguous', `${twins.length} of its options have that text; it is open, so click one`, {
+      related: twins.slice(0, 8).map(({ element }) => ({ ...describe(element), hint: contextOf(element) })),
+    });
+  }
   // Some libraries give the options that they draw no role, and keep an invisible list for screen readers.
   const drawn = () =>
     elementsShowing(text).filter(
@@ -133,12 +181,18 @@ export function findOption({ id, text }) {
     return {
       option: null,
       isChosen: false,
+      showsAnother,
       others: likeliest(
         options.map(node => node.name),
         text,
       ).map(node => encode(node, 0)),
     };
-  return { option: encode(describe(match.element), 0), isChosen: isOneOfSeveralChosen(match.element), others: [] };
+  return {
+    option: encode(describe(match.element), 0),
+    isChosen: isOneOfSeveralChosen(match.element),
+    showsAnother,
+    others: [],
+  };
 }
 
 /** In a list of single choice, aria-selected may mark only where the keyboard is. @param {Element} option */
@@ -150,14 +204,16 @@ const isOneOfSeveralChosen = option =>
 function shownValues(dropdown) {
   let box = dropdown;
   for (const each of dropdown instanceof HTMLInputElement ? lineOf(dropdown).slice(1, 5) : []) {
-    if (each.querySelector('label, [role=listbox]') || each.querySelectorAll('[role=combobox]').length > 1) break;
+    if (each.querySelector('label') || each.querySelectorAll('[role=combobox]').length > 1) break;
     if (each.getBoundingClientRect().height > 120) break;
     box = each;
   }
   const texts = [];
   for (const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT); walker.nextNode();) {
     const { parentElement, nodeValue } = walker.currentNode;
-    if (parentElement && isVisible(parentElement)) texts.push(squeeze(nodeValue ?? ''));
+    const list = parentElement?.closest('[role=listbox]');
+    if (parentElement && isVisible(parentElement) && (!list || list === dropdown || !box.contains(list)))
+      texts.push(squeeze(nodeValue ?? ''));
   }
   const tags = texts.filter(text => /[\p{L}\d]/u.test(text));
   return tags.length || !(dropdown instanceof HTMLInputElement) ? tags : [dropdown.value];
@@ -176,6 +232,7 @@ export function choicesOf({ id, texts }) {
   return {
     isOpen,
     shown,
+    isGone: false,
     showsAll: shows.every(Boolean),
     // "+2" or "3 selected" may stand for the rest.
     showsLastAlone:

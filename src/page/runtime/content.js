@@ -1,6 +1,6 @@
 // Turns what an element holds, loose text and nodes, into the list of nodes that the snapshot shows.
-import { squeeze } from './dom.js';
-import { makeNode } from './node.js';
+import { laidOut } from './layout.js';
+import { NO_CHILDREN, makeNode } from './node.js';
 import { FIELD_ROLES, TOGGLE_ROLES } from './roles.js';
 
 /** @typedef {import('./node.js').TreeNode} TreeNode */
@@ -16,14 +16,14 @@ const isLabelOf = (text, field) =>
   (FIELD_ROLES.has(field.role) || TOGGLE_ROLES.has(field.role)) &&
   asLabel(text.name) === asLabel(field.name);
 
-/** @type {(pieces: Piece[]) => TreeNode[]} */
-export function toNodes(pieces) {
+/** `holder` is the element whose content they are. @type {(pieces: Piece[], holder?: Element) => TreeNode[]} */
+export function toNodes(pieces, holder) {
   /** @type {TreeNode[]} */
   const nodes = [];
   let run = '';
   const endRun = () => {
-    const text = run && squeeze(run);
-    if (text) nodes.push(makeNode('text', text));
+    const text = run && laidOut(run);
+    if (text) nodes.push(makeNode('text', text, null, NO_CHILDREN, holder));
     run = '';
   };
   for (const piece of pieces) {

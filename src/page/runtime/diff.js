@@ -3,7 +3,7 @@ import { NO_CHILDREN, encodeAll, sameHead, sameNode } from './node.js';
 import { CELL_ROLES, ROW_ROLES } from './roles.js';
 
 /** @typedef {import('./node.js').TreeNode} TreeNode */
-/** @typedef {{ context: TreeNode | null, before: TreeNode[], after: TreeNode[] }} Delta */
+/** @typedef {{ context: TreeNode | null, before: TreeNode[], after: TreeNode[], isBackground?: boolean }} Delta */
 
 /** A row changes as a whole, so that the reader sees which row it is. @type {(node: TreeNode, budget?: { left: number }) => boolean} */
 function isSmall(node, budget = { left: 40 }) {
@@ -94,7 +94,8 @@ function diffNodes(before, after, context, into) {
 }
 
 /** @type {(delta: Delta) => import('runtime').Delta} */
-export const encodeDelta = ({ context, before, after }) => ({
+export const encodeDelta = ({ context, before, after, isBackground = false }) => ({
+  isBackground,
   context: context && encodeAll([{ ...context, children: NO_CHILDREN }])[0],
   before: encodeAll(before),
   after: encodeAll(after),

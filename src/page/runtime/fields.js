@@ -1,14 +1,16 @@
 // Gets a field ready for real keys, and reads back what they made of it.
-import { activeElement, isInside, parentOf, shadowOf, squeeze } from './dom.js';
-import { elementOf, idOf } from './ids.js';
+import { activeElement, lineOf, shadowOf, squeeze } from './dom.js';
+import { hasEditContext, isTerminal, surfaceOf } from './editors.js';
+import { elementOf, idOf, lastKnown } from './ids.js';
+import { fieldsTypedFor, guardKeys, hasTheFocus, isCodeBox, refocus, until } from './keyguard.js';
 import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
-import { roleOf } from './roles.js';
+import { isEditingHost, roleOf } from './roles.js';
 import { beginAction } from './settle.js';
 import { concealed, isReadOnly, isSecret, rawValueOf } from './states.js';
-import { describe } from './tree.js';
+import { describe, isShown } from './tree.js';
 import { commitTo, targetOf } from './view.js';
-import { isVisible } from './visibility.js';
+import { isPutAway } from './visibility.js';
 import { encodeTarget } from './within.js';
 
 /** Inputs whose keys depend on the locale, or that take none, with the form of their value. */
@@ -26,15 +28,17 @@ const ASSIGNED = new Map(
 const EDITABLE =
   'input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image], [type=file]), textarea, [contenteditable]:not([contenteditable=false])';
 
+/** @type {(element: Element) => boolean} */
+const isEditable = element => element.matches(EDITABLE) || hasEditContext(element);
+
 /** The element itself, or the one field that it labels or wraps. @type {(element: HTMLElement) => HTMLElement} */
 function editorOf(element) {
   const control = (element instanceof HTMLLabelElement && element.control) || element;
-  if (control.matches(EDITABLE) || control.isContentEditable || /slider|spinbutton/.test(roleOf(control)))
-    return control;
-  const inner = [
-    ...control.querySelectorAll(EDITABLE),
-    ...(shadowOf(control)?.querySelectorAll(EDITABLE) ?? []),
-  ].filter(isVisible);
+  if (isEditable(control) || control.isContentEditable || /slider|spinbutton/.test(roleOf(control))) return control;
+  const inner = [control, shadowOf(control) ?? []]
+    .flat()
+    .flatMap(root => [...root.querySelectorAll(`${EDITABLE}, [role=textbox]`)])
+    .filter(each => isEditable(each) && isShown(each) && each.getAttribute('aria-hidden') !== 'true');
   if (inner.length === 1 && inner[0] instanceof HTMLElement) return inner[0];
   if (control.querySelectorAll('[role=spinbutton]').length > 1)
     throw new Failure('invalid', 'it has several parts; fill each spinbutton in it');
@@ -73,12 +77,14 @@ export function assignValue({ id, text }) {
       input.type === 'range' ? ` from ${input.min || 0} to ${input.max || 100} in steps of ${input.step || 1}` : '';
     throw new Failure('invalid', `it takes ${ASSIGNED.get(input.type)}${bounds}`);
   }
+  const assigned = input.value;
   announceChange(input);
+  return assigned;
 }
 
-/** @param {{ id: number, found?: boolean }} target */
+/** The id 0 is the body, of a document that is edited as a whole. @param {{ id: number, found?: boolean }} target */
 function usableField(target) {
-  const field = editorOf(targetOf(target).element);
+  const field = editorOf(target.id ? targetOf(target).element : document.body);
   requireUsable(field);
   if (isReadOnly(field)) throw new Failure('disabled', 'it is read-only', { temporary: true });
   return field;
@@ -88,76 +94,94 @@ function usableField(target) {
 export const aimAtField = async target => (await reachWhenStill(usableField(target))).point;
 
 /**
- * `method` says what the driver does next: call assignValue ("assigned"), type over the selection ("keys"), select all and
- * type ("editor"), type key by key ("boxes", "section"), or press arrows ("slider").
- * @param {{ id: number, found?: boolean, length: number, secret: boolean }} target `length` is that of the text.
+ * How the driver gets text into it: by assignValue ("assigned"); over the selection of a line ("keys"), of several
+ * ("lines") or of a row of "boxes"; key by key ("section"); after selecting all ("editor", "proxy"); as it comes
+ * ("terminal"); or by arrows ("slider"). Null for what takes none.
+ * @type {(field: Element) => import('runtime').EntryMethod | null}
  */
+export function entryMethodOf(field) {
+  if (!(field instanceof HTMLElement)) return null;
+  if (surfaceOf(field)) return isTerminal(field) ? 'terminal' : 'proxy';
+  if (field instanceof HTMLTextAreaElement) return 'lines';
+  // A library that draws its own thumb around a slider commits the value only when a key or the mouse is let go.
+  if (
+    field.matches('input[type=range]') &&
+    lineOf(field)
+      .slice(0, 2)
+      .some(each => isPutAway(getComputedStyle(each)))
+  )
+    return 'slider';
+  if (field instanceof HTMLInputElement && field.matches(EDITABLE))
+    return ASSIGNED.has(field.type) ? 'assigned' : isCodeBox(field) ? 'boxes' : 'keys';
+  if (isSection(field)) return 'section';
+  if (field.isContentEditable || hasEditContext(field)) return 'editor';
+  return /slider|spinbutton/.test(roleOf(field)) ? 'slider' : null;
+}
+
+/** @type {(field: HTMLElement) => string | null} */
+function heldBy(field) {
+  if (isSection(field)) return squeeze(field.textContent ?? '');
+  const isByArrows = entryMethodOf(field) === 'slider';
+  return (isByArrows ? field.getAttribute('aria-valuenow') : null) ?? rawValueOf(field, roleOf(field));
+}
+
+/** @type {import('runtime').Methods['prepareField']} */
 export async function prepareField(target) {
-  const field = usableField(target);
+  let field = usableField(target);
   await reachWhenStill(field);
+  // Selecting all in a part of an editor selects all of the editor.
+  if (field.isContentEditable && !field.hasAttribute('contenteditable') && !isEditingHost(field))
+    throw new Failure('invalid', 'it is a part of an editor; fill the editor, or use select_text and type_text');
   commitTo(field);
   beginAction();
   if (target.secret) concealed.add(field);
+  if (field === document.body) window.focus();
   field.focus({ preventScroll: true });
   // Some widgets pass the focus to an inner or a new field.
   const focused = activeElement();
-  const isFocused =
-    focused instanceof HTMLElement &&
-    (isInside(focused, field) ||
-      (focused.isContentEditable && isInside(field, focused)) ||
-      (!field.isConnected && focused.matches(EDITABLE)));
-  if (!isFocused) throw new Failure('covered', 'the page keeps the focus from it', { temporary: true });
-  const editor = field.isConnected ? field : focused;
+  if (!field.isConnected && focused instanceof HTMLElement && isEditable(focused)) field = focused;
+  if (!hasTheFocus(focused, field))
+    throw new Failure('covered', 'the page keeps the focus from it', { temporary: true });
 
-  /** @type {import('runtime').EntryMethod} */
-  let method = isSection(editor) ? 'section' : editor.isContentEditable ? 'editor' : 'slider';
-  const before = rawValueOf(editor, roleOf(editor)) ?? '';
-  if (editor instanceof HTMLInputElement && ASSIGNED.has(editor.type)) {
-    method = 'assigned';
-  } else if (editor instanceof HTMLInputElement || editor instanceof HTMLTextAreaElement) {
-    editor.select();
-    const isOneOfSeveral = (parentOf(parentOf(editor) ?? editor)?.querySelectorAll('input').length ?? 0) > 1;
-    method =
-      isOneOfSeveral && editor.maxLength > 0 && editor.maxLength <= 6 && target.length > editor.maxLength
-        ? 'boxes'
-        : 'keys';
-  }
-  return {
-    id: idOf(editor),
-    method,
-    before,
-    node: encodeTarget(describe(editor)),
-    isSecret: isSecret(editor),
-    isMultiline: editor.localName !== 'input',
-  };
+  const method = entryMethodOf(field) ?? 'slider';
+  if (method === 'keys' || method === 'lines' || method === 'boxes') /** @type {HTMLInputElement} */ (field).select();
+  guardKeys(field);
+  const node = encodeTarget(describe(field));
+  return { id: idOf(field), method, before: heldBy(field) ?? '', node, isSecret: isSecret(field) };
 }
 
-/** @param {{ id: number }} target */
-export function retypeField({ id }) {
+/** @type {import('runtime').Methods['returnToField']} */
+export function returnToField({ id }) {
+  const field = fieldsTypedFor(lastKnown(id)).at(-1);
+  if (!field?.isConnected) return false;
   beginAction();
-  elementOf(id).focus({ preventScroll: true });
+  if (!hasTheFocus(activeElement(), field)) refocus(field);
+  guardKeys(field);
+  return hasTheFocus(activeElement(), field);
 }
 
-/** @param {{ id: number }} target */
+/** @type {import('runtime').Methods['fieldOutcome']} */
 export function fieldOutcome({ id }) {
-  const field = elementOf(id);
-  const role = roleOf(field);
-  const focused = activeElement();
-  if (isSection(field)) return { value: squeeze(field.textContent ?? ''), passedOn: false, maxLength: -1 };
+  const fields = fieldsTypedFor(lastKnown(id));
+  const values = fields.map(field => (field.isConnected ? heldBy(field) : null));
+  const limits = fields.map(field => /** @type {HTMLInputElement} */ (field).maxLength ?? -1);
   return {
-    value: (role === 'slider' ? field.getAttribute('aria-valuenow') : null) ?? rawValueOf(field, role) ?? '',
-    passedOn: focused !== null && !isInside(focused, field) && focused.matches(EDITABLE),
-    maxLength: /** @type {HTMLInputElement} */ (field).maxLength ?? -1,
+    value: values.includes(null) ? null : values.join(''),
+    maxLength: limits.includes(-1) ? -1 : limits.reduce((sum, limit) => sum + limit),
   };
 }
 
-/** Null when the element has to be clicked to open a file chooser. @param {{ id: number, found?: boolean }} target */
-export function fileInputFor(target) {
-  const { element, node } = targetOf(target);
-  const inner = element.querySelectorAll('input[type=file]');
-  const input = (element instanceof HTMLLabelElement && element.control) || (inner.length === 1 ? inner[0] : element);
-  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return null;
-  if (input.matches(':disabled')) throw new Failure('disabled', 'it is disabled', { temporary: true });
-  beginAction();
-  return { id: idOf(input), multiple: input.multiple, node: encodeTarget(node) };
+const SLIDER_DELAY = 1000;
+const SLIDER_QUIET = 250;
+
+/** A slider's value, once it has followed the keys. @type {import('runtime').Methods['sliderValue']} */
+export async function sliderValue({ id, from, wanted }) {
+  const slider = elementOf(id);
+  const value = () => parseFloat(heldBy(slider) ?? '');
+  let last = from;
+  for (let ms = SLIDER_DELAY; last !== wanted && (await until(() => value() !== last, ms)); ms = SLIDER_QUIET) {
+    last = value();
+    if (Number.isNaN(last)) return null;
+  }
+  return last;
 }

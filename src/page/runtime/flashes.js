@@ -1,6 +1,6 @@
 // Messages that came and went between two looks at the page.
 import { lineOf, squeeze } from './dom.js';
-import { isVisible } from './visibility.js';
+import { isPutAway, isVisible } from './visibility.js';
 import { mutationListeners } from './watch.js';
 
 const ANNOUNCERS =
@@ -40,7 +40,7 @@ function noteMessages(records) {
   for (const announcer of announcers) {
     // A live region of 1 pixel speaks to screen readers alone, and narrates every key press.
     if (!(announcer instanceof HTMLElement) || announcer.offsetWidth <= 1 || !isVisible(announcer)) continue;
-    if (!isMessage(announcer)) continue;
+    if (isPutAway(getComputedStyle(announcer)) || !isMessage(announcer)) continue;
     const text = squeeze(announcer.innerText);
     if (alreadyShown.get(announcer) === text) continue;
     if (text && text.length <= 300) messages.set(text, new WeakRef(announcer));

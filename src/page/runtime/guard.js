@@ -55,7 +55,7 @@ function inspectEvent(event) {
 }
 
 /** @param {Event} event */
-function swallow(event) {
+export function swallow(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
 }
@@ -89,5 +89,11 @@ export function guardVerdict() {
   dragStart = null;
   return verdict;
 }
+
+/** For a drag, which leaves its target once the press has hit it. @returns {import('runtime').Verdict} */
+export const pressVerdict = () => (armed?.target && armed.verdict !== 'hit' ? armed.verdict : guardVerdict());
+
+/** Whether the action is in another frame, and no input is meant for this one. */
+export const isBystander = () => armed !== null && armed.target === null;
 
 export const wasDragStarted = () => dragStart !== null && !dragStart.defaultPrevented;

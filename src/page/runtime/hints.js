@@ -1,5 +1,5 @@
 // What tells a control apart when it has no name: its icon, or what the page's author called it.
-import { squeeze } from './dom.js';
+import { lineOf, squeeze } from './dom.js';
 
 const ICON_CLASS =
   /(?:^|\s)(?:fa|bi|mdi|pi|ti|ri|bx|icon|glyphicon|anticon|lucide|codicon|octicon|el-icon|ion)-(?!(?:fw|lg|sm|xs|\dx|solid|regular|light|brands|button|btn|only|wrapper)\b)([\w-]+)/;
@@ -24,16 +24,14 @@ function iconOf(element) {
 /** Frameworks make up ids such as ":r1:" and "css-1x2y3z". @type {(word: string | null | undefined) => string} */
 const ifMeaningful = word => (word && /^[a-z][a-z_\-[\]. ]+\d?$/i.test(word) ? word : '');
 
+const FIELDS = 'input:not([type=hidden]), select, textarea';
+
 /** The text just before a field that has no label. @type {(field: Element) => string} */
 export function textBefore(field) {
   let node = /** @type {Node | null} */ (field);
   for (let climbs = 0; node && climbs < 3; climbs++, node = node.parentNode) {
     for (let before = node.previousSibling; before; before = before.previousSibling) {
-      if (
-        before instanceof Element &&
-        (before.matches('input, select, textarea, button') || before.querySelector('input, select, textarea'))
-      )
-        return '';
+      if (before instanceof Element && (before.matches(`${FIELDS}, button`) || before.querySelector(FIELDS))) return '';
       const text = squeeze(
         before instanceof HTMLElement
           ? before.checkVisibility()
@@ -49,6 +47,19 @@ export function textBefore(field) {
   return '';
 }
 
+/** Where a small part of a drawn shape lies on it, which is all that tells a diagram's ports apart. @type {(part: Element) => string} */
+function sideOf(part) {
+  const own = part.getBoundingClientRect();
+  const isLarger = (/** @type {Element} */ each) => each.getBoundingClientRect().width > own.width * 3;
+  const shape = part instanceof SVGElement && part.ownerSVGElement ? lineOf(part).find(isLarger) : null;
+  if (!(shape instanceof SVGGElement)) return '';
+  const box = shape.getBoundingClientRect();
+  const across = (own.x + own.width / 2 - box.x) / box.width - 0.5;
+  const down = (own.y + own.height / 2 - box.y) / box.height - 0.5;
+  if (Math.max(Math.abs(across), Math.abs(down)) < 0.4) return '';
+  return Math.abs(across) >= Math.abs(down) ? (across < 0 ? 'left' : 'right') : down < 0 ? 'top' : 'bottom';
+}
+
 /** @type {(element: Element) => string} */
 export function hintOf(element) {
   const parts = [element, ...[...element.querySelectorAll('*')].slice(0, 8)];
@@ -61,7 +72,7 @@ export function hintOf(element) {
     ifMeaningful(element.getAttribute('id')) ||
     lastWordOf(element.getAttribute('href')) ||
     (element.localName === 'input' ? '' : ifMeaningful(element.classList[0]));
-  return hint.slice(0, 40);
+  return [hint.slice(0, 40), element instanceof SVGElement && sideOf(element)].filter(Boolean).join(', ');
 }
 
 /** As a selector would name it, for an element that has no role. @type {(element: Element) => string} */

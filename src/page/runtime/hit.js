@@ -1,6 +1,7 @@
 // Whether a click on one element counts as a click on another, and what is in the way when it does not.
 import { controlsIn, toNodes } from './content.js';
 import { isInside, lineOf, parentOf, referencedBy } from './dom.js';
+import { surfaceOf } from './editors.js';
 import { selectorOf } from './hints.js';
 import { openModal } from './modal.js';
 import { labelsOf } from './names.js';
@@ -42,7 +43,7 @@ function isPartOfWidget(hit, field) {
 /** @type {(hit: Element | null, target: Element) => boolean} */
 export function reaches(hit, target) {
   if (!hit) return false;
-  if (isInside(hit, target)) return true;
+  if (isInside(hit, surfaceOf(target) ?? target)) return true;
   // Text that is slotted into a control is reported as a hit on the control's host.
   if (
     target.getRootNode() instanceof ShadowRoot &&

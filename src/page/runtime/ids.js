@@ -30,6 +30,9 @@ function forgetCollected() {
 /** The element now stands for something else: its id goes stale, and it will get another. @param {Element} element */
 export const retireId = element => ids.delete(element);
 
+/** The element, though it may have left the page. @type {(id: number) => HTMLElement} */
+export const lastKnown = id => /** @type {HTMLElement | undefined} */ (elements.get(id)?.deref()) ?? elementOf(id);
+
 /** @type {(id: number) => HTMLElement} */
 export function elementOf(id) {
   const element = elements.get(id)?.deref();

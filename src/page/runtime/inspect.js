@@ -1,6 +1,8 @@
 // All that a check may ask about one element.
 import { activeElement, isInside } from './dom.js';
+import { entryMethodOf } from './fields.js';
 import { elementOf, idOf } from './ids.js';
+import { guardKeys } from './keyguard.js';
 import { Failure } from './obstacle.js';
 import { requireUsable } from './point.js';
 import { roleOf } from './roles.js';
@@ -35,11 +37,8 @@ export function inspect({ id }) {
 /** @param {{ id: number, name: string }} target */
 export const attributeOf = ({ id, name }) => elementOf(id).getAttribute(name);
 
-/**
- * Begins an action at the element that keys go to, which may be a frame.
- * @param {{ id?: number, found?: boolean, secret?: boolean }} target One to focus first.
- */
-export function prepareKeys({ id, found, secret }) {
+/** Begins an action at the element that keys go to, which may be a frame. A target is focused first. @type {import('runtime').Methods['prepareKeys']} */
+export function prepareKeys({ id, found, secret, guards }) {
   if (id) {
     const { element } = targetOf({ id, found });
     requireUsable(element);
@@ -50,5 +49,9 @@ export function prepareKeys({ id, found, secret }) {
   const element = activeElement();
   if (!element || (element === document.body && !document.body.isContentEditable)) return null;
   if (secret) concealed.add(element);
-  return { ref: idOf(element), isSecret: isSecret(element) };
+  // Keys for anything but text, such as a grid or a date's parts, are meant to move the focus.
+  const entered = entryMethodOf(element);
+  const method = entered && !/assigned|section|slider/.test(entered) ? entered : null;
+  if (guards && method) guardKeys(/** @type {HTMLElement} */ (element));
+  return { ref: idOf(element), id: idOf(element), method, isSecret: isSecret(element) };
 }

@@ -12,17 +12,36 @@ let wakeOnIdle = () => {};
 
 /** @type {WeakSet<Element>} */
 export const hasClickListener = new WeakSet();
+/** @type {WeakSet<Element>} */
+export const hasWheelListener = new WeakSet();
+/** What the page has done with files and the clipboard. */
+export const transfers = {
+  /** @type {HTMLInputElement | null} */
+  chooser: null,
+  /** @type {string | null} */
+  copied: null,
+  reads: 0,
+};
+/** @type {string[]} */
+let answers = [];
 
 /** @type {(event: Event) => any} */
 const passedNode = event => /** @type {FocusEvent} */ (event).relatedTarget;
 /** @type {(event: Event) => string} */
-const detailOf = event => String(/** @type {CustomEvent} */ (event).detail).slice(0, 200);
+const wholeDetailOf = event => String(/** @type {CustomEvent} */ (event).detail);
+/** @type {(event: Event) => string} */
+const detailOf = event => wholeDetailOf(event).slice(0, 200);
 
 /** @param {Event} offer */
 function accept(offer) {
   channel = passedNode(offer);
   channel.addEventListener('pending', event => pending.push(detailOf(event)));
   channel.addEventListener('unfollowed', event => (unfollowed = detailOf(event)));
+  channel.addEventListener('answer', event => answers.push(detailOf(event)));
+  channel.addEventListener('chooser', event => (transfers.chooser = passedNode(event)));
+  channel.addEventListener('copied', event => (transfers.copied = wholeDetailOf(event)));
+  channel.addEventListener('files-read', () => transfers.reads++);
+  channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));
   channel.addEventListener('idle', () => wakeOnIdle());
   channel.addEventListener('root', () => channel.parentNode instanceof ShadowRoot && noteRoot(channel.parentNode));
   channel.addEventListener('listener', event => {
@@ -61,3 +80,17 @@ export function pendingWork() {
 
 /** @returns {Promise<void>} */
 export const nextIdle = () => new Promise(resolve => (wakeOnIdle = resolve));
+
+/** @type {(question: string) => string[]} */
+function poll(question) {
+  answers = [];
+  channel.dispatchEvent(new Event(`poll-${question}`));
+  return answers;
+}
+
+/** Whether a short timer or a frame that the action asked for is still to come. */
+export const isReacting = () => poll('reactions').length > 0;
+/** Milliseconds until the first of the action's timers that are too long to wait for; Infinity for none. */
+export const nextDue = () => Math.min(...poll('due').map(Number));
+/** Whether the code that has just run descends from no action. */
+export const isBackgroundRunning = () => poll('cause').length > 0;

@@ -1,10 +1,12 @@
 // The locator engine's half in the page: runs a locator's steps in this document. find.js answers each query.
 import { childrenOf, lineOf, queryAll } from './dom.js';
+import { surfaceOf } from './editors.js';
 import { matchesOf } from './find.js';
 import { elementOf } from './ids.js';
 import { doubtAbout, notePassingKinds } from './kinds.js';
 import { NO_MATCH, fold, hasWords } from './match.js';
 import { encode } from './node.js';
+import { isAtRest } from './settle.js';
 import { textsShownIn } from './text.js';
 import { describe, refresh } from './tree.js';
 import { currentView } from './view.js';
@@ -85,7 +87,7 @@ export function find({ steps, includesHidden, most, withTexts, isForCheck }) {
   if (isForCheck && view.modal && !found.elements.length)
     found = select(structuredClone(steps), wholePage(), includesHidden, null);
   const { tier, hidden, doubt = '' } = found;
-  const elements = isForCheck ? found.elements.filter(meetsTheEye) : found.elements;
+  const elements = isForCheck ? found.elements.filter(each => meetsTheEye(surfaceOf(each) ?? each)) : found.elements;
   const isList = most > MOST_IN_ANY_ORDER;
   const listed = (isList ? inPageOrder(elements) : elements).slice(0, most);
   const contexts = withTexts
@@ -96,6 +98,7 @@ export function find({ steps, includesHidden, most, withTexts, isForCheck }) {
     count: elements.length,
     hidden,
     doubt,
+    isSettled: elements.length < 2 || isAtRest(),
     matches: listed.map((element, at) => ({ node: encode(describe(element), 0), context: contexts[at] })),
   };
 }

@@ -2,20 +2,35 @@
 // tiller(method, argumentsAsJson) and gets JSON back: {value} or {failure}, and the last element id in use.
 // protocol/page.json defines the methods.
 import { layoutOf, revealBox, revealPoint } from './boxes.js';
-import { choicesOf, findOption, inspectDropdown, prepareSelect, scrollOptions, selectOptions } from './choices.js';
+import { watchCauses } from './causes.js';
+import {
+  choicesOf,
+  findOption,
+  inspectDropdown,
+  prepareSelect,
+  scrollOptions,
+  searchBoxOf,
+  selectOptions,
+} from './choices.js';
+import { copyOut, noteCopy, paste, selectText, selectedText } from './clipboard.js';
 import { countRootChildren, noteRoot } from './dom.js';
-import { aimAtField, assignValue, fieldOutcome, fileInputFor, prepareField, retypeField } from './fields.js';
+import { aimAtField, assignValue, fieldOutcome, prepareField, returnToField, sliderValue } from './fields.js';
+import { awaitReceipt, chooserInput, expectDrop, fileInputFor, giveFiles, noteChooser } from './files.js';
 import { nearest } from './find.js';
+import { watchForms } from './forms.js';
 import { aimThroughFrame, frameOrigin } from './frames.js';
-import { armGuard, installGuard, suppressClick, wasDragStarted } from './guard.js';
+import { armGuard, installGuard, pressVerdict, suppressClick, wasDragStarted } from './guard.js';
 import { elementOf, idOf, lastId } from './ids.js';
 import { attributeOf, inspect, prepareKeys } from './inspect.js';
+import { countKeys, installKeyGuard } from './keyguard.js';
 import { connectToMainWorld } from './link.js';
 import { find, placeOfFrame } from './locator.js';
+import { readMarkdown } from './markdown.js';
+import { guardMembers } from './members.js';
 import { Failure } from './obstacle.js';
 import { aimAt, aimAtDropTarget } from './point.js';
 import { scopesOf } from './recorded.js';
-import { scroll } from './scroll.js';
+import { aimWheel, scroll } from './scroll.js';
 import { beginAction, endAction, framesPassed, holdPress, settle, untilChange, watchActivity } from './settle.js';
 import { pageText } from './text.js';
 import { isInView, read, readChanges } from './view.js';
@@ -26,15 +41,21 @@ const METHODS = {
   aimAtDropTarget,
   aimAtField,
   aimThroughFrame,
+  aimWheel,
   assignValue,
   attributeOf,
+  awaitReceipt,
   beginAction: ({ guards }) => {
     beginAction();
     if (guards) armGuard(null);
   },
   choicesOf,
+  chooserInput,
+  copyOut,
+  countKeys,
   countRootChildren,
   endAction,
+  expectDrop,
   fieldOutcome,
   fileInputFor,
   find,
@@ -48,20 +69,27 @@ const METHODS = {
   layoutOf,
   nearest,
   pageText,
+  paste,
   placeOfFrame,
   prepareField,
   prepareKeys,
   prepareSelect,
+  pressVerdict,
   read,
   readChanges,
-  retypeField,
+  readMarkdown,
+  returnToField,
   revealBox,
   revealPoint,
   scopesOf,
   scroll,
   scrollOptions,
+  searchBoxOf,
   selectOptions,
+  selectText,
+  selectedText,
   settle,
+  sliderValue,
   stored: ({ inSession, key }) => (inSession ? sessionStorage : localStorage).getItem(key),
   suppressClick,
   title: () => document.title,
@@ -82,6 +110,7 @@ async function tiller(method, argumentsAsJson) {
 
 // These take or give nodes, which the driver passes as handles.
 tiller.element = elementOf;
+tiller.giveFiles = giveFiles;
 /** @param {Element} element */
 tiller.identify = element => JSON.stringify({ value: idOf(element), lastId: lastId() });
 /** @param {Node} node */
@@ -92,7 +121,13 @@ tiller.noteRootOf = node => {
 
 if (!Object.hasOwn(globalThis, 'tiller')) {
   Object.defineProperty(globalThis, 'tiller', { value: tiller, configurable: true });
+  guardMembers();
   connectToMainWorld();
   installGuard();
+  installKeyGuard();
   watchActivity();
+  watchCauses();
+  watchForms();
+  addEventListener('click', noteChooser, true);
+  for (const type of ['copy', 'cut']) addEventListener(type, noteCopy);
 }

@@ -10,6 +10,7 @@
  * @property {string} hint What else tells it apart, when the name does not.
  * @property {TreeNode[]} children
  * @property {Element | null} element
+ * @property {Element | null} source The element, or for a text the block that it stands in.
  */
 
 /** Deeper nodes are listed at this level: the driver's JSON has a limit, and nobody reads such indentation. */
@@ -17,8 +18,8 @@ const MAX_DEPTH = 40;
 /** @type {TreeNode[]} */
 export const NO_CHILDREN = [];
 
-/** @type {(role: string, name: string, element?: Element | null, children?: TreeNode[]) => TreeNode} */
-export const makeNode = (role, name, element = null, children = NO_CHILDREN) => ({
+/** @type {(role: string, name: string, element?: Element | null, children?: TreeNode[], source?: Element | null) => TreeNode} */
+export const makeNode = (role, name, element = null, children = NO_CHILDREN, source = element) => ({
   role,
   name,
   id: 0,
@@ -27,6 +28,7 @@ export const makeNode = (role, name, element = null, children = NO_CHILDREN) => 
   hint: '',
   children,
   element,
+  source,
 });
 
 /** @type {(left: TreeNode, right: TreeNode) => boolean} */

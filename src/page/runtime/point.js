@@ -1,5 +1,7 @@
 // Finds a point where a click really lands on an element, once the element is ready for one.
 import { activeElement, elementAt, isInside, lineOf, parentOf } from './dom.js';
+import { imageOf, pointsOn } from './drawn.js';
+import { surfaceOf } from './editors.js';
 import { armGuard } from './guard.js';
 import { coveredBy, isInNestedControl, reaches } from './hit.js';
 import { elementOf } from './ids.js';
@@ -34,6 +36,8 @@ const RESTYLE_ECHO = 100;
 
 /** Where the element, or what stands for it, is drawn. @type {(element: Element) => DOMRect[]} */
 function boxesToTry(element) {
+  const surface = surfaceOf(element);
+  if (surface) return [surface.getBoundingClientRect()];
   /** @type {(each: Element) => DOMRect[]} */
   const boxes = each => [...each.getClientRects()].filter(box => box.width > 1 && box.height > 1).slice(0, 10);
   const own = isVisible(element) ? boxes(element) : [];
@@ -46,23 +50,40 @@ function boxesToTry(element) {
   return inner.length || !element.matches('input') ? inner : boxes(parentOf(element) ?? element);
 }
 
-/** @type {(element: Element) => { point?: Point, cover: Element | null }} */
-function probe(element) {
+/** @type {(element: Element) => Element} */
+const drawerOfTarget = element => surfaceOf(element) ?? imageOf(element) ?? element;
+
+/** @type {(element: Element, at: Point) => Point} */
+function pointWithin(element, { x, y }) {
+  const { left, top, width, height } = drawerOfTarget(element).getBoundingClientRect();
+  if (x >= width || y >= height)
+    throw new Failure('invalid', `the point is outside it, which is ${Math.round(width)} by ${Math.round(height)}`);
+  return { x: left + x, y: top + y };
+}
+
+/** Likeliest first. @param {Element} element @param {Point | null} [at] @returns {Generator<Point>} */
+function* pointsToTry(element, at) {
+  if (at) return yield pointWithin(element, at);
+  for (const box of boxesToTry(element)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    if (width >= 1 && height >= 1)
+      for (const spot of SPOTS) yield { x: left + width * spot.x, y: top + height * spot.y };
+  }
+  yield* pointsOn(element);
+}
+
+/** @type {(element: Element, at?: Point | null) => { point?: Point, cover: Element | null }} */
+function probe(element, at) {
   /** @type {Element | null} */
   let cover = null;
   /** @type {Point | undefined} */
   let onNestedControl;
-  for (const box of boxesToTry(element)) {
-    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
-    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
-    if (width < 1 || height < 1) continue;
-    for (const spot of SPOTS) {
-      const point = { x: left + width * spot.x, y: top + height * spot.y };
-      const hit = elementAt(point.x, point.y);
-      if (!hit || !reaches(hit, element)) cover ??= hit;
-      else if (isInNestedControl(hit, element)) onNestedControl ??= point;
-      else return { point, cover: null };
-    }
+  for (const point of pointsToTry(element, at)) {
+    const hit = elementAt(point.x, point.y);
+    if (!hit || !reaches(hit, element)) cover ??= hit;
+    else if (isInNestedControl(hit, element)) onNestedControl ??= point;
+    else return { point, cover: null };
   }
   return { point: onNestedControl, cover };
 }
@@ -75,21 +96,51 @@ const scrollAnchorOf = element =>
 
 /** @type {(element: Element, alignment: ScrollLogicalPosition) => void} */
 export const bringIntoView = (element, alignment) =>
-  scrollAnchorOf(element).scrollIntoView({ block: alignment, inline: alignment, behavior: 'instant' });
+  scrollAnchorOf(drawerOfTarget(element)).scrollIntoView({ block: alignment, inline: alignment, behavior: 'instant' });
 
-/** @type {(element: Element) => { point: Point, scrolled: boolean }} */
-function reach(element) {
-  let { point, cover } = probe(element);
+/** For a point in something larger than what holds it. @type {(element: Element, at: Point) => void} */
+function bringPointIntoView(element, at) {
+  for (const holder of lineOf(element).slice(1)) {
+    const isPage = holder === document.scrollingElement;
+    if (!isPage && !/auto|scroll/.test(getComputedStyle(holder).overflow)) continue;
+    const view = isPage ? new DOMRect(0, 0, innerWidth, innerHeight) : holder.getBoundingClientRect();
+    const { x, y } = pointWithin(element, at);
+    holder.scrollBy({ left: x - view.left - view.width / 2, top: y - view.top - view.height / 2, behavior: 'instant' });
+  }
+}
+
+/** The menu or popup that an element is in. @type {(element: Element) => Element | undefined} */
+const popupOf = element =>
+  lineOf(element)
+    .slice(1)
+    .find(each => getComputedStyle(each).position === 'absolute');
+
+/** @type {(element: Element, at?: Point | null) => { point: Point, scrolled: boolean }} */
+function reach(element, at) {
+  let { point, cover } = probe(element, at);
   if (point) return { point, scrolled: false };
   const positions = lineOf(element).map(each => ({ each, left: each.scrollLeft, top: each.scrollTop }));
-  for (const alignment of ALIGNMENTS) {
-    bringIntoView(element, alignment);
-    const attempt = probe(element);
+  // The least scrolling leaves the mouse on a menu that stays open only while it is there.
+  /** @type {ScrollLogicalPosition[]} */
+  const alignments = popupOf(element) ? ['nearest', ...ALIGNMENTS] : ALIGNMENTS;
+  const ways = alignments.map(alignment => () => bringIntoView(element, alignment));
+  for (const scrollToIt of at ? [() => bringPointIntoView(element, at), ...ways] : ways) {
+    scrollToIt();
+    const attempt = probe(element, at);
     if (attempt.point) return { point: attempt.point, scrolled: true };
     if (!cover || isInside(element, cover)) cover = attempt.cover;
   }
   for (const { each, left, top } of positions) each.scrollTo({ left, top, behavior: 'instant' });
   throw coveredBy(cover, element);
+}
+
+/** Where the mouse should wait while the page scrolls, if it is holding open the menu that the element is in. @type {(element: Element) => Point | undefined} */
+function approachTo(element) {
+  if (probe(element).point) return undefined;
+  const menu = popupOf(element);
+  const opener = menu && parentOf(menu);
+  const isHeldOpen = opener && opener !== document.body && opener.matches(':hover') && !menu.matches(':hover');
+  return isHeldOpen ? probe(menu).point : undefined;
 }
 
 /** Waits for frames only where there is a sign of movement. @param {Element} element */
@@ -143,21 +194,24 @@ export function requireUsable(element, mayBeDisabled) {
   if (!mayBeDisabled && isDisabledDeep(control)) throw disabledFailure(control);
 }
 
-/** @type {(element: Element) => Promise<{ point: Point, scrolled: boolean }>} */
-export async function reachWhenStill(element) {
+/** @type {(element: Element, at?: Point | null) => Promise<{ point: Point, scrolled: boolean }>} */
+export async function reachWhenStill(element, at) {
   await requireStill(element);
-  const first = reach(element);
+  const first = reach(element, at);
   if (!first.scrolled) return first;
   // Scroll listeners and lazy lists rearrange the page with the next frame.
   await framesPassed(1);
-  return { point: reach(element).point, scrolled: true };
+  return { point: reach(element, at).point, scrolled: true };
 }
 
-/** @param {{ id: number, found?: boolean, hover?: boolean }} target */
+/** @type {import('runtime').Methods['aimAt']} */
 export async function aimAt(target) {
   const { element, node } = targetOf(target);
   requireUsable(element, target.hover);
-  const { point, scrolled } = await reachWhenStill(element);
+  const approach = target.mayApproach && approachTo(element);
+  const aimed = { leavesField: false, entersFrame: false, isOnlyApproach: Boolean(approach), node: encodeTarget(node) };
+  if (approach) return { ...aimed, aim: { point: approach, scrolled: false } };
+  const { point, scrolled } = await reachWhenStill(element, target.at);
   if (scrolled) targetOf(target);
   commitTo(element);
   beginAction();
@@ -166,17 +220,17 @@ export async function aimAt(target) {
   if (!target.hover) armGuard(entersFrame ? null : element);
   const focused = activeElement();
   const leavesField = focused !== null && focused.matches(':read-write') && !isInside(focused, element);
-  return { aim: { point, scrolled }, leavesField, entersFrame, node: encodeTarget(node) };
+  return { ...aimed, aim: { point, scrolled }, leavesField, entersFrame };
 }
 
-/**
- * In mid-drag the dragged thing may lie over the target, so a covered target is no obstacle.
- * @param {{ id: number, scroll?: boolean }} target
- */
-export function aimAtDropTarget({ id, scroll }) {
+/** In mid-drag the dragged thing may lie over the target, so a covered target is no obstacle. @type {import('runtime').Methods['aimAtDropTarget']} */
+export function aimAtDropTarget({ id, scroll, at }) {
   const element = elementOf(id);
-  if (scroll) bringIntoView(element, 'center');
-  const { point } = probe(element);
+  if (scroll && at) bringPointIntoView(element, at);
+  else if (scroll) bringIntoView(element, 'center');
+  const { point } = probe(element, at);
   const { left, top, width, height } = element.getBoundingClientRect();
-  return { point: point ?? { x: left + width / 2, y: top + height / 2 }, width, height, inView: point !== undefined };
+  const fallback = at ? pointWithin(element, at) : { x: left + width / 2, y: top + height / 2 };
+  const { x, y } = (element.parentElement ?? element).getBoundingClientRect();
+  return { point: point ?? fallback, width, height, inView: point !== undefined, holder: { x, y } };
 }

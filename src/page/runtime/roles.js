@@ -93,7 +93,10 @@ const ROLE_OF_INPUT = new Map(
 
 /** @type {(element: Element) => boolean} */
 export const isEditingHost = element =>
-  element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
+  element instanceof HTMLElement &&
+  element.isContentEditable &&
+  // In design mode the root is editable too.
+  (element === document.body || (element !== document.documentElement && !element.parentElement?.isContentEditable));
 
 /** @type {(element: Element) => string} */
 function implicitRole(element) {

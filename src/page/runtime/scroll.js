@@ -1,6 +1,8 @@
 // The scroll operation.
 import { elementAt, lineOf } from './dom.js';
-import { bringIntoView } from './point.js';
+import { surfaceOf } from './editors.js';
+import { hasWheelListener } from './link.js';
+import { bringIntoView, reachWhenStill } from './point.js';
 import { beginAction } from './settle.js';
 import { targetOf } from './view.js';
 
@@ -9,6 +11,39 @@ function scrolls(element, across) {
   const room = across ? element.scrollWidth - element.clientWidth : element.scrollHeight - element.clientHeight;
   if (element === document.scrollingElement) return room > 1;
   return room > 1 && /auto|scroll/.test(getComputedStyle(element)[across ? 'overflowX' : 'overflowY']);
+}
+
+/** To the end of anything that a person would scroll through with the wheel. */
+const FAR = 100_000;
+
+/** @type {(element: Element) => boolean} */
+const takesWheel = element =>
+  element !== document.body &&
+  element !== document.documentElement &&
+  (hasWheelListener.has(element) || element.hasAttribute('onwheel'));
+
+/** Null where the browser does the scrolling, which can then be set and read. @type {import('runtime').Methods['aimWheel']} */
+export async function aimWheel({ id, found, direction, amount }) {
+  const target = id ? targetOf({ id, found }).element : null;
+  const start = target ? (surfaceOf(target) ?? target) : elementAt(innerWidth / 2, innerHeight / 2);
+  if (!direction || !start) return null;
+  const across = direction === 'left' || direction === 'right';
+  const line = lineOf(start);
+  const nativeAt = line.findIndex(each => scrolls(each, across));
+  const inner = nativeAt < 0 ? line : line.slice(0, nativeAt);
+  // Without a target, a map in the middle of a page that scrolls is not what was meant.
+  const drawsOwn =
+    (target !== null || line[nativeAt] !== document.scrollingElement) &&
+    (start.localName === 'canvas' ||
+      (target !== null && start !== target) ||
+      inner.some(each => takesWheel(each) && (nativeAt < 0 || getComputedStyle(each).overflowY !== 'visible')));
+  if (!drawsOwn || nativeAt === 0) return null;
+  const { point } = target ? await reachWhenStill(target) : { point: { x: innerWidth / 2, y: innerHeight / 2 } };
+  const box = target ? start.getBoundingClientRect() : { width: innerWidth, height: innerHeight };
+  const length =
+    direction === 'top' || direction === 'bottom' ? FAR : amount || 0.85 * (across ? box.width : box.height);
+  const distance = /up|left|top/.test(direction) ? -length : length;
+  return { point, turn: across ? { x: distance, y: 0 } : { x: 0, y: distance } };
 }
 
 /**

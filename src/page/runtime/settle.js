@@ -1,7 +1,8 @@
 // Waits until the work that an action caused in this document has ended.
 import { allRoots } from './dom.js';
 import { guardVerdict } from './guard.js';
-import { beginLineage, endLineage, nextIdle, pendingWork, takeUnfollowed } from './link.js';
+import { releaseKeys } from './keyguard.js';
+import { beginLineage, endLineage, nextDue, nextIdle, pendingWork, takeUnfollowed } from './link.js';
 import { mutationListeners } from './watch.js';
 
 /** Frameworks schedule through message channels, which the lineage script cannot follow; each hop lets one such task run. */
@@ -12,6 +13,11 @@ const LONGEST_ANIMATION = 1500;
 const LOAD_TIMEOUT = 2000;
 const SCROLL_ECHO = 50;
 const LONGEST_PRESS = 150;
+/** As for a timer. */
+const LONGEST_REFRESH = 1000;
+const REFRESH_MARGIN = 200;
+/** A longer timer mostly dismisses what the action has shown, and is told of only when it has shown nothing. */
+const NEAR_TIMER = 2500;
 const ONLY_PAINTS =
   /^(offset|computedOffset|easing|composite)$|color|shadow|background|outline|fill|stroke|filter|decoration|radius/i;
 
@@ -21,12 +27,16 @@ const givenUp = new Set();
 let earlierAnimations = new WeakSet();
 let scrolledAt = -Infinity;
 let mutations = 0;
+let mutationsBefore = -1;
 let downloadsAsked = 0;
+let wasLeftPending = false;
 
 const hops = new MessageChannel();
 /** @type {(() => void)[]} */
 const hopWaiters = [];
-hops.port1.onmessage = () => hopWaiters.shift()?.();
+// A frame that allows no scripts would refuse an onmessage handler, with an error in the console.
+hops.port1.addEventListener('message', () => hopWaiters.shift()?.());
+hops.port1.start();
 
 /** @returns {Promise<void>} */
 const hop = () =>
@@ -97,6 +107,8 @@ function mayChangeThePage(animation) {
 export function beginAction() {
   givenUp.clear();
   guardVerdict();
+  releaseKeys();
+  mutationsBefore = mutations;
   earlierAnimations = new WeakSet(runningAnimations());
   beginLineage();
 }
@@ -130,12 +142,41 @@ export async function holdPress() {
 
 let gaveUpOnLoad = false;
 
+/** What a <meta> has asked for. `ms` is negative when there is none to come. */
+function nextRefresh() {
+  const content = document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '';
+  const seconds = parseFloat(content);
+  const [loading] = /** @type {PerformanceNavigationTiming[]} */ (
+    seconds ? performance.getEntriesByType('navigation') : []
+  );
+  const ms = loading ? loading.loadEventEnd + seconds * 1000 - performance.now() : -1;
+  return { ms, leadsOn: /[;,]\s*\S/.test(content) };
+}
+
+/** @returns {import('runtime').Due | null} */
+function dueWork() {
+  const refresh = nextRefresh().ms;
+  if (refresh > 0 && (mutationsBefore < 0 || refresh < NEAR_TIMER)) return { isRefresh: true, ms: refresh };
+  const ms = nextDue();
+  return ms < (mutations === mutationsBefore ? Infinity : NEAR_TIMER)
+    ? { isRefresh: false, ms: Math.max(ms, 0) }
+    : null;
+}
+
+/** Whether nothing that is known of is about to change the page. */
+export const isAtRest = () =>
+  document.readyState === 'complete' &&
+  !wasLeftPending &&
+  nextDue() === Infinity &&
+  !runningAnimations().some(animation => timeLeft(animation) < Infinity);
+
 /**
  * @param {{ ms: number, frames?: number }} options `frames` are awaited first, after scrolling or resizing.
  * @returns {Promise<import('runtime').Settled>} `pending` is what had not finished after `ms`.
  */
 export async function settle({ ms, frames = 0 }) {
   const verdict = guardVerdict();
+  releaseKeys();
   const began = performance.now();
   const left = () => Math.max(0, began + ms - performance.now());
   if (!gaveUpOnLoad) {
@@ -147,6 +188,9 @@ export async function settle({ ms, frames = 0 }) {
     givenUp.add('the page has not finished loading');
   }
   await framesPassed(frames);
+  const refresh = nextRefresh();
+  if (refresh.leadsOn && refresh.ms > 0 && refresh.ms <= LONGEST_REFRESH)
+    await new Promise(resolve => setTimeout(resolve, Math.min(left(), refresh.ms + REFRESH_MARGIN)));
 
   /** @type {string[]} */
   let pending;
@@ -168,13 +212,15 @@ export async function settle({ ms, frames = 0 }) {
   const downloads = downloadsAsked;
   downloadsAsked = 0;
   for (const work of takeUnfollowed()) givenUp.add(work);
-  return { verdict, waited, downloads, pending: [...new Set([...pending, ...givenUp])] };
+  wasLeftPending = pending.length > 0;
+  return { verdict, waited, downloads, pending: [...new Set([...pending, ...givenUp])], due: dueWork() };
 }
 
 /** What the action left running is background from now on. */
 export function endAction() {
   givenUp.clear();
   guardVerdict();
+  releaseKeys();
   endLineage();
 }
 

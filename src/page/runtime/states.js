@@ -1,5 +1,6 @@
 // States and values. They come from the DOM: Chromium's accessibility tree rounds long numbers.
 import { lineOf, squeeze } from './dom.js';
+import { drawnText, editedText, hasEditContext, isTerminal, surfaceOf } from './editors.js';
 import { TOGGLE_ROLES, isEditingHost, setOf } from './roles.js';
 
 const MASK = '***';
@@ -48,6 +49,8 @@ export function checkedState(element) {
 export function rawValueOf(element, role) {
   if (element instanceof HTMLSelectElement)
     return [...element.selectedOptions].map(option => squeeze(option.label)).join(', ');
+  const surface = surfaceOf(element);
+  if (surface) return isTerminal(element) ? null : drawnText(surface);
   if (element instanceof HTMLTextAreaElement) return element.value;
   if (element instanceof HTMLInputElement) {
     if (element.type === 'file') return [...(element.files ?? [])].map(file => file.name).join(', ');
@@ -55,7 +58,8 @@ export function rawValueOf(element, role) {
   }
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (VALUED_BY_ARIA.has(role)) return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
-  const showsItsValue = role === 'textbox' || role === 'searchbox' || role === 'combobox' || isEditingHost(element);
+  if (isEditingHost(element) || hasEditContext(element)) return editedText(element);
+  const showsItsValue = role === 'textbox' || role === 'searchbox' || role === 'combobox';
   return showsItsValue && element instanceof HTMLElement
     ? element.innerText
         .replace(/[\u200b\ufeff]/g, '')

@@ -1,6 +1,9 @@
 // The text that a person sees, which is what checks are about. Names given for screen readers are not part of it.
-import { childrenOf, lineOf, squeeze } from './dom.js';
+import { childrenOf, lineOf } from './dom.js';
+import { wordsIn } from './content.js';
+import { fallbackOf } from './drawn.js';
 import { forgetStyleSheets, generatedText } from './generated.js';
+import { holdLayout, laidOut } from './layout.js';
 import { isEditingHost, roleOf, setOf } from './roles.js';
 import { valueOf } from './states.js';
 import { drawsNoLetters, flowsInline, hidesContent, isUnseen } from './visibility.js';
@@ -26,6 +29,11 @@ function gather(element, into, isSubject) {
   if (hidesContent(element, style) || (isUnseen(element, style) && !(isSubject && element.matches('input, select'))))
     return;
   into.lacksFrame ||= element.matches('iframe, frame');
+  if (element.localName === 'canvas') {
+    const words = wordsIn(fallbackOf(element));
+    into.written += `\n${words}\n`;
+    into.drawn += `\n${words}\n`;
+  }
   if (WITHOUT_TEXT.has(element.localName)) return;
   const { visibility, textTransform } = style;
   const isBlank = visibility !== 'visible' || drawsNoLetters(style);
@@ -50,7 +58,7 @@ function gather(element, into, isSubject) {
   } else {
     add(generatedText(element, '::before'));
     for (const child of childrenOf(element)) {
-      if (child instanceof Text) add(child.data.replace(/\s+/g, ' '));
+      if (child instanceof Text) add(holdLayout(child.data, style).replace(/\s+/g, ' '));
       else if (child instanceof Element) gather(child, into);
     }
     add(generatedText(element, '::after'));
@@ -62,7 +70,7 @@ function gather(element, into, isSubject) {
 export function textsShownIn(elements) {
   forgetStyleSheets();
   /** @type {(text: string) => string} */
-  const tidy = text => text.split('\n').map(squeeze).filter(Boolean).join('\n');
+  const tidy = text => text.split('\n').map(laidOut).filter(Boolean).join('\n');
   return elements.map(element => {
     const texts = { written: '', drawn: '', inFields: '', lacksFrame: false };
     const isInUnseen = lineOf(element)

@@ -1,15 +1,27 @@
 // The page as a tree of nodes, kept up to date by reading again only the elements that changed.
 import { buildNode, isCard, isClickable, mayTakeClicks, standInNode } from './build.js';
-import { holdsControl, toNodes } from './content.js';
-import { allRoots, childrenOf, parentOf } from './dom.js';
+import { controlsIn, holdsControl, toNodes } from './content.js';
+import { allRoots, childrenOf, parentOf, squeeze } from './dom.js';
+import { fallbackOf, imageOf } from './drawn.js';
+import { isTerminal, surfaceOf } from './editors.js';
 import { forgetStyleSheets, generatedText, selectorOfGenerators } from './generated.js';
 import { idOf } from './ids.js';
+import { holdLayout } from './layout.js';
 import { forgetLabels, labelsOf } from './names.js';
 import { makeNode } from './node.js';
 import { retireRecycled } from './recycling.js';
 import { DIALOG_ROLES, ROW_ROLES, roleOf, setOf } from './roles.js';
+import { describesIcon, hidesText, isWithheld } from './sight.js';
 import { rawValueOf, statesOf } from './states.js';
-import { PLAINLY_VISIBLE, clipsContent, flowsInline, hasNoRoom, hidesContent, isVisible } from './visibility.js';
+import {
+  PLAINLY_VISIBLE,
+  clipsContent,
+  drawsNoLetters,
+  flowsInline,
+  hasNoRoom,
+  hidesContent,
+  isVisible,
+} from './visibility.js';
 import { takeTouched } from './watch.js';
 
 /** @typedef {import('./node.js').TreeNode} TreeNode */
@@ -30,6 +42,7 @@ import { takeTouched } from './watch.js';
  * @property {Piece[]} pieces What it adds to its parent's content.
  * @property {TreeNode | null} node
  * @property {boolean} visible
+ * @property {number} blindness Why its text cannot be seen: SEEN, BLANK or OUT_OF_SIGHT.
  * @property {(() => string) | null} probe Reads what can change without a mutation.
  * @property {string} probed
  * @property {number} dirt
@@ -39,6 +52,10 @@ const { ELEMENT_NODE, TEXT_NODE } = Node;
 const CLEAN = 0;
 const SHALLOW = 1;
 const DEEP = 2;
+const SEEN = 0;
+/** Its letters have no size or colour, which those of its children may have. */
+const BLANK = 1;
+const OUT_OF_SIGHT = 2;
 const MAX_RECURSION = 400;
 /** Their content decides their size, so they never fold it away. */
 const NEVER_CLIPS = setOf('a button tr td th');
@@ -51,6 +68,8 @@ const NONE = [];
 const entries = new WeakMap();
 /** From a label to the elements that it names. @type {WeakMap<Node, Set<Element>>} */
 const dependents = new WeakMap();
+/** Those of editors, whose drawn text is their proxy's value. @type {WeakSet<Element>} */
+const surfaces = new WeakSet();
 /** @type {Set<Entry>} */
 const dialogs = new Set();
 /** @type {import('./recycling.js').RowChange[]} */
@@ -76,35 +95,33 @@ function isListed(entry) {
   return entry.element === document.documentElement;
 }
 
-/** Visible itself, or through its label. @type {(element: Element) => boolean} */
-export const isShown = element => isVisible(element) || showsThroughLabel(element, []);
+/** Visible itself, or through something else. @type {(element: Element) => boolean} */
+export const isShown = element => isVisible(element) || showsThroughAnother(element, []);
 
 export function listedDialogs() {
   for (const entry of dialogs) if (!entry.node || !isListed(entry)) dialogs.delete(entry);
   return [...dialogs];
 }
 
-/**
- * A modal's library hides the rest of the page from screen readers. That is not the page going away: modal.js decides
- * what is listed then.
- * @type {(element: Element) => boolean}
- */
-const isWithheld = element =>
-  (element.getAttribute('aria-hidden') === 'true' || element.hasAttribute('inert')) &&
-  !(
-    element.parentNode === document.body &&
-    element.querySelector('a[href], button, input, select, textarea, [tabindex]')
-  );
-
-/** A restyled input is hidden, and stands behind its label. @type {(element: Element, sources: Element[]) => boolean} */
-function showsThroughLabel(element, sources) {
-  if (!(element instanceof HTMLInputElement) || !/checkbox|radio|file/.test(element.type)) return false;
-  sources.push(...labelsOf(element));
-  return sources.some(isVisible);
+/** A restyled input stands behind its label, an editor's proxy behind its surface, and an area on its image. @type {(element: Element, sources: Element[]) => boolean} */
+function showsThroughAnother(element, sources) {
+  const isRestyled = element instanceof HTMLInputElement && /checkbox|radio|file/.test(element.type);
+  const others = isRestyled ? labelsOf(element) : [surfaceOf(element) ?? imageOf(element) ?? []].flat();
+  sources.push(...others);
+  return others.some(isVisible);
 }
 
-/** @type {(entry: Entry, deep: boolean, showsText: boolean) => Piece[]} */
-function readContent(entry, deep, showsText) {
+/** @type {(entry: Entry, style: CSSStyleDeclaration, clips: boolean) => number} */
+function blindnessOf({ element, parent }, style, clips) {
+  const inherited = parent?.blindness ?? SEEN;
+  // Styles that hide text come with a class or an attribute, and asking every element would slow each reading.
+  if (inherited === OUT_OF_SIGHT || (inherited === SEEN && !element.hasAttributes())) return inherited;
+  if (hidesText(element, style, clips)) return OUT_OF_SIGHT;
+  return drawsNoLetters(style) ? BLANK : SEEN;
+}
+
+/** @type {(entry: Entry, deep: boolean, showsText: boolean, style: CSSStyleDeclaration) => Piece[]} */
+function readContent(entry, deep, showsText, style) {
   const { element } = entry;
   /** @type {Piece[]} */
   const pieces = [];
@@ -115,7 +132,7 @@ function readContent(entry, deep, showsText) {
     : NONE;
   for (const child of childrenOf(element)) {
     if (child.nodeType === TEXT_NODE) {
-      if (showsText) pieces.push(/** @type {Text} */ (child).data);
+      if (showsText) pieces.push(holdLayout(/** @type {Text} */ (child).data, style));
     } else if (child.nodeType === ELEMENT_NODE && !NEVER_SHOWN.has(/** @type {Element} */ (child).localName)) {
       const before = entries.get(child)?.node;
       const kid = visit(/** @type {Element} */ (child), entry, deep);
@@ -129,13 +146,13 @@ function readContent(entry, deep, showsText) {
   return pieces;
 }
 
-/** Adds the words, but not the mere ornaments, that a style sheet puts around the content. @type {(entry: Entry, pieces: Piece[]) => void} */
+/** Adds the words and signs, but not the mere ornaments, that a style sheet puts around the content. @type {(entry: Entry, pieces: Piece[]) => void} */
 function addGeneratedText(entry, pieces) {
   const { element } = entry;
   const [before, after] = [generatedText(element, '::before'), generatedText(element, '::after')];
   if (!before && !after) return;
   entry.probe ??= () => generatedText(element, '::before') + generatedText(element, '::after');
-  if (!/[\p{L}\p{N}]/u.test(before + after)) return;
+  if (!/[\p{L}\p{N}\p{Sc}+\-−±%✓✔✗✘★]/u.test(before + after)) return;
   pieces.unshift(before);
   pieces.push(after);
 }
@@ -150,20 +167,36 @@ function readElement(entry, deep, sources) {
   const clips = holdsContent && !NEVER_CLIPS.has(tag) && element.firstChild !== null && clipsContent(element, style);
   entry.node = null;
   entry.probe = clips ? () => String(hasNoRoom(element)) : null;
-  const isHidden = entry.visible ? clips && hasNoRoom(element) : hidesContent(element, style);
+  // A proxy may stand in a wrapper of no size.
+  const wrapsProxy = clips && element.firstElementChild !== null && surfaceOf(element.firstElementChild) !== null;
+  const isHidden = !wrapsProxy && (entry.visible ? clips && hasNoRoom(element) : hidesContent(element, style));
   const showsItself = !isHidden && (entry.visible || style.visibility === 'visible');
-  if (isWithheld(element) || (!showsItself && (isHidden || !holdsContent) && !showsThroughLabel(element, sources))) {
+  const isGone = !showsItself && (isHidden || !holdsContent) && !showsThroughAnother(element, sources);
+  if (isGone || isWithheld(element, style)) {
     entry.kids = NONE;
     return NONE;
   }
   if (tag === 'br') return [null];
 
-  let role = showsItself || !holdsContent ? roleOf(element) : '';
-  const pieces = holdsContent ? readContent(entry, deep, showsItself) : NONE;
-  if (holdsContent && showsItself) addGeneratedText(entry, pieces);
+  const wasBlind = entry.blindness;
+  entry.blindness = element.firstChild ? blindnessOf(entry, style, clips) : (entry.parent?.blindness ?? SEEN);
+  const showsText = showsItself && entry.blindness === SEEN;
+  let role = showsItself || !holdsContent || tag === 'area' ? roleOf(element) : '';
+  if (entry.blindness === OUT_OF_SIGHT && (role === 'heading' || role === 'img')) role = '';
+  let pieces = holdsContent ? readContent(entry, deep || wasBlind !== entry.blindness, showsText, style) : NONE;
+  if (holdsContent && showsText) addGeneratedText(entry, pieces);
+  if (tag === 'canvas') pieces = fallbackOf(element);
+  if (surfaces.has(element)) pieces = controlsIn(toNodes(pieces)).filter(node => node.role !== 'clickable');
+  if (!role && !showsText && showsItself && entry.parent?.blindness === SEEN && describesIcon(element))
+    return [makeNode('img', squeeze(element.textContent ?? ''), null, NONE, element)];
+  const surface = role === 'textbox' && !isTerminal(element) ? surfaceOf(element) : null;
+  if (surface) {
+    surfaces.add(surface);
+    sources.push(surface);
+  }
   /** @type {TreeNode[] | undefined} */
   let nodes;
-  const content = () => (nodes ??= toNodes(pieces));
+  const content = () => (nodes ??= toNodes(pieces, element));
   const takesClicks = showsItself && (!role || mayTakeClicks(role)) && isClickable(element, style, content);
   if (takesClicks && (!role || role === 'img')) role = 'clickable';
   if (role) entry.node = buildNode(element, role, content(), sources);
@@ -191,6 +224,7 @@ function visit(element, parent, deep) {
       pieces: NONE,
       node: null,
       visible: false,
+      blindness: SEEN,
       probe: null,
       probed: '',
       dirt: DEEP,

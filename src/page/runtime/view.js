@@ -1,14 +1,18 @@
 // What the caller is shown, and what it saw last.
+import { forgetCauses, sortByCause } from './causes.js';
 import { toNodes } from './content.js';
 import { diffLists, encodeDelta } from './diff.js';
 import { takeFlashes } from './flashes.js';
+import { takeRefusals } from './forms.js';
 import { elementOf } from './ids.js';
+import { transfers } from './link.js';
 import { modalView, openModal } from './modal.js';
 import { NO_CHILDREN, encodeAll, everyNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { areAlike } from './build.js';
 import { noteTarget, shapeOf } from './recycling.js';
 import { FIELD_ROLES } from './roles.js';
+import { wayToFragment, wayToViewport } from './start.js';
 import { describe, entryOf, refresh } from './tree.js';
 import { isVisible } from './visibility.js';
 
@@ -47,8 +51,19 @@ function show(view) {
   return { before, closed: closed.flatMap(layer => layer?.modal ?? []) };
 }
 
-/** @param {{ id: number, reading: import('runtime').Reading }} options An `unseen` reading is shown to nobody. */
-export function read({ id, reading }) {
+/** With its address as each link's value: from its path on, where it is of this site. @type {(nodes: TreeNode[]) => TreeNode[]} */
+const withAddresses = nodes =>
+  nodes.map(node => {
+    const written = node.role === 'link' ? node.element?.getAttribute('href') : null;
+    const address =
+      written && URL.canParse(written, document.baseURI) ? new URL(written, document.baseURI).href : written;
+    const value =
+      address?.startsWith(`${location.origin}/`) && window === top ? address.slice(location.origin.length) : address;
+    return { ...node, value: value ?? node.value, children: withAddresses(node.children) };
+  });
+
+/** An `unseen` reading is shown to nobody. @type {import('runtime').Methods['read']} */
+export function read({ id, reading, fromViewport, withLinks }) {
   // A search is how a caller makes sure, so it trusts nothing that was remembered.
   const view = currentView(reading === 'searched' ? 'everything' : 'restyled');
   if (id) {
@@ -57,9 +72,11 @@ export function read({ id, reading }) {
   } else if (reading === 'seen') {
     show(view);
     takeFlashes();
+    forgetCauses();
   }
   if (reading !== 'unseen') noteSeen(view.nodes);
-  return { title: document.title, nodes: encodeAll(view.nodes) };
+  const start = fromViewport ? wayToViewport(view.nodes) : wayToFragment(view.nodes);
+  return { title: document.title, nodes: encodeAll(withLinks ? withAddresses(view.nodes) : view.nodes), start };
 }
 
 /** Whether a frame is visible, and not behind a modal. @param {{ id: number }} target */
@@ -81,7 +98,18 @@ export function readChanges() {
   const deltas = closed.map(modal => ({ context: null, before: [{ ...modal, children: NO_CHILDREN }], after: [] }));
   diffLists(before?.nodes ?? [], view.nodes, null, deltas);
   for (const { after } of deltas) noteSeen(after);
-  return { title: document.title, deltas: deltas.map(encodeDelta), flashes: takeFlashes() };
+  const sorted = sortByCause(deltas);
+  forgetCauses();
+  const { copied } = transfers;
+  transfers.copied = null;
+  return {
+    title: document.title,
+    deltas: sorted.deltas.map(encodeDelta),
+    ticks: sorted.ticks,
+    flashes: takeFlashes(),
+    refusals: takeRefusals(),
+    copied,
+  };
 }
 
 /**

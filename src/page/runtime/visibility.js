@@ -43,10 +43,27 @@ export function isVisible(element) {
   return !lineOf(element).some(each => hidesContent(each, getComputedStyle(each)));
 }
 
+/** Farther out than any page scrolls. */
+const FAR_OFF = -999;
+
+/** The usual ways to keep something for screen readers alone. @type {(style: CSSStyleDeclaration) => boolean} */
+export function isPutAway(style) {
+  const { position } = style;
+  if (position !== 'absolute' && position !== 'fixed') return false;
+  /** @type {(start: string, size: string) => boolean} */
+  const endsFarOff = (start, size) => parseFloat(start) <= FAR_OFF && parseFloat(size) < -FAR_OFF;
+  return (
+    endsFarOff(style.left, style.width) ||
+    endsFarOff(style.top, style.height) ||
+    /^rect\(([01]px,? ?){4}\)$/.test(style.clip) ||
+    /^inset\((50|100)%\)$/.test(style.clipPath)
+  );
+}
+
 /** It may take clicks or be read aloud, but nobody can see it. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 export function isUnseen(element, style) {
   if (style.display === 'contents') return false;
-  if (style.opacity === '0') return true;
+  if (style.opacity === '0' || isPutAway(style)) return true;
   if (style.transform === 'none' && style.scale === 'none' && !clipsContent(element, style)) return false;
   const { width, height } = element.getBoundingClientRect();
   return clipsContent(element, style)
@@ -55,8 +72,13 @@ export function isUnseen(element, style) {
 }
 
 /** @type {(style: CSSStyleDeclaration) => boolean} */
-export const drawsNoLetters = ({ fontSize, color, backgroundClip, textShadow }) =>
-  fontSize === '0px' || (/^rgba\(.*, 0\)$/.test(color) && !backgroundClip.includes('text') && textShadow === 'none');
+export const drawsNoLetters = style =>
+  style.fontSize === '0px' ||
+  parseFloat(style.textIndent) <= FAR_OFF ||
+  (style.color.endsWith(', 0)') &&
+    style.color.startsWith('rgba') &&
+    !style.backgroundClip.includes('text') &&
+    style.textShadow === 'none');
 
 /** Whether a check may call it visible. Pages often draw a checkbox or an upload over a transparent one. @type {(element: Element) => boolean} */
 export function meetsTheEye(element) {

@@ -1,4 +1,4 @@
-#include "chromium/uploads.hpp"
+#include "web/packed_files.hpp"
 
 #include <map>
 
@@ -6,7 +6,7 @@
 #include "io/files.hpp"
 #include "io/text.hpp"
 
-namespace tiller::chromium {
+namespace tiller::web {
 namespace {
 
 constexpr std::uintmax_t max_upload_bytes = std::uintmax_t{64} << 20U;
@@ -40,18 +40,18 @@ std::string media_type(const fs::path& path) {
 
 }  // namespace
 
-Json pack_files(const std::vector<std::string>& paths) {
-  Json files = Json::array();
+std::vector<runtime::PackedFile> pack_files(const std::vector<std::string>& paths) {
+  std::vector<runtime::PackedFile> files;
   std::uintmax_t bytes = 0;
   for (const fs::path path : paths) {
-    if (fs::is_directory(path)) throw Error(Code::unsupported, "a folder cannot be uploaded to a remote browser");
+    if (fs::is_directory(path))
+      throw Error(Code::unsupported, "a folder cannot be pasted, nor uploaded to a remote browser");
     bytes += fs::file_size(path);
-    if (bytes > max_upload_bytes) throw Error(Code::limit, "a remote browser takes at most 64 MiB of files at a time");
-    files.push_back({{"name", path.filename().string()},
-                     {"type", media_type(path)},
-                     {"base64", text::to_base64(io::read_file(path))}});
+    if (bytes > max_upload_bytes)
+      throw Error(Code::limit, "a paste or a remote browser takes at most 64 MiB of files at a time");
+    files.push_back({path.filename().string(), media_type(path), text::to_base64(io::read_file(path))});
   }
   return files;
 }
 
-}  // namespace tiller::chromium
+}  // namespace tiller::web

@@ -1,0 +1,98 @@
+// Finds where files go, and sees whether the page received them.
+import { announceChange } from './fields.js';
+import { idOf } from './ids.js';
+import { until } from './keyguard.js';
+import { transfers } from './link.js';
+import { Failure } from './obstacle.js';
+import { beginAction } from './settle.js';
+import { describe } from './tree.js';
+import { targetOf } from './view.js';
+import { encodeTarget } from './within.js';
+
+/** The browser lists a folder before it tells the page. */
+const RECEIPT_TIMEOUT = 3000;
+const DROP_TIMEOUT = 500;
+
+/** What is expected, and what has come. A page may empty its input as soon as it has the files. @type {{ input: HTMLInputElement | null, names: string[] | null, stop: AbortController } | null} */
+let delivery = null;
+
+/** @type {(input: HTMLInputElement | null) => NonNullable<typeof delivery>} */
+function expectDelivery(input) {
+  delivery?.stop.abort();
+  return (delivery = { input, names: null, stop: new AbortController() });
+}
+
+/** Files' own, or their folder's. @type {(files: FileList | null | undefined) => string[]} */
+const namesOf = files => [...(files ?? [])].map(file => file.webkitRelativePath.split('/')[0] || file.name);
+
+/** @type {(input: HTMLInputElement, node: import('./node.js').TreeNode) => import('runtime').FileInput} */
+function watchInput(input, node) {
+  const own = expectDelivery(input);
+  for (const type of ['input', 'cancel'])
+    input.addEventListener(type, () => (own.names = namesOf(input.files)), { capture: true, signal: own.stop.signal });
+  return { id: idOf(input), multiple: input.multiple, takesFolder: input.webkitdirectory, node: encodeTarget(node) };
+}
+
+/** Null when the element has to be clicked, or dropped on. @type {import('runtime').Methods['fileInputFor']} */
+export function fileInputFor(target) {
+  const { element, node } = targetOf(target);
+  const inner = element.querySelectorAll('input[type=file]');
+  const input = (element instanceof HTMLLabelElement && element.control) || (inner.length === 1 ? inner[0] : element);
+  transfers.chooser = null;
+  if (!(input instanceof HTMLInputElement) || input.type !== 'file') return null;
+  if (input.matches(':disabled')) throw new Failure('disabled', 'it is disabled', { temporary: true });
+  beginAction();
+  return watchInput(input, node);
+}
+
+/** @param {Event} click */
+export function noteChooser(click) {
+  const [input] = click.composedPath();
+  if (input instanceof HTMLInputElement && input.type === 'file') transfers.chooser = input;
+}
+
+/** The input whose chooser is open, if that is known. @type {import('runtime').Methods['chooserInput']} */
+export function chooserInput() {
+  delivery = null;
+  return transfers.chooser && watchInput(transfers.chooser, describe(transfers.chooser));
+}
+
+/** A drop has been received when the page has asked it for its files: many pages cancel every drop, and take none. */
+export function expectDrop() {
+  beginAction();
+  const own = expectDelivery(null);
+  const { signal } = own.stop;
+  /** @param {DragEvent} event */
+  const noteDrop = event => {
+    const [names, reads] = [namesOf(event.dataTransfer?.files), transfers.reads];
+    setTimeout(() => (own.names = transfers.reads > reads ? names : []));
+  };
+  addEventListener('drop', noteDrop, { capture: true, signal });
+  // The browser would open a file that nothing takes.
+  for (const type of ['dragover', 'drop']) addEventListener(type, event => event.preventDefault(), { signal });
+}
+
+/** @type {import('runtime').Methods['awaitReceipt']} */
+export async function awaitReceipt({ names }) {
+  const own = delivery;
+  if (!own) return 'unknown';
+  /** @type {(got: string[] | null) => boolean} */
+  const isWhole = got => got !== null && names.every(name => got.some(each => each.normalize() === name.normalize()));
+  await until(() => own.names !== null, own.input ? RECEIPT_TIMEOUT : DROP_TIMEOUT);
+  own.stop.abort();
+  // An input says nothing when it is given the files that it has.
+  return isWhole(own.names ?? namesOf(own.input?.files)) ? 'received' : 'missed';
+}
+
+/** @type {(files: import('runtime').PackedFile[], transfer?: DataTransfer) => DataTransfer} */
+export function transferOf(files, transfer = new DataTransfer()) {
+  for (const { name, type, base64 } of files)
+    transfer.items.add(new File([Uint8Array.from(atob(base64), letter => letter.charCodeAt(0))], name, { type }));
+  return transfer;
+}
+
+/** For a browser that cannot read the driver's disk. @type {(input: HTMLInputElement, files: import('runtime').PackedFile[]) => void} */
+export function giveFiles(input, files) {
+  input.files = transferOf(files).files;
+  announceChange(input);
+}

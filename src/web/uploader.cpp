@@ -1,0 +1,103 @@
+#include "web/uploader.hpp"
+
+#include <algorithm>
+
+#include "web/pointer.hpp"
+
+namespace tiller::web {
+namespace {
+
+using runtime::Receipt;
+
+constexpr Millis chooser_timeout{1000};
+
+void require_fit(const std::vector<std::string>& paths, bool takes_several, bool takes_folder) {
+  const bool has_folder = std::ranges::any_of(paths, [](const std::string& path) { return fs::is_directory(path); });
+  if (takes_folder && (!has_folder || paths.size() > 1)) throw Obstacle(Code::invalid, "it takes one folder", false);
+  if (has_folder && !takes_folder) throw Obstacle(Code::invalid, "it takes files, and no folder", false);
+  if (paths.size() > 1 && !takes_several) throw Obstacle(Code::invalid, "it takes only one file", false);
+}
+
+/// A page that answers with a dialog, or by leaving, has received them.
+Task<Receipt> receipt_from(Action& action, DocumentPtr document, const std::vector<std::string>& paths) {
+  runtime::AwaitReceipt asking;
+  for (const fs::path path : paths) asking.names.push_back(path.filename().string());
+  try {
+    co_return co_await action.ask(document, asking);
+  } catch (const Error& error) {
+    if (!has_led_away(error)) throw;
+  }
+  co_return Receipt::received;
+}
+
+Task<Receipt> answer(Action& action, FileChooser chooser, const std::vector<std::string>& paths) {
+  const View& view = action.view;
+  const FramePtr frame = view.scene().frame(chooser.frame);
+  if (chooser.input.empty() || !frame || !frame->document)
+    throw Obstacle(Code::unsupported, "it opens a picker that cannot be answered", false);
+  const DocumentPtr document = frame->document;
+  const std::optional<runtime::FileInput> input = co_await action.ask(document, runtime::ChooserInput());
+  require_fit(paths, chooser.takes_several, input && input->takes_folder);
+  action.begin(nullptr);
+  const Deadline limit = view.guarded(action.progress.for_answer());
+  co_await action.deliver(view.port().answer_chooser(chooser, paths, limit));
+  co_return co_await receipt_from(action, document, paths);
+}
+
+Task<Receipt> drop(Action& action, Handle target, const std::vector<std::string>& paths) {
+  const View& view = action.view;
+  const Place place = view.place_of(target.ref);
+  const runtime::AimAt aiming{place.id, true, true};
+  const runtime::TargetAim aimed = co_await action.ask(place.document, aiming);
+  const Point point = co_await reach_through_frames(action, place.document, aimed.aim, false);
+  co_await action.ask(place.document, runtime::ExpectDrop());
+  action.begin(place.document);
+  view.port().carry_files(view.tab()->id(), paths);
+  const Subscription carrying(&action, [](Action* ended) {
+    const Tab& tab = *ended->view.tab();
+    if (!tab.is_closed && !tab.fault) ended->view.port().take_over_drags(tab.id(), false);
+  });
+  // Many zones put up what takes the drop only when the drag has entered.
+  const std::vector<MouseEvent> over{{MouseEvent::Kind::drag, point}};
+  const std::vector<MouseEvent> dropping{over.front(), over.front(), {MouseEvent::Kind::release, point}};
+  co_await action.mouse(over);
+  co_await action.await_frames(place.document, 2);
+  co_await action.mouse(dropping);
+  co_return co_await receipt_from(action, place.document, paths);
+}
+
+}  // namespace
+
+Task<Handover> upload(Action& action, Handle target, const std::vector<std::string>& paths) {
+  const View& view = action.view;
+  const Place place = view.place_of(target.ref);
+  const runtime::FileInputFor asking{place.id, target.just_found};
+  const std::optional<runtime::FileInput> input = co_await action.ask(place.document, asking);
+  Handover handover;
+  Receipt receipt = Receipt::unknown;
+  if (input) {
+    require_fit(paths, input->multiple, input->takes_folder);
+    handover.node = input->node;
+    action.begin(place.document);
+    const Deadline limit = view.guarded(action.progress.for_answer());
+    co_await action.deliver(view.port().set_files(frame_of(place.document)->id, input->id, paths, limit));
+    receipt = co_await receipt_from(action, place.document, paths);
+  } else {
+    handover.node = co_await point_at(action, target, Pointing());
+    Scene& scene = view.scene();
+    const Deadline soon = action.progress.within(chooser_timeout);
+    for (bool in_time = true; in_time && !scene.has_chooser();) in_time = co_await scene.changed.wait(soon);
+    const auto chooser = scene.take_chooser();
+    handover.was_dropped = !chooser;
+    auto giving = chooser ? answer(action, *chooser, paths) : drop(action, target, paths);
+    receipt = co_await giving;
+  }
+  co_await action.settle();
+  if (receipt == Receipt::missed && handover.was_dropped)
+    throw Obstacle(Code::invalid, "it is no file input, a click opened no file chooser, and it took no drop", false);
+  if (receipt == Receipt::missed) throw Obstacle(Code::mismatch, "the page did not receive the files", false);
+  handover.is_verified = receipt == Receipt::received;
+  co_return handover;
+}
+
+}  // namespace tiller::web

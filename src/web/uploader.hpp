@@ -1,0 +1,10 @@
+// Gives files to an input, a file chooser or a drop zone, and learns whether the page received them.
+#pragma once
+
+#include "web/action.hpp"
+
+namespace tiller::web {
+
+Task<Handover> upload(Action& action, Handle target, const std::vector<std::string>& paths);
+
+}  // namespace tiller::web
