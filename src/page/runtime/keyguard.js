@@ -18,6 +18,8 @@ const FEWEST_CODE_BOXES = 4;
  * @property {HTMLElement} first The field that the driver named.
  * @property {HTMLElement[]} fields Those that have got keys, the current one last.
  * @property {string} name
+ * @property {ParentNode} root
+ * @property {Set<Element>} others The fields that stood beside it, none of which can be its successor.
  * @property {boolean} isArmed
  * @property {boolean} hasBegun
  * @property {boolean} isKeyDown
@@ -30,6 +32,10 @@ let typing = null;
 
 /** @type {(state: Typing) => HTMLElement} */
 const currentField = ({ fields }) => fields[fields.length - 1];
+
+/** @type {(field: HTMLElement, root: ParentNode) => HTMLElement[]} */
+const fieldsLike = ({ localName }, root) =>
+  localName === 'input' || localName === 'textarea' ? [...root.querySelectorAll(localName)] : [];
 
 /** Nothing more can be typed at its caret. @type {(field: Element) => boolean} */
 const isFull = field =>
@@ -101,7 +107,10 @@ export function installKeyGuard() {
 /** Until the action ends. @param {HTMLElement} field */
 export function guardKeys(field) {
   installKeyGuard(); // document.open() removes every listener.
+  const root = /** @type {ParentNode} */ (field.getRootNode());
   typing = {
+    root,
+    others: new Set(fieldsLike(field, root)),
     first: field,
     fields: [field],
     name: nameOf(field, roleOf(field)),
@@ -118,8 +127,24 @@ export function releaseKeys() {
   if (typing) typing.isArmed = false;
 }
 
+/** The page may draw a field again after its last key, and leave the focus elsewhere. @param {Typing} state */
+function followRedrawing(state) {
+  const field = currentField(state);
+  if (field.isConnected || state.fields.length > 1 || !state.name) return;
+  const twins = fieldsLike(field, state.root).filter(
+    each => !state.others.has(each) && nameOf(each, roleOf(each)) === state.name,
+  );
+  if (twins.length !== 1) return;
+  if (isSecret(field)) concealed.add(twins[0]);
+  state.fields = twins;
+}
+
 /** Where the last text for a field went. @type {(field: HTMLElement) => HTMLElement[]} */
-export const fieldsTypedFor = field => (typing?.first === field ? typing.fields : [field]);
+export function fieldsTypedFor(field) {
+  if (typing?.first !== field) return [field];
+  followRedrawing(typing);
+  return typing.fields;
+}
 
 /** Returns whether it came to hold in time. @type {(holds: () => boolean, ms: number) => Promise<boolean>} */
 export async function until(holds, ms) {
