@@ -8,10 +8,13 @@ import { followTimers } from './timers.js';
 import { followTransfers } from './transfers.js';
 import { serveWork } from './work.js';
 
-openChannel();
-serveWork();
-followTimers();
-followNetwork();
-followTransfers();
-followHostCallbacks();
-announceHiddenStructure();
+// A frame that allows no scripts has nothing to follow, and would refuse each listener with an error in the console.
+if (!matchMedia('(scripting: none)')?.matches) {
+  openChannel();
+  serveWork();
+  followTimers();
+  followNetwork();
+  followTransfers();
+  followHostCallbacks();
+  announceHiddenStructure();
+}

@@ -1,4 +1,5 @@
 // Finds where files go, and sees whether the page received them.
+import { delay } from './delay.js';
 import { announceChange } from './fields.js';
 import { idOf } from './ids.js';
 import { until } from './keyguard.js';
@@ -65,7 +66,7 @@ export function expectDrop() {
   /** @param {DragEvent} event */
   const noteDrop = event => {
     const [names, reads] = [namesOf(event.dataTransfer?.files), transfers.reads];
-    setTimeout(() => (own.names = transfers.reads > reads ? names : []));
+    delay().then(() => (own.names = transfers.reads > reads ? names : []));
   };
   addEventListener('drop', noteDrop, { capture: true, signal });
   // The browser would open a file that nothing takes.

@@ -1,4 +1,5 @@
 // Forms that the browser's own validation kept from being sent. Its bubble is no part of the page.
+import { delay } from './delay.js';
 import { encode } from './node.js';
 import { describe } from './tree.js';
 
@@ -17,7 +18,7 @@ function noteSubmitting(event) {
     origin instanceof Element && origin.closest(isEnter ? 'input' : 'button, input[type=submit], input[type=image]');
   if (!control || (event.type === 'keydown' && !isEnter)) return;
   submitted = /** @type {HTMLInputElement} */ (control).form;
-  setTimeout(() => (submitted = null));
+  delay().then(() => (submitted = null));
 }
 
 /** @param {Event} event */

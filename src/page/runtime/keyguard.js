@@ -1,6 +1,7 @@
 // Keys go out together, and the page may move the focus between two of them, or not be done with the first. This guard
 // tests each as it comes. From the first that would go astray it keeps them all from the page, and the driver sends
 // those again when the field is ready.
+import { delay } from './delay.js';
 import { activeElement, isInside, lineOf } from './dom.js';
 import { isBystander, swallow } from './guard.js';
 import { isReacting, pendingWork } from './link.js';
@@ -149,7 +150,7 @@ export function fieldsTypedFor(field) {
 /** Returns whether it came to hold in time. @type {(holds: () => boolean, ms: number) => Promise<boolean>} */
 export async function until(holds, ms) {
   const end = performance.now() + ms;
-  while (!holds() && performance.now() < end) await new Promise(resolve => setTimeout(resolve));
+  while (!holds() && performance.now() < end) await delay();
   return holds();
 }
 

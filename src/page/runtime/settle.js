@@ -1,4 +1,5 @@
 // Waits until the work that an action caused in this document has ended.
+import { delay } from './delay.js';
 import { allRoots } from './dom.js';
 import { guardVerdict } from './guard.js';
 import { releaseKeys } from './keyguard.js';
@@ -34,7 +35,6 @@ let wasLeftPending = false;
 const hops = new MessageChannel();
 /** @type {(() => void)[]} */
 const hopWaiters = [];
-// A frame that allows no scripts would refuse an onmessage handler, with an error in the console.
 hops.port1.addEventListener('message', () => hopWaiters.shift()?.());
 hops.port1.start();
 
@@ -45,13 +45,9 @@ const hop = () =>
     hops.port2.postMessage(0);
   });
 
+const ignore = () => {};
 /** @type {(promise: Promise<unknown>, ms: number) => Promise<void>} */
-const orAfter = (promise, ms) =>
-  new Promise(resolve => {
-    const timer = setTimeout(resolve, ms);
-    const end = () => resolve(clearTimeout(timer));
-    promise.then(end, end);
-  });
+const orAfter = (promise, ms) => Promise.race([promise.then(ignore, ignore), delay(ms)]);
 
 /** Bounded, because a frame that is out of view is not drawn. @param {number} count */
 export async function framesPassed(count) {
@@ -190,7 +186,7 @@ export async function settle({ ms, frames = 0 }) {
   await framesPassed(frames);
   const refresh = nextRefresh();
   if (refresh.leadsOn && refresh.ms > 0 && refresh.ms <= LONGEST_REFRESH)
-    await new Promise(resolve => setTimeout(resolve, Math.min(left(), refresh.ms + REFRESH_MARGIN)));
+    await delay(Math.min(left(), refresh.ms + REFRESH_MARGIN));
 
   /** @type {string[]} */
   let pending;

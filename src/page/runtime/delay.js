@@ -1,0 +1,6 @@
+/**
+ * In a frame that allows no scripts, setTimeout never calls back, and logs an error. A signal's timeout does.
+ * @type {(ms?: number) => Promise<void>}
+ */
+export const delay = (ms = 0) =>
+  new Promise(resolve => AbortSignal.timeout(Math.max(0, Math.ceil(ms))).addEventListener('abort', () => resolve()));
