@@ -25,6 +25,8 @@ TEST_F(Settling, FollowsEachKindOfWork) {
            "const request = new XMLHttpRequest(); request.open('GET', '/data'); request.onload = () => "
            "setTimeout(done, 50); request.send()",
            "const tick = setInterval(() => { clearInterval(tick); done() }, 150)",
+           "let at = 0; const tick = setInterval(() => { b.style.marginLeft = `${at++ >> 1}px`; "
+           "if (at == 20) { clearInterval(tick); done() } }, 13)",
            "let left = 10; const step = () => left-- ? requestAnimationFrame(step) : done(); step()",
            "b.animate({ marginLeft: ['0', '9px'] }, 200).onfinish = done",
            "const pipe = new MessageChannel(); pipe.port1.onmessage = () => setTimeout(done, 50); "

@@ -1,5 +1,5 @@
 // Follows timers and animation frames.
-import { apply, emptyTable, wrap } from './natives.js';
+import { apply, emptyTable, unbound, wrap } from './natives.js';
 import { SMALL_STEP, STEP, asReaction, noteDue, resume, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
@@ -20,6 +20,28 @@ const UNAWAITED = { lineage: null, done() {} };
 /** That of the timer whose callback is running. @type {unknown} */
 let runningDelay;
 
+const FRAME = 16;
+/** For how many ticks an animation may write what it wrote before. */
+const STILL_TICKS = 3;
+const styleWatcher = new MutationObserver(() => {});
+const [observe, takeRecords, disconnect] = /** @type {const} */ (['observe', 'takeRecords', 'disconnect']).map(name =>
+  unbound(MutationObserver.prototype[name]),
+);
+
+/** Older libraries animate with a quick interval. Its ticks are told from a poll's by the styles that they write. */
+function animationByInterval() {
+  let ticksLeft = 0;
+  return {
+    beginTick: () => observe(styleWatcher, document, { __proto__: null, subtree: true, attributeFilter: ['style'] }),
+    /** Returns whether it is still moving something. */
+    endTick() {
+      ticksLeft = takeRecords(styleWatcher).length > 0 ? STILL_TICKS : ticksLeft - 1;
+      disconnect(styleWatcher);
+      return ticksLeft > 0;
+    },
+  };
+}
+
 /**
  * @param {Record<string, (delay: unknown) => Work>} schedulers Functions that take a callback and return an id.
  * @param {string[]} cancellers Functions that take such an id.
@@ -33,16 +55,22 @@ function followFamily(schedulers, cancellers) {
       const delay = args[1];
       if (typeof callback !== 'function') return apply(native, self, args);
       let work = schedulers[name](delay);
+      const isQuick = name === 'setInterval' && typeof delay === 'number' && delay <= LONGEST_REACTION;
+      const animation = isQuick ? animationByInterval() : null;
       /** @type {(this: unknown, ...given: unknown[]) => unknown} */
       args[0] = function (...given) {
-        delete scheduled[id];
         const running = work;
+        const followed = running.lineage && animation;
+        if (followed) followed.beginTick();
+        else delete scheduled[id];
         work = UNAWAITED;
         resume(running);
         runningDelay = delay;
         try {
           return apply(callback, this, given);
         } finally {
+          if (followed?.endTick() && id in scheduled)
+            work = scheduled[id] = startWork('an animation', SMALL_STEP * (delay > FRAME ? delay / FRAME : 1));
           // Only now, because Firefox goes on answering the driver while the callback waits in a dialog.
           running.done();
           runningDelay = undefined;
