@@ -130,6 +130,19 @@ TEST_F(Library, ANumberThatChangesInAFieldIsAMismatch) {
   page.locator("#number").fill("-1.50");
 }
 
+TEST_F(Library, GesturesCarryTheirKeysPointsAndText) {
+  open(R"html(<body style="margin:0"><div id=pad style="width:200px;height:100px"></div><p>Two words</p><input>
+    <script>pad.onmouseup = e => log([e.x, e.y, e.shiftKey].join()); document.onpaste = e => log(e.type)</script>)html");
+  page.locator("#pad").click_with({"Shift"});
+  page.locator("#pad").click_at(10, 20);
+  page.locator("#pad").drag_by(30, -10);
+  page.locator("p").select_text();
+  EXPECT_EQ(page.evaluate<std::string>("`${getSelection()}`"), "Two words");
+  page.locator("input").paste("pasted");
+  EXPECT_EQ(page.locator("input").input_value(), "pasted");
+  EXPECT_EQ(page.evaluate<std::string>("seen.join(' ')"), "100,50,true 10,20,false 130,40,false paste");
+}
+
 TEST_F(Library, AScriptThatFailsLateIsNotRunAgain) {
   open("");
   EXPECT_EQ(failure_of([&] { page.evaluate("log(1); eval('return 1')"); }).code(), "script");
