@@ -51,10 +51,11 @@ class CustomDropdown {
     const runtime::Choices before = co_await choices(wanted);
     option_ = found.option->ref;
     co_await retrying(&CustomDropdown::try_clicking_option, text);
-    // In a list of several that does not mark its choices, a click on one that was chosen takes it back.
-    if (!before.shows_all) co_return;
+    // In a list of several that does not plainly mark its choices, a click on one that was chosen takes it back.
+    if (!before.shows_all && !before.marks_all) co_return;
     const runtime::Choices after = co_await choices(wanted);
-    if (after.is_open && !after.shows_all) co_await retrying(&CustomDropdown::try_clicking_option, text);
+    if (after.is_open && !after.shows_all && !after.marks_all)
+      co_await retrying(&CustomDropdown::try_clicking_option, text);
   }
 
   /// Takes back other choices, closes the list, and sees what the dropdown has come to hold.
@@ -64,12 +65,11 @@ class CustomDropdown {
       const Handle handle{other.ref, true};
       co_await click(handle);
     }
-    if (state.is_open) {
-      co_await press(action_, "Escape", std::nullopt);
-      state = co_await choices(options);
-      // Earlier choices stay in a list that does not mark them, and the reply must say so.
-      if (state.shows_all) entered.value = state.shown;
-    }
+    const bool stayed_open = state.is_open;
+    if (stayed_open) co_await press(action_, "Escape", std::nullopt);
+    if (stayed_open || !state.others.empty()) state = co_await choices(options);
+    // Earlier choices stay in a list that does not mark them, or that has closed, and the reply must say so.
+    if (state.shows_all && (stayed_open || state.is_of_several)) entered.value = state.shown;
     if (state.shows_last_alone) {
       entered.loss = "it takes only one option, and now has";
       entered.value = state.shown;

@@ -9,6 +9,7 @@ namespace {
 
 /// Past the distance at which browsers and libraries take a press for a drag.
 constexpr double drag_threshold = 12;
+constexpr double off_middle = 2;
 constexpr int drag_steps = 6;
 
 Point between(Point from, Point to, double share) {
@@ -17,13 +18,16 @@ Point between(Point from, Point to, double share) {
 
 double distance(Point from, Point to) { return std::hypot(to.x - from.x, to.y - from.y); }
 
-/// Sortable lists swap two items only once the pointer is past the middle of the second.
+/// Sortable lists swap two items only once the pointer is past the middle of the second. To a list that is entered
+/// from the side, the very middle of an item is neither before it nor after it.
 Point past_middle(const runtime::DropTarget& target, Point from) {
   Point to = target.point;
   if (std::abs(to.x - from.x) > std::abs(to.y - from.y)) {
     to.x += std::copysign(std::min(target.width / 5, drag_threshold), to.x - from.x);
+    to.y -= std::min(target.height / 5, off_middle);
   } else {
     to.y += std::copysign(std::min(target.height / 5, drag_threshold), to.y - from.y);
+    to.x -= std::min(target.width / 5, off_middle);
   }
   return to;
 }
@@ -55,6 +59,7 @@ class Carrier {
       target = co_await aim_at_destination(false);
     }
     if (target) co_await move_onto(*target);
+    if (target) co_await action_.ask(source_, runtime::Dwell());
     co_await move_to(at_, 1);
     co_await send(MouseEvent::Kind::release);
   }

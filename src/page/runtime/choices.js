@@ -143,11 +143,25 @@ export function searchBoxOf({ id }) {
 
 /** @type {(dropdown: Element) => import('./node.js').TreeNode[]} */
 function optionsOf(dropdown) {
-  const all = everyNode(currentView('changed').nodes).filter(node => OPTION_ROLES.has(node.role) && node.element);
+  const all = everyNode(currentView('changed').nodes).filter(
+    ({ role, element }) => OPTION_ROLES.has(role) && element && !isInTags(element, dropdown),
+  );
   const lists = listsOf(dropdown);
   const own = all.filter(node => lists.some(list => isInside(node.element, list)));
   return own.length ? own : all.filter(node => node.element && !shownBefore.has(node.element));
 }
+
+/** A style may add words, such as "Press to select", to its name. @type {(option: import('./node.js').TreeNode, tierOf: (text: string) => number) => number} */
+const tierOfOption = ({ name, hint, element }, tierOf) =>
+  Math.min(...[name, hint ?? '', squeeze(element?.textContent ?? '')].map(text => tierOf(text)));
+
+/** @type {(element: Element) => Element} */
+const blockAround = element => lineOf(element).find(each => getComputedStyle(each).display !== 'inline') ?? element;
+
+/** @type {(element: Element) => boolean} */
+const takesSeveral = element => element.getAttribute('aria-multiselectable') === 'true';
+/** Of the list that was last searched, which may since have closed. */
+let isOfSeveral = false;
 
 /** @param {{ id: number, text: string }} target */
 export function findOption({ id, text }) {
@@ -156,9 +170,11 @@ export function findOption({ id, text }) {
   const options = optionsOf(dropdown);
   const named = options.map(node => ({
     element: /** @type {Element} */ (node.element),
-    tier: Math.min(tierOf(node.name), tierOf(node.hint)),
+    tier: tierOfOption(node, tierOf),
   }));
-  const shown = shownValues(dropdown).join(', ');
+  isOfSeveral = lineOf(options[0]?.element ?? null).some(takesSeveral);
+  const tags = shownValues(dropdown);
+  const shown = tags.join(', ');
   const showsAnother = options.some(({ name }) => name === shown && tierOf(name) > DECORATED);
   const twins = bestOf(named.filter(({ tier }) => tier <= DECORATED)).filter(
     ({ element }, _, all) => !all.some(other => other.element !== element && isInside(other.element, element)),
@@ -172,11 +188,18 @@ export function findOption({ id, text }) {
   const drawn = () =>
     elementsShowing(text).filter(
       ({ element }) =>
-        !shownBefore.has(element) && !isInside(element, dropdown) && element.getBoundingClientRect().width > 1,
+        !shownBefore.has(element) &&
+        !isInside(element, dropdown) &&
+        element.getBoundingClientRect().width > 1 &&
+        // A list marks the part of each option that was searched for.
+        tierOf(squeeze(blockAround(element).textContent ?? '')) <= DECORATED,
     );
   const [match] = [named, drawn].flatMap(source =>
     bestOf((Array.isArray(source) ? source : source()).filter(({ tier }) => tier <= DECORATED)),
   );
+  // Some lists leave out what is chosen already, and show it as a tag.
+  const tag = tags.find(each => fold(each) === fold(text) && each !== /** @type {HTMLInputElement} */ (dropdown).value);
+  if (!match && tag) return { option: encode(makeNode('option', tag), 0), isChosen: true, showsAnother, others: [] };
   if (!match)
     return {
       option: null,
@@ -189,16 +212,32 @@ export function findOption({ id, text }) {
     };
   return {
     option: encode(describe(match.element), 0),
-    isChosen: isOneOfSeveralChosen(match.element),
+    isChosen: isOneOfSeveralChosen(match.element, dropdown),
     showsAnother,
     others: [],
   };
 }
 
 /** In a list of single choice, aria-selected may mark only where the keyboard is. @param {Element} option */
-const isOneOfSeveralChosen = option =>
-  option.getAttribute('aria-selected') === 'true' &&
-  lineOf(option).some(each => each.getAttribute('aria-multiselectable') === 'true');
+const isMarked = option => option.getAttribute('aria-selected') === 'true' && lineOf(option).some(takesSeveral);
+
+/** In a list of several, so may a lone mark that the dropdown's own text does not bear out. @type {(option: Element, dropdown: Element) => boolean} */
+const isOneOfSeveralChosen = (option, dropdown) =>
+  isMarked(option) &&
+  (hasWords(fold(shownValues(dropdown).join(', ')), fold(squeeze(option.textContent ?? ''))) ||
+    optionsOf(dropdown).some(({ element }) => element && element !== option && isMarked(element)));
+
+/** The tags in a dropdown's own box may have the roles of a list too. @type {(element: Element, dropdown: Element) => boolean} */
+function isInTags(element, dropdown) {
+  const list = element.closest('[role=listbox]');
+  if (!list || list === dropdown || !dropdown.contains(list) || takesSeveral(list)) return false;
+  const holders = lineOf(list).filter(each => each !== dropdown && dropdown.contains(each));
+  return (
+    holders.every(each => !/absolute|fixed/.test(getComputedStyle(each).position)) &&
+    !list.querySelector('[role=option]:not([aria-selected=true])') &&
+    dropdown.querySelectorAll('[role=listbox]').length > 1
+  );
+}
 
 /** The texts that a dropdown shows as its value: its own, or the tags in the box around it. @param {Element} dropdown */
 function shownValues(dropdown) {
@@ -212,7 +251,8 @@ function shownValues(dropdown) {
   for (const walker = document.createTreeWalker(box, NodeFilter.SHOW_TEXT); walker.nextNode();) {
     const { parentElement, nodeValue } = walker.currentNode;
     const list = parentElement?.closest('[role=listbox]');
-    if (parentElement && isVisible(parentElement) && (!list || list === dropdown || !box.contains(list)))
+    const isSeen = parentElement && !parentElement.closest('select') && isVisible(parentElement);
+    if (isSeen && (!list || list === dropdown || !box.contains(list) || isInTags(list, dropdown)))
       texts.push(squeeze(nodeValue ?? ''));
   }
   const tags = texts.filter(text => /[\p{L}\d]/u.test(text));
@@ -225,15 +265,19 @@ export function choicesOf({ id, texts }) {
   const shown = shownValues(dropdown).join(', ');
   const shows = texts.map(text => hasWords(fold(shown), fold(text)));
   const isOpen = dropdown.getAttribute('aria-expanded') === 'true' && roleOf(dropdown) !== 'listbox';
-  const isWanted = (/** @type {string} */ name) => texts.some(text => matcherFor(text)(name) <= DECORATED);
-  const others = (isOpen || roleOf(dropdown) === 'listbox' ? optionsOf(dropdown) : []).filter(
-    ({ element, name, hint }) => element && isOneOfSeveralChosen(element) && !isWanted(name) && !isWanted(hint ?? ''),
+  const options = isOpen || roleOf(dropdown) === 'listbox' ? optionsOf(dropdown) : [];
+  const marked = options.filter(({ element }) => element && isMarked(element));
+  const marks = texts.map(matcherFor).map(tierOf => marked.filter(option => tierOfOption(option, tierOf) <= DECORATED));
+  const others = marked.filter(
+    option => !marks.flat().includes(option) && option.element && isOneOfSeveralChosen(option.element, dropdown),
   );
   return {
     isOpen,
     shown,
     isGone: false,
+    isOfSeveral,
     showsAll: shows.every(Boolean),
+    marksAll: marks.every(found => found.length > 0),
     // "+2" or "3 selected" may stand for the rest.
     showsLastAlone:
       texts.length > 1 && shows.indexOf(true) === texts.length - 1 && !/\+ ?\d|\d (more|sel)/i.test(shown),

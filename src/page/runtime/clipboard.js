@@ -1,18 +1,22 @@
 // Selecting, copying and pasting. The system's clipboard is shared by all of a browser's contexts, and is the user's
 // own, so these give the page the events and leave that alone.
-import { activeElement, childrenOf, squeeze } from './dom.js';
-import { surfaceOf } from './editors.js';
+import { activeElement, childrenOf, queryAll, squeeze } from './dom.js';
+import { editedText, surfaceOf } from './editors.js';
 import { transferOf } from './files.js';
 import { elementOf } from './ids.js';
+import { until } from './keyguard.js';
 import { transfers } from './link.js';
 import { Failure } from './obstacle.js';
 import { bringIntoView, requireUsable } from './point.js';
+import { isEditingHost } from './roles.js';
 import { beginAction } from './settle.js';
 import { isSecret } from './states.js';
 import { describe } from './tree.js';
 import { targetOf } from './view.js';
 import { hidesContent } from './visibility.js';
 import { encodeTarget } from './within.js';
+
+const LATE_PASTE = 200;
 
 /** @type {(element: unknown) => element is HTMLInputElement | HTMLTextAreaElement} */
 const holdsPlainText = element => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
@@ -30,7 +34,7 @@ function clipboardEvent(type, fill) {
 }
 
 /** At the focus. What the page does not take is the driver's to insert. @type {import('runtime').Methods['paste']} */
-export function paste({ text, files }) {
+export async function paste({ text, files }) {
   const element = activeElement() ?? document.body;
   const node = encodeTarget(describe(element));
   const reads = transfers.reads;
@@ -38,7 +42,14 @@ export function paste({ text, files }) {
     if (text) data.setData('text/plain', text);
     transferOf(files, data);
   });
+  const before = isEditingHost(element) ? editedText(element) : null;
+  const watcher = new MutationObserver(() => {});
+  watcher.observe(document, { subtree: true, childList: true });
   const isPrevented = !element.dispatchEvent(event);
+  // An editor may put up a hidden box to catch the browser's own paste, and insert the text a moment later.
+  const mayBeTaken = before !== null && !isPrevented && watcher.takeRecords().length > 0;
+  watcher.disconnect();
+  if (text && mayBeTaken) return { node, isTaken: await until(() => editedText(element) !== before, LATE_PASTE) };
   if (!text) return { node, isTaken: transfers.reads > reads };
   if (isPrevented || !holdsPlainText(element) || !surfaceOf(element)) return { node, isTaken: isPrevented };
   // What the browser would do. A terminal has taken the text already, and knows to pass over this.
@@ -93,7 +104,9 @@ function positionIn(texts, offset, isEnd) {
 export function selectText(target) {
   const { element, node } = targetOf(target);
   requireUsable(element, true);
-  if (surfaceOf(element)) throw new Failure('unsupported', 'this editor keeps a selection of its own; use its keys');
+  const isDrawn = queryAll('textarea, .native-edit-context').some(proxy => surfaceOf(proxy)?.contains(element));
+  if (isDrawn || surfaceOf(element))
+    throw new Failure('unsupported', 'this editor keeps a selection of its own; use its keys');
   const texts = shownTextsIn(element);
   const [start, end] = placeIn(
     holdsPlainText(element) ? element.value : texts.map(text => text.data).join(''),

@@ -70,3 +70,13 @@ export function drawnText(surface) {
     .sort((upper, lower) => upper.top - lower.top);
   return withoutFillers(lines.map(({ text }) => text).join('\n')).trimEnd();
 }
+
+/** Whether an editor may have lines that it has not drawn. @type {(field: Element) => boolean} */
+export function isPartlyDrawn(field) {
+  const surface = isTerminal(field) ? null : surfaceOf(field);
+  if (!surface) return field.matches('.cm-content:has(> .cm-gap)');
+  const { top, bottom } = surface.getBoundingClientRect();
+  const isScrolled = [...surface.children].some(part => part.scrollTop > 0);
+  const boxes = [...surface.querySelectorAll(KNOWN_LINES)].map(line => line.getBoundingClientRect());
+  return isScrolled || boxes.some(box => box.top < top - 1 || box.bottom > bottom);
+}

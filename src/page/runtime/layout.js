@@ -26,3 +26,17 @@ export function laidOut(run) {
   );
   return lines.join('\n').replace(/^\n+|^ (?=\S.*$)|\n+$/g, '');
 }
+
+const LEAST_GAP = 3;
+
+/** What keeps an inline element's digits from running into those before it: 10 cubed is not 103. @type {(element: Element, style: CSSStyleDeclaration) => string} */
+export function jointBefore(element, style) {
+  const { previousSibling: before, firstChild } = element;
+  const meetsDigit = before && /^[-−]?\d/.test(firstChild?.nodeValue ?? '') && /\d$/.test(before.textContent ?? '');
+  if (!meetsDigit) return '';
+  if (style.verticalAlign === 'super') return '^';
+  const other = before instanceof Element ? getComputedStyle(before) : null;
+  const sides = [style.marginLeft, style.paddingLeft, other?.marginRight, other?.paddingRight];
+  const gap = sides.reduce((sum, side) => sum + (parseFloat(side ?? '') || 0), 0);
+  return gap >= LEAST_GAP || style.verticalAlign === 'sub' ? ' ' : '';
+}

@@ -31,7 +31,16 @@ import { Failure } from './obstacle.js';
 import { aimAt, aimAtDropTarget } from './point.js';
 import { scopesOf } from './recorded.js';
 import { aimWheel, scroll } from './scroll.js';
-import { beginAction, endAction, framesPassed, holdPress, settle, untilChange, watchActivity } from './settle.js';
+import {
+  beginAction,
+  endAction,
+  framesPassed,
+  holdPress,
+  settle,
+  untilChange,
+  watchActivity,
+  dwell,
+} from './settle.js';
 import { pageText } from './text.js';
 import { isInView, read, readChanges } from './view.js';
 
@@ -55,6 +64,7 @@ const METHODS = {
   countKeys,
   countRootChildren,
   endAction,
+  dwell,
   expectDrop,
   fieldOutcome,
   fileInputFor,

@@ -2,6 +2,7 @@
 import { childrenOf, queryAll, squeeze } from './dom.js';
 import { editedText } from './editors.js';
 import { elementOf } from './ids.js';
+import { jointBefore } from './layout.js';
 import { isSecret, rawValueOf } from './states.js';
 import { drawsNoLetters, flowsInline, hidesContent, isUnseen, isVisible } from './visibility.js';
 
@@ -67,10 +68,14 @@ function contentOf(element) {
 
 /** @type {(list: Element) => string} */
 function listOf(list) {
-  let number = list instanceof HTMLOListElement ? list.start : 0;
+  const step = list.matches('[reversed]') ? -1 : 1;
+  const first = step < 0 && !list.hasAttribute('start') ? list.childElementCount : null;
+  let number = list instanceof HTMLOListElement ? (first ?? list.start) : 0;
   const items = childrenOf(list).flatMap(child => {
     const parts = child instanceof Element ? blocksOf(markdownOf(child)) : [];
-    const bullet = list instanceof HTMLOListElement && parts.length ? `${number++}. ` : '- ';
+    if (child instanceof HTMLLIElement && child.hasAttribute('value')) number = child.value;
+    const bullet = list instanceof HTMLOListElement ? `${number}. ` : '- ';
+    if (parts.length) number += step;
     const text = parts
       .reduce((all, part) => `${all}${/^(-|\d+\.) /.test(part) ? '\n' : '\n\n'}${part}`, '')
       .trimStart();
@@ -168,7 +173,10 @@ function markdownOf(element, isRoot) {
         .replace(/^(?=[^])/gm, '> '),
     );
   const markdown = inlineOf(element) ?? contentOf(element);
-  return flowsInline(style) ? markdown : block(markdown);
+  if (!flowsInline(style)) return block(markdown);
+  const isStruck = style.textDecorationLine.includes('line-through') && !element.matches('del, s');
+  const joint = jointBefore(element, style) || (style.display.startsWith('inline-') && /^\d/.test(markdown) ? ' ' : '');
+  return joint + (isStruck ? wrapped(markdown, words => `~~${words}~~`) : markdown);
 }
 
 /** What the page marks as its main content, if that is a fair share of its words. */

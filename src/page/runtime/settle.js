@@ -16,6 +16,7 @@ const SCROLL_ECHO = 50;
 const LONGEST_PRESS = 150;
 /** As for a timer. */
 const LONGEST_REFRESH = 1000;
+const DWELL = 70;
 const REFRESH_MARGIN = 200;
 /** A longer timer mostly dismisses what the action has shown, and is told of only when it has shown nothing. */
 const NEAR_TIMER = 2500;
@@ -227,4 +228,11 @@ export async function untilChange({ ms }) {
   mutationListeners.delete(listener);
   // A page that never stops changing must not be asked again faster than it can draw.
   await framesPassed(1);
+}
+
+/** Over a drop target. A list may look at the pointer only on a timer, and not at all while its items move. */
+export async function dwell() {
+  await delay(DWELL);
+  const moving = runningAnimations().filter(mayChangeThePage);
+  await orAfter(Promise.allSettled(moving.map(animation => animation.finished)), LONGEST_ANIMATION);
 }

@@ -1,6 +1,6 @@
 // Where what the markup says and what a person sees differ, the snapshot follows the eye.
 import { elementAt, isInside, lineOf, parentOf } from './dom.js';
-import { PLAINLY_VISIBLE, isPutAway } from './visibility.js';
+import { PLAINLY_VISIBLE, isPutAway, isUnseen } from './visibility.js';
 
 const TAKES_THE_FOCUS = ':is(a[href], button, input, select, textarea, [tabindex]):not([tabindex="-1"])';
 
@@ -15,6 +15,8 @@ const viewportBox = () => new DOMRect(0, 0, innerWidth, innerHeight);
 export const hidesText = (element, style, clips) =>
   (clips && (element.clientWidth <= 1 || element.clientHeight <= 1)) ||
   isPutAway(style) ||
+  style.contentVisibility === 'hidden' ||
+  (style.transform !== 'none' && isUnseen(element, style) && style.opacity !== '0') ||
   (style.opacity === '0' && element.getBoundingClientRect().top < innerHeight);
 
 /** Words for screen readers that are all that says what the picture beside them means. @type {(element: Element) => boolean} */
@@ -66,7 +68,7 @@ export function isWithheld(element, style) {
   if (!isInert && element.getAttribute('aria-hidden') !== 'true') return false;
   const hasControl = element.querySelector(TAKES_THE_FOCUS) !== null;
   if (hasControl && parentOf(element) === document.body && (isInert || style.position === 'static')) return false;
-  if (isInert) return true;
+  if (isInert && (hasControl || element.matches(TAKES_THE_FOCUS))) return true;
   // An icon font draws a word as a picture, and an editor's gutter only numbers its lines.
   const hasWords =
     /[\p{L}\p{N}]/u.test(element.textContent ?? '') &&

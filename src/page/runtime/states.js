@@ -1,6 +1,6 @@
 // States and values. They come from the DOM: Chromium's accessibility tree rounds long numbers.
 import { lineOf, squeeze } from './dom.js';
-import { drawnText, editedText, hasEditContext, isTerminal, surfaceOf } from './editors.js';
+import { drawnText, editedText, hasEditContext, isPartlyDrawn, isTerminal, surfaceOf } from './editors.js';
 import { TOGGLE_ROLES, isEditingHost, setOf } from './roles.js';
 
 const MASK = '***';
@@ -110,6 +110,7 @@ export function statesOf(element, role) {
   if (role !== 'link' && role !== 'button') {
     if (element.hasAttribute('required') || has('aria-required')) states.push('required');
     if (isReadOnly(element)) states.push('readonly');
+    if (role === 'textbox' && isPartlyDrawn(element)) states.push('partly-shown');
     if (isInvalid(element)) states.push('invalid');
   }
   if (has('aria-busy')) states.push('busy');

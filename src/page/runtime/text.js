@@ -3,7 +3,7 @@ import { childrenOf, lineOf } from './dom.js';
 import { wordsIn } from './content.js';
 import { fallbackOf } from './drawn.js';
 import { forgetStyleSheets, generatedText } from './generated.js';
-import { holdLayout, laidOut } from './layout.js';
+import { holdLayout, jointBefore, laidOut } from './layout.js';
 import { isEditingHost, roleOf, setOf } from './roles.js';
 import { valueOf } from './states.js';
 import { drawsNoLetters, flowsInline, hidesContent, isUnseen } from './visibility.js';
@@ -49,7 +49,7 @@ function gather(element, into, isSubject) {
         ? ''
         : ' '
       : '\n';
-  add(gap);
+  add(gap || (isSubject ? '' : jointBefore(element, style)));
   if (!isSubject && takesTyping(element)) {
     into.inFields += `${valueOf(element, roleOf(element)) ?? ''}\n`;
   } else if (element.matches('input, textarea, select')) {

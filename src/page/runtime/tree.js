@@ -6,7 +6,7 @@ import { fallbackOf, imageOf } from './drawn.js';
 import { isTerminal, surfaceOf } from './editors.js';
 import { forgetStyleSheets, generatedText, selectorOfGenerators } from './generated.js';
 import { idOf } from './ids.js';
-import { holdLayout } from './layout.js';
+import { holdLayout, jointBefore } from './layout.js';
 import { forgetLabels, labelsOf } from './names.js';
 import { makeNode } from './node.js';
 import { retireRecycled } from './recycling.js';
@@ -206,6 +206,8 @@ function readElement(entry, deep, sources) {
     if (DIALOG_ROLES.has(role)) dialogs.add(entry);
     return [entry.node];
   }
+  const joint = style.display === 'inline' && showsText ? jointBefore(element, style) : '';
+  if (joint) pieces = [joint, ...pieces];
   if (flowsInline(style) && !tag.includes('-'))
     return style.display === 'inline' || !pieces.length ? pieces : [' ', ...pieces, ' '];
   if (isCard(element, content(), wasCard)) return [(entry.node = makeNode('item', '', element, content()))];

@@ -26,7 +26,12 @@ export const isFadedOut = (element, style) =>
 /** Whether nothing inside the element can be seen. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
 export function hidesContent(element, style) {
   if (style.display === 'contents') return false;
-  if (!element.checkVisibility() || isFadedOut(element, style) || element.getAttribute('hidden') === 'until-found')
+  if (
+    !element.checkVisibility() ||
+    isFadedOut(element, style) ||
+    style.contentVisibility === 'hidden' ||
+    element.getAttribute('hidden') === 'until-found'
+  )
     return true;
   return clipsContent(element, style) && hasNoRoom(element);
 }
