@@ -1,6 +1,7 @@
 // `tiller doctor`: what was found, and how to mend what was not.
 #include "cli/commands.hpp"
 #include "io/process.hpp"
+#include "language/schema.hpp"
 #include "platform/launcher.hpp"
 
 namespace tiller::cli {
@@ -51,6 +52,24 @@ Task<bool> examine_browser(const Invocation& invocation, Diagnosis& diagnosis) {
   co_return true;
 }
 
+Task<bool> examine_model(const Invocation& invocation, Diagnosis& diagnosis) {
+  llm::Model& model = invocation.workspace.model;
+  if (!model.is_wanted()) {
+    diagnosis.add("model", true,
+                  "none, so only literal and cached steps run; set OPENAI_API_KEY or TILLER_MODEL for others");
+    co_return true;
+  }
+  const llm::Prompt prompt{.system = R"(Answer in JSON, with "ok" true.)",
+                           .messages = {{false, "Are you there?"}},
+                           .schema = language::strict_object({{"ok", language::any_flag()}}),
+                           .max_tokens = 200};
+  llm::Usage usage;
+  const Deadline deadline = invocation.deadline();
+  const auto failure = co_await io::failure_of(model.complete(prompt, usage, deadline));
+  diagnosis.add("model", !failure, failure ? failure->what() : model.name() + " answers");
+  co_return !failure;
+}
+
 }  // namespace
 
 Task<int> doctor(const Invocation& invocation) {
@@ -58,13 +77,7 @@ Task<int> doctor(const Invocation& invocation) {
   Diagnosis diagnosis;
   diagnosis.add("tiller", true, TILLER_VERSION ", with its state in " + workspace.settings.home.string());
   const bool has_browser = co_await examine_browser(invocation, diagnosis);
-  const std::string model = workspace.model.name();
-  const bool has_model = !model.starts_with("none");
-  const bool is_well = has_model || !workspace.model.is_wanted();
-  diagnosis.add("model", is_well,
-                has_model ? model + " (not called)"
-                : is_well ? "none, so only literal and cached steps run; set OPENAI_API_KEY or TILLER_MODEL for others"
-                          : model);
+  const bool is_well = co_await examine_model(invocation, diagnosis);
   diagnosis.show(invocation.prints_json);
   co_return (has_browser && is_well) ? passed : unavailable;
 }

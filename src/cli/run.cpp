@@ -106,6 +106,7 @@ class Run {
       steps.push_back(wire::Report{{.error = outcome.error}, kind, "", outcome.value}.to_json());
     for (std::size_t index = first; index < steps.size(); ++index)
       steps[index].update({{"step", sentence}, {"resolved_by", name_of(outcome.source)}});
+    if (outcome.is_verified) steps.back()["verified"] = *outcome.is_verified;
     error_ = outcome.error;
     value_ = outcome.value;
   }

@@ -49,6 +49,8 @@ class Transfer {
     // They agree when the encoded path is signed and the plain one is sent, which matters for a model's ":0".
     if (url && !request_.aws_signature.empty() && curl_version_info(CURLVERSION_NOW)->version_num < 0x080E00) {
       set(CURLOPT_REQUEST_TARGET, text::replace_all(url->path, "%3A", ":").c_str());
+      // An ARN's slash cannot be sent plain, so it is signed encoded twice.
+      set(CURLOPT_URL, text::replace_all(request_.url, "%2F", "%252F").c_str());
     }
     server_ = url ? url->origin() : request_.url;
   }

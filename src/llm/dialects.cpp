@@ -62,7 +62,7 @@ Json encode_openai(const Endpoint& endpoint, const Prompt& prompt) {
 std::optional<Completion> decode_openai(const Json& body) {
   const Json& choice = first_of(member(body, "choices"));
   const Json& message = member(choice, "message");
-  if (!message.is_object()) return std::nullopt;
+  if (!message.is_object() || member(choice, "finish_reason") == "error") return std::nullopt;
   const Json& usage = member(body, "usage");
   const Json& cached = member(usage, "prompt_tokens_details");
   const std::string reason = string_member(choice, "finish_reason");
@@ -125,6 +125,8 @@ Json encode_anthropic(const Endpoint& endpoint, const Prompt& prompt) {
 
 End end_by_stop_reason(const std::string& reason) {
   if (reason == "refusal" || reason == "content_filtered" || reason == "guardrail_intervened") return End::refused;
+  // A malformed answer is sent back, like any other.
+  if (reason == "schema_enforcement_failed" || reason == "malformed_model_output") return End::complete;
   return reason == "end_turn" || reason == "stop_sequence" ? End::complete : End::truncated;
 }
 
@@ -174,7 +176,7 @@ std::optional<Completion> decode_gemini(const Json& body) {
   return completion;
 }
 
-Json encode_bedrock(const Prompt& prompt) {
+Json encode_bedrock(const Endpoint& endpoint, const Prompt& prompt) {
   Json messages = Json::array();
   for (const Message& message : prompt.messages) {
     Json content = Json::array({{{"text", message.text}}});
@@ -182,9 +184,14 @@ Json encode_bedrock(const Prompt& prompt) {
       content.push_back({{"image", {{"format", "png"}, {"source", {{"bytes", message.image_base64}}}}}});
     messages.push_back({{"role", role_of(message)}, {"content", content}});
   }
-  return {{"system", Json::array({{{"text", system_with_schema(prompt)}}})},
-          {"messages", messages},
-          {"inferenceConfig", {{"maxTokens", 2 * prompt.max_tokens}}}};
+  Json body = {{"system", Json::array({{{"text", system_with_schema(prompt)}}})},
+               {"messages", messages},
+               {"inferenceConfig",
+                {{"maxTokens", prompt.max_tokens + (endpoint.wants_plain_request ? 0 : reasoning_allowance)}}}};
+  const Json schema = {{"jsonSchema", {{"name", "answer"}, {"schema", io::to_text(prompt.schema)}}}};
+  if (!endpoint.wants_plain_request)
+    body["outputConfig"]["textFormat"] = {{"type", "json_schema"}, {"structure", schema}};
+  return body;
 }
 
 std::optional<Completion> decode_bedrock(const Json& body) {
@@ -206,7 +213,7 @@ Json encode_prompt(const Endpoint& endpoint, const Prompt& prompt) {
     case Dialect::ollama: return encode_ollama(endpoint, prompt);
     case Dialect::anthropic: return encode_anthropic(endpoint, prompt);
     case Dialect::gemini: return encode_gemini(prompt);
-    case Dialect::bedrock: return encode_bedrock(prompt);
+    case Dialect::bedrock: return encode_bedrock(endpoint, prompt);
     default: return encode_openai(endpoint, prompt);
   }
 }

@@ -81,11 +81,13 @@ std::string without_suffix(std::string url, std::initializer_list<std::string_vi
   return url;
 }
 
-void address_azure(Endpoint& endpoint, const Settings& settings, const std::string& base, const std::string& key) {
+/// The portal's "Target URI" names another API of the same resource.
+void address_azure(Endpoint& endpoint, const Settings& settings, const std::string& base, const std::string& query,
+                   const std::string& key) {
   const std::string version = first_set(
       settings, endpoint.provider == "azure_foundry" ? "AZURE_FOUNDRY_API_VERSION" : "AZURE_OPENAI_API_VERSION");
-  const std::string root = without_suffix(base, {"/v1", "/openai"});
-  endpoint.request.url = text::contains(base, "/chat/completions") ? base
+  const std::string root = without_suffix(base, {"/responses", "/v1", "/openai"});
+  endpoint.request.url = base.ends_with("/chat/completions") ? base + query
                          : version.empty()
                              ? root + "/openai/v1/chat/completions"
                              : fmt::format("{}/openai/deployments/{}/chat/completions?api-version={}", root,
@@ -93,8 +95,23 @@ void address_azure(Endpoint& endpoint, const Settings& settings, const std::stri
   endpoint.request.headers.emplace_back("api-key", key);
 }
 
+/// As OpenAI's own clients do, the path goes after the base as it is given. A bare host gets /v1.
+void address_compatible(Endpoint& endpoint, const std::string& base, const std::string& query) {
+  std::string root = without_suffix(base, {"/chat/completions"});
+  const std::string path = io::parse_url(root).value_or(io::Url()).path;
+  const bool is_whole = root != base || text::contains(path, "/v1");
+  if (!is_whole && path.size() <= 1) root += "/v1";
+  if (!is_whole && path.size() > 1) endpoint.second_url = root + "/v1/chat/completions" + query;
+  endpoint.request.url = root + "/chat/completions" + query;
+  endpoint.models_url = root + "/models" + query;
+}
+
 void address_bedrock(Endpoint& endpoint, const Settings& settings, const std::string& base, const std::string& key) {
   const std::string region = first_set(settings, "AWS_REGION_NAME AWS_REGION AWS_DEFAULT_REGION", "us-east-1");
+  // A "us." profile exists only in North America.
+  if (endpoint.model == provider_named("aws_anthropic").default_model && !region.starts_with("us-") &&
+      !region.starts_with("ca-"))
+    endpoint.model.replace(0, 2, region.starts_with("eu-") ? "eu" : "global");
   const std::string root = base.empty() ? fmt::format("https://bedrock-runtime.{}.amazonaws.com", region) : base;
   endpoint.request.url = fmt::format("{}/model/{}/converse", root, io::percent_encode(endpoint.model));
 
@@ -108,26 +125,32 @@ void address_bedrock(Endpoint& endpoint, const Settings& settings, const std::st
     endpoint.request.headers.emplace_back("x-amz-security-token", token);
 }
 
-void address(Endpoint& endpoint, const Settings& settings, const std::string& base, const std::string& key) {
+void address(Endpoint& endpoint, const Settings& settings, const std::string& given, const std::string& key) {
   io::HttpRequest& request = endpoint.request;
-  if (endpoint.provider.starts_with("azure")) return address_azure(endpoint, settings, base, key);
+  const std::size_t mark = std::min(given.find('?'), given.size());
+  const std::string base = without_suffix(given.substr(0, mark), {"/"});
+  const std::string query = given.substr(mark);
+  if (endpoint.provider.starts_with("azure")) return address_azure(endpoint, settings, base, query, key);
   switch (endpoint.dialect) {
     case Dialect::bedrock: return address_bedrock(endpoint, settings, base, key);
     case Dialect::gemini:
-      request.url = fmt::format("{}/v1beta/models/{}:generateContent", without_suffix(base, {"/v1beta", "/v1"}),
-                                io::percent_encode(endpoint.model));
+      if (endpoint.model.starts_with("models/")) endpoint.model.erase(0, std::string_view("models/").size());
+      endpoint.models_url = without_suffix(base, {"/v1beta", "/v1"}) + "/v1beta/models";
+      request.url =
+          fmt::format("{}/{}:generateContent{}", endpoint.models_url, io::percent_encode(endpoint.model), query);
+      endpoint.models_url += "?pageSize=1000";
       request.headers.emplace_back("x-goog-api-key", key);
       return;
     case Dialect::anthropic:
-      request.url = without_suffix(base, {"/v1"}) + "/v1/messages";
+      request.url = without_suffix(base, {"/v1"}) + "/v1/messages" + query;
+      endpoint.models_url = without_suffix(base, {"/v1"}) + "/v1/models?limit=1000";
       request.headers = {{"x-api-key", key}, {"anthropic-version", "2023-06-01"}};
       return;
-    case Dialect::ollama: request.url = without_suffix(base, {"/api", "/v1"}) + "/api/chat"; break;
-    case Dialect::openai: {
-      const std::string root = without_suffix(base, {"/chat/completions"});
-      const bool has_version = text::contains(io::parse_url(root).value_or(io::Url()).path, "/v1");
-      request.url = root + (has_version ? "" : "/v1") + "/chat/completions";
-    }
+    case Dialect::ollama:
+      request.url = without_suffix(base, {"/api", "/v1"}) + "/api/chat" + query;
+      endpoint.models_url = without_suffix(base, {"/api", "/v1"}) + "/api/tags";
+      break;
+    case Dialect::openai: address_compatible(endpoint, base, query);
   }
   if (!key.empty()) request.headers.emplace_back("authorization", "Bearer " + key);
 }
@@ -159,14 +182,15 @@ std::optional<Endpoint> choose_endpoint(const Settings& settings) {
   if (key.empty() && custom.empty() && !provider.key_variables.empty() && !has_token) {
     refuse(fmt::format("{} needs a key in {}", provider.name, text::replace_all(provider.key_variables, " ", " or ")));
   }
-  endpoint.is_self_hosted =
-      provider.key_variables.empty() || (provider.name == "openai" && !custom.empty() && key.empty());
   address(endpoint, settings, base, key);
   endpoint.request.method = "POST";
   endpoint.request.headers.emplace_back("content-type", "application/json");
   const std::string extra = provider.name == "openai"         ? settings.variable("OPENAI_DEFAULT_HEADERS")
                             : provider.name == "azure_openai" ? settings.variable("AZURE_OPENAI_DEFAULT_HEADERS")
                                                               : "";
+  // A gateway to a hosted model takes its key in a header of its own.
+  endpoint.is_self_hosted =
+      provider.key_variables.empty() || (provider.name == "openai" && !custom.empty() && key.empty() && extra.empty());
   const Json headers = extra.empty() ? Json::object() : io::parse_json(extra, "the variable of default headers");
   for (const auto& [name, value] : headers.items())
     endpoint.request.headers.emplace_back(name, io::to_plain_text(value));

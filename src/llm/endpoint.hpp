@@ -16,8 +16,12 @@ struct Endpoint {
   Dialect dialect = Dialect::openai;
   /// The address, authentication and extra headers; a dialect adds the body.
   io::HttpRequest request;
-  /// Served by llama.cpp, Ollama or the like: likely small, and able to follow any schema while sampling.
+  std::string second_url;  ///< Tried after a 404, for a base that was given without its /v1.
+  std::string models_url;  ///< Where the provider lists its models, if it does.
+  /// Served by llama.cpp, Ollama or the like, which can follow any schema while sampling.
   bool is_self_hosted = false;
+  /// Bedrock refuses a schema, and a long allowance, for some of its models.
+  bool wants_plain_request = false;
 
   [[nodiscard]] std::string name() const { return provider + "/" + model; }
 };

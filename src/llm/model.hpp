@@ -19,8 +19,8 @@ class Model {
   /// Whether the user has asked for one, rightly or not.
   [[nodiscard]] bool is_wanted() const { return endpoint_ || setup_error_; }
   [[nodiscard]] bool is_self_hosted() const { return endpoint_ && endpoint_->is_self_hosted; }
-  /// Self-hosted, and of at most three billion parameters by its name, as "qwen2.5:1.5b" is.
-  [[nodiscard]] bool is_tiny() const;
+  /// By the setting; or else if it is self-hosted and small by its name, as "qwen2.5:1.5b" is.
+  [[nodiscard]] bool needs_assistance() const;
   /// "provider/name", "none", or what is wrong with the set-up.
   [[nodiscard]] std::string name() const;
 
@@ -29,11 +29,15 @@ class Model {
 
  private:
   Task<io::HttpResponse> send_with_retries(const io::HttpRequest& request, const Deadline& deadline);
+  Task<io::HttpResponse> send(const Prompt& prompt, const Deadline& deadline);
+  /// Unavailable when no later call would fare better.
+  Task<Error> diagnose(const io::HttpResponse& response, const Deadline& deadline);
 
   io::HttpClient& http_;
   std::optional<Endpoint> endpoint_;
   std::optional<Error> setup_error_;
   Millis timeout_;
+  std::string assistance_;
 };
 
 }  // namespace tiller::llm

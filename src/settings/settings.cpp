@@ -37,6 +37,7 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"llm.model", "", "The model's name at that endpoint"},
     {"llm.apiKey", "", "The key for that endpoint"},
     {"llm.timeout", "--llm-timeout", "How long a model call may take, in milliseconds (90000)"},
+    {"llm.assist", "--llm-assist", "Give the help that small models need: auto, on or off"},
     {"model.evaluate", "--model-evaluate", "Let the model run scripts in pages", true},
     {"frozen", "--frozen", "Fail where the replay cache has no answer, rather than ask the model", true},
     {"log.level", "--log-level", "Log on standard error: off (the default), error, warning, info or debug"},
@@ -187,6 +188,7 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("llm.model", settings.llm_model);
   sources.read("llm.apiKey", settings.llm_api_key);
   sources.read("llm.timeout", settings.llm_timeout_ms, an_hour);
+  sources.read_choice("llm.assist", settings.llm_assist, {"auto", "on", "off"});
   sources.read("model.evaluate", settings.model_may_evaluate);
   sources.read("frozen", settings.frozen);
   sources.read_choice("log.level", settings.log_level, {"off", "error", "warning", "info", "debug"});

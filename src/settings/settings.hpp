@@ -57,6 +57,7 @@ struct Settings {
   std::string llm_endpoint;
   std::string llm_model;
   std::string llm_api_key;
+  std::string llm_assist = "auto";
   int llm_timeout_ms = 90'000;
   bool model_may_evaluate = false;
   bool frozen = false;

@@ -199,8 +199,15 @@ class Runner {
       Attempt attempt(workspace_, options_, results_.folder_of(id_), folder_for(suite.file.string(), "before all"),
                       suite, Json::object());
       co_await attempt.finish(prepare_steps(attempt, suite, preparation, deadline), preparation.record, deadline);
-      grant_extra_try(attempt, extra_tries);
+      if (!grant_extra_try(attempt, extra_tries)) require_means(attempt);
     }
+  }
+
+  /// A browser or a model that cannot be had is no fault of the application's. With no model set up, a step that needs
+  /// one is a fault of its test.
+  void require_means(const Attempt& attempt) const {
+    if (attempt.unavailable && (attempt.unavailable->code() != Code::model || workspace_.model.is_wanted()))
+      throw Error(*attempt.unavailable);
   }
 
   /// A grid's node may go at any time, through no fault of the test, which then gets another try on another node.
@@ -245,8 +252,7 @@ class Runner {
                       preparation.values);
       co_await attempt.finish(test_steps(attempt, job, preparation, record, deadline), record, deadline);
       if (grant_extra_try(attempt, extra_tries)) continue;
-      // Without a browser no other test can pass either.
-      if (attempt.unavailable && attempt.unavailable->code() != Code::model) throw Error(*attempt.unavailable);
+      require_means(attempt);
       record.status = attempt.has_failed ? "failed" : tries > extra_tries + 1 ? "flaky" : "passed";
     }
     if (record.status == "passed") record.error = record.evidence = record.screenshot = "";

@@ -1,5 +1,7 @@
 import json
 import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -129,3 +131,29 @@ def test_data_keeps_its_spelling_and_a_null_is_an_error(run, wiki):
     assert "<html" in run("report", "-o", "-").lower()
     Path("a.test.md").write_text(start + typing % "note")
     assert "${data.note} is null" in run("test", status=1, TILLER_BASE_URL=wiki)
+
+
+class RetiredModel(BaseHTTPRequestHandler):
+    def answer(self, status, body):
+        self.rfile.read(int(self.headers.get("content-length", 0)))
+        self.send_response(status)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def do_POST(self):
+        self.answer(410, b"{}")
+
+    def do_GET(self):
+        self.answer(200, b'{"data": [{"id": "new"}]}')
+
+
+def test_a_model_that_cannot_be_had_ends_a_run_at_once(run):
+    Path("a.test.md").write_text("".join(f"## Test {n}\n\n- Go to /login\n- Buy something nice\n\n" for n in (1, 2)))
+    with ThreadingHTTPServer(("127.0.0.1", 0), RetiredModel) as server:
+        threading.Thread(target=server.serve_forever).start()
+        gone = {"TILLER_MODEL": "openai/old", "TILLER_LLM_ENDPOINT": f"http://127.0.0.1:{server.server_port}"}
+        try:
+            said = [run(*command, status=3, **gone) for command in (["test"], ["run", "Buy it"], ["doctor"])]
+        finally:
+            server.shutdown()
+    assert all("one that it serves: new" in each and "FAIL  a.test" not in each for each in said)

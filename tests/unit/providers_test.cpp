@@ -162,5 +162,81 @@ TEST(Endpoint, ComesFromTheLeastSetUp) {
   EXPECT_THROW(chosen({{"TILLER_MODEL", "github"}, {"GITHUB_TOKEN", "k"}}), Error);
 }
 
+TEST(Endpoint, KeepsABaseAsItIsGiven) {
+  const auto url_for = [](const char* model, const std::string& base) {
+    return choose_endpoint(Settings::load({{"model", model}, {"llm.endpoint", "http://box" + base}}, {}, {}))
+        .value_or(Endpoint())
+        .request.url;
+  };
+  EXPECT_EQ(url_for("openai/m", "/api/paas/v4"), "http://box/api/paas/v4/chat/completions");
+  EXPECT_EQ(url_for("openai/m", "/v4/chat/completions"), "http://box/v4/chat/completions");
+  EXPECT_EQ(url_for("openai/m", "/v1?api-version=x"), "http://box/v1/chat/completions?api-version=x");
+  EXPECT_EQ(url_for("azure/m", "/openai/responses?api-version=x"), "http://box/openai/v1/chat/completions");
+  EXPECT_EQ(url_for("azure/m", "/openai/v1/responses"), "http://box/openai/v1/chat/completions");
+  EXPECT_EQ(url_for("google/models/m", ""), "http://box/v1beta/models/m:generateContent");
+}
+
+TEST(Endpoint, FollowsTheRegionAndKnowsAGateway) {
+  const auto chosen = [](const Variables& variables) {
+    return choose_endpoint(Settings::load({}, variables, {})).value_or(Endpoint());
+  };
+  EXPECT_THAT(chosen({{"TILLER_MODEL", "bedrock"}, {"AWS_SECRET_KEY", "k"}, {"AWS_REGION", "eu-west-1"}}).model,
+              StartsWith("eu.anthropic."));
+  EXPECT_TRUE(chosen({{"TILLER_LLM_ENDPOINT", "http://box"}}).is_self_hosted);
+  EXPECT_FALSE(
+      chosen({{"TILLER_LLM_ENDPOINT", "http://box"}, {"OPENAI_DEFAULT_HEADERS", R"({"api-key":"k"})"}}).is_self_hosted);
+}
+
+class Faults : public ::testing::Test {
+ protected:
+  /// The answer, or the error, marked "unavailable" if it is.
+  std::string ask(const char* name, const std::string& base = "") {
+    Model model(Settings::load({{"model", name}, {"llm.endpoint", server.url() + base}, {"llm.apiKey", "KEY"}}, {}, {}),
+                http_);
+    Usage usage;
+    try {
+      return io::block_on(loop_, model.complete({.messages = {{false, "question"}}}, usage, Deadline(loop_)));
+    } catch (const Error& error) {
+      return (error.is_unavailable() ? "unavailable " : "") + error.describe();
+    }
+  }
+
+  testing::Site server;
+
+ private:
+  io::Loop loop_;
+  io::HttpClient http_{loop_};
+};
+
+TEST_F(Faults, AModelThatIsGoneIsToldFromABadRequest) {
+  server.respond("/v1/models", {R"({"data":[{"id":"new-1"},{"id":"new-2"}]})"});
+  server.respond("*", {R"({"error":{"message":"you passed old-1 or new-1"}})", 400});
+  EXPECT_THAT(ask("deepseek/old-1"), ::testing::AllOf(StartsWith("unavailable"), HasSubstr("serves: new-1, new-2")));
+  EXPECT_THAT(ask("deepseek/new-1"), StartsWith("model:"));
+  EXPECT_THAT(ask("google/any"), StartsWith("unavailable"));
+  server.respond("*", {R"({"error":{"code":"insufficient_quota"}})", 429});
+  EXPECT_THAT(ask("openai/new-1"), StartsWith("unavailable"));
+}
+
+TEST_F(Faults, ABaseThatLacksItsVersionStillWorks) {
+  server.respond("/api/v1/chat/completions", {text::replace_all(chat_reply, "END", "stop")});
+  EXPECT_EQ(ask("openai/m", "/api"), "hi");
+}
+
+TEST_F(Faults, AnErrorInsideAChoiceIsNamed) {
+  server.respond("*",
+                 {R"({"choices":[{"message":{},"finish_reason":"error","error":{"code":403,"message":"upstream"}}]})"});
+  EXPECT_THAT(ask("openrouter/a/m"), HasSubstr("403: upstream"));
+}
+
+TEST_F(Faults, BedrockIsAskedAgainWithoutASchema) {
+  server.route("*", [](const Request& request) {
+    if (text::contains(request.body, "outputConfig")) return Response{"{}", 400};
+    return Response{text::replace_all(wires.back().reply, "END", "end_turn")};
+  });
+  EXPECT_EQ(ask("aws_meta/arn:aws:bedrock:a/b"), "hi");
+  EXPECT_THAT(server.requests().back().target, HasSubstr("a%2Fb/converse"));
+}
+
 }  // namespace
 }  // namespace tiller::llm
