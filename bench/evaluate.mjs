@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // Measures do, check and get: with no model, with the model that the TILLER_* variables name, and on replay.
-// Usage: evaluate.mjs [--miniwob DIR] [--half report|tune] [--only REGEX]. docs/evaluation.md gives the method.
+// Usage: evaluate.mjs [--miniwob DIR] [--tasks sample|tune|all] [--seeds N] [--only REGEX] [--modes LIST].
+// docs/evaluation.md gives the method.
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -13,7 +14,8 @@ const { values: options } = parseArgs({
   options: {
     tiller: { type: 'string', default: 'build/tiller' },
     miniwob: { type: 'string' },
-    half: { type: 'string', default: 'report' },
+    tasks: { type: 'string', default: 'sample' },
+    seeds: { type: 'string', default: '1' },
     only: { type: 'string', default: '' },
     home: { type: 'string' },
     modes: { type: 'string', default: 'no model,model,replay,replay after changes' },
@@ -21,12 +23,14 @@ const { values: options } = parseArgs({
 });
 const CALL_LIMIT = 30 * 60_000;
 const home = path.resolve(options.home ?? fs.mkdtempSync(path.join(os.tmpdir(), 'tiller-evaluation-')));
-const suite = options.miniwob ? await miniwobCases(options.miniwob, options.half) : await ownCases();
+const suite = options.miniwob
+  ? await miniwobCases(options.miniwob, options.tasks, Number(options.seeds))
+  : await ownCases();
 const cases = suite.cases.filter(({ name }) => new RegExp(options.only).test(name));
 
 /** @typedef {import('./evaluation/own-cases.mjs').Case} Case */
 
-/** @type {(client: McpClient, each: Case, changed: boolean) => Promise<{ right: boolean, claimed: boolean, calls: number, tokens: number, ms: number, said: string }>} */
+/** @type {(client: McpClient, each: Case, changed: boolean) => Promise<{ right: boolean, claimed: boolean, verified: boolean, calls: number, tokens: number, ms: number, said: string }>} */
 async function attempt(client, each, changed) {
   /** @type {(op: object) => Promise<string>} */
   const act = op => client.call('act', { ops: [op] });
@@ -46,8 +50,18 @@ async function attempt(client, each, changed) {
   const ms = performance.now() - began;
   const right = await each.judge({ reply, evaluate, changed });
   const claimed = reply !== null && reply.result !== 'failure' && reply.value !== null;
-  const { total } = JSON.parse(await client.call('stop_driver', { save_cache: !changed }, CALL_LIMIT)).token_usage;
-  return { right, claimed, calls: total.calls, tokens: total.total_tokens, ms, said };
+  const { total } = JSON.parse(
+    await client.call('stop_driver', { save_cache: !changed && options.modes.includes('replay') }, CALL_LIMIT),
+  ).token_usage;
+  return {
+    right,
+    claimed,
+    verified: reply?.verified === true,
+    calls: total.calls,
+    tokens: total.total_tokens,
+    ms,
+    said,
+  };
 }
 
 /** @type {Record<string, object>} */
@@ -87,6 +101,7 @@ for (const mode of options.modes.split(',')) {
       cases: own.length,
       right: own.filter(({ right }) => right).length,
       'false passes': own.filter(({ right, claimed }) => claimed && !right).length,
+      'of those, verified': own.filter(({ right, verified }) => verified && !right).length,
       'calls a case': mean('calls'),
       'tokens a case': mean('tokens'),
       'ms a case': mean('ms'),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "language/grammar.hpp"
+#include "language/schema.hpp"
 #include "language/sentences.hpp"
 #include "llm/dialects.hpp"
 

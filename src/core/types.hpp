@@ -67,8 +67,9 @@ struct Route {
 
 namespace tiller {
 
-/// Later changes are measured from the last reading that was `seen` whole. An `unseen` one is the driver's own.
-enum class Reading : std::uint8_t { seen, searched, unseen };
+/// Later changes are measured from the last reading that was `seen` whole. An `unseen` one is the driver's own,
+/// and so are two that list other nodes: the texts that are `struck` through, and the `looks` of what is in view.
+enum class Reading : std::uint8_t { seen, searched, unseen, struck, looks };
 
 struct ReadRequest {
   Ref under = 0;

@@ -10,10 +10,11 @@ namespace tiller::language {
 namespace {
 
 /// What matches at this moment, with no waiting.
-Task<Matches> matches_now(driver::Driver& driver, const core::Locator& target, const Deadline& deadline) {
+Task<Matches> matches_now(driver::Driver& driver, const core::Locator& target, const Deadline& deadline,
+                          FindOptions options = {}) {
   const core::PagePtr page = co_await driver.page(deadline);
   core::Progress progress = driver.reading_progress(deadline);
-  co_return co_await page->find(target, FindOptions(), progress);
+  co_return co_await page->find(target, options, progress);
 }
 
 }  // namespace
@@ -114,25 +115,39 @@ Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey&
                                  (conditions != nullptr && conditions->front().as<condition::Count>() != nullptr);
   // A name that should be absent, or is yet to come, is exact as it stands.
   if (is_about_presence && target->query()->matching != core::Matching::described) co_return true;
+  // A sentence that has needed the model before is not waited for again.
+  const Deadline limit =
+      deadline.within(cache_.find(key) ? Millis(0) : operation.timeout.value_or(driver_.options().timeout));
+  const FindOptions options{.includes_hidden = operation.is<command::UploadFile>()};
+  core::Command own = operation;
+  Matches matches;
+  for (const core::Locator* each : own.targets()) {
+    for (;;) {
+      matches = co_await matches_now(driver_, *each, deadline, options);
+      if (is_about_presence) co_return matches.doubt.empty();
+      if (matches.count > 0 || limit.has_passed()) break;
+      co_await await_change(limit);
+    }
+    if (matches.count != 1) co_return false;
+  }
+  if (!operation.is<command::SendKeys>()) co_return true;
   const core::PagePtr page = co_await driver_.page(deadline);
   core::Progress progress = driver_.reading_progress(deadline);
-  const FindOptions options{.includes_hidden = operation.is<command::UploadFile>()};
-  const Matches matches = co_await page->find(*target, options, progress);
-  const bool is_understood = matches.doubt.empty();
-  if (is_about_presence) co_return is_understood;
-  if (matches.count != 1 || !operation.is<command::SendKeys>()) co_return matches.count == 1;
   const ElementState field = co_await page->inspect(matches.first.front().node.ref, progress);
   co_return !field.is_read_only;
 }
 
-Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline) {
+Task<bool> Agent::perform_as_written(const std::string& sentence, Outcome& outcome, const Deadline& deadline) {
   if (const auto statement = statement_in(sentence)) {
     co_await judge(*statement, false, outcome, deadline);
     if (outcome.value != true) throw Error(Code::mismatch, outcome.explanation);
     outcome.value = nullptr;
-    co_return;
+    co_return true;
   }
-  if (const auto request = request_in(sentence)) co_return co_await look_up(*request, false, outcome, deadline);
+  if (const auto request = request_in(sentence)) {
+    co_await look_up(*request, false, outcome, deadline);
+    co_return true;
+  }
 
   auto operations = parse_step(sentence);
   if (!operations && !model_.is_wanted() && !cache_.find(key_for("do", sentence))) {
@@ -151,30 +166,46 @@ Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, co
   }
   if (operations && !options_.hints.empty())
     operations->front() = co_await aim_by_hint(operations->front(), sentence, options_.hints, driver_, deadline);
-  bool is_literal = operations.has_value();
-  if (operations) is_literal = co_await applies(operations->front(), key_for("do", sentence), deadline);
-  if (!is_literal) co_return co_await meet_goal(sentence, outcome, deadline);
+  if (!operations) co_return false;
   for (const core::Command& operation : *operations) {
+    // A check that fails is no goal for a model to meet.
+    const bool is_action = operation.conditions() == nullptr;
+    bool is_literal = !is_action && &operation != operations->data();
+    if (!is_literal) is_literal = co_await applies(operation, key_for("do", sentence), deadline);
+    if (!is_literal) co_return false;
     const bool succeeded = co_await run(operation, outcome, deadline);
     const wire::Report& result = outcome.steps.back();
+    const bool was_misread = !succeeded && result.delivery == core::Delivery::no &&
+                             result.error->code() == Code::invalid && operation.is<command::SendKeys>();
+    if (was_misread && (model_.is_wanted() || cache_.find(key_for("do", sentence)))) co_return false;
     if (!succeeded) throw Error(*result.error);
     outcome.value = result.value;
     outcome.explanation += (outcome.explanation.empty() ? "" : "; ") + result.line;
   }
+  co_return true;
+}
+
+Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline) {
+  const bool is_done = co_await perform_as_written(sentence, outcome, deadline);
+  if (!is_done) co_await meet_goal(sentence, outcome, deadline);
 }
 
 Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const Deadline& deadline) {
   const text::Strings sentences = split_sentences(goal);
   if (sentences.empty()) throw Error(Code::invalid, "the goal is empty");
   for (auto sentence = sentences.begin(); sentence != sentences.end(); ++sentence) {
-    if (statement_in(*sentence) || parse_step(*sentence) || (!model_.is_wanted() && click_named_by(*sentence)) ||
-        (request_in(*sentence) && parse_lookup(*request_in(*sentence)))) {
-      co_await perform_sentence(*sentence, outcome, deadline);
-      continue;
-    }
-    // Sentences that need the model go to it together, since one may explain the next.
-    const auto end =
-        std::find_if(sentence, sentences.end(), [](const std::string& each) { return statement_in(each).has_value(); });
+    const auto is_lookup = [](const std::string& each) { return request_in(each) && parse_lookup(*request_in(each)); };
+    const bool parses = statement_in(*sentence) || parse_step(*sentence) || is_lookup(*sentence) ||
+                        (!model_.is_wanted() && click_named_by(*sentence));
+    bool is_done = false;
+    if (parses) is_done = co_await perform_as_written(*sentence, outcome, deadline);
+    if (is_done) continue;
+    // The sentences that follow go to the model too, since one may explain the next. Version 1 of the cache has an
+    // entry for a single sentence that parses.
+    const bool stands_alone = parses && cache_.find(key_for("do", *sentence));
+    const auto end = std::find_if(std::next(sentence), sentences.end(), [&](const std::string& each) {
+      return stands_alone || statement_in(each) || (parses && request_in(each));
+    });
     co_await meet_goal(text::join(text::Strings(sentence, end), ". "), outcome, deadline);
     sentence = std::prev(end);
   }
@@ -185,6 +216,8 @@ Task<Outcome> Agent::conclude(Task<> work, Outcome& outcome, const Deadline& dea
   deadline.throw_if_cancelled();
   const Secrets& secrets = driver_.secrets();
   if (failure) outcome.error = failure->reworded(secrets.redact(failure->what()));
+  if (outcome.is_verified) outcome.is_verified = *outcome.is_verified && !failure;
+  if (outcome.is_verified == false) outcome.explanation += " (unverified: the page did not confirm it)";
   outcome.explanation = outcome.error ? outcome.error->describe() : secrets.redact(outcome.explanation);
   secrets.redact_all(outcome.value);
   co_return std::move(outcome);

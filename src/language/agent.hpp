@@ -21,6 +21,8 @@ struct Outcome {
   std::string changes;
   Json value;                  ///< For a check, whether it holds.
   std::optional<Error> error;  ///< A check that is false is no error; one that cannot be judged is.
+  /// For a goal that was no literal step: whether the page's own answer confirmed it.
+  std::optional<bool> is_verified;
 };
 
 struct AgentOptions {
@@ -32,9 +34,6 @@ struct AgentOptions {
 
 class Agent {
  public:
-  static constexpr int max_model_calls = 12;
-  static constexpr std::int64_t max_tokens = 200'000;
-
   Agent(driver::Driver& driver, llm::Model& model, store::ReplayCache cache, AgentOptions options)
       : driver_(driver), model_(model), cache_(std::move(cache)), options_(std::move(options)) {}
 
@@ -58,24 +57,31 @@ class Agent {
   std::function<void(const std::string&)> on_progress;
 
  private:
-  struct GoalRun;
+  class GoalRun;
 
   Task<> perform_sentences(const std::string& goal, Outcome& outcome, const Deadline& deadline);
   Task<> perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline);
+  /// Returns false when the sentence, or the rest of it, is for the cache or the model.
+  Task<bool> perform_as_written(const std::string& sentence, Outcome& outcome, const Deadline& deadline);
   /// Whether a sentence that parses should run as it is, rather than go to the cache or the model.
   Task<bool> applies(const core::Command& operation, const store::CacheKey& key, const Deadline& deadline);
   Task<bool> run(const core::Command& operation, Outcome& outcome, const Deadline& deadline);
 
-  // goals.cpp
   Task<> meet_goal(const std::string& goal, Outcome& outcome, const Deadline& deadline);
-  Task<bool> replay(const Json& entry, GoalRun& goal_run, const Deadline& deadline);
-  Task<bool> carry_out(const Plan& plan, GoalRun& goal_run, const Deadline& deadline);
-  Task<Snapshot> observe(const Deadline& deadline);
+
+  // observing.cpp
+  Task<PageView> observe(const Deadline& deadline, bool with_looks = false);
+  /// Gives the last view, when `holds` says so or an operation's time is up.
+  Task<PageView> observe_until(const std::function<bool(const PageView&)>& holds, const Deadline& deadline);
+  Task<> await_change(const Deadline& limit);
+  Task<std::string> picture_for_model(bool is_background, const Deadline& deadline);
 
   // questions.cpp
   Task<> judge(const std::string& statement, bool with_vision, Outcome& outcome, const Deadline& deadline);
   Task<> look_up(const std::string& request, bool with_vision, Outcome& outcome, const Deadline& deadline);
   Task<> answer_question(const store::CacheKey& key, bool with_vision, Outcome& outcome, const Deadline& deadline);
+  Task<std::optional<Answer>> recall_answer(const Json& entry, std::string& miss, const Deadline& deadline);
+  Task<Answer> ask(Question& question, const Deadline& deadline);
 
   /// Asks, and passes the answer to `accept`. One that it throws out is sent back with the reason, once.
   Task<> consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/matching.hpp"
 #include "wire/render.hpp"
 
 namespace tiller::language {
@@ -11,124 +12,158 @@ namespace {
 
 constexpr std::size_t neighbours = 3;
 
-bool is_among(std::string_view words, const std::string& word) { return text::contains(words, " " + word + " "); }
+/// How far a line stands out from those around it. The hundredth row of a table says little that the first did not.
+std::vector<double> novelty(const wire::Lines& lines) {
+  std::vector<double> scores;
+  double run = 0;
+  for (std::size_t index = 0; index < lines.size(); ++index) {
+    const bool is_like_the_last =
+        index > 0 && lines[index].role == lines[index - 1].role && lines[index].depth == lines[index - 1].depth;
+    run = is_like_the_last ? run + 1 : 0;
+    scores.push_back(1 / (1 + run / 4));
+  }
+  return scores;
+}
 
 /// Rare words count for more, and a line shares in its neighbours' score.
 std::vector<double> relevance(const wire::Lines& lines, std::string_view topic) {
   text::Strings spaced;
   for (const auto& line : lines) spaced.push_back(" " + text::join(text::words(line.text), " ") + " ");
   std::vector<double> own(lines.size());
-  for (const auto& word : content_words(topic)) {
+  for (const auto& word : text::words(topic)) {
     const std::string stem =
         word.size() > 4 && !text::is_digit(word[0]) ? " " + word.substr(0, word.size() - 1) : " " + word + " ";
     const auto has_it = [&](const std::string& line) { return text::contains(line, stem); };
-    const double weight = std::log(1 + static_cast<double>(lines.size()) /
-                                           static_cast<double>(1 + std::ranges::count_if(spaced, has_it)));
+    const double weight = std::log(static_cast<double>(1 + lines.size()) /
+                                   static_cast<double>(1 + std::ranges::count_if(spaced, has_it)));
     for (std::size_t index = 0; index < lines.size(); ++index) own[index] += has_it(spaced[index]) ? weight : 0;
   }
-  std::vector<double> scores = own;
+  std::vector<double> scores = novelty(lines);
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    for (std::size_t other = index - std::min(index, neighbours);
-         other < std::min(lines.size(), index + neighbours + 1); ++other) {
-      scores[index] = std::max(scores[index], 0.4 * own[other]);
-    }
-    const std::string& role = lines[index].role;
-    const bool is_structure = role == "heading" || role == "textbox" || role == "searchbox" || role == "button" ||
-                              role == "combobox" || role == "alert" || role == "alertdialog" ||
-                              (index > 0 && lines[index - 1].role == "table");
-    scores[index] += is_structure ? 1 : 0;
+    double best = own[index];
+    const std::size_t end = std::min(lines.size(), index + neighbours + 1);
+    for (std::size_t other = index - std::min(index, neighbours); other < end; ++other)
+      best = std::max(best, 0.4 * own[other]);
+    scores[index] += best;
   }
   return scores;
 }
 
-}  // namespace
-
-text::Strings content_words(std::string_view text) {
-  constexpr std::string_view filler =
-      " a an the of to in on at for with and or is are was be it its this that from by as into page shows show shown "
-      "has have there ";
-  auto words = text::words(text);
-  std::erase_if(words, [&](const std::string& word) { return is_among(filler, word); });
-  return words;
-}
-
-bool mentions(std::string_view text, std::string_view part) {
-  const std::string words = text::join(text::words(part), " ");
-  return !words.empty() && is_among(" " + text::join(text::words(text), " ") + " ", words);
-}
-
-bool has_form_of(std::string_view text, const std::string& word) {
-  return std::ranges::any_of(text::words(text), [&](const std::string& other) {
-    const auto& [shorter, longer] =
-        std::minmax(word, other, [](const auto& a, const auto& b) { return a.size() < b.size(); });
-    return longer.starts_with(shorter) &&
-           (longer == shorter || (shorter.size() > 2 && !text::is_digit(shorter[0]) &&
-                                  is_among(" s es d ed ing ping ting ", longer.substr(shorter.size()))));
-  });
-}
-
-bool refers_to(std::string_view step, std::string_view name) {
-  static const std::vector<text::Strings> synonyms{{"log in", "login", "sign in"},
-                                                   {"log out", "logout", "sign out"},
-                                                   {"register", "sign up"},
-                                                   {"check out", "checkout"},
-                                                   {"remove", "delete", "discard", "trash"},
-                                                   {"download", "export"},
-                                                   {"search", "find"},
-                                                   {"close", "dismiss"}};
-  const auto has_any = [](std::string_view text, const text::Strings& phrases) {
-    return std::ranges::any_of(phrases, [&](const auto& phrase) { return mentions(text, phrase); });
-  };
-  return mentions(step, name) ||
-         std::ranges::any_of(synonyms,
-                             [&](const auto& alike) { return has_any(step, alike) && has_any(name, alike); }) ||
-         std::ranges::any_of(content_words(name),
-                             [&](const auto& word) { return word.size() > 3 && has_form_of(step, word); });
-}
-
-bool is_about_the_whole_page(std::string_view step) {
-  constexpr std::string_view signs =
-      " no not none never without nothing empty only all every each any both first second third fourth fifth last top "
-      "bottom before after above below"
-      " more less fewer most least than many number count sum average sorted order ordered same different if unless "
-      "other others except t ";
-  return std::ranges::any_of(text::words(step), [&](const std::string& word) {
-    const bool is_ordinal = text::is_digit(word[0]) && (word.ends_with("st") || word.ends_with("nd") ||
-                                                        word.ends_with("rd") || word.ends_with("th"));
-    return is_among(signs, word) || is_ordinal || (word.size() > 5 && word.ends_with("est") && word != "request") ||
-           word == "best";
-  });
-}
-
-wire::Lines narrow(const wire::Lines& lines, std::string_view topic, std::size_t max_tokens) {
-  if (wire::estimate_tokens(wire::to_text(lines)) <= max_tokens) return lines;
+std::vector<bool> lines_that_fit(const wire::Lines& lines, std::string_view topic, std::size_t max_tokens) {
+  const bool fits = wire::estimate_tokens(wire::to_text(lines)) <= max_tokens;
+  std::vector<bool> wanted(lines.size(), fits);
+  if (fits) return wanted;
   const auto scores = relevance(lines, topic);
   std::vector<std::size_t> order(lines.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t index) { return scores[index]; });
-  std::vector<bool> wanted(lines.size());
   std::size_t tokens = 0;
   for (const std::size_t index : order) {
     tokens += wire::estimate_tokens(lines[index].text);
     if (tokens > max_tokens) break;
     wanted[index] = true;
   }
-  wire::Lines kept = wire::with_ancestors(lines, std::move(wanted));
-  kept.push_back({0, fmt::format("… {} of {} lines are left out", lines.size() - kept.size(), lines.size())});
-  return kept;
+  wanted[0] = true;
+  // Backwards, so that each line that is kept keeps the one that holds it.
+  int depth = 0;
+  for (std::size_t index = lines.size(); index-- > 0;) {
+    if (lines[index].depth < depth) wanted[index] = true;
+    if (wanted[index]) depth = lines[index].depth;
+  }
+  return wanted;
 }
 
-std::string present(const Snapshot& page, const wire::Lines& lines) {
-  const std::string content = wire::page_line(page) + "\n" + wire::to_text(lines);
-  return fmt::format("<page>\n{}\n</page>", text::replace_all(content, "</", "<\\/"));
+bool is_ascii_letter(char letter) { return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z'); }
+
+wire::Lines lines_of(const Snapshot& page, bool with_refs, const wire::Lines& extra) {
+  wire::Lines lines = wire::to_lines(page.nodes, {.unfolds = true, .shows_refs = with_refs});
+  lines.insert(lines.begin(), {0, wire::page_line(page), "page"});
+  lines.insert(lines.end(), extra.begin(), extra.end());
+  return lines;
 }
 
-wire::Lines plain_lines(const Snapshot& page) {
-  return wire::to_lines(page.nodes, {.unfolds = true, .shows_refs = false});
+}  // namespace
+
+PageView::PageView(Snapshot page, const Nodes& struck, Nodes looks)
+    : page_(std::make_shared<const Snapshot>(std::move(page))), looks_(std::move(looks)) {
+  for_each_node(struck, [&](const Node& node) {
+    if (node.role != "deletion") return;
+    const std::string place = node.hint.empty() ? "" : " in " + wire::quote(node.hint);
+    extra_.push_back({0, fmt::format("struck through: {}{}", wire::quote(node.name), place), node.role});
+  });
+  if (!looks_.empty())
+    extra_.push_back({0, "looks, in pixels of the viewport; a box is left,top,width,height:", "looks"});
+  for (const wire::Line& line : wire::to_lines(looks_)) extra_.push_back({line.depth + 1, line.text, "looks"});
+  lines_ = lines_of(*page_, false, extra_);
 }
 
-std::string fingerprint(const Snapshot& page) {
-  return text::fingerprint(page.title + "\n" + wire::to_text(plain_lines(page)));
+wire::Lines PageView::lines_with_refs() const { return lines_of(*page_, true, extra_); }
+
+std::string PageView::words_of(std::size_t line) const { return unescaped(lines_.at(line).text); }
+
+bool PageView::has(Ref ref) const {
+  bool is_listed = false;
+  for (const Nodes* nodes : {&page_->nodes, &looks_})
+    for_each_node(*nodes, [&](const Node& node) { is_listed |= node.ref == ref; });
+  return is_listed;
+}
+
+std::string PageView::fingerprint() const {
+  // Version 1 of the cache has only the first half, which leaves out what is struck through.
+  return text::fingerprint(page_->title + "\n" +
+                           wire::to_text({lines_.begin() + 1, lines_.end() - std::ssize(extra_)})) +
+         text::fingerprint(wire::to_text(extra_));
+}
+
+bool PageView::has_fingerprint(const std::string& stored) const {
+  const std::string own = fingerprint();
+  return stored == own || stored == own.substr(0, own.size() / 2);
+}
+
+Excerpt excerpt_of(const wire::Lines& lines, std::string_view topic, std::size_t max_tokens, bool is_numbered) {
+  const std::vector<bool> wanted = lines_that_fit(lines, topic, max_tokens);
+  Excerpt excerpt;
+  std::size_t gap = 0;
+  for (std::size_t index = 0; index <= lines.size(); ++index) {
+    if (index < lines.size() && !wanted[index]) {
+      ++gap;
+      continue;
+    }
+    if (gap > 0) excerpt.text += fmt::format("… {} left out\n", text::counted(std::exchange(gap, 0), "line"));
+    if (index == lines.size()) break;
+    excerpt.lines.push_back(index);
+    if (is_numbered) excerpt.text += fmt::format("{}: ", index);
+    excerpt.text.append(static_cast<std::size_t>(lines[index].depth), ' ').append(lines[index].text).append("\n");
+  }
+  excerpt.is_narrowed = excerpt.lines.size() < lines.size();
+  excerpt.text = fmt::format("<page>\n{}</page>", text::replace_all(excerpt.text, "</", "<\\/"));
+  return excerpt;
+}
+
+std::string unescaped(std::string_view line) {
+  std::string result;
+  for (std::size_t at = 0; at < line.size(); ++at) {
+    const bool escapes = line[at] == '\\' && at + 1 < line.size();
+    if (escapes) ++at;
+    result += escapes && line[at] == 'n' ? '\n' : line[at];
+  }
+  return result;
+}
+
+std::optional<std::size_t> place_of_quotation(std::string_view words, std::string_view quotation) {
+  if (quotation.empty()) return std::nullopt;
+  for (std::size_t at = 0; (at = core::find_shown(words, quotation, at)) != std::string_view::npos; ++at) {
+    const std::size_t end = at + quotation.size();
+    const bool cuts_a_word = (at > 0 && is_ascii_letter(words[at - 1]) && is_ascii_letter(words[at])) ||
+                             (end < words.size() && is_ascii_letter(words[end - 1]) && is_ascii_letter(words[end]));
+    if (!cuts_a_word) return at;
+  }
+  return std::nullopt;
+}
+
+bool mentions(std::string_view text, std::string_view part) {
+  const std::string words = text::join(text::words(part), " ");
+  return !words.empty() && text::contains(" " + text::join(text::words(text), " ") + " ", " " + words + " ");
 }
 
 }  // namespace tiller::language

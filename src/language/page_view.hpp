@@ -1,31 +1,52 @@
 // A page as a model reads it, and as the replay cache remembers it.
 #pragma once
 
+#include <memory>
+
 #include "io/text.hpp"
 #include "wire/lines.hpp"
 
 namespace tiller::language {
 
-/// The lines that bear most on `topic`, in the page's order and within the budget. What is left out is counted.
-wire::Lines narrow(const wire::Lines& lines, std::string_view topic, std::size_t max_tokens);
+/// A page at one moment.
+class PageView {
+ public:
+  PageView() : PageView(Snapshot()) {}
+  /// `struck` and `looks` are the page's readings of those names.
+  explicit PageView(Snapshot page, const Nodes& struck = {}, Nodes looks = {});
 
-/// Marked off as data, in a way that the page's own text cannot end.
-std::string present(const Snapshot& page, const wire::Lines& lines);
+  [[nodiscard]] const Snapshot& page() const { return *page_; }
+  /// The title and address, the content without refs and with nothing folded, then what is struck through, and
+  /// the looks.
+  [[nodiscard]] const wire::Lines& lines() const { return lines_; }
+  [[nodiscard]] wire::Lines lines_with_refs() const;
+  /// As the page has it, without escapes.
+  [[nodiscard]] std::string words_of(std::size_t line) const;
+  [[nodiscard]] bool has(Ref ref) const;
+  /// The same for two pages that read the same.
+  [[nodiscard]] std::string fingerprint() const;
+  [[nodiscard]] bool has_fingerprint(const std::string& stored) const;
 
-/// Without refs, and with nothing folded.
-wire::Lines plain_lines(const Snapshot& page);
-/// The same for two pages that read the same.
-std::string fingerprint(const Snapshot& page);
+ private:
+  std::shared_ptr<const Snapshot> page_;  // The lines point into it.
+  wire::Lines lines_;
+  wire::Lines extra_;
+  Nodes looks_;
+};
 
-/// Whether a step depends on order, number, comparison or absence, so that any change to a page may change its answer.
-bool is_about_the_whole_page(std::string_view step);
-/// The words of a text, less those that say nothing about its subject.
-text::Strings content_words(std::string_view text);
+struct Excerpt {
+  std::string text;  ///< Marked off as data, in a way that the page's own text cannot end.
+  std::vector<std::size_t> lines;
+  bool is_narrowed = false;
+};
+
+/// The lines that bear most on `topic`, in the page's order and within the budget. Each gap is counted.
+Excerpt excerpt_of(const wire::Lines& lines, std::string_view topic, std::size_t max_tokens, bool is_numbered);
+
+std::string unescaped(std::string_view line);
+/// Where a line has a quotation: not as a part of a longer number or word.
+std::optional<std::size_t> place_of_quotation(std::string_view words, std::string_view quotation);
 /// Whether `text` has the words of `part`, in a row, in any letter case.
 bool mentions(std::string_view text, std::string_view part);
-/// Whether `text` has the word, or its plural or another tense.
-bool has_form_of(std::string_view text, const std::string& word);
-/// Whether a step has a telling word of a name, or a common synonym of it.
-bool refers_to(std::string_view step, std::string_view name);
 
 }  // namespace tiller::language

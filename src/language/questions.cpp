@@ -1,7 +1,6 @@
 // Checks and gets.
 #include "language/agent.hpp"
 #include "language/grammar.hpp"
-#include "language/page_view.hpp"
 
 namespace tiller::language {
 namespace {
@@ -11,56 +10,82 @@ constexpr int most_looks = 3;
 
 }  // namespace
 
+/// Like any check, it waits for the page to come round. Nothing when the entry does not apply, with why in `miss`.
+Task<std::optional<Answer>> Agent::recall_answer(const Json& entry, std::string& miss, const Deadline& deadline) {
+  std::optional<Answer> found;
+  const std::function<bool(const PageView&)> is_answered = [&](const PageView& view) {
+    try {
+      found = recall(entry, view);
+      return found->value != false || !entry.contains("formula") || entry["kind"] != "check";
+    } catch (const Error& error) {
+      if (error.code() != Code::stale) throw;
+      found.reset();
+      miss = error.what();
+      return false;
+    }
+  };
+  co_await observe_until(is_answered, deadline);
+  co_return found;
+}
+
+/// Asks until the model has been shown all that its answer needs.
+Task<Answer> Agent::ask(Question& question, const Deadline& deadline) {
+  Reply reply;
+  const std::function<void(const Json&)> accept = [&](const Json& given) { reply = read_reply(given, question); };
+  const Policy& policy = question.policy;
+  std::set<Need> met;
+  for (;;) {
+    question.excerpt = excerpt_of(question.view.lines(), question.text,
+                                  met.empty() ? policy.page_tokens : policy.whole_page_tokens, true);
+    if (met.contains(Need::whole_page) && question.excerpt.is_narrowed)
+      throw Error(Code::limit,
+                  "the answer depends on all {} lines of the page, which are more than the model can be shown; use a "
+                  "literal check",
+                  question.view.lines().size());
+    co_await consult(question_prompt(question), accept, true, deadline);
+    if (reply.need == Need::nothing) break;
+    if (!met.insert(reply.need).second)
+      throw Error(Code::model, "the model could not answer from all that the page shows");
+    if (reply.need == Need::looks) question.view = co_await observe(deadline, true);
+  }
+  // The cache knows a page only by its text.
+  if (met.contains(Need::looks) || !question.screenshot.empty()) reply.answer.entry = nullptr;
+  co_return reply.answer;
+}
+
 Task<> Agent::answer_question(const store::CacheKey& key, bool with_vision, Outcome& outcome,
                               const Deadline& deadline) {
   const bool is_check = key.kind == "check";
-  // The cache knows a page only by its text.
   const auto entry = with_vision ? std::nullopt : cache_.find(key);
-  Question question{.text = key.step, .is_small_model = model_.is_self_hosted(), .is_tiny_model = model_.is_tiny()};
-  Answer found;
-  const std::function<void(const Json&)> accept = [&](const Json& answer) {
-    found = (is_check ? read_verdict : read_value)(answer, question);
-  };
-  if (entry || model_.is_wanted()) question.page = co_await driver_.read(0, Reading::unseen, deadline);
-  for (int look = 1;; ++look) {
-    if (const auto recalled = entry ? recall(*entry, question.page) : std::nullopt) {
-      outcome.source = std::max(outcome.source, Source::cache);
-      found = *recalled;
-      break;
-    }
-    const std::string miss = !entry                    ? ""
-                             : entry->contains("line") ? "the page no longer shows " + io::string_member(*entry, "line")
-                                                       : "the page has changed";
+  if (driver_.open_dialog()) co_await driver_.read(0, Reading::unseen, deadline);  // Fails, naming the dialog.
+  std::string miss;
+  std::optional<Answer> found;
+  if (entry) found = co_await recall_answer(*entry, miss, deadline);
+  outcome.source = std::max(outcome.source, found ? Source::cache : Source::model);
+  if (!found) {
     require_unfrozen(miss);
     if (entry && !model_.is_wanted())
       throw Error::unavailable(Code::model, fmt::format("{}, and no model is set up to look again", miss));
-    if (with_vision && model_.is_wanted()) {
-      core::PictureRequest request;
-      request.fits_a_model = request.is_background = true;
-      core::Picture picture = co_await driver_.screenshot(request, deadline);
-      question.screenshot = std::move(picture.base64);
-    }
-    if (is_check && question.is_tiny_model && !with_vision && is_about_the_whole_page(question.text))
-      throw Error(Code::model, "so small a model cannot judge order, number or absence; use a literal check");
-    outcome.source = Source::model;
-    if (is_check) require_model(key.step, true);
-    co_await consult((is_check ? check_prompt : get_prompt)(question), accept, true, deadline);
-    if (!found.value.is_null() && !(is_check && found.value == false)) {
-      if (!with_vision) cache_.put(key, (is_check ? remember_verdict : remember_value)(found, question));
-      break;
-    }
+    require_model(key.step, is_check);
+  }
+  for (int look = 1; !found; ++look) {
+    Question question{key.step, is_check, policy_for(model_)};
+    question.view = co_await observe(deadline);
+    const std::string before = question.view.fingerprint();
+    if (with_vision) question.screenshot = co_await picture_for_model(true, deadline);
+    Answer answer = co_await ask(question, deadline);
+    const bool is_negative = answer.value.is_null() || (is_check && answer.value == false);
     // What was not there may have come while the model was thinking.
-    Snapshot now = co_await driver_.read(0, Reading::unseen, deadline);
-    if (look < most_looks && fingerprint(now) != fingerprint(question.page)) {
-      question.page = std::move(now);
-      continue;
+    if (is_negative && look < most_looks) {
+      const PageView now = co_await observe(deadline);
+      if (now.fingerprint() != before) continue;
     }
     // An entry that passed once is worth more than the record of a failure.
-    if (!with_vision && !entry) cache_.put(key, remember_verdict(found, question));
-    break;
+    if (!answer.entry.is_null() && !(is_negative && entry)) cache_.put(key, answer.entry);
+    found = std::move(answer);
   }
-  outcome.value = std::move(found.value);
-  outcome.explanation = std::move(found.explanation);
+  outcome.value = std::move(found->value);
+  outcome.explanation = std::move(found->explanation);
 }
 
 Task<> Agent::judge(const std::string& statement, bool with_vision, Outcome& outcome, const Deadline& deadline) {

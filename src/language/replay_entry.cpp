@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "core/durable.hpp"
 #include "io/url.hpp"
-#include "language/page_view.hpp"
 #include "store/replay_cache.hpp"
 #include "wire/commands.hpp"
 #include "wire/targets.hpp"
@@ -20,7 +18,10 @@ struct StoredTarget {
 constexpr std::array<StoredTarget, 2> stored_targets{
     {{wire::first_target, "index"}, {wire::second_target, "targetIndex"}}};
 
-Task<core::PinnedLocator> pin(Ref ref, const std::string& goal, driver::Driver& driver, const Deadline& deadline) {
+}  // namespace
+
+Task<std::optional<core::PinnedLocator>> try_pinning(Ref ref, const std::string& goal, driver::Driver& driver,
+                                                     const Deadline& deadline) {
   const core::PagePtr page = co_await driver.page(deadline);
   core::Progress progress = driver.reading_progress(deadline);
   const std::function<bool(const std::string&)> is_named = [&](const std::string& text) {
@@ -29,21 +30,23 @@ Task<core::PinnedLocator> pin(Ref ref, const std::string& goal, driver::Driver& 
   try {
     const ElementState element = co_await page->inspect(ref, progress);
     co_return co_await core::pin_locator(*page, element.node, is_named, progress);
-  } catch (const Obstacle&) {
-    throw Error(Code::stale, "e{} is no longer on the page", ref);
+  } catch (const Error& error) {
+    if (error.code() == Code::cancelled || error.code() == Code::crashed) throw;
   }
+  co_return std::nullopt;
 }
 
-}  // namespace
-
-Task<Json> to_replay_entry(core::Command command, const Snapshot& page, std::string goal, driver::Driver& driver,
-                           const Deadline& deadline) {
+Task<std::optional<Json>> to_replay_entry(core::Command command, const PageView& view, std::string goal,
+                                          bool is_worked_out, driver::Driver& driver, const Deadline& deadline) {
+  const Snapshot& page = view.page();
   Json entry = wire::to_json(command);
-  bool is_named_by_goal = !is_about_the_whole_page(goal);
+  bool is_named_by_goal = !is_worked_out;
   for (const StoredTarget& stored : stored_targets) {
     const auto target = wire::read_target(entry, stored.fields);
     if (!target || target->ref() == 0) continue;
-    const core::PinnedLocator pinned = co_await pin(target->ref(), goal, driver, deadline);
+    const auto found = co_await try_pinning(target->ref(), goal, driver, deadline);
+    if (!found) co_return std::nullopt;
+    const core::PinnedLocator& pinned = *found;
     is_named_by_goal &= pinned.follows_words;
     entry.erase(stored.fields.ref);
     wire::write_target(core::Locator::of(*pinned.locator.query()), stored.fields, entry);
@@ -59,16 +62,19 @@ Task<Json> to_replay_entry(core::Command command, const Snapshot& page, std::str
       navigation != nullptr && navigation->url.starts_with(origin + "/"))
     entry["url"] = navigation->url.substr(origin.size());
   entry["page"] = store::url_pattern(page.url);
-  if (!is_named_by_goal) entry["fingerprint"] = fingerprint(page);
-  co_return entry;
+  if (!is_named_by_goal) entry["fingerprint"] = view.fingerprint();
+  co_return std::optional<Json>(std::in_place, std::move(entry));
 }
 
-Task<core::Command> from_replay_entry(Json entry, const Snapshot& page, driver::Driver& driver,
-                                      const Deadline& deadline) {
-  if (io::string_member(entry, "page") != store::url_pattern(page.url))
-    throw Error(Code::stale, "it was recorded on {}", io::string_member(entry, "page"));
-  if (entry.contains("fingerprint") && entry["fingerprint"] != fingerprint(page))
-    throw Error(Code::stale, "it depends on what the page says, which has changed");
+std::string why_not_here(const Json& entry, const PageView& view) {
+  if (io::string_member(entry, "page") != store::url_pattern(view.page().url))
+    return "it was recorded on " + io::string_member(entry, "page");
+  const bool has_changed =
+      entry.contains("fingerprint") && !view.has_fingerprint(io::string_member(entry, "fingerprint"));
+  return has_changed ? "it depends on what the page says, which has changed" : "";
+}
+
+Task<core::Command> from_replay_entry(Json entry, driver::Driver& driver, const Deadline& deadline) {
   entry.erase("page");
   entry.erase("fingerprint");
   for (const StoredTarget& stored : stored_targets) {

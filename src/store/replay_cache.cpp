@@ -45,9 +45,9 @@ std::optional<Json> ReplayCache::find(const CacheKey& key) const {
   } catch (const Error& error) {
     throw Error(Code::storage, "the replay cache is damaged: {}; mend or delete that file", error.what());
   }
-  if (io::number_member(entry, "version") != version) {
-    throw Error(Code::storage, "{} is not a version {} cache entry; upgrade tiller, or delete that file", path.string(),
-                version);
+  if (const double own = io::number_member(entry, "version"); own < 1 || own > version) {
+    throw Error(Code::storage, "{} is not a cache entry of version {} or earlier; upgrade tiller, or delete that file",
+                path.string(), version);
   }
   if (io::string_member(entry, "step") != key.step || io::string_member(entry, "page") != key.page) return std::nullopt;
   return entry;

@@ -20,7 +20,7 @@ std::string url_pattern(const std::string& url);
 
 class ReplayCache {
  public:
-  static constexpr int version = 1;
+  static constexpr int version = 2;
 
   explicit ReplayCache(fs::path folder) : folder_(std::move(folder)) {}
 

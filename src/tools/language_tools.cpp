@@ -26,6 +26,7 @@ Task<Reply> do_goal(Call& call) {
   for (const wire::Report& step : outcome.steps) {
     if (step.is_ok()) reply["performed_steps"].push_back({{"name", step.line}, {"tools", {step.type}}});
   }
+  if (outcome.is_verified) reply["verified"] = *outcome.is_verified;
   if (session.capabilities.reports_changes) reply["changes"] = outcome.changes;
   reply["resolved_by"] = name_of(outcome.source);
   co_return json_reply(reply, outcome.error.has_value());

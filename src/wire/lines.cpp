@@ -47,14 +47,14 @@ class Writer {
     }
     if (std::string shared; node.is_row() && share_line(node, shared)) {
       if (shared.find_first_not_of(" |") != std::string::npos)
-        lines.push_back({depth, std::move(shared), node.role, node.children.size() > 1});
+        lines.push_back({depth, std::move(shared), node.role, node.children.size() > 1, false, &node});
       return;
     }
     // A cell says nothing of its own, and a heading that is a link need not be spelt out twice.
     const bool is_silent = is_cell(node) && is_plain(node);
     if (!is_silent)
-      lines.push_back(
-          {depth, node.role == "heading" && !node.children.empty() ? "heading" : describe(node, options_), node.role});
+      lines.push_back({depth, node.role == "heading" && !node.children.empty() ? "heading" : describe(node, options_),
+                       node.role, false, false, &node});
     if (!node.children.empty() && is_native_option(node.children.front())) {
       add_options(node.children, depth + 1);
     } else {

@@ -11,6 +11,7 @@ struct Line {
   std::string role;  ///< Of the node that it stands for; "" for plain text.
   bool has_cells = false;
   bool is_start = false;
+  const Node* node = nullptr;  ///< In the nodes that the line was made from; null for plain text.
 
   bool operator==(const Line& other) const { return depth == other.depth && text == other.text; }
 };

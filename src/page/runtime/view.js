@@ -6,6 +6,7 @@ import { takeFlashes } from './flashes.js';
 import { takeRefusals } from './forms.js';
 import { elementOf } from './ids.js';
 import { transfers } from './link.js';
+import { looksInView, struckTexts } from './looks.js';
 import { modalView, openModal } from './modal.js';
 import { NO_CHILDREN, encodeAll, everyNode } from './node.js';
 import { Failure } from './obstacle.js';
@@ -64,6 +65,8 @@ const withAddresses = nodes =>
 
 /** An `unseen` reading is shown to nobody. @type {import('runtime').Methods['read']} */
 export function read({ id, reading, fromViewport, withLinks }) {
+  if (reading === 'struck' || reading === 'looks')
+    return { title: document.title, nodes: encodeAll(reading === 'struck' ? struckTexts() : looksInView()), start: [] };
   // A search is how a caller makes sure, so it trusts nothing that was remembered.
   const view = currentView(reading === 'searched' ? 'everything' : 'restyled');
   if (id) {

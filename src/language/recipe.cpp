@@ -1,0 +1,125 @@
+#include "language/recipe.hpp"
+
+#include <algorithm>
+
+#include "language/line_pattern.hpp"
+#include "language/quantity.hpp"
+
+namespace tiller::language {
+namespace {
+
+/// Enough of a fingerprint that a new line does not pass for one of a few thousand.
+constexpr std::size_t mark_size = 8;
+
+/// Stands for some words, whatever their figures.
+std::string mark_of(std::string words) {
+  std::erase_if(words, [](char each) { return text::is_digit(each) || each == '.' || each == ','; });
+  return text::fingerprint(words).substr(0, mark_size);
+}
+
+/// The page's lines, and if wanted the cells of its rows.
+text::Strings wordings_in(const PageView& view, bool with_cells) {
+  text::Strings wordings;
+  for (const wire::Line& line : view.lines()) {
+    if (line.role != "row" && line.role != "page") wordings.push_back(line.text);
+    if (line.role != "row" || !with_cells) continue;
+    for (const std::string& cell : text::split(line.text, '|')) wordings.emplace_back(text::trim(cell));
+  }
+  return wordings;
+}
+
+std::string marks_of(const text::Strings& wordings) {
+  std::set<std::string> marks;
+  for (const std::string& each : wordings) marks.insert(mark_of(each));
+  return text::join({marks.begin(), marks.end()}, " ");
+}
+
+void require_known(const text::Strings& wordings, const Json& entry) {
+  const text::Strings listed = text::split(io::string_member(entry, "wording"), ' ');
+  const std::set<std::string> known(listed.begin(), listed.end());
+  for (const std::string& each : wordings) {
+    if (!known.contains(mark_of(each))) throw Error(Code::invalid, "the page now also shows {}", each);
+  }
+}
+
+Json if_it_replays(const Json& entry, const Json& value, const PageView& view) {
+  try {
+    if (recall(entry, view).value == value) return entry;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it does not replay
+  }
+  return whole_page_entry(value, view);
+}
+
+Answer recall_from_places(const Json& entry, const PageView& view) {
+  Recollection source(entry["places"], view);
+  if (!entry.contains("formula")) {
+    require_known(wordings_in(view, false), entry);
+    return {io::member(entry, "answer"), explain(source.lines())};
+  }
+  const std::string formula = io::string_member(entry, "formula");
+  const Worked worked = work_out(formula, source);
+  if (worked.missed_a_text && entry.contains("wording")) require_known(wordings_in(view, true), entry);
+  const Json& units = io::member(entry, "units");
+  for (const std::string& unit : worked.units) {
+    if (std::find(units.begin(), units.end(), unit) == units.end())
+      throw Error(Code::invalid, "a number on the page now has the unit \"{}\"", unit);
+  }
+  return {worked.value, explain(source.lines(), worked.shown)};
+}
+
+/// A check's `line`, or a get's `prefix` and `suffix`, with the line that it comes `after`.
+Answer recall_version_1(const Json& entry, const PageView& view) {
+  const bool is_check = entry.contains("line");
+  const LinePattern pattern(is_check ? entry["line"]
+                                     : Json::array({io::member(entry, "prefix"), io::member(entry, "suffix")}));
+  const wire::Lines& lines = view.lines();
+  std::vector<Answer> found;
+  for (std::size_t index = 1; index < lines.size(); ++index) {
+    const auto values = pattern.fit(lines[index].text);
+    if (!values || (entry.contains("after") && entry["after"] != lines[index - 1].text)) continue;
+    found.push_back({is_check ? Json(true) : typed_value(unescaped(values->front())), explain({lines[index].text})});
+  }
+  if (found.size() != 1) throw Error(Code::invalid, "the page no longer shows {}", pattern.describe());
+  return found.front();
+}
+
+}  // namespace
+
+std::string explain(const text::Strings& lines, const std::string& formula) {
+  const std::string shown = lines.empty() ? "" : "the page shows: " + text::shorten(text::join(lines, " / "), 600);
+  // A value that is only copied needs no working.
+  if (formula.empty() || io::try_parse_json(formula).value_or(Json::array()).is_primitive()) return shown;
+  return fmt::format("{}worked out as {}", shown.empty() ? "" : shown + "; ", text::shorten(formula, 600));
+}
+
+Json whole_page_entry(const Json& value, const PageView& view) {
+  return {{"fingerprint", view.fingerprint()}, {"answer", value}};
+}
+
+Json formula_entry(const std::string& formula, const Worked& worked, const Json& places, const PageView& view) {
+  Json entry = {{"formula", formula}, {"places", places}, {"units", worked.units}};
+  // A text that the page has never shown is a guess at its words: it may come to say "Past due" for "Overdue".
+  if (worked.missed_a_text) entry["wording"] = marks_of(wordings_in(view, true));
+  return if_it_replays(entry, worked.value, view);
+}
+
+Json judgement_entry(const Json& value, const Json& places, const PageView& view) {
+  const std::string wording = marks_of(wordings_in(view, false));
+  return if_it_replays({{"answer", value}, {"places", places}, {"wording", wording}}, value, view);
+}
+
+Answer recall(const Json& entry, const PageView& view) {
+  if (entry.contains("fingerprint")) {
+    if (!view.has_fingerprint(io::string_member(entry, "fingerprint")))
+      throw Error(Code::stale, "the page has changed");
+    return {io::member(entry, "answer"), "the page reads the same as when this was answered"};
+  }
+  try {
+    return entry.contains("places") ? recall_from_places(entry, view) : recall_version_1(entry, view);
+  } catch (const Error& error) {
+    if (error.code() != Code::invalid) throw;
+    throw Error(Code::stale, error.what());
+  }
+}
+
+}  // namespace tiller::language
