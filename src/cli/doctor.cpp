@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "io/process.hpp"
 #include "language/schema.hpp"
+#include "llm/dialects.hpp"
 #include "platform/launcher.hpp"
 
 namespace tiller::cli {
@@ -65,9 +66,17 @@ Task<bool> examine_model(const Invocation& invocation, Diagnosis& diagnosis) {
                            .max_tokens = 200};
   llm::Usage usage;
   const Deadline deadline = invocation.deadline();
-  const auto failure = co_await io::failure_of(model.complete(prompt, usage, deadline));
-  diagnosis.add("model", !failure, failure ? failure->what() : model.name() + " answers");
-  co_return !failure;
+  try {
+    const std::string answer = co_await model.complete(prompt, usage, deadline);
+    if (!io::member(llm::extract_object(answer).value_or(Json::object()), "ok").is_boolean())
+      throw Error(Code::model, "{} answers, but not in the JSON that it was asked for: {}", model.name(),
+                  text::shorten(text::squeeze(answer), 200));
+  } catch (const Error& error) {
+    diagnosis.add("model", false, error.what());
+    co_return false;
+  }
+  diagnosis.add("model", true, model.name() + " answers");
+  co_return true;
 }
 
 }  // namespace

@@ -41,6 +41,10 @@ std::string fingerprint_of_others(const PageView& view, std::size_t row, IsCited
   return text::fingerprint(others);
 }
 
+bool strikes_any(const PageView& view, const text::Strings& values) {
+  return std::ranges::any_of(values, [&](const std::string& each) { return !each.empty() && view.strikes(each); });
+}
+
 std::string kind_of_next(const wire::Lines& lines, std::size_t line) {
   if (line + 1 == lines.size()) return "";
   return fmt::format("{} {}", lines[line + 1].role, lines[line + 1].depth - lines[line].depth);
@@ -77,6 +81,7 @@ std::string Citations::text(std::size_t line, const std::string& quotation) {
   if (!start)
     throw Error(Code::invalid, "line {} does not have {}; copy it whole and exactly", line, wire::quote(quotation));
   uses_[line].values[*start] = quotation;
+  uses_[line].is_struck |= view_.strikes(quotation);
   return quotation;
 }
 
@@ -85,7 +90,10 @@ text::Strings Citations::column(std::size_t line, std::size_t cell, std::size_t 
     throw Error(Code::invalid, "there is no line {}", std::max(line, stop));
   uses_[line].heads_rows = true;
   if (stop != 0) uses_[stop].ends_rows = true;
-  return column_of(view_.lines(), line, cell, stop);
+  text::Strings column = column_of(view_.lines(), line, cell, stop);
+  uses_[line].is_struck |= strikes_any(view_, column);
+  uses_[line].ends_in_sum |= ends_in_sum(view_.lines(), line, column.size());
+  return column;
 }
 
 text::Strings Citations::lines_with(const std::string& words) { return lines_having(view_, words); }
@@ -134,6 +142,8 @@ Json Citations::place_of(std::size_t line) const {
   }
   for (const auto& [start, value] : values) place["values"].push_back(value);
   if (uses_.at(line).heads_rows) place["rows"] = kind_of_next(view_.lines(), line);
+  if (uses_.at(line).is_struck) place["is_struck"] = true;
+  if (uses_.at(line).ends_in_sum) place["ends_in_sum"] = true;
   return place;
 }
 
@@ -182,6 +192,8 @@ std::string Recollection::text(std::size_t line, const std::string& quotation) {
       static_cast<std::size_t>(std::distance(recorded.begin(), std::find(recorded.begin(), recorded.end(), quotation)));
   if (at >= own.values.size() || has_digit(own.values[at]) != has_digit(quotation))
     throw Error(Code::invalid, "{} no longer has a value like {}", view_.words_of(own.line), quotation);
+  if (view_.strikes(own.values[at]) && !io::flag_member(*own.place, "is_struck"))
+    throw Error(Code::invalid, "{} is now struck through", own.values[at]);
   return own.values[at];
 }
 
@@ -192,10 +204,21 @@ text::Strings Recollection::column(std::size_t line, std::size_t cell, std::size
   const bool has_no_rows = column.empty() && lines[head.line].role == "row";
   if (!has_no_rows && io::member(*head.place, "rows") != kind_of_next(lines, head.line))
     throw Error(Code::invalid, "something else now stands under {}", view_.words_of(head.line));
+  if (strikes_any(view_, column) && !io::flag_member(*head.place, "is_struck"))
+    throw Error(Code::invalid, "something under {} is now struck through", view_.words_of(head.line));
+  if (ends_in_sum(lines, head.line, column.size()) && !io::flag_member(*head.place, "ends_in_sum"))
+    throw Error(Code::invalid, "the last row under {} may now be a total", view_.words_of(head.line));
   return column;
 }
 
 text::Strings Recollection::lines_with(const std::string& words) { return lines_having(view_, words); }
+
+std::pair<std::size_t, std::size_t> Recollection::extent() const {
+  std::pair<std::size_t, std::size_t> extent(view_.lines().size(), 0);
+  for (const auto& [number, each] : found_)
+    extent = {std::min(extent.first, each.line), std::max(extent.second, each.line)};
+  return extent;
+}
 
 text::Strings Recollection::lines() const {
   text::Strings cited;

@@ -32,6 +32,8 @@ class Citations final : public FormulaSource {
     std::map<std::size_t, std::string> values;  ///< By where they start.
     bool heads_rows = false;
     bool ends_rows = false;
+    bool is_struck = false;    ///< A value that was read there, or under it.
+    bool ends_in_sum = false;  ///< The column under it.
   };
 
   [[nodiscard]] bool is_chosen_row(std::size_t line, const std::string& question) const;
@@ -52,6 +54,8 @@ class Recollection final : public FormulaSource {
   text::Strings lines_with(const std::string& words) override;
 
   [[nodiscard]] text::Strings lines() const;
+  /// The first and the last line that was found.
+  [[nodiscard]] std::pair<std::size_t, std::size_t> extent() const;
 
  private:
   struct Found {

@@ -40,11 +40,42 @@ std::string sign_in(const core::Event& each) {
   return each.as<event::DialogOpened>() != nullptr ? "a dialog" : "";
 }
 
+std::string alert_sign(const std::string& words) {
+  return "the alert " + wire::quote(LinePattern(words, figures_in(words)).describe());
+}
+
+/// The page's alerts as signs, whatever their figures.
+std::set<std::string> alerts_in(const PageView& view) {
+  std::set<std::string> alerts;
+  for_each_node(view.page().nodes, [&](const Node& node) {
+    if (node.role != "alert") return;
+    std::string words = node.name;
+    for_each_node(node.children, [&](const Node& part) { words += " " + part.name; });
+    words = text::squeeze(words);
+    if (!words.empty()) alerts.insert(alert_sign(words));
+  });
+  return alerts;
+}
+
+bool is_whole_number(std::string_view figure) { return std::ranges::all_of(figure, text::is_digit); }
+
+/// "$1250" and "1250.00" are what a citation says, where "1250" may be an id.
+bool is_amount(std::string_view line, const LinePattern::Hole& figure) {
+  const std::string_view before = line.substr(0, figure.start);
+  const std::string_view after = line.substr(figure.start + figure.size);
+  const auto has_sign = [&](std::string_view sign) {
+    return before.ends_with(sign) || text::trim(after).starts_with(sign);
+  };
+  return std::ranges::any_of(std::array{"$", "€", "£", "¥", "₹"}, has_sign) ||
+         (after.size() > 1 && (after[0] == '.' || after[0] == ',') && text::is_digit(after[1]));
+}
+
 bool fits(const Json& stored, const std::string& line) {
-  const auto values = LinePattern(stored).fit(line);
-  return values && std::ranges::all_of(*values, [](const std::string& value) {
+  const auto values = LinePattern(stored.front()).fit(line);
+  return values && std::ranges::all_of(*values, [&](const std::string& value) {
            const auto figures = figures_in(value);
-           return figures.size() == 1 && figures.front().size == value.size();
+           return figures.size() == 1 && figures.front().size == value.size() &&
+                  (is_whole_number(value) || !io::flag_member(stored, "are_numbers"));
          });
 }
 
@@ -57,6 +88,7 @@ void Trail::note(const PageView& now) {
     if (fact.kind == "new") passing_.insert(fact.stable);
   }
   now_ = now;
+  std::ranges::set_difference(alerts_in(now), alerts_in(start_), std::inserter(alerts_, alerts_.end()));
 }
 
 bool Trail::note(const Changes& changes) {
@@ -70,6 +102,7 @@ bool Trail::note(const Changes& changes) {
     has_answered = true;
     if (each.as<event::StillPending>() != nullptr) continue;
     const auto* message = each.as<event::ShownBriefly>();
+    if (message != nullptr) brief_.insert(alert_sign(text::squeeze(message->text)));
     // On another run, the same message may still be there.
     told_.push_back({message != nullptr ? "new" : "told", shown,
                      message != nullptr ? message->text
@@ -130,6 +163,13 @@ std::vector<Trail::Fact> Trail::facts() const {
   return facts;
 }
 
+std::set<std::string> Trail::all_signs() const {
+  std::set<std::string> all = signs_;
+  all.insert(alerts_.begin(), alerts_.end());
+  all.insert(brief_.begin(), brief_.end());
+  return all;
+}
+
 text::Strings Trail::news() const {
   text::Strings lines;
   for (const std::string_view kind : {"told", "new", "gone", "moved"}) {
@@ -144,10 +184,15 @@ Json Trail::stored_form(const Fact& fact, const std::string& citation, const std
   std::vector<LinePattern::Hole> holes = figures_in(fact.stable);
   std::erase_if(holes, [&](const LinePattern::Hole& hole) {
     const std::string figure = fact.stable.substr(hole.start, hole.size);
-    return mentions(goal, figure) || (hole.size < shortest_id && fact.kind != "gone" && mentions(citation, figure));
+    const bool is_id = hole.size >= shortest_id && !is_amount(fact.stable, hole);
+    return mentions(goal, figure) || (!is_id && fact.kind != "gone" && mentions(citation, figure));
   });
   Json stored = {{fact.kind, LinePattern(fact.stable, holes).to_json()}};
   if (fact.kind == "moved") stored["after"] = fact.after;
+  const auto is_number = [&](const LinePattern::Hole& hole) {
+    return is_whole_number(fact.stable.substr(hole.start, hole.size));
+  };
+  if (!holes.empty() && std::ranges::all_of(holes, is_number)) stored["are_numbers"] = true;
   return stored;
 }
 
@@ -179,7 +224,7 @@ Json Trail::confirmation_by(const text::Strings& citations, const std::string& g
   if (!tells_of_change)
     throw Error(Code::invalid,
                 "the evidence needs a line that your steps made appear, change or go, other than what you typed");
-  return {{"lines", lines}, {"signs", signs_}};
+  return {{"lines", lines}, {"signs", all_signs()}};
 }
 
 Json Trail::confirmation(bool was_answered, const std::string& goal) const {
@@ -189,7 +234,7 @@ Json Trail::confirmation(bool was_answered, const std::string& goal) const {
       if (fact.kind == kind && lines.size() < most_unchosen) lines.push_back(stored_form(fact, "", goal));
     }
   }
-  return {{"lines", lines}, {"signs", signs_}, {"is_silent", !was_answered}};
+  return {{"lines", lines}, {"signs", all_signs()}, {"is_silent", !was_answered}};
 }
 
 std::string Trail::shortfall(const Json& stored, bool was_answered) const {
@@ -205,15 +250,17 @@ std::string Trail::shortfall(const Json& stored, bool was_answered) const {
       const bool is_of_kind = kind == "kept"    ? is_there
                               : kind == "moved" ? is_there && line["after"] == fact.after
                                                 : fact.kind == kind;
-      return is_of_kind && fits(line.front(), fact.stable);
+      return is_of_kind && fits(line, fact.stable);
     };
     if (std::ranges::none_of(all, meets_it))
       return fmt::format("the page did not {} {}{}", kind == "gone" ? "take away" : "show",
                          wire::quote(LinePattern(line.front()).describe()), instead);
   }
   const text::Strings known = strings_in(stored, "signs");
-  for (const std::string& sign : signs_) {
-    if (std::ranges::count(known, sign) == 0) return fmt::format("the page answered with {}{}", sign, instead);
+  for (const auto* signs : {&signs_, &alerts_}) {
+    for (const std::string& sign : *signs) {
+      if (std::ranges::count(known, sign) == 0) return fmt::format("the page answered with {}{}", sign, instead);
+    }
   }
   return was_answered && io::flag_member(stored, "is_silent") ? "the page answered, where it had not before" + instead
                                                               : "";

@@ -39,6 +39,7 @@ class Trail {
     std::string after;   ///< For a line that has moved.
   };
   [[nodiscard]] std::vector<Fact> facts() const;
+  [[nodiscard]] std::set<std::string> all_signs() const;
   [[nodiscard]] static Json stored_form(const Fact& fact, const std::string& citation, const std::string& goal);
 
   PageView start_;
@@ -46,6 +47,8 @@ class Trail {
   std::set<std::string> passing_;  // Lines that were not there at the start.
   std::vector<Fact> told_;
   std::set<std::string> signs_;
+  std::set<std::string> alerts_;
+  std::set<std::string> brief_;  // Messages that came and went, which another run may meet as alerts.
   std::set<Ref> entries_;
   bool ends_in_entry_ = false;
 };

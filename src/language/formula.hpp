@@ -24,10 +24,14 @@ class FormulaSource {
 
 struct Worked {
   Json value;
-  std::string shown;            ///< The formula with the page's values in it.
-  std::string constants;        ///< What it gives by itself, for finding a statement's figures in.
-  std::set<std::string> units;  ///< Of the texts that it took as numbers.
-  bool missed_a_text = false;   ///< It looked for words that were not there, which a page may say in other words.
+  std::string shown;               ///< The formula with the page's values in it.
+  std::string constants;           ///< What it gives by itself, for finding a statement's figures in.
+  std::set<std::string> units;     ///< Of the texts that it took as numbers.
+  bool missed_a_text = false;      ///< It looked for words that were not there, which a page may say in other words.
+  std::set<std::string> searched;  ///< The texts of lists in which it looked for words.
+  bool tallies = false;            ///< It counted or added, so that every item that it passed over matters.
+  bool saw_decimal_point = false;
+  bool guessed_thousands = false;  ///< It took "1,250" for a whole number.
 };
 
 /// Throws `invalid`, in words meant for the model: also when any part of the result does not come from the page.

@@ -98,7 +98,11 @@ double Calculator::number_of(const Term& term, std::optional<char> decimal_mark)
   if (one.kind == Kind::number || one.kind == Kind::date) return one.number;
   const auto quantity = one.kind == Kind::text ? quantity_in(one.text, decimal_mark) : std::nullopt;
   if (!quantity) refuse(one, R"(is not plainly one number; number(x, ",") or number(x, ".") names its decimal mark)");
-  if (one.is_from_page) worked_.units.insert(quantity->unit);
+  if (!one.is_from_page) return quantity->number;
+  worked_.units.insert(quantity->unit);
+  const auto otherwise = quantity_in(one.text, ',');
+  worked_.saw_decimal_point |= !otherwise;
+  worked_.guessed_thousands |= !decimal_mark && otherwise && otherwise->number != quantity->number;
   return quantity->number;
 }
 
@@ -163,7 +167,12 @@ Term Calculator::apply(std::string_view sign, const Term& left, const Term& righ
   const auto is_equal = [&](const Term& each) { return (each.number != 0) == (sign == "=="); };
   const bool seeks_a_text = (sign == "==" || sign == "!=") && (left.kind == Kind::text || right.kind == Kind::text);
   worked_.missed_a_text |= seeks_a_text && std::ranges::none_of(results, is_equal);
+  if (seeks_a_text) note_search(left.kind == Kind::list ? left : right);
   return with_origin(list_term(std::move(results)), is_from_page);
+}
+
+void Calculator::note_search(const Term& list) {
+  for (const Term& item : list.items) worked_.searched.insert(item.text);
 }
 
 Term Calculator::pick(const Terms& items, const Term& which) {
@@ -219,6 +228,7 @@ std::optional<Term> Calculator::call_on_list(std::string_view name, const Terms&
   if (name == "join") return joined(items, arguments.size() == 2 ? text_of(arguments[1]) : " ");
   if (name == "reverse") return list_term({items.rbegin(), items.rend()});
   if (name == "any") return flag_term(std::ranges::count_if(items, flag_of) > 0);
+  worked_.tallies |= name == "count" || name == "sum" || name == "average";
   if (name == "count") {
     const auto counts = [](const Term& item) { return item.kind != Kind::flag || item.number != 0; };
     return number_term(static_cast<double>(std::ranges::count_if(items, counts)));
@@ -255,6 +265,7 @@ Term Calculator::call(std::string_view name, const Terms& arguments) {
     results.push_back(with_origin(*result, item.is_from_page));
   }
   worked_.missed_a_text |= name == "contains" && is_list && std::ranges::none_of(results, flag_of);
+  if (name == "contains") note_search(first);
   return is_list ? with_origin(list_term(std::move(results)), is_from_page) : results.front();
 }
 

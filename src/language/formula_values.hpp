@@ -38,6 +38,7 @@ class Calculator {
   Term apply_to_one(std::string_view sign, const Term& left, const Term& right);
   std::optional<Term> call_on_one(std::string_view name, const Term& term, const Terms& arguments);
   std::optional<Term> call_on_list(std::string_view name, const Terms& items, const Terms& arguments);
+  void note_search(const Term& list);
   Term pick(const Terms& items, const Term& which);
   Term date_of(const Terms& parts);
 

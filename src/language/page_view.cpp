@@ -88,6 +88,7 @@ PageView::PageView(Snapshot page, const Nodes& struck, Nodes looks)
     : page_(std::make_shared<const Snapshot>(std::move(page))), looks_(std::move(looks)) {
   for_each_node(struck, [&](const Node& node) {
     if (node.role != "deletion") return;
+    struck_.push_back(node.name);
     const std::string place = node.hint.empty() ? "" : " in " + wire::quote(node.hint);
     extra_.push_back({0, fmt::format("struck through: {}{}", wire::quote(node.name), place), node.role});
   });
@@ -106,6 +107,12 @@ bool PageView::has(Ref ref) const {
   for (const Nodes* nodes : {&page_->nodes, &looks_})
     for_each_node(*nodes, [&](const Node& node) { is_listed |= node.ref == ref; });
   return is_listed;
+}
+
+bool PageView::strikes(std::string_view words) const {
+  return std::ranges::any_of(struck_, [&](const std::string& each) {
+    return place_of_quotation(words, each).has_value() || place_of_quotation(each, words).has_value();
+  });
 }
 
 std::string PageView::fingerprint() const {

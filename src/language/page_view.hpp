@@ -23,6 +23,8 @@ class PageView {
   /// As the page has it, without escapes.
   [[nodiscard]] std::string words_of(std::size_t line) const;
   [[nodiscard]] bool has(Ref ref) const;
+  /// Whether these words, or a part of them, are struck through somewhere.
+  [[nodiscard]] bool strikes(std::string_view words) const;
   /// The same for two pages that read the same.
   [[nodiscard]] std::string fingerprint() const;
   [[nodiscard]] bool has_fingerprint(const std::string& stored) const;
@@ -32,6 +34,7 @@ class PageView {
   wire::Lines lines_;
   wire::Lines extra_;
   Nodes looks_;
+  text::Strings struck_;
 };
 
 struct Excerpt {

@@ -34,8 +34,18 @@ std::string marks_of(const text::Strings& wordings) {
   return text::join({marks.begin(), marks.end()}, " ");
 }
 
-void require_known(const text::Strings& wordings, const Json& entry) {
-  const text::Strings listed = text::split(io::string_member(entry, "wording"), ' ');
+/// The order of the lines that a judgement cites, of those between them and of the one above, less the rows of tables.
+std::string order_of(const Recollection& source, const PageView& view) {
+  const auto [first, last] = source.extent();
+  std::string order;
+  for (std::size_t line = std::max<std::size_t>(first, 2) - 1; line <= last; ++line) {
+    if (view.lines()[line].role != "row") order += mark_of(view.lines()[line].text);
+  }
+  return text::fingerprint(order).substr(0, mark_size);
+}
+
+void require_known(const text::Strings& wordings, const Json& entry, const char* key = "wording") {
+  const text::Strings listed = text::split(io::string_member(entry, key), ' ');
   const std::set<std::string> known(listed.begin(), listed.end());
   for (const std::string& each : wordings) {
     if (!known.contains(mark_of(each))) throw Error(Code::invalid, "the page now also shows {}", each);
@@ -54,11 +64,16 @@ Answer recall_from_places(const Json& entry, const PageView& view) {
   Recollection source(entry["places"], view);
   if (!entry.contains("formula")) {
     require_known(wordings_in(view, false), entry);
+    if (io::member(entry, "order") != order_of(source, view))
+      throw Error(Code::invalid, "other lines now stand next to {}", text::join(source.lines(), " / "));
     return {io::member(entry, "answer"), explain(source.lines())};
   }
   const std::string formula = io::string_member(entry, "formula");
   const Worked worked = work_out(formula, source);
   if (worked.missed_a_text && entry.contains("wording")) require_known(wordings_in(view, true), entry);
+  if (entry.contains("tallied")) require_known({worked.searched.begin(), worked.searched.end()}, entry, "tallied");
+  if (worked.guessed_thousands && !worked.saw_decimal_point && !io::flag_member(entry, "has_decimal_point"))
+    throw Error(Code::invalid, "a number on the page now has a comma, which may be its decimal mark");
   const Json& units = io::member(entry, "units");
   for (const std::string& unit : worked.units) {
     if (std::find(units.begin(), units.end(), unit) == units.end())
@@ -100,12 +115,21 @@ Json formula_entry(const std::string& formula, const Worked& worked, const Json&
   Json entry = {{"formula", formula}, {"places", places}, {"units", worked.units}};
   // A text that the page has never shown is a guess at its words: it may come to say "Past due" for "Overdue".
   if (worked.missed_a_text) entry["wording"] = marks_of(wordings_in(view, true));
+  // So is a count of the rows that have it, once some row says something else.
+  if (worked.tallies && !worked.missed_a_text && !worked.searched.empty())
+    entry["tallied"] = marks_of({worked.searched.begin(), worked.searched.end()});
+  if (worked.saw_decimal_point || worked.guessed_thousands) entry["has_decimal_point"] = true;
   return if_it_replays(entry, worked.value, view);
 }
 
 Json judgement_entry(const Json& value, const Json& places, const PageView& view) {
-  const std::string wording = marks_of(wordings_in(view, false));
-  return if_it_replays({{"answer", value}, {"places", places}, {"wording", wording}}, value, view);
+  Json entry = {{"answer", value}, {"places", places}, {"wording", marks_of(wordings_in(view, false))}};
+  try {
+    entry["order"] = order_of(Recollection(places, view), view);
+  } catch (const Error&) {
+    return whole_page_entry(value, view);
+  }
+  return if_it_replays(entry, value, view);
 }
 
 Answer recall(const Json& entry, const PageView& view) {

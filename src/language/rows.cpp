@@ -1,5 +1,9 @@
 #include "language/rows.hpp"
 
+#include <cmath>
+
+#include "language/quantity.hpp"
+
 namespace tiller::language {
 namespace {
 
@@ -64,6 +68,26 @@ text::Strings column_of(const wire::Lines& lines, std::size_t head, std::size_t 
     column.push_back(cell == 0 ? text::join(cells, " ") : cells[cell - 1]);
   }
   return column;
+}
+
+bool ends_in_sum(const wire::Lines& lines, std::size_t head, std::size_t count) {
+  if (count < 3) return false;
+  std::vector<text::Strings> rows;
+  for (const std::size_t row : rows_from(lines, head + 1)) {
+    if (rows.size() < count) rows.push_back(cells_of(lines[row]));
+  }
+  // Either mark may be the decimal one; with the wrong one, the figures are no numbers or do not add up.
+  for (const char mark : {'.', ','}) {
+    for (std::size_t cell = 1; cell < rows.back().size(); ++cell) {
+      const auto figure = [&](const text::Strings& row) {
+        return cell < row.size() ? quantity_in(row[cell], mark).value_or(Quantity{NAN}).number : NAN;
+      };
+      double sum = 0;
+      for (std::size_t row = 0; row + 1 < rows.size(); ++row) sum += figure(rows[row]);
+      if (sum != 0 && std::abs(sum - figure(rows.back())) < 1e-6) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace tiller::language

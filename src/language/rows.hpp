@@ -13,5 +13,7 @@ std::vector<std::size_t> rows_around(const wire::Lines& lines, std::size_t row);
 text::Strings cells_of(const wire::Line& row);
 /// As FormulaSource::column. Throws `invalid` where the rows do not line up.
 text::Strings column_of(const wire::Lines& lines, std::size_t head, std::size_t cell, std::size_t stop);
+/// Whether the last of the first `count` rows under `head` has a label, and then the sum of the figures above it.
+bool ends_in_sum(const wire::Lines& lines, std::size_t head, std::size_t count);
 
 }  // namespace tiller::language

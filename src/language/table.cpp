@@ -40,7 +40,8 @@ bool describes_a_value(const Token& word, const Slots& slots, std::string_view s
   return (names_the_field && !is_spelled) || (number_in(word) && !text::to_number(word.text)) ||
          word.is(
              "nothing|empty|blank|none|null|something|anything|it|them|text|data|value|spaces|whitespace|gibberish|"
-             "credentials|details|default|random|valid|invalid|maximum|minimum|max|min|today|tomorrow|yesterday|now");
+             "credentials|details|default|random|valid|invalid|maximum|minimum|max|min|today|tomorrow|yesterday|now|"
+             "this|that|these|below|above|shown|displayed|given|provided|again");
 }
 
 Filled single_word(const std::string& kind, const Token& token, std::string_view sentence, const Slots& slots) {

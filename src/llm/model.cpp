@@ -165,8 +165,9 @@ Task<Error> Model::diagnose(const io::HttpResponse& response, const Deadline& de
       const bool refuses_key = list.status == 401 || (list.status == 400 && endpoint.dialect == Dialect::gemini);
       is_unavailable |= is_gone || refuses_key;
       if (is_gone)
-        message += fmt::format("; set TILLER_MODEL={}/NAME to one that it serves: {}", endpoint.provider,
-                               text::shorten(text::join(served, ", "), 2000));
+        message +=
+            fmt::format("{} TILLER_MODEL={}/NAME to one that it serves: {}", message.ends_with('.') ? " Set" : "; set",
+                        endpoint.provider, text::shorten(text::join(served, ", "), 2000));
     } catch (const Error&) {
       deadline.throw_if_cancelled();
     }

@@ -47,10 +47,25 @@ TEST_F(Goals, AReplayNeedsWhatConfirmedTheGoal) {
   restart({{"timeout", "200"}});
   site.respond("/join", {"", 409});
   for (const char* refusal : {"out.textContent = 'That name is taken'", "out.textContent = 'Not Welcome, member 1'", "",
+                              "out.textContent = 'Welcome, member E402'",
+                              "out.outerHTML = '<p>Welcome, member 3<p role=alert>Your session has expired'",
                               "out.textContent = 'Welcome, member 2'; fetch('/join', {method: 'POST'})"}) {
     open_sign_up(refusal);
     EXPECT_THAT(sign_up()["explanation"], StartsWith("mismatch: the steps were replayed, but")) << refusal;
   }
+}
+
+TEST_F(Goals, ACitedAmountIsNoId) {
+  open_sign_up("out.innerHTML = '<p role=alert>Order 48213: paid $1250'");
+  plan_sign_up();
+  confirm("Order 48213: paid $1250");
+  EXPECT_EQ(sign_up()["verified"], true);
+  call("stop_driver", {{"save_cache", true}});
+  restart({{"timeout", "200"}});
+  open_sign_up("out.innerHTML = '<p role=alert>Order 48214: paid $1250'");
+  EXPECT_EQ(sign_up()["verified"], true);
+  open_sign_up("out.innerHTML = '<p role=alert>Order 48215: paid $9999'");
+  EXPECT_THAT(sign_up()["explanation"], StartsWith("mismatch:"));
 }
 
 TEST_F(Goals, WhatThePageDidNotAnswerIsUnverifiedAndReplaysOnlyInSilence) {

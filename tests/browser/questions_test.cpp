@@ -128,6 +128,37 @@ TEST_F(Questions, AJudgementHoldsOnlyWhileThePageSaysNothingNew) {
   EXPECT_THAT(verdict("it went through"), HasSubstr("now also shows Your card was declined"));
 }
 
+TEST_F(Questions, AJudgementDoesNotOutliveASwapOfItsNeighbours) {
+  open("<h2>Ann</h2><p>Active<h2>Bo</h2><p>Suspended");
+  answer("{'basis':'copied','evidence':['1: Ann','2: Active'],'holds':true}");
+  EXPECT_EQ(verdict("Ann may log in"), "success");
+  go_on_without_a_model();
+  open("<h2>Ann</h2><p>Suspended<h2>Bo</h2><p>Active");
+  EXPECT_THAT(verdict("Ann may log in"), HasSubstr("other lines now stand next to"));
+}
+
+TEST_F(Questions, AFormulaDoesNotReadWhatHasTakenAnotherMeaning) {
+  const auto parcels = [](const std::string& weight, const std::string& more = "") {
+    return "<p>Weight: " + weight +
+           "<table><tr><th>Parcel<th>State<th>Fee<tr><td>P1<td>Late<td>$2<tr><td>P2<td>Sent<td>$5" + more + "</table>";
+  };
+  open(parcels("20 kg"));
+  formula(R"(text(1, "20 kg") > 10)");
+  formula(R"(count(column(3, 2) == "Late") == 1)");
+  formula("sum(column(3, 3)) > 6");
+  const text::Strings statements{"it weighs over 10 kg", "only 1 is late", "fees come to over $6"};
+  for (const auto& each : statements) EXPECT_EQ(verdict(each), "success");
+  go_on_without_a_model();
+  open(parcels("30 kg", "<tr><td>P3<td>Sent<td>$1"));
+  for (const auto& each : statements) EXPECT_EQ(verdict(each), "success");
+  open(parcels("<s>20 kg</s>", "<tr><td>P3<td>Delayed<td>$1"));
+  EXPECT_THAT(verdict(statements[0]), HasSubstr("struck through"));
+  EXPECT_THAT(verdict(statements[1]), HasSubstr("now also shows Delayed"));
+  open(parcels("1,250 kg", "<tfoot><tr><td>All<td><td>$7"));
+  EXPECT_THAT(verdict(statements[0]), HasSubstr("decimal mark"));
+  EXPECT_THAT(verdict(statements[2]), HasSubstr("may now be a total"));
+}
+
 TEST_F(Questions, NothingIsAbsentFromANarrowedPage) {
   text::Strings products(3000, "Filler");
   products[2500] = "Saffron";

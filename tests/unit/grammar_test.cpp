@@ -66,11 +66,13 @@ TEST(Grammar, ReadsWhatPeopleSay) {
 }
 
 TEST(Grammar, LeavesDescriptionsAndCompoundsToTheModel) {
-  for (const auto* sentence : {"Go to the basket", "Type a valid email into the Email field",
-                               "Search for the cheapest laptop", "Search for tea and add it", "Click Save and close",
-                               "Set Amount to zero", "Enter password in the Password field", "Do not click Save",
-                               "Click Save unless Pay is disabled", "Check out", "Check that X is not not visible",
-                               "Check that the basket is empty or hidden", "Click every checkbox", "", "Click"}) {
+  for (const auto* sentence :
+       {"Go to the basket", "Type a valid email into the Email field", "Search for the cheapest laptop",
+        "Search for tea and add it", "Click Save and close", "Set Amount to zero",
+        "Type the text below into the Answer field", "Enter the value shown in Code",
+        "Enter password in the Password field", "Do not click Save", "Click Save unless Pay is disabled", "Check out",
+        "Check that X is not not visible", "Check that the basket is empty or hidden", "Click every checkbox", "",
+        "Click"}) {
     EXPECT_EQ(meaning(sentence), "none") << sentence;
   }
 }
