@@ -137,7 +137,8 @@ Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey&
   co_return !field.is_read_only;
 }
 
-Task<bool> Agent::perform_as_written(const std::string& sentence, Outcome& outcome, const Deadline& deadline) {
+Task<bool> Agent::perform_as_written(const std::string& sentence, const store::CacheKey& key, Outcome& outcome,
+                                     const Deadline& deadline) {
   if (const auto statement = statement_in(sentence)) {
     co_await judge(*statement, false, outcome, deadline);
     if (outcome.value != true) throw Error(Code::mismatch, outcome.explanation);
@@ -150,13 +151,13 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, Outcome& outco
   }
 
   auto operations = parse_step(sentence);
-  if (!operations && !model_.is_wanted() && !cache_.find(key_for("do", sentence))) {
+  if (!operations && !model_.is_wanted() && !cache_.find(key)) {
     if (const auto click = click_named_by(sentence)) operations.emplace(1, *click);
   }
-  if (const auto key =
+  if (const auto press =
           operations && operations->front().is<command::ClickElement>() ? key_press_in(sentence) : std::nullopt) {
     const Matches controls = co_await matches_now(driver_, *operations->front().target(), deadline);
-    if (controls.count == 0) operations.emplace(1, *key);
+    if (controls.count == 0) operations.emplace(1, *press);
   }
   if (operations && operations->front().is<command::ClickElement>() && asks_to_choose(sentence)) {
     const core::Locator target = *operations->front().target();
@@ -171,13 +172,13 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, Outcome& outco
     // A check that fails is no goal for a model to meet.
     const bool is_action = operation.conditions() == nullptr;
     bool is_literal = !is_action && &operation != operations->data();
-    if (!is_literal) is_literal = co_await applies(operation, key_for("do", sentence), deadline);
+    if (!is_literal) is_literal = co_await applies(operation, key, deadline);
     if (!is_literal) co_return false;
     const bool succeeded = co_await run(operation, outcome, deadline);
     const wire::Report& result = outcome.steps.back();
     const bool was_misread = !succeeded && result.delivery == core::Delivery::no &&
                              result.error->code() == Code::invalid && operation.is<command::SendKeys>();
-    if (was_misread && (model_.is_wanted() || cache_.find(key_for("do", sentence)))) co_return false;
+    if (was_misread && (model_.is_wanted() || cache_.find(key))) co_return false;
     if (!succeeded) throw Error(*result.error);
     outcome.value = result.value;
     outcome.explanation += (outcome.explanation.empty() ? "" : "; ") + result.line;
@@ -186,7 +187,8 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, Outcome& outco
 }
 
 Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline) {
-  const bool is_done = co_await perform_as_written(sentence, outcome, deadline);
+  const store::CacheKey key = key_for("do", sentence);
+  const bool is_done = co_await perform_as_written(sentence, key, outcome, deadline);
   if (!is_done) co_await meet_goal(sentence, outcome, deadline);
 }
 
@@ -197,27 +199,35 @@ Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const
     const auto is_lookup = [](const std::string& each) { return request_in(each) && parse_lookup(*request_in(each)); };
     const bool parses = statement_in(*sentence) || parse_step(*sentence) || is_lookup(*sentence) ||
                         (!model_.is_wanted() && click_named_by(*sentence));
-    bool is_done = false;
-    if (parses) is_done = co_await perform_as_written(*sentence, outcome, deadline);
-    if (is_done) continue;
-    // The sentences that follow go to the model too, since one may explain the next. Version 1 of the cache has an
-    // entry for a single sentence that parses.
+    // Should this one go to the model, those that follow go too, since one may explain the next. Version 1 of the cache
+    // has an entry for a single sentence that parses.
     const bool stands_alone = parses && cache_.find(key_for("do", *sentence));
     const auto end = std::find_if(std::next(sentence), sentences.end(), [&](const std::string& each) {
       return stands_alone || statement_in(each) || (parses && request_in(each));
     });
-    co_await meet_goal(text::join(text::Strings(sentence, end), ". "), outcome, deadline);
+    const std::string rest = text::join(text::Strings(sentence, end), ". ");
+    const store::CacheKey key = key_for("do", rest);
+    bool is_done = false;
+    if (parses) is_done = co_await perform_as_written(*sentence, key, outcome, deadline);
+    if (is_done) continue;
+    co_await meet_goal(rest, outcome, deadline);
     sentence = std::prev(end);
   }
 }
 
-Task<Outcome> Agent::conclude(Task<> work, Outcome& outcome, const Deadline& deadline) {
+Task<Outcome> Agent::conclude(std::string words, bool is_check, Task<> work, Outcome& outcome,
+                              const Deadline& deadline) {
+  co_await driver_.begin_sentence(std::move(words), deadline);
   const auto failure = co_await io::failure_of(std::move(work));
+  const std::string explanation = failure ? failure->describe() : outcome.explanation;
+  // A step that ran out of time is the one whose page is most wanted.
+  const Deadline unhurried(deadline.loop());
+  co_await driver_.end_sentence(explanation, failure || (is_check && outcome.value != true), unhurried);
   deadline.throw_if_cancelled();
   const Secrets& secrets = driver_.secrets();
   if (failure) outcome.error = failure->reworded(secrets.redact(failure->what()));
   if (outcome.is_verified) outcome.is_verified = *outcome.is_verified && !failure;
-  if (outcome.is_verified == false) outcome.explanation += " (unverified: the page did not confirm it)";
+  if (outcome.is_verified == false) outcome.explanation += " (unverified: check that it had its effect)";
   outcome.explanation = outcome.error ? outcome.error->describe() : secrets.redact(outcome.explanation);
   secrets.redact_all(outcome.value);
   co_return std::move(outcome);
@@ -226,7 +236,7 @@ Task<Outcome> Agent::conclude(Task<> work, Outcome& outcome, const Deadline& dea
 Task<Outcome> Agent::perform_all(std::string goal, const Deadline& deadline) {
   Outcome outcome;
   goal = without_passwords(goal);
-  co_return co_await conclude(perform_sentences(goal, outcome, deadline), outcome, deadline);
+  co_return co_await conclude(goal, false, perform_sentences(goal, outcome, deadline), outcome, deadline);
 }
 
 Task<Outcome> Agent::achieve(std::string goal, const Deadline& deadline) {
@@ -242,18 +252,20 @@ Task<Outcome> Agent::achieve(std::string goal, const Deadline& deadline) {
 Task<Outcome> Agent::perform(std::string sentence, const Deadline& deadline) {
   Outcome outcome;
   sentence = without_passwords(sentence);
-  co_return co_await conclude(perform_sentence(sentence, outcome, deadline), outcome, deadline);
+  co_return co_await conclude(sentence, false, perform_sentence(sentence, outcome, deadline), outcome, deadline);
 }
 
 Task<Outcome> Agent::check(std::string statement, bool with_vision, const Deadline& deadline) {
   Outcome outcome;
   statement = without_passwords(statement_in(statement).value_or(statement));
-  co_return co_await conclude(judge(statement, with_vision, outcome, deadline), outcome, deadline);
+  co_return co_await conclude("Check that " + statement, true, judge(statement, with_vision, outcome, deadline),
+                              outcome, deadline);
 }
 
 Task<Outcome> Agent::get(std::string request, bool with_vision, const Deadline& deadline) {
   Outcome outcome;
-  co_return co_await conclude(look_up(request, with_vision, outcome, deadline), outcome, deadline);
+  co_return co_await conclude("Get " + request, false, look_up(request, with_vision, outcome, deadline), outcome,
+                              deadline);
 }
 
 }  // namespace tiller::language

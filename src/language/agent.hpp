@@ -62,7 +62,9 @@ class Agent {
   Task<> perform_sentences(const std::string& goal, Outcome& outcome, const Deadline& deadline);
   Task<> perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline);
   /// Returns false when the sentence, or the rest of it, is for the cache or the model.
-  Task<bool> perform_as_written(const std::string& sentence, Outcome& outcome, const Deadline& deadline);
+  /// `key` is that of the goal that the sentence begins.
+  Task<bool> perform_as_written(const std::string& sentence, const store::CacheKey& key, Outcome& outcome,
+                                const Deadline& deadline);
   /// Whether a sentence that parses should run as it is, rather than go to the cache or the model.
   Task<bool> applies(const core::Command& operation, const store::CacheKey& key, const Deadline& deadline);
   Task<bool> run(const core::Command& operation, Outcome& outcome, const Deadline& deadline);
@@ -86,7 +88,7 @@ class Agent {
   /// Asks, and passes the answer to `accept`. One that it throws out is sent back with the reason, once.
   Task<> consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice,
                  const Deadline& deadline);
-  Task<Outcome> conclude(Task<> work, Outcome& outcome, const Deadline& deadline);
+  Task<Outcome> conclude(std::string words, bool is_check, Task<> work, Outcome& outcome, const Deadline& deadline);
   [[nodiscard]] store::CacheKey key_for(const char* kind, const std::string& step) const;
   void require_unfrozen(const std::string& miss) const;
   /// Without one, throws with the literal wording that is nearest to these words.

@@ -214,7 +214,7 @@ Task<> Agent::GoalRun::ask_until_met() {
     if (means_to_end && plan.operations.empty() && steps_done_ == 0)
       throw Error(Code::mismatch, "nothing was done; the model said: {}", plan.explanation);
     if (!confirmation_.is_null()) {
-      outcome_.is_verified = plan.status == Plan::Status::done;
+      outcome_.is_verified = plan.status == Plan::Status::done && state_.policy.may_verify;
       co_return;
     }
 

@@ -16,10 +16,12 @@ struct Policy {
   /// How often the same steps may meet the same page.
   int most_repeats = 4;
   int most_polls = 20;  ///< As above, for steps that wait.
+  /// Whether the lines that it cites make a goal verified. A small model cites any change, after wrong steps too.
+  bool may_verify = true;
 };
 
 inline Policy policy_for(const llm::Model& model) {
-  if (model.needs_assistance()) return {true, 1500, 6000, 700, 8, 1, 1};
+  if (model.needs_assistance()) return {true, 1500, 6000, 700, 8, 1, 1, false};
   // What fits the window that Ollama is asked for.
   return model.is_self_hosted() ? Policy{.page_tokens = 8000, .whole_page_tokens = 10'000} : Policy();
 }

@@ -111,6 +111,29 @@ TEST_F(Goals, ASmallModelIsHeldToTheGoalsQuotations) {
   EXPECT_EQ(logged(), "2");
 }
 
+TEST_F(Goals, ASmallModelsCitationVerifiesNothing) {
+  use_model({{"llm.assist", "on"}});
+  open_sign_up("out.textContent = 'Start again'");
+  plan_sign_up();
+  answer("{'status':'done','evidence':'Start again'}");
+  const Json reply = sign_up();
+  EXPECT_THAT(reply["explanation"], HasSubstr("unverified"));
+  EXPECT_EQ(reply["verified"], false);
+}
+
+TEST_F(Goals, SentencesThatWereHandedOverTogetherReplayTogether) {
+  const std::string page = "<button onclick='log(1)'>ONE</button><button onclick='log(2)'>TWO</button>";
+  const std::string goal = "Click Former, then click Latter";
+  open(page);
+  plan(step("click_element", "e1") + "," + step("click_element", "e2"));
+  achieve(goal);
+  call("stop_driver", {{"save_cache", true}});
+  restart();
+  open(page);
+  EXPECT_EQ(achieve(goal)["resolved_by"], "cache");
+  EXPECT_EQ(logged(), "1,2");
+}
+
 TEST_F(Goals, PollingIsAllowedAndALoopEnds) {
   open(
       "<p id=out>Running</p><button onclick=\"log(1); if (seen.length == 3) out.textContent = "
