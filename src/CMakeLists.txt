@@ -3,6 +3,7 @@
 tiller_embed(src/page/lineage/main.js tiller::web::lineage_script)
 tiller_embed(src/page/runtime/main.js tiller::web::runtime_script)
 tiller_embed(src/page/result/to_json.js tiller::web::to_json_function)
+tiller_embed(src/page/clock/clock.js tiller::web::clock_function)
 
 tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl Threads::Threads "${STB_LIBRARY}")
 target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
@@ -13,7 +14,7 @@ tiller_layer(core USES settings LIBRARIES "${UTF8PROC_LIBRARY}" GENERATED ${core
 
 tiller_generate(page page web runtime.hpp runtime.cpp runtime.d.ts)
 tiller_layer(web USES core GENERATED ${web_generated} "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp"
-  "${TILLER_GENERATED}/to_json_function.cpp")
+  "${TILLER_GENERATED}/to_json_function.cpp" "${TILLER_GENERATED}/clock_function.cpp")
 tiller_generate(cdp cdp cdp protocol.hpp protocol.cpp)
 tiller_layer(cdp USES io GENERATED ${cdp_generated})
 tiller_layer(webdriver USES io)
@@ -26,7 +27,8 @@ tiller_layer(platform USES core LIBRARIES tiller_chromium tiller_firefox tiller_
 
 tiller_embed(protocol/operations.json tiller::wire::vocabulary_json)
 tiller_layer(wire USES core LIBRARIES pugixml::pugixml GENERATED "${TILLER_GENERATED}/vocabulary_json.cpp")
-tiller_layer(driver USES wire)
+tiller_layer(recording USES wire LIBRARIES "${MINIZIP_LIBRARY}")
+tiller_layer(driver USES recording)
 tiller_layer(store USES io LIBRARIES SQLite::SQLite3)
 tiller_layer(llm USES settings)
 tiller_layer(language USES driver llm store)

@@ -241,6 +241,32 @@ class ChromiumPort final : public web::Port {
 
   Task<> apply_interception(const Deadline& deadline) override { return context_->apply_interception(deadline); }
 
+  Task<> emulate(Emulation changes, const Deadline& deadline) override {
+    return context_->emulate(std::move(changes), deadline);
+  }
+  Task<> add_script(std::string script, const Deadline& deadline) override {
+    return context_->add_script(std::move(script), deadline);
+  }
+
+  std::optional<Future<std::string>> loaded_file(const std::string& frame, const std::string& url) override {
+    return send(frame, cdp::page::GetResourceContent{frame, url}).then([](cdp::page::GetResourceContent::Result file) {
+      return file.base64encoded ? text::from_base64(file.content) : std::move(file.content);
+    });
+  }
+
+  Task<std::string> take_video(std::string tab, const Deadline& deadline) override {
+    const auto stopping = send(tab, cdp::page::StopScreenRecording{});
+    const auto stopped = co_await stopping.get(deadline, "the video");
+    std::string video;
+    for (bool has_ended = false; !has_ended;) {
+      const auto reading = send(tab, cdp::streams::Read{stopped.stream});
+      const auto piece = co_await reading.get(deadline, "the video");
+      video += piece.base64encoded == true ? text::from_base64(piece.data) : piece.data;
+      has_ended = piece.eof;
+    }
+    co_return video;
+  }
+
   Future<std::vector<core::Cookie>> cookies() override {
     return browser()
         .send(cdp::storage::GetCookies{context_->id()})

@@ -26,6 +26,8 @@ std::vector<std::string> protocol_permissions(const std::vector<std::string>& na
 constexpr cdp::network::Enable network_logging{
     .max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096};
 
+constexpr int video_frame_rate = 15;
+
 Error gone() { return {Code::stale, "its page is gone"}; }
 
 }  // namespace
@@ -53,8 +55,10 @@ Task<> Context::configure(const Deadline& deadline) {
   const auto copying = session.send(cdp::browser::SetPermission{{{"name", "clipboard-write"}}, "granted", id_});
   co_await downloading.get(deadline);
   co_await copying.get(deadline);
+  if (options_.emulation.position) co_await allow_position().get(deadline);
   if (options_.permissions.empty()) co_return;
   text::Strings permissions = protocol_permissions(options_.permissions);
+  if (options_.emulation.position) permissions.emplace_back("geolocation");
   permissions.emplace_back("clipboardSanitizedWrite");
   const auto granted = session.send(cdp::browser::GrantPermissions{permissions, id_});
   const auto failure = co_await io::failure_of(granted.get(deadline));
@@ -118,13 +122,17 @@ void Context::worker_attached(const cdp::target::AttachedToTarget& event, const 
   targets_[event.session_id] = worker;
   cdp::Session& session = worker->session;
   worker->pauses_requests = info.type != "worker";
+  worker->is_worker = true;
   answer_paused_requests(*worker);
   if (worker->pauses_requests && intercepts()) session.send(interception());
   // What a service worker fetches for a page is in the log already, as the page's request.
   if (info.type != "service_worker") {
     follow_traffic(*worker);
     session.send(network_logging);
+  } else {
+    session.send(cdp::network::Enable{0, 0, 0});  // Else it could not be taken offline.
   }
+  std::ignore = send_emulation(*worker, options_.emulation);
   session.on<cdp::inspector::TargetReloadedAfterCrash>(
       [&session](const auto&) { session.send(cdp::runtime::RunIfWaitingForDebugger{}); });
   session.send(cdp::runtime::RunIfWaitingForDebugger{});
@@ -188,6 +196,16 @@ void Context::set_up(Target& target) {
   require(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::lineage_script, .run_immediately = true});
   require(cdp::page::AddScriptToEvaluateOnNewDocument{
       .source = web::runtime_script, .world_name = world_name_, .run_immediately = true});
+  for (const std::string& script : scripts_)
+    require(cdp::page::AddScriptToEvaluateOnNewDocument{.source = script, .run_immediately = true});
+  if (options_.records_video) {
+    // The page cannot reach this world. Even so, the process of another site's frame is not given the secrets.
+    const Json texts = is_tab ? options_.blurred_texts : text::Strings();
+    require(
+        cdp::page::AddScriptToEvaluateOnNewDocument{.source = fmt::format("tiller.blurSecrets({})", io::to_text(texts)),
+                                                    .world_name = world_name_,
+                                                    .run_immediately = true});
+  }
   require(cdp::runtime::Enable{});
   prefer(cdp::log::Enable{});
   require(network_logging);
@@ -196,6 +214,7 @@ void Context::set_up(Target& target) {
   require(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   if (intercepts()) require(interception());
   if (!options_.user_agent.empty()) require(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});
+  for (const Future<>& reply : send_emulation(target, options_.emulation)) watch(reply, true);
   if (!options_.headers.empty()) {
     Json headers = Json::object();
     for (const auto& [name, value] : options_.headers) headers[name] = value;
@@ -206,6 +225,8 @@ void Context::set_up(Target& target) {
     prefer(cdp::emulation::SetFocusEmulationEnabled{.enabled = true});
     prefer(cdp::page::SetPrerenderingAllowed{.is_allowed = false});
     if (options_.viewport.has_touch) require(cdp::emulation::SetTouchEmulationEnabled{.enabled = true});
+    if (options_.records_video)
+      require(cdp::page::StartScreenRecording{options_.viewport.width, options_.viewport.height, video_frame_rate});
   }
   // A navigation sent before the renderer has taken all this would commit without its events.
   watch(session.send(cdp::runtime::RunIfWaitingForDebugger{}).then([this, id = target.id](Nothing) {

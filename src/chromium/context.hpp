@@ -17,6 +17,7 @@ struct Target {
   bool pauses_requests = true;  ///< A dedicated worker's are paused on its page's session.
   std::optional<Json> dragged;  ///< The data of a native drag that is under way.
   bool has_entered_drop_zone = false;
+  bool is_worker = false;
   int logged = 0;
 };
 using TargetPtr = std::shared_ptr<Target>;
@@ -56,6 +57,10 @@ class Context {
   Future<> resize(const std::string& tab, int width, int height);
   Task<> apply_interception(const Deadline& deadline);
 
+  // context_emulation.cpp
+  Task<> emulate(Emulation changes, const Deadline& deadline);
+  Task<> add_script(std::string script, const Deadline& deadline);
+
   // The browser's own events.
   void page_attached(const cdp::target::AttachedToTarget& event);
   /// `tab` is "" for a worker that pages share.
@@ -67,6 +72,9 @@ class Context {
  private:
   void adopt(const TargetPtr& target);
   void set_up(Target& target);
+  [[nodiscard]] std::vector<Future<>> send_emulation(const Target& target, const Emulation& wanted) const;
+  [[nodiscard]] Future<> allow_position() const;
+  static Task<> await_targets(std::vector<Future<>> replies, const Deadline& deadline);
   void follow_frames(Target& target);
   void follow_worlds(Target& target);
   void follow_traffic(Target& target);
@@ -85,6 +93,7 @@ class Context {
   web::Scene scene_;
   std::map<std::string, TargetPtr> targets_;  // By session id.
   std::map<std::string, Worlds> worlds_;      // By frame id.
+  std::vector<std::string> scripts_;
   bool is_closed_ = false;
 };
 

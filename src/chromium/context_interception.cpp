@@ -48,12 +48,7 @@ Task<> Context::apply_interception(const Deadline& deadline) {
   for (const auto& [session, target] : targets_) {
     if (target->pauses_requests) replies.push_back(target->session.send(interception()));
   }
-  // A tab that is stuck or has crashed must not hold up the others, but a refusal is the caller's to know.
-  const Deadline soon = deadline.within(Millis(2000));
-  for (const auto& reply : replies) {
-    const auto failure = co_await io::failure_of(reply.get(soon));
-    if (failure && (failure->code() == Code::browser || failure->code() == Code::cancelled)) throw Error(*failure);
-  }
+  return await_targets(std::move(replies), deadline);
 }
 
 void Context::answer_paused_requests(Target& target) {

@@ -74,6 +74,9 @@ struct LooksLike {
   std::optional<core::Locator> target;
   std::string baseline;
   double tolerance = 0;
+
+  /// The baseline is the snapshot's text, and no picture.
+  [[nodiscard]] bool is_text() const { return baseline.ends_with(".txt"); }
 };
 
 struct Stored {

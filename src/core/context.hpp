@@ -42,7 +42,16 @@ class BrowserContext : public Context {
   virtual Task<> add_route(Route route, Progress& progress) = 0;
   /// Those with that pattern and tab.
   virtual Task<> remove_routes(std::string pattern, int tab, Progress& progress) = 0;
+  /// Removes those that have a fixed answer and, if given, that pattern. Gives how many there were.
+  virtual Task<std::size_t> remove_mocks(std::optional<std::string> pattern, Progress& progress) = 0;
   virtual Task<> add_credentials(Credentials credentials, Progress& progress) = 0;
+
+  /// For every tab and frame, now and later.
+  virtual Task<> emulate(Emulation changes, Progress& progress) = 0;
+  /// Runs the timers of the `advance` that leads up to `time`, which is since 1970, and fixes the date there.
+  virtual Task<> set_clock(Millis time, Millis advance, Progress& progress) = 0;
+  /// Ends the recording of each open tab, and gives them as MP4.
+  virtual Task<std::vector<std::string>> take_videos(Progress& progress) = 0;
 
   virtual Task<std::vector<Cookie>> cookies(Progress& progress) = 0;
   virtual Task<> set_cookies(std::vector<Cookie> cookies, Progress& progress) = 0;

@@ -2,7 +2,6 @@
 
 #include "core/examine.hpp"
 #include "core/matching.hpp"
-#include "io/future.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
 
@@ -267,30 +266,6 @@ Task<> examine(Operation& operation, const Attribute& test, Finding& finding) {
   finding.holds = test.wanted->is_exact  ? finding.seen == wanted
                   : test.name == "class" ? text::contains(" " + text::squeeze(*finding.seen) + " ", " " + wanted + " ")
                                          : shows(*finding.seen, wanted);
-}
-
-Task<> examine(Operation& operation, const LooksLike& test, Finding& finding) {
-  const fs::path baseline = operation.files.resolve(test.baseline);
-  const Deadline& limit = operation.progress.limit();
-  const auto target = co_await operation.locate_if_given(test.target);
-  PictureRequest request;
-  request.capture.ref = target ? target->ref : 0;
-  const Picture picture = co_await take_picture(operation.page, operation.environment, request, operation.progress);
-  if (!fs::exists(baseline)) {
-    co_await write_picture(picture, baseline, limit);
-    throw Error(Code::mismatch, "there was no baseline, so this screenshot became {}; look at it, and run again",
-                baseline.string());
-  }
-  const auto comparing = io::offload(limit.loop(), [actual = picture.base64, baseline] {
-    return compare_images(io::Image::decode(text::from_base64(actual)), io::Image::decode(io::read_file(baseline)));
-  });
-  const Comparison comparison = co_await comparing.get(limit, "comparing the pictures");
-  std::get<LooksLike>(finding.condition.test).baseline = baseline.string();
-  finding.number = comparison.share_changed;
-  finding.holds = comparison.share_changed <= test.tolerance;
-  if (finding.holds) co_return;
-  finding.seen = (operation.environment.options.artifacts / (baseline.stem().string() + "-diff.png")).string();
-  io::write_file(*finding.seen, comparison.diff_png);
 }
 
 }  // namespace tiller::core

@@ -120,6 +120,14 @@ Task<> attempt(Operation& operation, const command::MockRoute& command) {
   operation.result.outcome = outcome::Routed{route};
 }
 
+Task<> attempt(Operation& operation, const command::UnmockRoute& command) {
+  const auto pattern = command.url ? std::optional(whole_route_pattern(*command.url)) : std::nullopt;
+  const std::size_t count =
+      co_await operation.context.in_browser("unmock_route").remove_mocks(pattern, operation.progress);
+  if (command.url && count == 0) throw Error(Code::not_found, "no mock was made with the address {}", *command.url);
+  operation.result.outcome = outcome::Unrouted{count};
+}
+
 Task<> attempt(Operation& operation, const command::GetConsole& command) {
   auto messages = operation.context.in_browser("the console").console();
   std::erase_if(messages, [wanted = text::lower(command.text.value_or(""))](const event::ConsoleMessage& message) {

@@ -67,7 +67,11 @@ Task<Handle> Operation::locate(const Locator& target, bool includes_hidden) {
   FailureContext& failure = result.failure;
   failure.target = target;
   failure.located.reset();
-  if (target.ref() != 0) co_return Handle{target.ref(), false};
+  const bool is_watched = environment.before_acting && !is_check;
+  if (target.ref() != 0) {
+    if (is_watched) co_await environment.before_acting(page, target.ref(), progress.limit());
+    co_return Handle{target.ref(), false};
+  }
   const FindOptions options{.includes_hidden = includes_hidden};
   Matches matches = co_await page.find(target, options, progress);
   if (matches.first.empty()) {
@@ -77,6 +81,7 @@ Task<Handle> Operation::locate(const Locator& target, bool includes_hidden) {
   if (matches.count > 1 && !target.takes_first) refuse_several(target, std::move(matches));
   result.matches = matches.count;
   failure.located = std::move(matches.first.front().node);
+  if (is_watched) co_await environment.before_acting(page, failure.located->ref, progress.limit());
   co_return Handle{failure.located->ref, true};
 }
 

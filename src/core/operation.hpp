@@ -7,12 +7,19 @@
 
 namespace tiller::core {
 
+/// When a trace or a video is kept.
+enum class Keeping : std::uint8_t { off, on, on_failure };
+
 struct Options {
   ContextOptions context;
   std::string base_url;
   fs::path artifacts;
   Millis timeout{5000};                 ///< For a target, unless a command has its own.
   std::vector<std::string> operations;  ///< The only ones that callers may run; none allows all.
+  bool updates_baselines = false;
+  Keeping traces = Keeping::off;
+  Keeping video = Keeping::off;
+  bool trace_takes_screenshots = true;  ///< Else it has only those that are taken anyway.
 };
 
 /// What the commands of one user share, whichever page they are for.
@@ -23,6 +30,12 @@ struct Environment {
   std::vector<Exchange> exchanges;
   std::optional<PictureFrame> last_picture;
   std::vector<event::DownloadEnded> downloads;  ///< The latest that were saved, oldest first.
+  std::optional<Millis> clock;                  ///< Where the pages' date is fixed, since 1970.
+  bool has_made_baseline = false;
+  /// Nodes as a text baseline has them.
+  std::function<std::string(Nodes)> to_baseline;
+  /// If set, it is awaited when an action has found its target.
+  std::function<Task<>(Page&, Ref, const Deadline&)> before_acting;
 };
 
 Timeouts usual_timeouts(Platform platform);
@@ -91,10 +104,17 @@ Task<> attempt(Operation& operation, const command::Pause& command);
 
 Task<> attempt(Operation& operation, const command::HttpRequest& command);
 Task<> attempt(Operation& operation, const command::MockRoute& command);
+Task<> attempt(Operation& operation, const command::UnmockRoute& command);
 Task<> attempt(Operation& operation, const command::GetConsole& command);
 Task<> attempt(Operation& operation, const command::GetNetwork& command);
 Task<> attempt(Operation& operation, const command::SaveState& command);
 Task<> attempt(Operation& operation, const command::LoadState& command);
+
+Task<> attempt(Operation& operation, const command::Emulate& command);
+Task<> attempt(Operation& operation, const command::SetClock& command);
+
+/// A language tag such as "de-DE", however it was spelt. Throws `invalid`.
+std::string checked_locale(const std::string& written);
 
 /// Captures a page and finishes the picture. Unless it is for the background, click_at then takes its coordinates.
 Task<Picture> take_picture(Page& page, Environment& environment, PictureRequest request, Progress& progress);

@@ -77,6 +77,11 @@ class BrowserPage : public Page {
   virtual Task<Entered> select_text(Handle target, const std::string& text, Progress& progress) = 0;
   virtual Task<> resize(int width, int height, Progress& progress) = 0;
   virtual Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) = 0;
+  /// The main document first. A `target` other than 0 is marked.
+  virtual Task<std::vector<DocumentCopy>> copy_documents(Ref target, Progress& progress) = 0;
+  /// The bytes of what a frame has loaded, each or "" where the browser no longer has them.
+  virtual Task<std::vector<std::string>> loaded_files(std::string frame, std::vector<std::string> urls,
+                                                      Progress& progress) = 0;
   virtual Task<std::string> print_pdf(Progress& progress) = 0;
   /// A command of the Chrome DevTools Protocol, on this tab's session.
   virtual Task<Json> send_cdp(std::string method, Json params, Progress& progress) = 0;

@@ -119,6 +119,15 @@ struct Responded {
 struct Routed {
   core::Route route;
 };
+struct Unrouted {
+  std::size_t count = 0;
+};
+struct Emulated {
+  Emulation changes;
+};
+struct ClockSet {
+  Millis since_1970;
+};
 struct ConsoleListed {
   std::vector<event::ConsoleMessage> messages;
 };
@@ -150,11 +159,11 @@ struct BrowserStarted {
 };
 struct SessionClosed {};
 
-using Any =
-    std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, TextSelected, Pasted, Toggled,
-                 Pressed, Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Paused,
-                 Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed, StateMoved,
-                 TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed>;
+using Any = std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, TextSelected, Pasted,
+                         Toggled, Pressed, Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read,
+                         Checked, Paused, Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed,
+                         RequestsListed, StateMoved, TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted,
+                         SessionClosed, Unrouted, Emulated, ClockSet>;
 
 }  // namespace tiller::outcome
 

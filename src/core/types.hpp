@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <limits>
+#include <map>
 
 #include "core/event.hpp"
 #include "core/locator.hpp"
@@ -230,6 +231,43 @@ struct NetworkEntry {
   bool was_blocked = false;  ///< By the access policy.
   std::string request_body;
   std::string response_body;
+  Clock::time_point started = Clock::now();
+  Clock::duration took{};
+};
+
+/// One frame's document, as it stood.
+struct DocumentCopy {
+  /// Each part begins with its kind: `<` a tag, `@` an attribute's name, a space and its value, `"` text, `>` an end
+  /// tag, `*` for the element that is acted on, and `#` a key of `frames`.
+  static constexpr char part_end = '\x1f';
+  struct Asset {
+    std::string url;
+    bool is_style_sheet = false;
+  };
+
+  std::string frame;
+  std::string url;
+  std::string doctype;
+  int width = 0;
+  int height = 0;
+  std::string parts;
+  std::map<std::string, std::string> frames;
+  std::vector<Asset> assets;
+};
+
+struct Position {
+  double latitude = 0;
+  double longitude = 0;
+  double accuracy = 1;
+};
+
+/// The world around the pages. What is not set stays as it is.
+struct Emulation {
+  std::optional<std::string> locale;
+  std::optional<std::string> timezone;
+  std::optional<Position> position;
+  std::optional<core::ColorScheme> color_scheme;
+  std::optional<bool> is_offline;
 };
 
 struct Credentials {
@@ -267,6 +305,9 @@ struct ContextOptions {
   fs::path downloads;
   AllowedHosts allowed_hosts;
   FileAccess files;
+  Emulation emulation;
+  bool records_video = false;
+  std::vector<std::string> blurred_texts;  ///< The secrets that a video must not show.
 };
 
 }  // namespace tiller

@@ -37,6 +37,10 @@ void log_result(const core::Command& command, const core::Result& result, Clock:
 Driver::Driver(core::Platforms& platforms, io::HttpClient& http, core::Options options, Secrets secrets)
     : platforms_(platforms), environment_{std::move(options), std::move(secrets), http} {
   environment_.options.context.downloads = environment_.options.artifacts / "downloads";
+  environment_.to_baseline = [this](Nodes nodes) {
+    wire::redact(nodes, environment_.secrets);
+    return wire::to_text(wire::to_lines(nodes, {.unfolds = true, .shows_refs = false}));
+  };
 }
 
 Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afresh) {
@@ -44,7 +48,7 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
   if (const auto loss = context_ ? context_->loss() : std::nullopt) {
     // Never a silent blank page: the loss is an error at least once, and until the caller starts afresh.
     if (!std::exchange(loss_was_told_, true) || !starts_afresh || is_pinned_) throw Error(*loss);
-    co_await close(deadline);
+    co_await close_context(false, deadline);
   }
   if (!context_) {
     context_ = co_await platforms_.open(options().context, deadline);
@@ -56,6 +60,7 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
 
 void Driver::note(const core::Event& event) {
   events_.add(event);
+  recorder_.note(event);
   const auto* download = event.as<event::DownloadEnded>();
   if (download == nullptr || download->how != event::DownloadEnded::How::saved) return;
   auto& kept = environment_.downloads;
@@ -95,7 +100,21 @@ std::optional<core::Dialog> Driver::open_dialog() const {
   return tabs_.current() ? tabs_.current()->dialog() : std::nullopt;
 }
 
+Task<> Driver::begin_sentence(std::string sentence, const Deadline& deadline) {
+  return recorder_.begin_sentence(std::move(sentence), living_page(), deadline);
+}
+
+Task<> Driver::end_sentence(std::string explanation, bool has_failed, const Deadline& deadline) {
+  return recorder_.end_sentence(std::move(explanation), has_failed, living_page(), deadline);
+}
+
 Task<> Driver::close(const Deadline& deadline) {
+  co_await close_context(true, deadline);
+  const Deadline limit(deadline.loop(), Millis(60'000));
+  co_await recorder_.finish(limit);
+}
+
+Task<> Driver::close_context(bool is_last, const Deadline& deadline) {
   // Closing must finish even for a caller that was cancelled, so it takes only the loop from the deadline.
   const Deadline limit(deadline.loop(), Millis(60'000));
   co_await saving_.join(limit);
@@ -103,10 +122,12 @@ Task<> Driver::close(const Deadline& deadline) {
   const std::unique_ptr<core::Context> closing = std::move(context_);
   options().context.first_ref = closing->next_ref();
   environment_.last_picture.reset();
+  environment_.clock.reset();
   listening_.reset();
   forget_events();
   tabs_ = Tabs();
   is_pinned_ = false;
+  co_await recorder_.take_from(*closing, is_last, limit);
   const Deadline soon(deadline.loop(), Millis(5000));
   co_await io::failure_of(closing->close(soon));
 }
@@ -131,7 +152,7 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   if (const auto* start = command.as<command::StartBrowser>())
     co_return co_await start_browser(*start, result, deadline);
   if (command.is<command::CloseSession>()) {
-    co_await close(deadline);
+    co_await close_context(false, deadline);
     result.outcome = outcome::SessionClosed();
     co_return;
   }
@@ -156,6 +177,7 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
 Task<wire::Report> Driver::try_run(const core::Command& command, const Deadline& deadline, Origin origin) {
   const Clock::time_point began = Clock::now();
   core::Result result;
+  if (origin == Origin::caller) co_await recorder_.begin_operation(command, living_page(), deadline);
   try {
     deadline.throw_if_cancelled();
     co_await perform(command, origin, result, deadline);
@@ -173,7 +195,9 @@ Task<wire::Report> Driver::try_run(const core::Command& command, const Deadline&
     loss_was_told_ = true;
   }
   log_result(command, result, began);
-  co_return wire::make_report(command, std::move(result), secrets());
+  wire::Report report = wire::make_report(command, std::move(result), secrets());
+  if (origin == Origin::caller) co_await recorder_.end_operation(report, living_page(), deadline);
+  co_return report;
 }
 
 Task<wire::Report> Driver::run(const core::Command& command, const Deadline& deadline, Origin origin) {
@@ -251,7 +275,9 @@ Task<std::string> Driver::snapshot(const wire::SnapshotRequest& request, const D
 Task<core::Picture> Driver::screenshot(const core::PictureRequest& request, const Deadline& deadline) {
   const core::PagePtr current = co_await page(deadline);
   core::Progress progress = reading_progress(deadline);
-  co_return co_await core::take_picture(*current, environment_, request, progress);
+  core::Picture picture = co_await core::take_picture(*current, environment_, request, progress);
+  if (request.capture.as_jpeg && picture.frame.is_viewport) recorder_.note(picture, current->number());
+  co_return picture;
 }
 
 Task<> Driver::save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop) {

@@ -8,6 +8,7 @@
 #include "io/queue.hpp"
 #include "io/task_group.hpp"
 #include "io/text.hpp"
+#include "recording/recorder.hpp"
 #include "wire/render.hpp"
 #include "wire/report.hpp"
 
@@ -40,7 +41,13 @@ class Driver {
   /// Saves a picture in the artifacts folder after the reply has gone. The next call waits only until
   /// the picture is taken, so that it shows the page as it was; close() waits until it is on disk.
   void save_screenshot_later(const fs::path& path, bool full_page, io::Loop& loop);
+  /// Also writes the trace and the videos, which recorder() then lists.
   Task<> close(const Deadline& deadline);
+
+  /// In a trace, a sentence holds the operations that run between these two.
+  Task<> begin_sentence(std::string sentence, const Deadline& deadline);
+  Task<> end_sentence(std::string explanation, bool has_failed, const Deadline& deadline);
+  recording::Recorder& recorder() { return recorder_; }
 
   /// Opens the context if need be. After a crash, only a caller that `starts_afresh` gets a new one.
   Task<core::Context*> context(const Deadline& deadline, bool starts_afresh = false);
@@ -51,6 +58,7 @@ class Driver {
   /// Keeps to this page of its context, whatever tabs open or close, until it is told of another.
   void pin(core::PagePtr page);
 
+  [[nodiscard]] bool has_made_baseline() const { return environment_.has_made_baseline; }
   [[nodiscard]] bool is_open() const { return context_ != nullptr; }
   [[nodiscard]] bool has_context(const core::Context* context) const { return context_ && context_.get() == context; }
   [[nodiscard]] bool has_lost_browser() const { return context_ && context_->loss(); }
@@ -61,12 +69,15 @@ class Driver {
   Secrets& secrets() { return environment_.secrets; }
   [[nodiscard]] const Secrets& secrets() const { return environment_.secrets; }
   [[nodiscard]] const std::vector<core::Exchange>& exchanges() const { return environment_.exchanges; }
+  [[nodiscard]] const std::vector<event::DownloadEnded>& downloads() const { return environment_.downloads; }
 
   /// Told of each command, as it was given, when it has run.
   io::Observers<core::Command, wire::Report> steps;
 
  private:
   Task<> perform(core::Command command, Origin origin, core::Result& result, const Deadline& deadline);
+  Task<> close_context(bool is_last, const Deadline& deadline);
+  [[nodiscard]] core::PagePtr living_page() const { return has_lost_browser() ? nullptr : tabs_.current(); }
   Task<> perform_on_page(core::Operation& operation, const core::Command& command);
   Task<Snapshot> read(ReadRequest request, bool as_markdown, const Deadline& deadline);
   Task<> follow_tabs(core::Progress& progress);
@@ -83,6 +94,7 @@ class Driver {
 
   core::Platforms& platforms_;
   core::Environment environment_;
+  recording::Recorder recorder_{environment_};
   io::Queue turns_;
   std::unique_ptr<core::Context> context_;
   Subscription listening_;

@@ -42,7 +42,7 @@ Task<> Driver::start_browser(const command::StartBrowser& command, core::Result&
   const bool differs =
       (command.browser && wants_firefox != was_firefox) || (headless != wanted.headless && io::has_display());
   const bool keeps_running = is_open() && !differs && !has_lost_browser();
-  if (!keeps_running) co_await close(deadline);
+  if (!keeps_running) co_await close_context(false, deadline);
   if (command.browser) wanted.platform = wants_firefox ? "firefox" : "chrome";
   wanted.headless = headless;
   co_await page(deadline);

@@ -64,6 +64,30 @@ Task<> Context::configure(const Deadline& deadline) {
   Json added = co_await collector.get(deadline);
   undoing_.emplace_back("network.removeDataCollector", std::move(added));
   co_await io::all_of(replies).get(deadline);
+  if (options_.records_video) throw core::unsupported("video", core::Platform::firefox);
+  co_await emulate(options_.emulation, deadline);
+}
+
+Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
+  if (changes.position) throw core::unsupported("a position", core::Platform::firefox);
+  if (changes.color_scheme) throw core::unsupported("a colour scheme", core::Platform::firefox);
+  std::vector<Future<>> replies;
+  const auto set = [&](std::string_view method, const char* name, Json value) {
+    replies.push_back(done(send(method, for_context({{name, std::move(value)}}))));
+  };
+  if (changes.locale) set("emulation.setLocaleOverride", "locale", *changes.locale);
+  if (changes.timezone) set("emulation.setTimezoneOverride", "timezone", *changes.timezone);
+  if (changes.is_offline)
+    set("emulation.setNetworkConditions", "networkConditions",
+        *changes.is_offline ? Json{{"type", "offline"}} : Json());
+  co_await io::all_of(replies).get(deadline);
+}
+
+Task<> Context::add_script(std::string script, const Deadline& deadline) {
+  const auto adding =
+      send("script.addPreloadScript", for_context({{"functionDeclaration", fmt::format("() => {{\n{}}}", script)}}));
+  Json added = co_await adding.get(deadline);
+  undoing_.emplace_back("script.removePreloadScript", std::move(added));
 }
 
 void Context::dispose() {

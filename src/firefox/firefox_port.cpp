@@ -187,6 +187,13 @@ class FirefoxPort final : public web::Port {
     throw Error(Code::unsupported, "Firefox does not speak the Chrome DevTools Protocol");
   }
 
+  Task<> emulate(Emulation changes, const Deadline& deadline) override {
+    return context_->emulate(std::move(changes), deadline);
+  }
+  Task<> add_script(std::string script, const Deadline& deadline) override {
+    return context_->add_script(std::move(script), deadline);
+  }
+
   Future<std::vector<core::Cookie>> cookies() override {
     return context_->send("storage.getCookies", {{"partition", partition()}}).then([](const Json& reply) {
       std::vector<core::Cookie> stored;

@@ -146,6 +146,10 @@ Task<std::optional<int>> Process::exit_status(const Deadline& deadline) {
   co_return status_;
 }
 
+Task<> Process::await_end_of_output(const Deadline& deadline) {
+  for (bool in_time = true; in_time && !output_ended_;) in_time = co_await progressed_.wait(deadline);
+}
+
 bool is_root() { return ::geteuid() == 0; }
 
 bool has_display() {

@@ -40,6 +40,8 @@ class Process {
   Task<std::optional<std::string>> line_after(std::string marker, const Deadline& deadline);
   /// The exit status, with 128 added for a signal. Nothing when the deadline passes first.
   Task<std::optional<int>> exit_status(const Deadline& deadline);
+  /// Until every process that holds the output has ended or closed it, or the deadline passes.
+  Task<> await_end_of_output(const Deadline& deadline);
   /// As Ctrl+C would.
   void interrupt() const;
   /// Kills the whole group, and waits for its leader.

@@ -1,5 +1,7 @@
 #include "io/text.hpp"
 
+#include <fmt/chrono.h>
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -235,6 +237,12 @@ std::string now_as(const char* format) {
   ::localtime_r(&now, &parts);
   std::array<char, 64> buffer{};
   return {buffer.data(), std::strftime(buffer.data(), buffer.size(), format, &parts)};
+}
+
+std::string iso_time(std::int64_t ms_since_1970) {
+  const std::int64_t ms = ((ms_since_1970 % 1000) + 1000) % 1000;
+  return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:03}Z", fmt::gmtime(static_cast<std::time_t>((ms_since_1970 - ms) / 1000)),
+                     ms);
 }
 
 }  // namespace tiller::text

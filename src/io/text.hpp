@@ -1,6 +1,7 @@
 // Small string helpers. Text is UTF-8 throughout; letter case is folded for ASCII only.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,5 +59,7 @@ std::string fingerprint(std::string_view bytes);
 std::string random_hex(std::size_t digits);
 /// The local time, by a strftime format.
 std::string now_as(const char* format);
+/// "2031-03-14T09:30:00.000Z".
+std::string iso_time(std::int64_t ms_since_1970);
 
 }  // namespace tiller::text

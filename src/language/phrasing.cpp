@@ -87,7 +87,7 @@ std::optional<double> number_in(const Token& token) {
                                                   : text::to_number(token.text);
 }
 
-std::optional<Millis> duration_in(Tokens tokens) {
+std::optional<Millis> period_in(Tokens tokens) {
   if (tokens.empty() || tokens.size() > 2) return std::nullopt;
   Token amount = tokens.front();
   Token unit = tokens.back();
@@ -99,10 +99,18 @@ std::optional<Millis> duration_in(Tokens tokens) {
   const double scale = unit.is("ms|millisecond|milliseconds") ? 1
                        : unit.is("s|sec|secs|second|seconds") ? 1000
                        : unit.is("min|minute|minutes")        ? 60'000
+                       : unit.is("h|hour|hours")              ? 3'600'000
+                       : unit.is("day|days")                  ? 86'400'000
+                       : unit.is("week|weeks")                ? 604'800'000
                                                               : 0;
-  const auto number = amount.is("a") ? 1 : number_in(amount);
-  if (scale == 0 || !number || *number < 0 || *number * scale > 3'600'000) return std::nullopt;
+  const auto number = amount.is("a|an") ? 1 : number_in(amount);
+  if (scale == 0 || !number || *number < 0 || *number * scale > 1e12) return std::nullopt;
   return Millis(std::llround(*number * scale));
+}
+
+std::optional<Millis> duration_in(Tokens tokens) {
+  const auto period = period_in(tokens);
+  return period && *period <= std::chrono::hours(1) ? period : std::nullopt;
 }
 
 std::optional<Millis> take_timeout(Tokens& tokens) {

@@ -25,6 +25,8 @@ int take_repeats(Tokens& tokens);
 /// Digits, or a small number in words.
 std::optional<double> number_in(const Token& token);
 /// A number and its unit.
+std::optional<Millis> period_in(Tokens tokens);
+/// A period that is short enough to wait for.
 std::optional<Millis> duration_in(Tokens tokens);
 
 /// "clicks" as "click": the ways to read an action's first word.

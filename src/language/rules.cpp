@@ -29,6 +29,20 @@ constexpr auto steps = std::to_array<Rule>({
   {"Start the browser", "start|open|launch @a? browser", R"({"type":"start_browser"})"},
   {"Close the browser", "close|quit the? browser|session", R"({"type":"close_session"})"},
 
+  {"The world around the page"},
+  {"Emulate the locale de-DE", "emulate|use the? locale {word}", R"({"type":"emulate","locale":"$word"})"},
+  {"Emulate the time zone Asia/Tokyo", "emulate|use the? time? zone|timezone {word}", R"({"type":"emulate","timezoneId":"$word"})"},
+  {"Emulate the position 59.91, 10.75", "emulate|use the? position|location|geolocation {degrees} ,? {degrees2}", R"({"type":"emulate","latitude":"$degrees","longitude":"$degrees2"})"},
+  {"Emulate the dark colour scheme", "emulate|use @a? {colorScheme} colour|color scheme", R"({"type":"emulate","colorScheme":"$colorScheme"})"},
+  {"Emulate dark mode", "emulate {colorScheme} mode", R"({"type":"emulate","colorScheme":"$colorScheme"})"},
+  {"Set the browser's locale to de-DE", "set the? browser|browser's locale|language to {word}", R"({"type":"emulate","locale":"$word"})"},
+  {"Set the browser's time zone to Asia/Tokyo", "set the? browser|browser's time? zone|timezone to {word}", R"({"type":"emulate","timezoneId":"$word"})"},
+  {"Go offline", "go offline", R"({"type":"emulate","offline":true})"},
+  {"Go back online", "go back? online again?", R"({"type":"emulate","offline":false})"},
+  {R"(Fix the clock at "2031-03-14 09:30")", "fix|freeze the clock|time at|to {moment}", R"({"type":"set_clock","time":"$moment"})"},
+  {R"(Set the clock to "2031-03-14 09:30")", "set the browser|browser's? clock to {moment}", R"({"type":"set_clock","time":"$moment"})"},
+  {"Move the clock on by 2 hours", "move|advance|fast-forward the clock on|forward|ahead? by? {period}", R"({"type":"set_clock","advance":"$period"})"},
+
   {"Fields"},
   {"Search for tea in the Catalogue field", "search for {name} in|using {target}", R"({"type":"send_keys","T":"field","text":"$name"},{"type":"press_key","key":"Enter"})"},
   {"Search for the word tea", "search for the word|term|text|keyword|phrase {word}", R"({"type":"send_keys","by":"role","value":"field \"search\"","text":"$word"},{"type":"press_key","key":"Enter"})"},
@@ -118,6 +132,9 @@ constexpr auto steps = std::to_array<Rule>({
   {R"(Mock "/api/price" with status 500)", "mock {word} with status {number}", R"({"type":"mock_route","url":"$word","status":"$number"})"},
   {R"(Mock "/api/price" with {"price": 9})", "mock {word} with {json}", R"({"type":"mock_route","url":"$word","body":"$json"})"},
   {R"(Block requests to "*.png")", "block requests to {word}", R"({"type":"mock_route","url":"$word","abort":true})"},
+  {R"(Remove the mock of "/api/price")", "remove|clear|delete the? mock of|for? {word}", R"({"type":"unmock_route","url":"$word"})"},
+  {R"(Stop mocking "/api/price")", "stop mocking|blocking requests? to? {word}", R"({"type":"unmock_route","url":"$word"})"},
+  {"Remove all mocks", "remove|clear all? the? mocks", R"({"type":"unmock_route"})"},
 });
 
 constexpr auto statements = std::to_array<Rule>({
@@ -134,6 +151,7 @@ constexpr auto statements = std::to_array<Rule>({
   {R"("Tea" comes before "Jam")", "{\"word} comes|come|is|@appears listed|shown? before|above {\"word2}", R"({"items":["$word","$word2"]})"},
   {R"("Jam" comes after "Tea")", "{\"word} comes|come|is|@appears listed|shown? after|below {\"word2}", R"({"items":["$word2","$word"]})"},
   {R"(the page looks like "home.png")", "the? @page looks|look like {\"word}", R"({"baseline":"$word"})"},
+  {R"(the page reads like "home.txt")", "the? @page reads|read like {\"textFile}", R"({"baseline":"$textFile"})"},
 
   {"The page itself"},
   {R"(the title is "Shop")", "the? page|page's? title @is {\"word}", R"({"title":"$word","exact":true})"},
@@ -204,6 +222,7 @@ constexpr auto statements = std::to_array<Rule>({
   {R"("June" is selected in Month)", "{\"word} is selected|chosen in|from|for {target}", R"({"T":"dropdown","hasValue":"$word"})"},
   {R"(the total is "$25.74")", "{target} @is set? to? {\"word}", R"({"T":"labelled","text":"$word","exact":true})"},
   {R"(the table looks like "table.png")", "{target} looks|look like {\"word}", R"({"T":"any","baseline":"$word"})"},
+  {R"(the table reads like "table.txt")", "{target} reads|read like {\"textFile}", R"({"T":"any","baseline":"$textFile"})"},
   {"the Pay button is visible", "{target} is @visible", R"({"T":"any","state":"visible"})"},
   {"the dialog is open", "{popup} is open|opened", R"({"T":"any","state":"visible"})"},
   {"the Billing tab is open", "the? {name} tab is open|opened|active", R"({"by":"role","value":"tab $name","state":"selected"})"},

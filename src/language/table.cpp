@@ -54,7 +54,14 @@ Filled single_word(const std::string& kind, const Token& token, std::string_view
   if (kind == "method") return only_if(Token{token.text}.is("get|post|put|patch|delete|head|options"), token.text);
   if (kind == "key")
     return only_if(!token.is_quoted && (token.text.size() == 1 || is_key_name(token.text)), token.text);
-  if (kind == "state" || kind == "direction") return only_if(is_choice(kind.c_str()), token.text);
+  if (kind == "state" || kind == "direction" || kind == "colorScheme")
+    return only_if(is_choice(kind.c_str()), token.text);
+  if (kind == "textFile") return only_if(token.text.ends_with(".txt"), token.text);
+  if (kind == "degrees") {
+    const auto degrees =
+        text::to_number(token.text.ends_with(',') ? token.text.substr(0, token.text.size() - 1) : token.text);
+    return only_if(degrees.has_value(), degrees.value_or(0));
+  }
   if (kind != "url") return std::nullopt;
   std::string url = token.address.empty() ? token.text : token.address;
   if (url.starts_with('<') && url.ends_with('>')) url = url.substr(1, url.size() - 2);
@@ -73,8 +80,14 @@ Filled value_of(const std::string& slot, const Slots& slots, std::string_view se
   }
   if (kind == "list")
     return only_if(quotations_in(tokens).has_value(), quotations_in(tokens).value_or(text::Strings()));
-  if (kind == "duration")
-    return only_if(duration_in(tokens).has_value(), duration_in(tokens).value_or(Millis()).count());
+  if (kind == "duration" || kind == "period") {
+    const auto duration = kind == "period" ? period_in(tokens) : duration_in(tokens);
+    return only_if(duration.has_value(), duration.value_or(Millis()).count());
+  }
+  if (kind == "moment") {
+    const std::string moment = is_single ? tokens[0].text : std::string(written(sentence, tokens));
+    return only_if(tokens.size() <= 2 && moment.find_first_not_of("0123456789") == 4, moment);
+  }
   if (kind == "storage") {
     const std::string name = text::join(text::words(written(sentence, tokens)), "");
     const std::string area = name == "localstorage" ? "local" : name == "sessionstorage" ? "session" : "cookie";

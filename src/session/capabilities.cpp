@@ -63,6 +63,39 @@ void read_viewport(const Option& option, Viewport& viewport) {
               io::flag_member(given, "hasTouch")};
 }
 
+/// False for an option that is not about the world around the page.
+bool read_emulation(const Option& option, Emulation& emulation) {
+  if (option.is("locale")) {
+    emulation.locale = core::checked_locale(option.text());
+  } else if (option.is("timezoneId")) {
+    emulation.timezone = option.text();
+  } else if (option.is("geolocation")) {
+    const Json& given = option.object();
+    const auto is_within = [&](const char* name, double most) {
+      return io::member(given, name).is_number() && std::abs(io::number_member(given, name)) <= most;
+    };
+    option.require(is_within("latitude", 90) && is_within("longitude", 180),
+                   "an object with a latitude from -90 to 90, and a longitude from -180 to 180");
+    emulation.position = {io::number_member(given, "latitude"), io::number_member(given, "longitude"),
+                          std::max(io::number_member(given, "accuracy"), 1.0)};
+  } else if (option.is("colorScheme")) {
+    const std::string name = option.text();
+    option.require(name == "light" || name == "dark" || name == "no-preference", "light, dark or no-preference");
+    emulation.color_scheme = name == "dark" ? core::ColorScheme::dark : core::ColorScheme::light;
+  } else if (option.is("offline")) {
+    emulation.is_offline = option.flag();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+core::Keeping read_keeping(const Option& option) {
+  const auto keeping = keeping_named(io::to_plain_text(option.json()));
+  option.require(keeping.has_value(), "on, off or on-failure");
+  return keeping.value_or(core::Keeping::off);
+}
+
 /// False for an option that is not about the browser.
 bool read_browser_option(const Option& option, const Settings& settings, ContextOptions& context) {
   if (option.is("platformName") || option.is("browserName")) {
@@ -103,7 +136,7 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
   } else if (option.is("autoswitchToNewTab")) {
     context.follows_new_tabs = option.flag();
   } else {
-    return false;
+    return read_emulation(option, context.emulation);
   }
   return true;
 }
@@ -139,6 +172,10 @@ void read_options(const Json& given, const Settings& settings, Capabilities& cap
       read_options(option.object(), settings, capabilities);
     } else if (option.is("baseUrl")) {
       capabilities.driver.base_url = io::complete_url(option.text(), "");
+    } else if (option.is("traces")) {
+      capabilities.driver.traces = read_keeping(option);
+    } else if (option.is("video") || option.is("recordVideos")) {
+      capabilities.driver.video = read_keeping(option);
     } else if (option.is("planner")) {
       capabilities.agent.plans = option.flag();
     } else if (option.is("changeAnalysis")) {
@@ -154,6 +191,11 @@ void read_options(const Json& given, const Settings& settings, Capabilities& cap
 }
 
 }  // namespace
+
+std::optional<core::Keeping> keeping_named(const std::string& name) {
+  if (const auto flag = text::to_flag(name)) return *flag ? core::Keeping::on : core::Keeping::off;
+  return name == "on-failure" ? std::optional(core::Keeping::on_failure) : std::nullopt;
+}
 
 Json capabilities_object(const Json& given, const FileAccess& files) {
   Json object = given;

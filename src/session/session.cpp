@@ -60,7 +60,10 @@ Capabilities Workspace::defaults() const {
       .driver = {.context = {.headless = settings.headless, .allowed_hosts = allowed_hosts, .files = files},
                  .base_url = settings.base_url,
                  .timeout = Millis(settings.timeout_ms),
-                 .operations = settings.operations},
+                 .operations = settings.operations,
+                 .updates_baselines = settings.updates_baselines,
+                 .traces = keeping_named(settings.traces).value_or(core::Keeping::off),
+                 .video = keeping_named(settings.video).value_or(core::Keeping::off)},
       .agent = {.is_frozen = settings.frozen, .may_evaluate = settings.model_may_evaluate}};
   apply_capabilities(usual_capabilities_, settings, usual);
   return usual;

@@ -37,6 +37,8 @@ class Workspace {
   Json usual_capabilities_;
 };
 
+/// "on-failure", or any way to say yes or no.
+std::optional<core::Keeping> keeping_named(const std::string& name);
 /// JSON text, the name of a .json file, or the object itself. Null for nothing. Throws `invalid`.
 Json capabilities_object(const Json& given, const FileAccess& files);
 /// Throws `invalid`.

@@ -54,6 +54,14 @@ std::string Secrets::expand(std::string_view text) const {
   return result.append(text);
 }
 
+std::vector<std::string> Secrets::values() const {
+  std::vector<std::string> all;
+  for (const auto& [name, value] : values_) {
+    if (!value.empty()) all.push_back(value);
+  }
+  return all;
+}
+
 void Secrets::add_password(const std::string& password) {
   if (is_distinctive(password) && hidden_.size() < most_passwords) hide(password, "***");
 }
@@ -76,6 +84,13 @@ void Secrets::hide(const std::string& value, const std::string& mask) {
                            as_component, text::replace_all(value, " ", "%20")}) {
     if (!form.empty() && std::ranges::find(hidden_, form, &std::pair<std::string, std::string>::first) == hidden_.end())
       hidden_.emplace_back(form, mask);
+  }
+  std::ranges::stable_sort(hidden_, std::greater(), [](const auto& entry) { return entry.first.size(); });
+}
+
+void Secrets::learn_from(const Secrets& other) {
+  for (const auto& entry : other.hidden_) {
+    if (std::ranges::find(hidden_, entry) == hidden_.end()) hidden_.push_back(entry);
   }
   std::ranges::stable_sort(hidden_, std::greater(), [](const auto& entry) { return entry.first.size(); });
 }

@@ -25,9 +25,14 @@ class Secrets {
   /// Gives a password that a step spells out a name that expand() knows, and returns the placeholder.
   std::string name_password(const std::string& name, const std::string& password);
 
+  /// Hides from now on whatever the other does.
+  void learn_from(const Secrets& other);
+
   /// Also finds a value in the forms that it takes in URLs and JSON.
   [[nodiscard]] std::string redact(std::string text) const;
   void redact_all(Json& value) const;
+  /// Those that have a name.
+  [[nodiscard]] std::vector<std::string> values() const;
   [[nodiscard]] bool is_empty() const { return hidden_.empty(); }
 
  private:

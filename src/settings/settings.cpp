@@ -26,6 +26,12 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
     {"capabilities", "--capabilities", "What every driver starts with: start_driver's JSON, or a .json file"},
     {"operations", "--operations", "The only operations that may run: a list, or a .properties file"},
+    {"serve", "--serve", "A shell command that starts the application under test"},
+    {"serve.timeout", "--serve-timeout", "How long it may take to answer, in milliseconds (60000)"},
+    {"serve.reuse", "--serve-reuse", "Leave that command out where the base URL answers already", true},
+    {"traces", "--traces", "Record traces for Playwright's viewer: on, off or on-failure"},
+    {"video", "--video", "Record video: on, off or on-failure"},
+    {"update.baselines", "--update-baselines", "Replace the baselines that differ, rather than fail", true},
     {"mirror", "--mirror", "Where tiller install downloads from"},
     {"server.host", "--host", "The address that tiller serve binds (127.0.0.1)"},
     {"server.port", "--port", "Its port (8080); 0 takes a free one"},
@@ -177,6 +183,13 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("timeout", settings.timeout_ms, an_hour);
   sources.read("capabilities", settings.capabilities);
   settings.operations = operations_in(sources.list("operations"));
+  sources.read("serve", settings.serve);
+  sources.read("serve.timeout", settings.serve_timeout_ms, an_hour);
+  sources.read("serve.reuse", settings.serve_reuses);
+  sources.read_choice("traces", settings.traces, {"on", "off", "on-failure"});
+  if (text::to_flag(settings.variable("ALUMNIUM_MCP_RECORD_VIDEOS")) == true) settings.video = "on";
+  sources.read_choice("video", settings.video, {"on", "off", "on-failure"});
+  sources.read("update.baselines", settings.updates_baselines);
   sources.read("mirror", settings.mirror);
   sources.read("server.host", settings.server_host);
   sources.read("server.port", settings.server_port, 65'535);

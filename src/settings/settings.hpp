@@ -47,6 +47,13 @@ struct Settings {
   std::vector<std::string> operations;
   std::string mirror = "https://storage.googleapis.com/chrome-for-testing-public";
 
+  std::string serve;
+  int serve_timeout_ms = 60'000;
+  bool serve_reuses = false;
+  std::string traces = "off";
+  std::string video = "off";
+  bool updates_baselines = false;
+
   std::string server_host = "127.0.0.1";
   int server_port = 8080;
   std::string server_token;

@@ -10,6 +10,12 @@ void Interception::remove_routes(const std::string& pattern, int tab) {
   std::erase_if(routes_, [&](const core::Route& route) { return route.pattern == pattern && route.tab == tab; });
 }
 
+std::size_t Interception::remove_mocks(const std::optional<std::string>& pattern) {
+  return std::erase_if(routes_, [&](const core::Route& route) {
+    return !route.handler && route.pattern == pattern.value_or(route.pattern);
+  });
+}
+
 void Interception::move_routes(int from_tab, int to_tab) {
   for (core::Route& route : routes_) {
     if (route.tab == from_tab) route.tab = to_tab;

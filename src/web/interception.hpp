@@ -13,6 +13,7 @@ class Interception {
   void add(core::Route route) { routes_.push_back(std::move(route)); }
   void add(Credentials credentials) { credentials_.push_back(std::move(credentials)); }
   void remove_routes(const std::string& pattern, int tab);
+  std::size_t remove_mocks(const std::optional<std::string>& pattern);
   /// For a tab that takes the place of another.
   void move_routes(int from_tab, int to_tab);
 

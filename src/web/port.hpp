@@ -15,6 +15,8 @@ extern const char* const runtime_script;
 
 /// Turns a script's result into JSON: calls a function, awaits a promise, and shows nodes and collections plainly.
 extern const char* const to_json_function;
+/// Installs a clock in the page's world, or sets the one that is there.
+extern const char* const clock_function;
 
 struct MouseEvent {
   enum class Kind : std::uint8_t { move, drag, press, release, wheel };
@@ -82,6 +84,18 @@ class Port {
   virtual Future<std::string> response_body(const Traffic::Request& request) = 0;
   /// Makes the browser pause the requests that the scene's Interception now has to decide on.
   virtual Task<> apply_interception(const Deadline& deadline) = 0;
+  /// For every tab and frame, now and later.
+  virtual Task<> emulate(Emulation changes, const Deadline& deadline) = 0;
+  /// Runs it in the page's world of every later document, before the page's own scripts.
+  virtual Task<> add_script(std::string script, const Deadline& deadline) = 0;
+  /// What a frame has loaded from there. Nothing where the browser cannot tell.
+  virtual std::optional<Future<std::string>> loaded_file(const std::string& /*frame*/, const std::string& /*url*/) {
+    return std::nullopt;
+  }
+  /// Ends the tab's recording, and gives it as MP4.
+  virtual Task<std::string> take_video(std::string /*tab*/, const Deadline& /*deadline*/) {
+    throw core::unsupported("video", platform());
+  }
   virtual Future<std::vector<core::Cookie>> cookies() = 0;
   virtual Future<> set_cookies(const std::vector<core::Cookie>& cookies) = 0;
   virtual Future<Json> send_cdp(const std::string& tab, const std::string& method, const Json& params) = 0;

@@ -51,6 +51,7 @@ const Traffic::Request* Traffic::end(const std::string& id, const std::string& f
   Request* request = find(id);
   if (request == nullptr) return nullptr;
   request->has_ended = true;
+  request->entry.took = Clock::now() - request->entry.started;
   request->entry.was_blocked = !failure.empty() && !allowed_hosts_.allows(request->entry.url);
   request->entry.failure = request->entry.was_blocked ? "blocked by TILLER_ALLOWED_HOSTS" : failure;
   return request;

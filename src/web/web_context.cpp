@@ -100,9 +100,39 @@ class WebContext final : public core::BrowserContext {
     scene().interception.remove_routes(pattern, tab);
     return port().apply_interception(progress.limit());
   }
+  Task<std::size_t> remove_mocks(std::optional<std::string> pattern, Progress& progress) override {
+    const std::size_t count = scene().interception.remove_mocks(pattern);
+    co_await port().apply_interception(progress.limit());
+    co_return count;
+  }
   Task<> add_credentials(Credentials credentials, Progress& progress) override {
     scene().interception.add(std::move(credentials));
     return port().apply_interception(progress.limit());
+  }
+
+  Task<> emulate(Emulation changes, Progress& progress) override {
+    co_await port().emulate(std::move(changes), progress.limit());
+    // Pages hear of a change with their next frame.
+    for (const auto& page : responsive_pages()) co_await page->evaluate_in_frames("0", 2, progress);
+  }
+
+  Task<> set_clock(Millis time, Millis advance, Progress& progress) override {
+    const auto setting = [&](Millis by) {
+      return fmt::format("({})({}, {})", clock_function, time.count(), by.count());
+    };
+    co_await port().add_script(setting(Millis(0)), progress.limit());
+    const std::string script = setting(advance);
+    for (const auto& page : responsive_pages()) co_await page->evaluate_in_frames(script, 0, progress);
+  }
+
+  Task<std::vector<std::string>> take_videos(Progress& progress) override {
+    std::vector<std::string> videos;
+    for (const TabPtr& tab : std::vector(scene().tabs())) {
+      if (tab->fault) continue;
+      std::string video = co_await port().take_video(tab->id(), progress.limit());
+      videos.push_back(std::move(video));
+    }
+    co_return videos;
   }
 
   Task<std::vector<core::Cookie>> cookies(Progress& progress) override {
@@ -139,6 +169,14 @@ class WebContext final : public core::BrowserContext {
   std::shared_ptr<WebPage> page_for(const TabPtr& tab) {
     const auto known = std::ranges::find(pages_, tab, &WebPage::tab);
     return known != pages_.end() ? *known : pages_.emplace_back(std::make_shared<WebPage>(state_, tab));
+  }
+
+  std::vector<std::shared_ptr<WebPage>> responsive_pages() {
+    std::vector<std::shared_ptr<WebPage>> found;
+    for (const TabPtr& tab : scene().tabs()) {
+      if (!tab->dialog && !tab->fault) found.push_back(page_for(tab));
+    }
+    return found;
   }
 
   /// Runs a script in an origin: in a tab that is there, or else from an empty page in a tab of its own.

@@ -3,6 +3,7 @@
 #include "io/text.hpp"
 #include "web/camera.hpp"
 #include "web/chooser.hpp"
+#include "web/copier.hpp"
 #include "web/dragger.hpp"
 #include "web/finder.hpp"
 #include "web/navigator.hpp"
@@ -56,6 +57,22 @@ Task<Json> run_script(Action& action, const std::string& script, std::optional<H
   co_return value;
 }
 
+Task<> run_in_frames(Action& action, const std::string& script, int frames) {
+  const View& view = action.view;
+  const Deadline limit = view.guarded(action.progress.limit());
+  const std::vector<DocumentPtr> documents = co_await view.documents(action.progress.for_answer());
+  action.begin(nullptr);
+  for (const DocumentPtr& document : documents) {
+    try {
+      if (!document->is_gone()) co_await view.port().evaluate(frame_of(document)->id, script, 0, limit);
+    } catch (const Error& error) {
+      // A frame that allows no scripts refuses this one too.
+      if (!has_led_away(error) && (document == documents.front() || error.code() != Code::script)) throw;
+    }
+  }
+  co_await action.settle(frames);
+}
+
 }  // namespace
 
 template <class T>
@@ -99,6 +116,14 @@ Task<std::optional<std::string>> WebPage::stored(bool in_session, std::string ke
 Task<std::optional<std::string>> WebPage::attribute(Ref ref, std::string name, Progress& progress) {
   const Place place = view_.place_of(ref);
   return view_.ask(place.document, runtime::AttributeOf{place.id, std::move(name)}, progress);
+}
+
+Task<std::vector<DocumentCopy>> WebPage::copy_documents(Ref target, Progress& progress) {
+  return web::copy_documents(view_, target, progress);
+}
+Task<std::vector<std::string>> WebPage::loaded_files(std::string frame, std::vector<std::string> urls,
+                                                     Progress& progress) {
+  return web::loaded_files(view_, std::move(frame), std::move(urls), progress);
 }
 
 Task<std::string> WebPage::print_pdf(Progress& progress) {
@@ -164,6 +189,9 @@ Task<> WebPage::resize(int width, int height, Progress& progress) {
 }
 Task<Json> WebPage::evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) {
   return act<Json>(progress, [=, &script](Action& action) { return run_script(action, script, argument); });
+}
+Task<> WebPage::evaluate_in_frames(const std::string& script, int frames, Progress& progress) {
+  return act<void>(progress, [=, &script](Action& action) { return run_in_frames(action, script, frames); });
 }
 
 Task<> WebPage::navigate(const std::string& url, Progress& progress) { return web::navigate(view_, url, progress); }

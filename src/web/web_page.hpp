@@ -32,6 +32,9 @@ class WebPage final : public core::BrowserPage {
   Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) override;
   Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) override;
   Task<Capture> capture(const CaptureRequest& request, Progress& progress) override;
+  Task<std::vector<DocumentCopy>> copy_documents(Ref target, Progress& progress) override;
+  Task<std::vector<std::string>> loaded_files(std::string frame, std::vector<std::string> urls,
+                                              Progress& progress) override;
   Task<std::string> print_pdf(Progress& progress) override;
   Task<> await_change(Progress& progress) override;
 
@@ -51,6 +54,8 @@ class WebPage final : public core::BrowserPage {
   Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override;
   Task<> resize(int width, int height, Progress& progress) override;
   Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) override;
+  /// Then lets the page settle, for at least that many drawn `frames`.
+  Task<> evaluate_in_frames(const std::string& script, int frames, Progress& progress);
 
   Task<> navigate(const std::string& url, Progress& progress) override;
   Task<> traverse(int steps, Progress& progress) override;

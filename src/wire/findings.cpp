@@ -10,6 +10,15 @@
 namespace tiller::wire {
 namespace {
 
+std::string first_difference(const core::Finding& finding) {
+  if (!finding.seen) return "";
+  const auto shown = [](const std::string& line) {
+    return line.empty() ? "nothing more" : "`" + text::shorten(line, 200) + "`";
+  };
+  return fmt::format("where that has {}, the page has {}; see {}", shown(finding.texts.at(0)),
+                     shown(finding.texts.at(1)), *finding.seen);
+}
+
 using namespace condition;
 
 constexpr const char* only_in_field =
@@ -139,6 +148,7 @@ Wording wording_of(const core::Finding& finding) {
                            finding.seen ? "it is " + seen : "it has no such attribute"};
           },
           [&](const LooksLike& test) {
+            if (test.is_text()) return Wording{"the snapshot", "match " + test.baseline, first_difference(finding)};
             return Wording{
                 "the screenshot", "match " + test.baseline,
                 finding.seen ? fmt::format("{:.2f}% of its pixels differ; see {}", 100 * finding.number, *finding.seen)

@@ -123,6 +123,21 @@ class OutcomeWriter {
     say(fmt::format("requests to {} now {}", quote(done.route.pattern),
                     answer.kind == core::RouteAnswer::Kind::abort ? "fail" : fmt::format("get {}", answer.status)));
   }
+  void operator()(const Unrouted& done) const { say("removed " + text::counted(done.count, "mock")); }
+  void operator()(const Emulated& done) const {
+    const auto& [locale, timezone, position, color_scheme, is_offline] = done.changes;
+    text::Strings parts;
+    if (locale) parts.push_back("the locale is " + *locale);
+    if (timezone) parts.push_back("the time zone is " + escape(*timezone));
+    if (position) parts.push_back(fmt::format("the position is {}, {}", position->latitude, position->longitude));
+    if (color_scheme) parts.push_back(fmt::format("the colour scheme is {}", core::name_of(*color_scheme)));
+    if (is_offline) parts.emplace_back(*is_offline ? "the browser is offline" : "the browser is online");
+    say(text::join(parts, "; "));
+  }
+  void operator()(const ClockSet& done) const {
+    const std::string time = text::iso_time(done.since_1970.count());
+    say("the clock stands at " + time, time);
+  }
   void operator()(const ConsoleListed& done) const {
     text::Strings lines;
     report_.value = Json::array();

@@ -17,7 +17,8 @@ BANNER = "// Generated from protocol/cdp.json by tools/generate/cdp.py.\n"
 
 def cpp_name(qualified: str) -> str:
     domain, name = qualified.split(".")
-    return f"{domain.lower()}::{name[0].upper()}{name[1:]}"
+    # cdp::io would hide tiller::io.
+    return f"{'streams' if domain == 'IO' else domain.lower()}::{name[0].upper()}{name[1:]}"
 
 
 def cpp_type(name: str) -> str:

@@ -7,7 +7,7 @@ import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
 import { isEditingHost, roleOf } from './roles.js';
 import { beginAction } from './settle.js';
-import { concealed, isReadOnly, isSecret, rawValueOf } from './states.js';
+import { conceal, isReadOnly, isSecret, rawValueOf } from './states.js';
 import { describe, isShown } from './tree.js';
 import { commitTo, targetOf } from './view.js';
 import { isPutAway } from './visibility.js';
@@ -134,7 +134,7 @@ export async function prepareField(target) {
     throw new Failure('invalid', 'it is a part of an editor; fill the editor, or use select_text and type_text');
   commitTo(field);
   beginAction();
-  if (target.secret) concealed.add(field);
+  if (target.secret) conceal(field);
   if (field === document.body) window.focus();
   field.focus({ preventScroll: true });
   // Some widgets pass the focus to an inner or a new field.

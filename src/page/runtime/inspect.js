@@ -7,7 +7,7 @@ import { Failure } from './obstacle.js';
 import { requireUsable } from './point.js';
 import { roleOf } from './roles.js';
 import { beginAction } from './settle.js';
-import { checkedState, concealed, isDisabledDeep, isReadOnly, isSecret, rawValueOf } from './states.js';
+import { checkedState, conceal, isDisabledDeep, isReadOnly, isSecret, rawValueOf } from './states.js';
 import { textOf } from './text.js';
 import { describe, isShown, refresh } from './tree.js';
 import { targetOf } from './view.js';
@@ -48,7 +48,7 @@ export function prepareKeys({ id, found, secret, guards }) {
   beginAction();
   const element = activeElement();
   if (!element || (element === document.body && !document.body.isContentEditable)) return null;
-  if (secret) concealed.add(element);
+  if (secret) conceal(element);
   // Keys for anything but text, such as a grid or a date's parts, are meant to move the focus.
   const entered = entryMethodOf(element);
   const method = entered && !/assigned|section|slider/.test(entered) ? entered : null;

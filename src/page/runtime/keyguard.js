@@ -7,7 +7,7 @@ import { isBystander, swallow } from './guard.js';
 import { isReacting, pendingWork } from './link.js';
 import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
-import { concealed, isSecret } from './states.js';
+import { conceal, isSecret } from './states.js';
 
 const MODIFIERS = /^(Shift|Control|Alt|Meta)$/;
 const LONGEST_KEY_WORK = 150;
@@ -72,7 +72,7 @@ function keepsFocus(state) {
       ? field.value.length >= field.maxLength
       : field.value !== '' && isCodeBox(field) && isCodeBox(focused));
   if (!isSuccessor && !(isDone && state.hasBegun && !state.fields.includes(focused))) return false;
-  if (isSecret(field)) concealed.add(focused);
+  if (isSecret(field)) conceal(focused);
   if (isSuccessor) state.fields.pop();
   else /** @type {HTMLInputElement} */ (focused).select();
   state.fields.push(focused);
@@ -136,7 +136,7 @@ function followRedrawing(state) {
     each => !state.others.has(each) && nameOf(each, roleOf(each)) === state.name,
   );
   if (twins.length !== 1) return;
-  if (isSecret(field)) concealed.add(twins[0]);
+  if (isSecret(field)) conceal(twins[0]);
   state.fields = twins;
 }
 

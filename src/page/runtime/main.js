@@ -16,6 +16,7 @@ import { copyOut, noteCopy, paste, selectText, selectedText } from './clipboard.
 import { countRootChildren, noteRoot } from './dom.js';
 import { aimAtField, assignValue, fieldOutcome, prepareField, returnToField, sliderValue } from './fields.js';
 import { awaitReceipt, chooserInput, expectDrop, fileInputFor, giveFiles, noteChooser } from './files.js';
+import { blurSecrets } from './filming.js';
 import { nearest } from './find.js';
 import { watchForms } from './forms.js';
 import { aimThroughFrame, frameOrigin } from './frames.js';
@@ -26,6 +27,7 @@ import { countKeys, installKeyGuard } from './keyguard.js';
 import { connectToMainWorld } from './link.js';
 import { find, placeOfFrame } from './locator.js';
 import { readMarkdown } from './markdown.js';
+import { copyMarkup } from './markup.js';
 import { guardMembers } from './members.js';
 import { Failure } from './obstacle.js';
 import { aimAt, aimAtDropTarget } from './point.js';
@@ -60,6 +62,7 @@ const METHODS = {
   },
   choicesOf,
   chooserInput,
+  copyMarkup,
   copyOut,
   countKeys,
   countRootChildren,
@@ -118,6 +121,7 @@ async function tiller(method, argumentsAsJson) {
   }
 }
 
+tiller.blurSecrets = blurSecrets;
 // These take or give nodes, which the driver passes as handles.
 tiller.element = elementOf;
 tiller.giveFiles = giveFiles;

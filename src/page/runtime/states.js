@@ -1,6 +1,7 @@
 // States and values. They come from the DOM: Chromium's accessibility tree rounds long numbers.
 import { lineOf, squeeze } from './dom.js';
 import { drawnText, editedText, hasEditContext, isPartlyDrawn, isTerminal, surfaceOf } from './editors.js';
+import { blurIfFilmed } from './filming.js';
 import { TOGGLE_ROLES, isEditingHost, setOf } from './roles.js';
 
 const MASK = '***';
@@ -10,11 +11,17 @@ const VALUED_BY_ARIA = setOf('slider spinbutton progressbar meter');
 const FORMATTED_INPUTS = setOf('date time datetime-local month week color file password');
 
 /** Fields that were given a secret, or once were password fields: "show password" must not reveal them. */
-export const concealed = /** @type {WeakSet<Element>} */ (new WeakSet());
+const concealed = /** @type {WeakSet<Element>} */ (new WeakSet());
+
+/** @param {Element} field */
+export function conceal(field) {
+  blurIfFilmed(field);
+  concealed.add(field);
+}
 
 /** @type {(element: Element) => boolean} */
 export function isSecret(element) {
-  if (element instanceof HTMLInputElement && element.type === 'password') concealed.add(element);
+  if (element instanceof HTMLInputElement && element.type === 'password') conceal(element);
   return concealed.has(element);
 }
 

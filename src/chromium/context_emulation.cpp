@@ -1,0 +1,83 @@
+// The world around a context's pages. The protocol sets it for one target at a time.
+#include "chromium/context.hpp"
+#include "io/text.hpp"
+
+namespace tiller::chromium {
+namespace {
+
+/// The locale and the time zone belong to a process. The first of its targets sets them, and the others are refused.
+Future<> for_its_process(const Future<>& reply) {
+  Future<> outcome;
+  reply.on_ready([outcome](const Future<>& ready) {
+    try {
+      ready.take();
+    } catch (const Error& error) {
+      if (!text::contains(error.what(), "already in effect")) return outcome.reject(std::current_exception());
+    }
+    outcome.resolve({});
+  });
+  return outcome;
+}
+
+}  // namespace
+
+std::vector<Future<>> Context::send_emulation(const Target& target, const Emulation& wanted) const {
+  using namespace cdp::emulation;
+  const cdp::Session& session = target.session;
+  std::vector<Future<>> replies;
+  if (wanted.is_offline)
+    replies.push_back(session.send(cdp::network::EmulateNetworkConditions{*wanted.is_offline, 0, -1, -1}));
+  if (target.is_worker) return {};
+  if (wanted.timezone) replies.push_back(for_its_process(session.send(SetTimezoneOverride{*wanted.timezone})));
+  if (wanted.locale) {
+    replies.push_back(for_its_process(session.send(SetLocaleOverride{wanted.locale})));
+    replies.push_back(session.send(SetUserAgentOverride{options_.user_agent, wanted.locale}));
+  }
+  if (wanted.color_scheme) {
+    const Json feature = {{"name", "prefers-color-scheme"}, {"value", core::name_of(*wanted.color_scheme)}};
+    replies.push_back(session.send(SetEmulatedMedia{Json::array({feature})}));
+  }
+  if (const auto& position = wanted.position; position && target.id == target.tab)
+    replies.push_back(
+        session.send(SetGeolocationOverride{position->latitude, position->longitude, position->accuracy}));
+  return replies;
+}
+
+Future<> Context::allow_position() const {
+  return browser_->session().send(cdp::browser::SetPermission{{{"name", "geolocation"}}, "granted", id_});
+}
+
+/// A tab that is stuck or has crashed must not hold up the others, but a refusal is the caller's to know.
+Task<> Context::await_targets(std::vector<Future<>> replies, const Deadline& deadline) {
+  const Deadline soon = deadline.within(Millis(2000));
+  for (const auto& reply : replies) {
+    const auto failure = co_await io::failure_of(reply.get(soon));
+    if (failure && (failure->code() == Code::browser || failure->code() == Code::cancelled)) throw Error(*failure);
+  }
+}
+
+Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
+  std::vector<Future<>> replies;
+  if (changes.position) replies.push_back(allow_position());
+  for (const auto& [session, target] : targets_)
+    std::ranges::move(send_emulation(*target, changes), std::back_inserter(replies));
+  const auto failure = co_await io::failure_of(await_targets(std::move(replies), deadline));
+  if (failure) throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
+  Emulation& kept = options_.emulation;
+  if (changes.locale) kept.locale = changes.locale;
+  if (changes.timezone) kept.timezone = changes.timezone;
+  if (changes.position) kept.position = changes.position;
+  if (changes.color_scheme) kept.color_scheme = changes.color_scheme;
+  if (changes.is_offline) kept.is_offline = changes.is_offline;
+}
+
+Task<> Context::add_script(std::string script, const Deadline& deadline) {
+  const cdp::page::AddScriptToEvaluateOnNewDocument command{.source = scripts_.emplace_back(std::move(script))};
+  std::vector<Future<>> replies;
+  for (const auto& [session, target] : targets_) {
+    if (!target->is_worker) replies.push_back(target->session.send(command));
+  }
+  return await_targets(std::move(replies), deadline);
+}
+
+}  // namespace tiller::chromium
