@@ -51,11 +51,14 @@ class CommandLine {
   int run(int count, char** arguments) {
     try {
       app_.parse(count, arguments);
+      remove_earlier_junit();
       if (!command_) throw CLI::CallForHelp();
       return execute();
     } catch (const CLI::ParseError& error) {
-      if (error.get_exit_code() != 0)
+      if (error.get_exit_code() != 0) {
+        remove_earlier_junit();
         return refuse(Error(Code::invalid, "{}; see tiller --help", std::string(error.what())));
+      }
       app_.exit(error);
       return count > 1 ? passed : bad_usage;
     } catch (const std::exception&) {
@@ -65,6 +68,16 @@ class CommandLine {
 
  private:
   using Command = std::function<Task<int>(const Invocation&)>;
+
+  /// At once, since a run that fails to start must not leave CI the results of the one before.
+  void remove_earlier_junit() const {
+    std::error_code ignored;
+    for (const std::string& file : junit_->results()) {
+      if (test_.lists || test_.is_dry_run || !fs::is_regular_file(fs::symlink_status(file, ignored))) continue;
+      // `--junit a.test.md` is a slip, which must not cost the suite.
+      if (text::contains(io::read_file(file).substr(0, 200), "<testsuite")) fs::remove(file, ignored);
+    }
+  }
 
   Task<int> print_completions() {
     const auto describe = [](const CLI::App& command, std::string name) {
@@ -143,10 +156,15 @@ class CommandLine {
 
   void add_test_commands() {
     CLI::App& testing =
-        add("test", "Run *.test.md suites", [this](const Invocation& each) { return test(each, test_); });
-    testing.add_option("paths", test_.paths, "Files and folders (the working directory)");
+        add("test", "Run *.test.md and *.feature suites", [this](const Invocation& each) { return test(each, test_); });
+    testing.add_option("paths", test_.paths, "Folders, files and FILE:LINE (the working directory)");
     testing.add_option("-k,--filter", test_.filter, "Only tests with this text in their name or their file's");
-    testing.add_option("--junit", test_.junit, "Write JUnit XML to this file");
+    testing.add_option("-t,--tags", test_.tags, "Only tests that fit an expression: \"@smoke and not @slow\"")
+        ->allow_extra_args(false);
+    testing.add_flag("--last-failed", test_.last_failed, "Only the tests that failed in the latest run");
+    testing.add_flag("--list", test_.lists, "List the tests, and run none");
+    testing.add_flag("--dry-run", test_.is_dry_run, "Read every step with no browser, and say which need a model");
+    junit_ = testing.add_option("--junit", test_.junit, "Write JUnit XML to this file");
     testing.add_option("-j,--jobs", test_.jobs, "Tests at a time (2)")->check(CLI::Range(1, 32));
     testing.add_option("--shard", test_.shard, "I/N: run the I-th of every N tests");
     testing.add_option("--retries", test_.retries, "Further tries for a test that fails; a pass is then flaky")
@@ -154,6 +172,7 @@ class CommandLine {
     testing.add_option("--test-timeout", test_.test_timeout_ms, "For each test, in milliseconds (120000)")
         ->check(CLI::PositiveNumber);
     testing.add_flag("!--no-screenshots", test_.screenshots, "Take a screenshot only of a failure, not of every step");
+    add("init", "Write a first suite, the settings and a .gitignore", init);
     add("results", "Print the latest run and those before it", [this](const Invocation& each) {
       return results(each, test_);
     }).add_option("run", test_.run, "An earlier run's number");
@@ -216,6 +235,7 @@ class CommandLine {
 
   CLI::App app_{"tiller drives a browser: by exact operations or in plain language, for agents, CI and the shell.",
                 "tiller"};
+  CLI::Option* junit_ = nullptr;
   Variables flags_;
   bool prints_json_ = false;
   std::string name_;

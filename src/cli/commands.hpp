@@ -45,6 +45,10 @@ struct TestArguments {
   int test_timeout_ms = 120'000;
   std::int64_t run = 0;
   bool screenshots = true;
+  std::vector<std::string> tags;  ///< Expressions, which must all hold.
+  bool last_failed = false;
+  bool lists = false;
+  bool is_dry_run = false;
 };
 
 struct InstallArguments {
@@ -53,6 +57,7 @@ struct InstallArguments {
 };
 
 Task<int> test(const Invocation& invocation, const TestArguments& arguments);
+Task<int> init(const Invocation& invocation);
 Task<int> results(const Invocation& invocation, const TestArguments& arguments);
 Task<int> report(const Invocation& invocation, const TestArguments& arguments);
 Task<int> chat(const Invocation& invocation);

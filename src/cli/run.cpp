@@ -74,6 +74,7 @@ class Run {
     co_await session_.driver.close(deadline_);
     if (!error_) session_.agent.cache().save();
 
+    tell_of_recordings();
     report_["passed"] = !error_;
     if (error_) report_["error"] = {{"code", name_of(error_->code())}, {"message", error_->what()}};
     if (!error_ && !value_.is_null()) report_["value"] = value_;
@@ -109,6 +110,15 @@ class Run {
     if (outcome.is_verified) steps.back()["verified"] = *outcome.is_verified;
     error_ = outcome.error;
     value_ = outcome.value;
+  }
+
+  void tell_of_recordings() {
+    const recording::Recordings& kept = session_.driver.recorder().recordings();
+    report_.update(kept.to_json());
+    if (invocation_.prints_json) return;
+    if (!kept.trace.empty()) print_error("trace: " + kept.trace.string());
+    for (const fs::path& video : kept.videos) print_error("video: " + video.string());
+    for (const std::string& problem : kept.problems) print_error("warning: " + problem);
   }
 
   /// Failed requests and console errors often say why a step failed.

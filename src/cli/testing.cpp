@@ -1,5 +1,6 @@
 // `tiller test`, `results` and `report`.
 #include "cli/commands.hpp"
+#include "suite/dry_run.hpp"
 #include "suite/junit.hpp"
 #include "suite/report.hpp"
 #include "suite/runner.hpp"
@@ -7,7 +8,7 @@
 namespace tiller::cli {
 namespace {
 
-void read_shard(const std::string& written, suite::RunOptions& options) {
+void read_shard(const std::string& written, suite::Choice& options) {
   const auto parts = text::split(written, '/');
   const double shard = text::to_number(parts.front()).value_or(0);
   const double shards = text::to_number(parts.back()).value_or(0);
@@ -25,29 +26,91 @@ store::RunRecord stored_run(const fs::path& home, std::int64_t id) {
   return std::move(*run);
 }
 
+void warn(const std::string& warning) { print_error("warning: " + warning); }
+
+int list_tests(const Invocation& invocation, const suite::Selection& selection) {
+  Json tests = Json::array();
+  for (const suite::Job& job : selection.jobs) {
+    const std::string& name = job.test->name;
+    tests.push_back(
+        {{"file", job.suite->file.string()}, {"line", job.line()}, {"name", name}, {"tags", job.test->tags}});
+    std::string line = fmt::format("{}:{}: {}", job.suite->file.string(), job.line(), name);
+    for (const std::string& tag : job.test->tags) line += text::contains(name + " ", tag + " ") ? "" : " " + tag;
+    if (!invocation.prints_json) print(line);
+  }
+  print(invocation.prints_json ? io::to_text({{"tests", tests}}, 2) : "\n" + text::counted(tests.size(), "test"));
+  return passed;
+}
+
+/// It fails where a run is sure to.
+int dry_run(const Invocation& invocation, const suite::Selection& selection) {
+  using Kind = suite::Forecast::Kind;
+  constexpr std::array<std::string_view, 4> names{"literal", "cached", "model", "mistake"};
+  session::Workspace& workspace = invocation.workspace;
+  const std::vector<suite::Forecast> forecasts = suite::foresee(selection, workspace);
+  Json steps = Json::array();
+  for (const auto& [place, step, kind, remark] : forecasts) {
+    const std::string_view name = names.at(static_cast<std::size_t>(kind));
+    steps.push_back({{"place", place}, {"step", step}, {"kind", name}, {"remark", remark}});
+    if (kind != Kind::literal && !invocation.prints_json)
+      print(fmt::format("{:7} {}: {}{}{}", name, place, step, remark.empty() ? "" : "\n        ", remark));
+  }
+  const auto count = [&](Kind kind) { return std::ranges::count(forecasts, kind, &suite::Forecast::kind); };
+  const bool lacks_model = count(Kind::model) > 0 && (!workspace.model.is_wanted() || workspace.settings.frozen);
+  const bool can_run = count(Kind::mistake) == 0 && !lacks_model;
+  print(invocation.prints_json
+            ? io::to_text({{"passed", can_run}, {"steps", steps}}, 2)
+            : fmt::format("{}, {}: {} literal, {} in the replay cache, {} for a model{}, {} with a mistake",
+                          text::counted(selection.jobs.size(), "test"), text::counted(forecasts.size(), "step"),
+                          count(Kind::literal), count(Kind::cached), count(Kind::model),
+                          lacks_model ? " (and none may be asked)" : "", count(Kind::mistake)));
+  return can_run ? passed : failed;
+}
+
+/// CI servers look for attachments from their checkout.
+fs::path checkout_folder(const Settings& settings) {
+  for (const char* variable : {"CI_PROJECT_DIR", "GITHUB_WORKSPACE"}) {
+    if (!settings.variable(variable).empty()) return settings.variable(variable);
+  }
+  return ".";
+}
+
 }  // namespace
 
 Task<int> test(const Invocation& invocation, const TestArguments& arguments) {
-  suite::RunOptions options{.filter = arguments.filter,
-                            .jobs = arguments.jobs,
-                            .retries = arguments.retries,
-                            .test_timeout = Millis(arguments.test_timeout_ms),
-                            .takes_step_screenshots = arguments.screenshots};
-  if (!arguments.paths.empty()) options.paths.assign(arguments.paths.begin(), arguments.paths.end());
-  read_shard(arguments.shard, options);
-  options.on_warning = [](const std::string& warning) { print_error("warning: " + warning); };
+  suite::RunOptions options{
+      .choice = {.filter = arguments.filter,
+                 .tags = arguments.tags.size() > 1 ? "(" + text::join(arguments.tags, ") and (") + ")"
+                                                   : text::join(arguments.tags, ""),
+                 .only_last_failed = arguments.last_failed},
+      .jobs = arguments.jobs,
+      .retries = arguments.retries,
+      .test_timeout = Millis(arguments.test_timeout_ms),
+      .takes_step_screenshots = arguments.screenshots,
+      .on_warning = warn};
+  if (!arguments.paths.empty()) options.choice.paths.assign(arguments.paths.begin(), arguments.paths.end());
+  read_shard(arguments.shard, options.choice);
+  store::Results results(invocation.workspace.settings.home);
+  if (arguments.lists || arguments.is_dry_run) {
+    const suite::Selection selection(options.choice, results);
+    std::ranges::for_each(selection.warnings, warn);
+    co_return (arguments.lists ? list_tests : dry_run)(invocation, selection);
+  }
   if (!invocation.prints_json) {
+    options.on_serving = [](const std::string& base_url) { print("The application is at " + base_url); };
     options.on_test = [](const store::TestRecord& test, std::size_t done, std::size_t planned) {
       print(fmt::format("[{}/{}] {}", done, planned, suite::test_line(test)));
     };
   }
-  store::Results results(invocation.workspace.settings.home);
   const Deadline deadline = invocation.deadline();
   const store::RunRecord run = co_await suite::run_suites(invocation.workspace, results, std::move(options), deadline);
-  if (!arguments.junit.empty()) io::write_file(arguments.junit, suite::to_junit(run));
+  if (!arguments.junit.empty())
+    io::write_file(arguments.junit, suite::to_junit(run, checkout_folder(invocation.workspace.settings)));
   const std::string evidence =
       run.has_passed() ? "" : fmt::format("\nThe evidence is in {}; tiller report shows it.", run.folder.string());
-  print(invocation.prints_json ? io::to_text(suite::to_json(run), 2) : "\n" + suite::headline(run) + evidence);
+  print(invocation.prints_json
+            ? io::to_text(suite::to_json(run), 2)
+            : fmt::format("\n{}{}{}{}", suite::headline(run), run.note.empty() ? "" : "\n", run.note, evidence));
   co_return run.has_passed() ? passed : failed;
 }
 
@@ -68,11 +131,11 @@ Task<int> report(const Invocation& invocation, const TestArguments& arguments) {
   for (const auto& other : arguments.paths) runs.push_back(stored_run(other, 0));
   if (runs.empty()) runs.push_back(stored_run(home, arguments.run));
   if (arguments.output == "-") {
-    print(suite::to_html(runs));
+    print(suite::to_html(runs, "."));
     co_return passed;
   }
   const fs::path file = fs::absolute(arguments.output.empty() ? home / "report.html" : fs::path(arguments.output));
-  io::write_file(file, suite::to_html(runs));
+  io::write_file(file, suite::to_html(runs, file.parent_path()));
   print(invocation.prints_json ? io::to_text({{"report", file.string()}}) : file.string());
   co_return passed;
 }

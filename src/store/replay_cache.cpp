@@ -59,6 +59,16 @@ void ReplayCache::put(const CacheKey& key, const Json& entry) {
   unsaved_[path_of(key)] = std::move(whole);
 }
 
+std::set<std::string> ReplayCache::steps() const {
+  std::set<std::string> steps;
+  std::error_code ignored;
+  for (const auto& file : fs::recursive_directory_iterator(folder_, ignored)) {
+    if (file.path().extension() != ".json") continue;
+    steps.insert(io::string_member(io::try_parse_json(io::read_text_file(file.path())).value_or(Json()), "step"));
+  }
+  return steps;
+}
+
 void ReplayCache::save() {
   for (const auto& [path, entry] : unsaved_) io::write_file(path, io::to_text(entry, 2) + "\n");
   unsaved_.clear();

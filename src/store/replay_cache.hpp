@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "io/files.hpp"
 #include "io/json.hpp"
@@ -26,6 +27,8 @@ class ReplayCache {
 
   /// Throws `storage` for a file that is corrupt or from a newer tiller, and leaves it as it is.
   [[nodiscard]] std::optional<Json> find(const CacheKey& key) const;
+  /// The steps that have an entry on disk, for whatever page.
+  [[nodiscard]] std::set<std::string> steps() const;
   /// In memory, until save().
   void put(const CacheKey& key, const Json& entry);
   void save();

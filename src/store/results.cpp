@@ -25,6 +25,9 @@ TestRecord test_from(const Json& json) {
     test.steps.push_back({io::string_member(step, "text"), io::string_member(step, "detail"),
                           io::string_member(step, "screenshot"), io::flag_member(step, "ok"), whole(step, "ms")});
   }
+  test.line = static_cast<int>(whole(json, "line"));
+  test.trace = text("trace");
+  for (const Json& video : io::member(json, "videos")) test.videos.push_back(io::to_plain_text(video));
   return test;
 }
 
@@ -46,7 +49,10 @@ Json to_json(const TestRecord& test) {
           {"error", test.error},
           {"evidence", test.evidence},
           {"screenshot", test.screenshot},
-          {"steps", steps}};
+          {"steps", steps},
+          {"line", test.line},
+          {"trace", test.trace},
+          {"videos", test.videos}};
 }
 
 std::size_t RunRecord::count(std::string_view status) const {
@@ -133,6 +139,8 @@ std::int64_t Results::begin_run(const std::string& runner, std::size_t planned) 
   }
   execute("COMMIT");
   prune(id);
+  std::error_code ignored;
+  fs::remove(home_ / "report.html", ignored);  // It would pass for this run's.
   return id;
 }
 

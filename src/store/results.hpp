@@ -30,6 +30,9 @@ struct TestRecord {
   std::string evidence;  ///< The report of that failure.
   std::string screenshot;
   std::vector<StepRecord> steps;
+  int line = 0;
+  std::string trace;
+  std::vector<std::string> videos;
 
   [[nodiscard]] bool has_failed() const { return status == "failed" || status == "error"; }
 };

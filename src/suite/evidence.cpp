@@ -36,6 +36,14 @@ std::string folder_for(const std::string& file, const std::string& name) {
   return text::slug(name, 50) + "-" + text::fingerprint(file + "\n" + name).substr(10);
 }
 
+void note_recordings(driver::Driver& driver, const fs::path& run_folder, store::TestRecord& test) {
+  const recording::Recordings& kept = driver.recorder().recordings();
+  test.trace = kept.trace.empty() ? "" : kept.trace.lexically_relative(run_folder).string();
+  test.videos.clear();
+  for (const fs::path& video : kept.videos) test.videos.push_back(video.lexically_relative(run_folder).string());
+  for (const std::string& problem : kept.problems) test.steps.push_back({"Recording", problem});
+}
+
 Task<std::string> save_screenshot(driver::Driver& driver, fs::path run_folder, std::string name,
                                   const Deadline& deadline) {
   if (!driver.is_open() || driver.url() == "about:blank") co_return "";

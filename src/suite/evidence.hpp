@@ -15,6 +15,9 @@ Task<std::string> save_screenshot(driver::Driver& driver, fs::path run_folder, s
 Task<> collect_evidence(driver::Driver* driver, fs::path run_folder, std::string folder, store::TestRecord& test,
                         const Deadline& deadline);
 
+/// Gives the test the trace and the videos of a driver that has closed.
+void note_recordings(driver::Driver& driver, const fs::path& run_folder, store::TestRecord& test);
+
 /// A folder name that is this test's alone.
 std::string folder_for(const std::string& file, const std::string& name);
 

@@ -1,5 +1,6 @@
 #include "suite/junit.hpp"
 
+#include <cmath>
 #include <pugixml.hpp>
 #include <sstream>
 
@@ -23,9 +24,13 @@ void add_to_totals(pugi::xml_node node, const store::TestRecord& test) {
     pugi::xml_attribute total = node.attribute(name).empty() ? node.append_attribute(name) : node.attribute(name);
     total = total.as_int() + (applies ? 1 : 0);
   }
+  pugi::xml_attribute time = node.attribute("time").empty() ? node.append_attribute("time") : node.attribute("time");
+  time = seconds(std::llround(1000 * time.as_double()) + test.ms).c_str();
 }
 
-void add_case(pugi::xml_node root, const store::TestRecord& test, const fs::path& folder) {
+std::string from_root(const fs::path& file, const fs::path& root) { return fs::proximate(file, root).string(); }
+
+void add_case(pugi::xml_node root, const store::TestRecord& test, const fs::path& folder, const fs::path& root_folder) {
   pugi::xml_node suite = root.find_child_by_attribute("name", text::for_xml(test.file).c_str());
   if (suite.empty()) set(suite = root.append_child("testsuite"), "name", test.file);
   add_to_totals(root, test);
@@ -34,28 +39,37 @@ void add_case(pugi::xml_node root, const store::TestRecord& test, const fs::path
   set(entry, "classname", test.file);
   set(entry, "name", test.name);
   set(entry, "time", seconds(test.ms));
-  if (test.status == "passed") return;
-  pugi::xml_node outcome = entry.append_child(test.status == "failed"  ? "failure"
-                                              : test.status == "flaky" ? "flakyFailure"
-                                                                       : test.status.c_str());
-  set(outcome, "message", text::shorten(text::squeeze(test.error), 500));
-  outcome.text() = text::for_xml(test.error).c_str();
+  set(entry, "file", from_root(test.file, root_folder));
+  if (test.line > 0) entry.append_attribute("line") = test.line;
+  if (test.status != "passed") {
+    pugi::xml_node outcome = entry.append_child(test.status == "failed"  ? "failure"
+                                                : test.status == "flaky" ? "flakyFailure"
+                                                                         : test.status.c_str());
+    set(outcome, "message", text::shorten(text::squeeze(test.error), 500));
+    outcome.text() = text::for_xml(test.error).c_str();
+  }
+  // GitLab shows only the first.
+  text::Strings files{test.status == "passed" ? "" : test.screenshot, test.evidence, test.trace};
+  files.insert(files.end(), test.videos.begin(), test.videos.end());
   std::string attachments;
-  for (const auto& file : {test.evidence, test.screenshot})
-    attachments += file.empty() ? "" : fmt::format("[[ATTACHMENT|{}]]\n", (folder / file).string());
+  for (const auto& file : files)
+    attachments += file.empty() ? "" : fmt::format("[[ATTACHMENT|{}]]\n", from_root(folder / file, root_folder));
   if (!attachments.empty()) entry.append_child("system-out").text() = text::for_xml(attachments).c_str();
 }
 
 }  // namespace
 
-std::string to_junit(const store::RunRecord& run) {
+std::string to_junit(const store::RunRecord& run, const fs::path& root_folder) {
   pugi::xml_document document;
   const pugi::xml_node root = document.append_child("testsuites");
-  set(root, "time", seconds(run.ms));
-  for (const auto& test : run.tests) add_case(root, test, run.folder);
+  for (const auto& test : run.tests) add_case(root, test, run.folder, root_folder);
   // Else a run that was cut short would look green.
-  if (run.state != "finished")
-    add_case(root, {.file = "tiller", .name = "The run", .status = "error", .error = "it was interrupted"}, run.folder);
+  const store::TestRecord own{.file = "tiller",
+                              .name = "The run",
+                              .status = "error",
+                              .error = run.note.empty() ? "it was interrupted" : run.note};
+  if (run.state != "finished" || !run.note.empty()) add_case(root, own, run.folder, root_folder);
+  root.attribute("time") = seconds(run.ms).c_str();
   std::ostringstream out;
   document.save(out, "  ");
   return out.str();

@@ -5,7 +5,8 @@
 
 namespace tiller::suite {
 
-std::string to_junit(const store::RunRecord& run);
+/// Paths are relative to `root_folder`, which CI servers take to be the checkout.
+std::string to_junit(const store::RunRecord& run, const fs::path& root_folder = ".");
 std::vector<store::TestRecord> parse_junit(const std::string& xml);
 
 }  // namespace tiller::suite

@@ -83,8 +83,8 @@ Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results&
                       {"TILLER_HOME", workspace.settings.home.string()},
                       {"TILLER_PROGRAM", io::own_executable().string()}},
       .ends_with_parent = true};
-  if (!options.filter.empty()) launch.command.push_back("-k=" + options.filter);
-  for (const auto& path : options.paths) {
+  if (!options.choice.filter.empty()) launch.command.push_back("-k=" + options.choice.filter);
+  for (const auto& path : options.choice.paths) {
     if (path != ".") launch.command.push_back(fs::absolute(path).string());
   }
 

@@ -4,6 +4,7 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "io/url.hpp"
 
 namespace tiller::suite {
 
@@ -13,25 +14,50 @@ namespace {
 
 constexpr std::size_t most_listed = 30;
 
-/// Pictures that are the same are embedded once.
-class Pictures {
+/// Of pictures and evidence. The rest are links into the run's folder.
+constexpr std::size_t most_embedded = std::size_t{10} << 20U;
+
+/// The files that a report shows or links to.
+class Attachments {
  public:
-  /// Its place in the list, or null when it has been pruned.
-  Json add(const fs::path& folder, const std::string& name) {
+  explicit Attachments(fs::path report_folder) : report_folder_(std::move(report_folder)) {}
+
+  /// Null when it has been pruned.
+  [[nodiscard]] Json link(const fs::path& folder, const std::string& name) const {
     std::error_code ignored;
     if (name.empty() || !fs::is_regular_file(folder / name, ignored)) return nullptr;
+    text::Strings parts;
+    for (const fs::path& part : fs::proximate(folder / name, report_folder_))
+      parts.push_back(io::percent_encode(part.string()));
+    return text::join(parts, "/");
+  }
+
+  /// Its place among the `pictures`, where those that are the same stand once; else as link().
+  Json picture(const fs::path& folder, const std::string& name) {
+    Json address = link(folder, name);
+    if (address.is_null() || embedded_ > most_embedded) return address;
     const std::string bytes = io::read_file(folder / name);
-    const auto [place, is_new] = places_.emplace(text::fingerprint(bytes), urls.size());
-    if (is_new)
-      urls.push_back(
+    const auto [place, is_new] = places_.emplace(text::fingerprint(bytes), pictures.size());
+    if (is_new) {
+      pictures.push_back(
           fmt::format("data:image/{};base64,{}", name.ends_with(".png") ? "png" : "jpeg", text::to_base64(bytes)));
+      embedded_ += pictures.back().size();
+    }
     return place->second;
   }
 
-  text::Strings urls;
+  std::string content(const fs::path& folder, const std::string& name) {
+    std::string own = link(folder, name).is_null() || embedded_ > most_embedded ? "" : io::read_file(folder / name);
+    embedded_ += own.size();
+    return own;
+  }
+
+  text::Strings pictures;
 
  private:
+  fs::path report_folder_;
   std::map<std::string, std::size_t> places_;
+  std::size_t embedded_ = 0;
 };
 
 }  // namespace
@@ -91,21 +117,30 @@ Json to_json(const store::RunRecord& run) {
           {"tests", tests}};
 }
 
-std::string to_html(const std::vector<store::RunRecord>& runs) {
-  Pictures pictures;
+std::string to_html(const std::vector<store::RunRecord>& runs, const fs::path& report_folder) {
+  Attachments attachments(report_folder);
   Json data = {{"runs", Json::array()}, {"tests", Json::array()}};
+  std::vector<std::pair<const store::TestRecord*, fs::path>> tests;
   for (const auto& run : runs) {
     data["runs"].push_back({{"headline", headline(run)}, {"note", run.note}, {"passed", run.has_passed()}});
-    for (const auto& test : run.tests) {
-      Json& shown = data["tests"].emplace_back(store::to_json(test));
-      for (Json& step : shown["steps"]) step["screenshot"] = pictures.add(run.folder, step["screenshot"]);
-      shown["screenshot"] = pictures.add(run.folder, test.screenshot);
-      shown["evidence"] = !test.evidence.empty() && fs::exists(run.folder / test.evidence)
-                              ? io::read_file(run.folder / test.evidence)
-                              : "";
-    }
+    for (const auto& test : run.tests) tests.emplace_back(&test, run.folder);
   }
-  data["pictures"] = std::move(pictures.urls);
+  // What is embedded first is what is most wanted: each failure's evidence, its steps, and then the rest.
+  std::ranges::stable_partition(tests, [](const auto& each) { return !each.first->error.empty(); });
+  for (const auto& [test, folder] : tests) {
+    Json& shown = data["tests"].emplace_back(store::to_json(*test));
+    shown["screenshot"] = test->error.empty() ? attachments.link(folder, test->screenshot)
+                                              : attachments.picture(folder, test->screenshot);
+    shown["evidence"] = attachments.content(folder, test->evidence);
+    shown["evidenceFile"] = attachments.link(folder, test->evidence);
+    shown["trace"] = attachments.link(folder, test->trace);
+    for (Json& video : shown["videos"]) video = attachments.link(folder, video);
+  }
+  for (std::size_t at = 0; at < tests.size(); ++at) {
+    for (Json& step : data["tests"][at]["steps"])
+      step["screenshot"] = attachments.picture(tests[at].second, step["screenshot"]);
+  }
+  data["pictures"] = std::move(attachments.pictures);
   // With no "<" in it, the data cannot end its own element; the page puts it in as text.
   return text::replace_all(report_page, "\"RUN DATA\"", text::replace_all(io::to_text(data), "<", "\\u003c"));
 }

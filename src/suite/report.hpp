@@ -1,4 +1,4 @@
-// A run, for people: as text, as JSON, and as one self-contained web page.
+// A run, for people: as text, as JSON, and as one web page.
 #pragma once
 
 #include "store/results.hpp"
@@ -16,6 +16,7 @@ std::string summary(const store::RunRecord& run);
 Json to_json(const store::RunRecord& run);
 
 /// Several runs are shown as one, as the shards of a job should be.
-std::string to_html(const std::vector<store::RunRecord>& runs);
+/// Its links are relative to `report_folder`.
+std::string to_html(const std::vector<store::RunRecord>& runs, const fs::path& report_folder);
 
 }  // namespace tiller::suite

@@ -3,21 +3,20 @@
 
 #include "session/session.hpp"
 #include "store/results.hpp"
-#include "suite/suite_file.hpp"
+#include "suite/loader.hpp"
+#include "suite/selection.hpp"
 
 namespace tiller::suite {
 
 struct RunOptions {
-  std::vector<fs::path> paths{"."};
-  std::string filter;  ///< A part of the test's name or of its file's, in any letter case.
+  Choice choice;
   std::size_t jobs = 2;
   int retries = 0;
-  std::size_t shard = 1;
-  std::size_t shards = 1;
   Millis test_timeout{120'000};
   bool takes_step_screenshots = true;
   std::optional<Millis> run_timeout;  ///< For pytest, whose single tests tiller cannot bound.
   std::function<void(const std::string&)> on_warning;
+  std::function<void(const std::string& base_url)> on_serving;
   std::function<void(std::int64_t run)> on_start;
   std::function<void(const store::TestRecord&, std::size_t done, std::size_t planned)> on_test;
 };

@@ -6,7 +6,9 @@
 #include "io/error.hpp"
 #include "language/grammar.hpp"
 #include "language/sentences.hpp"
+#include "suite/examples.hpp"
 #include "suite/markdown.hpp"
+#include "suite/named_steps.hpp"
 
 namespace tiller::suite {
 namespace {
@@ -28,20 +30,6 @@ std::string undecorated(std::string line) {
   return {std::ranges::find_if(line, starts), line.end()};
 }
 
-/// Prose may happen to parse, as "Check the login flow" does. A step quotes something or names it with a capital.
-bool is_surely_a_step(const std::string& line) {
-  const text::Strings sentences = language::split_sentences(line);
-  auto commands = sentences.empty() ? std::nullopt : language::parse_step(sentences.front());
-  if (!commands) return false;
-  if (is_declared_check(sentences.front())) return true;
-  if (std::ranges::any_of(language::tokenize(sentences.front()),
-                          [](const auto& token) { return token.is_quoted && !token.is_markup; }))
-    return true;
-  const core::Query* query = commands->front().target() != nullptr ? commands->front().target()->query() : nullptr;
-  const std::string name = query != nullptr ? query->name.value_or("") : "A";
-  return name != text::lower(name);
-}
-
 /// The step in "2.Check…" or "-Click…", whose marker lacks its space.
 std::optional<std::string> after_tight_marker(const std::string& line) {
   const std::size_t digits = line.find_first_not_of("0123456789");
@@ -60,52 +48,117 @@ std::optional<std::string> after_label(const std::string& line) {
   return is_surely_a_step(rest) ? std::optional(rest) : std::nullopt;
 }
 
+/// Those that end a heading.
+text::Strings tags_in(const std::string& heading) {
+  text::Strings tags;
+  text::Strings words = text::split_list(text::replace_all(text::replace_all(heading, "`", ""), ",", " "), ' ');
+  for (; !words.empty() && words.back().size() > 1 && words.back().starts_with('@'); words.pop_back())
+    tags.insert(tags.begin(), words.back());
+  return tags;
+}
+
+/// A line that has nothing else.
+bool is_tags(const std::string& line) {
+  return !tags_in(line).empty() && tags_in(line).size() == text::split_list(line, ' ').size();
+}
+
+bool is_table_rule(const Line& line) {
+  return text::contains(line.text, "-") && line.text.find_first_not_of("|:- \t") == std::string::npos;
+}
+
+/// Not surely a step, and yet likely meant as one: "The list should have 5 items", or "Expected: …".
+bool may_be_a_check(const std::string& line) {
+  const text::Strings label = text::words(line.substr(0, line.find(':')));
+  if (text::contains(line, ":") && !label.empty() && label.front() == "expected") return true;
+  return std::ranges::any_of(language::split_sentences(line), [](const std::string& sentence) {
+    return language::statement_in(sentence) && language::parse_step(sentence);
+  });
+}
+
+Row markdown_row(const Line& line) {
+  Row row{{""}, line.number};
+  const std::string inner = line.text.substr(1);
+  for (std::size_t at = 0; at < inner.size(); ++at) {
+    if (inner[at] == '|') {
+      row.cells.emplace_back();
+    } else {
+      row.cells.back() += inner.substr(at).starts_with("\\|") ? inner[++at] : inner[at];
+    }
+  }
+  if (row.cells.back().empty()) row.cells.pop_back();
+  for (std::string& cell : row.cells) {
+    cell = text::trim(cell);
+    if (cell.size() > 1 && cell.starts_with('`') && cell.find('`', 1) == cell.size() - 1)
+      cell = cell.substr(1, cell.size() - 2);
+  }
+  return row;
+}
+
 class Parser {
  public:
   explicit Parser(const fs::path& file) { suite_.file = file; }
 
   void read(const Line& line) {
     const bool continues = std::exchange(is_in_item_, false) && line.kind == Line::Kind::wrapped;
+    if (line.kind == Line::Kind::item) std::ranges::copy(take_loose_tags(), std::back_inserter(section_.tags));
     if (line.kind == Line::Kind::unclosed)
       fail(line.number, "this is never closed, so the rest of the file would be skipped");
     if (line.kind == Line::Kind::heading) {
       heading(line);
     } else if (line.kind == Line::Kind::item) {
       add_item(line.text, line.number);
+    } else if (line.text.starts_with('|') && section_.line != 0) {
+      if (tables_.empty() || tables_.back().back().number + 1 != line.number) tables_.emplace_back();
+      tables_.back().push_back(line);
+    } else if (!continues && is_tags(line.text)) {
+      loose_tags_.push_back(line);
     } else if (continues && belongs_to_item(line)) {
       items_.back().text += " " + line.text;
       is_in_item_ = true;
     } else {
       read_prose(line);
     }
+    section_.last_line = line.number;
   }
 
   Suite finish() {
     end_section();
-    if (suite_.tests.empty())
+    if (suite_.tests.empty() && !is_steps_file(suite_.file))
       fail(first_stray_item_ > 0 ? first_stray_item_ : 1,
            "there is no test here; a test begins with a heading such as \"## Logging in\"");
     if (first_stray_step_ > 0)
       fail(first_stray_step_, "this step is above the first test, and would not run; put it under \"## Before each\"");
+    tell_names_apart(suite_.tests);
     return std::move(suite_);
   }
 
  private:
-  [[noreturn]] void fail(int line, const std::string& why) const {
-    throw Error(Code::invalid, "{}:{}: {}", suite_.file.string(), line, why);
-  }
+  [[noreturn]] void fail(int line, const std::string& why) const { refuse_at(suite_.file, line, why); }
 
   void heading(const Line& line) {
-    if (line.level > 2)
-      suite_.warnings.push_back(
-          fmt::format("{}:{}: only a ## heading starts a test; the steps under \"{}\" go on with the one above",
-                      suite_.file.string(), line.number, line.text));
+    if (line.level == 1 && section_.line == 0) std::ranges::copy(tags_in(line.text), std::back_inserter(file_tags_));
+    if (line.level > 2 && text::words(line.text) != text::Strings{"examples"})
+      warn(line,
+           fmt::format("only a ## heading starts a test; the steps under \"{}\" go on with the one above", line.text));
     if (line.level != 2) return;
+    // On a line of their own, tags are for the heading that follows; under the title and apart, for the whole file.
+    const bool are_for_file = section_.line == 0 && !loose_tags_.empty() && loose_tags_.back().number + 1 < line.number;
+    const text::Strings tags = take_loose_tags();
+    if (are_for_file) file_tags_.insert(file_tags_.end(), tags.begin(), tags.end());
     end_section();
     if (line.text.empty()) fail(line.number, "this test has no name");
     if (!names_.insert(text::lower(line.text)).second)
       fail(line.number, fmt::format("\"{}\" is in this file already", line.text));
-    section_ = {line.text, line.number};
+    section_ = {.name = line.text, .line = line.number, .tags = file_tags_};
+    if (!are_for_file) std::ranges::copy(tags, std::back_inserter(section_.tags));
+    std::ranges::copy(tags_in(line.text), std::back_inserter(section_.tags));
+  }
+
+  text::Strings take_loose_tags() {
+    text::Strings tags;
+    for (const Line& line : std::exchange(loose_tags_, {}))
+      std::ranges::copy(tags_in(line.text), std::back_inserter(tags));
+    return tags;
   }
 
   void add_item(const std::string& step, int number) {
@@ -137,6 +190,17 @@ class Parser {
     if (!step && is_surely_a_step(line.text) && (line.kind == Line::Kind::wrapped || language::statement_in(line.text)))
       step = line.text;
     if (step) return add_item(*step, line.number);
+    section_.prose.push_back({line.text, line.number});
+    refuse_steps_in(line);
+    if (section_.line != 0 && may_be_a_check(line.text))
+      warn(line, "this is prose, and is not checked; to make it a step, begin it with \"- \"");
+  }
+
+  void warn(const Line& line, std::string_view why) {
+    suite_.warnings.push_back(fmt::format("{}:{}: {}", suite_.file.string(), line.number, why));
+  }
+
+  void refuse_steps_in(const Line& line) const {
     // A quotation or a table's cell. An action there may be a description of the step that follows, so it is not run.
     for (std::string part : text::split_list(line.text, '|')) {
       part.erase(0, part.find_first_not_of("> "));
@@ -145,6 +209,37 @@ class Parser {
         fail(line.number,
              "this reads as a step, but is no list item, and would not run; begin it with \"- \", or reword it");
     }
+  }
+
+  /// A table is one of examples when the steps use one of its columns. Any other is prose.
+  std::vector<Examples> take_examples(bool may_have_them) {
+    std::vector<Examples> found;
+    for (const std::vector<Line>& lines : std::exchange(tables_, {})) {
+      // A blank line or a comment ends a table in Markdown, but not in the mind of whoever put it there.
+      if (!found.empty() && (lines.size() == 1 || !is_table_rule(lines[1]))) {
+        std::ranges::transform(lines, std::back_inserter(found.back().rows), markdown_row);
+        continue;
+      }
+      Examples examples{.header = markdown_row(lines.front())};
+      const auto is_used = [&](const std::string& column) {
+        const std::string placeholder = "${" + column + "}";
+        const auto uses_it = [&](const Step& step) { return text::contains(step.text, placeholder); };
+        return std::ranges::any_of(section_.steps, uses_it) && !is_remembered(column, section_.steps);
+      };
+      const bool is_examples = may_have_them && std::ranges::any_of(examples.header.cells, is_used);
+      for (const Line& line : lines) {
+        const bool is_rule = &line == lines.data() + 1 && is_table_rule(line);
+        if (!is_examples) refuse_steps_in(line);
+        if (&line != lines.data() && !is_rule) examples.rows.push_back(markdown_row(line));
+      }
+      if (!is_examples && !found.empty())
+        warn(lines.front(), "no step uses a column of this table, so its rows do not run");
+      if (is_examples) found.push_back(std::move(examples));
+    }
+    for (const Examples& examples : found) {
+      if (examples.rows.empty()) fail(examples.header.line, "this table of examples has no rows");
+    }
+    return found;
   }
 
   void end_section() {
@@ -162,32 +257,32 @@ class Parser {
     Section* hook = key == "beforeall"    ? &suite_.before_all
                     : key == "beforeeach" ? &suite_.before_each
                     : key == "aftereach"  ? &suite_.after_each
+                    : key == "afterall"   ? &suite_.after_all
                                           : nullptr;
-    if (key == "afterall")
-      fail(section_.line, "there is no \"After all\": each test has its own browser context; use \"After each\"");
     if (hook != nullptr && hook->line != 0)
       fail(section_.line, fmt::format("\"{}\" is in this file already", section_.name));
     if (hook == nullptr && section_.steps.empty())
       fail(section_.line,
            fmt::format("the test \"{}\" has no steps; a step is a list item, such as \"- Go to /\"", section_.name));
-    (hook != nullptr ? *hook : suite_.tests.emplace_back()) = std::exchange(section_, {});
+    const std::vector<Examples> examples = take_examples(hook == nullptr && !is_steps_file(suite_.file));
+    for (const Examples& each : examples)
+      std::ranges::move(tests_for(section_, each, Placeholders::markdown, suite_.file),
+                        std::back_inserter(suite_.tests));
+    if (examples.empty()) (hook != nullptr ? *hook : suite_.tests.emplace_back()) = section_;
+    section_ = {};
   }
 
   Suite suite_;
   Section section_;
   std::vector<Step> items_;
+  std::vector<std::vector<Line>> tables_;
+  std::vector<Line> loose_tags_;
+  text::Strings file_tags_;
   std::set<std::string> names_;
   int first_stray_item_ = 0;
   int first_stray_step_ = 0;
   bool is_in_item_ = false;
 };
-
-bool is_foreign(const fs::path& folder) {
-  const std::string name = folder.filename().string();
-  std::error_code ignored;
-  return name.starts_with('.') || name == "node_modules" || name == "__pycache__" ||
-         fs::exists(folder / "pyvenv.cfg", ignored) || fs::exists(folder / "CMakeCache.txt", ignored);
-}
 
 }  // namespace
 
@@ -197,30 +292,19 @@ Suite parse_suite(std::string_view text, const fs::path& file) {
   return parser.finish();
 }
 
-std::vector<fs::path> find_files(const std::vector<fs::path>& paths, bool (*fits)(const std::string& name)) {
-  std::set<fs::path> files;
-  for (const auto& path : paths) {
-    if (!fs::exists(path)) throw Error(Code::invalid, "there is no file or folder {}", path.string());
-    if (!fs::is_directory(path)) {
-      files.insert(fs::proximate(path));
-      continue;
-    }
-    for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied), end; entry != end;
-         ++entry) {
-      if (entry->is_directory() && is_foreign(entry->path())) entry.disable_recursion_pending();
-      if (entry->is_regular_file() && fits(text::lower(entry->path().filename().string())))
-        files.insert(fs::proximate(entry->path()));
-    }
-  }
-  return {files.begin(), files.end()};
-}
+bool is_steps_file(const fs::path& file) { return text::lower(file.string()).ends_with(".steps.md"); }
 
-std::vector<Suite> load_suites(const std::vector<fs::path>& paths) {
-  std::vector<Suite> suites;
-  for (const auto& file : find_files(paths, [](const std::string& name) { return name.ends_with(".test.md"); })) {
-    suites.push_back(parse_suite(io::read_text_file(file), file));
-  }
-  return suites;
+bool is_surely_a_step(const std::string& line) {
+  const text::Strings sentences = language::split_sentences(without_softness(line).value_or(line));
+  auto commands = sentences.empty() ? std::nullopt : language::parse_step(sentences.front());
+  if (!commands) return false;
+  if (is_declared_check(sentences.front())) return true;
+  if (std::ranges::any_of(language::tokenize(sentences.front()),
+                          [](const auto& token) { return token.is_quoted && !token.is_markup; }))
+    return true;
+  const core::Query* query = commands->front().target() != nullptr ? commands->front().target()->query() : nullptr;
+  const std::string name = query != nullptr ? query->name.value_or("") : "A";
+  return name != text::lower(name);
 }
 
 }  // namespace tiller::suite

@@ -52,6 +52,7 @@ Task<Reply> stop_driver(Call& call) {
   const Json usage = {{"total", session.agent.usage().to_json()}, {"cached", llm::Usage().to_json()}};
   Json reply = {
       {"driver_id", session.id}, {"id", session.id}, {"artifacts_dir", folder.string()}, {"token_usage", usage}};
+  reply.update(session.driver.recorder().recordings().to_json());
   io::write_file(folder / "token-stats.json",
                  io::to_text({{"version", 1}, {"total", usage["total"]}, {"cache", usage["cached"]}}, 2) + "\n");
   if (const std::string test = session.to_test(); !test.empty()) {
@@ -68,7 +69,8 @@ std::vector<Tool> driver_tools() {
       {"start_driver",
        "Start a separate browser session; other tools start one by themselves. capabilities is JSON: headless, "
        "baseUrl, cookies, headers, permissions, proxy, "
-       "userAgent, viewport, device, profile, planner. server_url: a CDP endpoint, Selenium Grid or Appium server.",
+       "userAgent, viewport, device, profile, locale, traces, video. server_url: a CDP endpoint, Selenium Grid or "
+       "Appium server.",
        {{"capabilities", {{"type", "object"}}}, {"server_url", string_property()}},
        {},
        start_driver},

@@ -1,6 +1,7 @@
 // The test runs of one toolbox. A run outlives the call that started it, so a client's time-out does not end it.
 #pragma once
 
+#include "suite/application.hpp"
 #include "suite/runner.hpp"
 
 namespace tiller::tools {
@@ -17,6 +18,12 @@ struct TestRuns {
   /// The run that a pytest process records into, when nobody gave it one.
   std::int64_t recorded_id = 0;
   Clock::time_point recording_began;
+  struct Recorded {
+    std::int64_t run = 0;
+    std::string driver_id;
+    store::TestRecord test;
+  } last_recorded;
+  std::optional<suite::Application> application;
   io::TaskGroup tasks;
 };
 

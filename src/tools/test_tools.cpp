@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "platform/launcher.hpp"
-#include "suite/evidence.hpp"
 #include "suite/report.hpp"
 #include "tools/test_runs.hpp"
 #include "tools/toolbox.hpp"
@@ -36,9 +35,9 @@ Task<store::RunRecord> run_in_background(Toolbox& toolbox, suite::RunOptions opt
     if (runs.progress) runs.progress(fmt::format("{}/{} {} {}", done, planned, test.status, test.name));
   };
   const Deadline deadline = Deadline(toolbox.workspace().loop).cancelled_by(runs.stop);
-  const bool uses_pytest =
-      options.paths.front().extension() == ".py" ||
-      (suite::load_suites(options.paths).empty() && !suite::find_pytest_files(options.paths).empty());
+  const std::vector<fs::path> paths{suite::without_lines(options.choice.paths.front())};
+  const bool uses_pytest = paths.front().extension() == ".py" ||
+                           (suite::load_suites(paths).empty() && !suite::find_pytest_files(paths).empty());
   if (uses_pytest)
     co_return co_await suite::run_pytest(toolbox.workspace(), runs.results, std::move(options), deadline);
   co_return co_await suite::run_suites(toolbox.workspace(), runs.results, std::move(options), deadline);
@@ -61,9 +60,9 @@ Task<Reply> run_tests(Call& call) {
   TestRuns& runs = call.toolbox.test_runs();
   const bool joins = runs.current && !runs.current->is_ready();
   if (!joins) {
-    suite::RunOptions options{.filter = call.text("filter"),
+    suite::RunOptions options{.choice = {.filter = call.text("filter"), .tags = call.text("tags")},
                               .retries = static_cast<int>(std::min(call.number("retries"), 10.0))};
-    if (!call.text("path").empty()) options.paths = {call.toolbox.workspace().files.resolve(call.text("path"))};
+    if (!call.text("path").empty()) options.choice.paths = {call.toolbox.workspace().files.resolve(call.text("path"))};
     if (call.number("timeout") > 0)
       options.run_timeout = Millis(static_cast<std::int64_t>(1000 * call.number("timeout")));
     runs.current = runs.tasks.start(run_in_background(call.toolbox, std::move(options)));
@@ -98,6 +97,7 @@ Task<Reply> get_failure_evidence(Call& call) {
                             has_report ? io::read_file(run.folder / test.evidence) : test.error)};
     for (std::size_t index = 1; index < std::min<std::size_t>(failures.size(), 20); ++index)
       reply.text += "\nAlso failed (give test to see it): " + failures[index].name;
+    if (!test.trace.empty()) reply.text += "\nTrace: " + (run.folder / test.trace).string();
     attach_picture(reply, run.folder / test.screenshot);
     co_return reply;
   }
@@ -140,39 +140,6 @@ Task<Reply> get_project_info(Call& call) {
   co_return Reply{text::join(lines, "\n")};
 }
 
-/// For the pytest fixture. Without a name, it ends the run.
-Task<Reply> record_test(Call& call) {
-  TestRuns& runs = call.toolbox.test_runs();
-  if (!call.has("name")) {
-    if (runs.recorded_id != 0)
-      runs.results.finish_run(std::exchange(runs.recorded_id, 0), elapsed_since(runs.recording_began).count(), "",
-                              call.flag("interrupted"));
-    co_return Reply{"finished"};
-  }
-  if (!call.has("run") && runs.recorded_id == 0) {
-    runs.recorded_id = runs.results.begin_run("pytest", 0);
-    runs.recording_began = Clock::now() - Millis(static_cast<std::int64_t>(call.number("ms")));
-  }
-  const std::int64_t id = call.has("run") ? run_argument(call) : runs.recorded_id;
-  store::TestRecord test{call.text("file"), call.text("name"), call.text("status"),
-                         static_cast<std::int64_t>(call.number("ms"))};
-  if (!text::contains(" passed failed error skipped ", " " + test.status + " "))
-    throw Error(Code::invalid, "status must be passed, failed, error or skipped");
-  Turn turn;
-  if (call.has("driver_id")) turn = co_await call.toolbox.take_turn(call);
-  const Secrets secrets =
-      turn.session ? turn.session->driver.secrets() : Secrets(call.toolbox.workspace().settings.variables);
-  test.error = text::shorten(mask_credentials(secrets.redact(call.text("error"))), 8000);
-  const std::string folder = suite::folder_for(test.file, test.name);
-  driver::Driver* const driver = turn.session ? &turn.session->driver : nullptr;
-  const Deadline limit = call.deadline.within(Millis(20'000));
-  if (test.has_failed()) co_await suite::collect_evidence(driver, runs.results.folder_of(id), folder, test, limit);
-  if (!test.has_failed() && driver != nullptr)
-    test.screenshot = co_await suite::save_screenshot(*driver, runs.results.folder_of(id), folder + "/last.jpg", limit);
-  runs.results.add_test(id, test);
-  co_return Reply{"recorded"};
-}
-
 }  // namespace
 
 std::optional<Reply> last_run_screenshot(Toolbox& toolbox) {
@@ -202,9 +169,15 @@ std::vector<Tool> test_tools() {
   const Json integer = {{"type", "integer"}};
   return {
       {"run_tests",
-       "Run the project's *.test.md suites, or its pytest tests. Answers after wait seconds (45) at most; the run goes "
+       "Run the project's *.test.md and *.feature suites, or its pytest tests. Answers after wait seconds (45) at "
+       "most; the run goes "
        "on. timeout (s) bounds a pytest run.",
-       {{"path", text}, {"filter", text}, {"retries", integer}, {"wait", integer}, {"timeout", integer}},
+       {{"path", text},
+        {"filter", text},
+        {"tags", text},
+        {"retries", integer},
+        {"wait", integer},
+        {"timeout", integer}},
        {},
        run_tests},
       {"get_test_results",
@@ -225,20 +198,6 @@ std::vector<Tool> test_tools() {
        {},
        get_project_info,
        true},
-      {"record_test",
-       "",
-       {{"file", text},
-        {"name", text},
-        {"status", text},
-        {"ms", integer},
-        {"error", text},
-        {"run", integer},
-        {"driver_id", text},
-        {"interrupted", boolean_property()}},
-       {},
-       record_test,
-       false,
-       false},
   };
 }
 

@@ -13,7 +13,7 @@ constexpr std::size_t most_waiting_calls = 100;
 const std::vector<Tool>& all_tools() {
   static const std::vector<Tool> tools = [] {
     std::vector<Tool> all;
-    for (const auto& group : {page_tools(), driver_tools(), language_tools(), test_tools()})
+    for (const auto& group : {page_tools(), driver_tools(), language_tools(), test_tools(), fixture_tools()})
       all.insert(all.end(), group.begin(), group.end());
     return all;
   }();
@@ -143,6 +143,7 @@ Task<> Toolbox::close() {
   test_runs_->stop->cancel(Error(Code::cancelled, "tiller was stopped"));
   if (const auto run = test_runs_->current) co_await run->wait(deadline);
   for (const auto& entry : std::exchange(sessions_, {})) co_await entry.second->driver.close(deadline);
+  if (test_runs_->application) co_await test_runs_->application->stop();
 }
 
 }  // namespace tiller::tools

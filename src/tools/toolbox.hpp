@@ -85,6 +85,7 @@ std::vector<Tool> page_tools();
 std::vector<Tool> driver_tools();
 std::vector<Tool> language_tools();
 std::vector<Tool> test_tools();
+std::vector<Tool> fixture_tools();
 
 std::optional<Reply> last_run_screenshot(Toolbox& toolbox);
 

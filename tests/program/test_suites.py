@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -35,8 +36,10 @@ def outcomes(report):
     return {test["name"]: test["status"] for test in json.loads(report)["tests"]}
 
 
-def test_the_example_suites_pass_in_markdown_and_in_pytest(run):
-    assert "5 passed, 0 failed" in run("test", ROOT / "examples/shop")
+def test_the_example_suites_pass_in_markdown_and_in_pytest(run, monkeypatch):
+    monkeypatch.delenv("TILLER_BASE_URL")
+    monkeypatch.setenv("TILLER_SERVE", shlex.join([sys.executable, str(ROOT / "tests/shop/server.py")]))
+    assert "6 passed, 0 failed" in run("test", ROOT / "examples/shop", "--traces", "on-failure")
     subprocess.run([sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", ROOT / "examples/shop"], check=True)
     assert "Run 2 passed: 3 passed, 0 failed" in run("results")
 
@@ -75,9 +78,10 @@ def test_hooks_retries_and_time_outs(run):
         "## Before each\n- Click Nothing\n## After each\n- Take a screenshot as tidied.png\n## Set-up\n- Go to /",
     )
     write("teardown.test.md", "## After each\n- Click Nothing\n## Teardown\n- Go to /")
-    write("flaky.test.md", '## Flaky\n- Go to /login\n- Check that the page looks like "made-by-the-first-try.png"')
+    write("flaky.test.md", "## After each\n- Save the state to s.json\n## Flaky\n- Load the state from s.json")
+    write("new.test.md", '## New\n- Go to /login\n- Check that the page looks like "made-by-the-first-try.png"')
     report = run("test", "--retries", "1", "--json", status=1, **QUICK)
-    assert outcomes(report) == {"Set-up": "failed", "Teardown": "failed", "Flaky": "flaky"}
+    assert outcomes(report) == {"Set-up": "failed", "Teardown": "failed", "Flaky": "flaky", "New": "failed"}
     assert "in Before each" in report and "in After each" in report and Path("tidied.png").exists()
     write("slow.md", '## Slow\n- Wait for "never"')
     assert "took longer than 50 ms" in run("test", "slow.md", "--test-timeout", "50", status=1)

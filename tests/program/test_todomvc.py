@@ -1,5 +1,7 @@
 """The example suite passes on TodoMVC, and fails once any one small bug is put into it."""
 
+import shlex
+import sys
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -70,8 +72,10 @@ def app():
     server.shutdown()
 
 
-def test_the_suite_passes_with_no_model(run, app):
-    assert "16 passed" in run("test", SUITE, "--no-screenshots", "--base-url", f"localhost:{app.server_port}")
+def test_the_suites_pass_with_no_model(run, monkeypatch):
+    monkeypatch.delenv("TILLER_BASE_URL")
+    serving = shlex.join([sys.executable, "-m", "http.server", "0", "--bind", "127.0.0.1", "--directory", str(APP)])
+    assert "20 passed" in run("test", SUITE, "--no-screenshots", "--serve", serving)
 
 
 @pytest.mark.parametrize("name", BUGS)
@@ -79,5 +83,16 @@ def test_the_suite_catches(run, app, name):
     test, *app.bug = BUGS[name]
     assert app.bug[1] in (APP / app.bug[0]).read_text()
     address = f"localhost:{app.server_port}"
-    report = run("test", SUITE, "-k", test, "--timeout", "300", "--no-screenshots", "--base-url", address, status=1)
+    report = run(
+        "test",
+        SUITE / "todos.test.md",
+        "-k",
+        test,
+        "--timeout",
+        "300",
+        "--no-screenshots",
+        "--base-url",
+        address,
+        status=1,
+    )
     assert "1 failed" in report and ("mismatch:" in report or "not_found:" in report)

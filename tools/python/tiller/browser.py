@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from .connection import Connection, TillerError
@@ -17,6 +18,20 @@ class DoResult:
 
 
 @dataclass(frozen=True)
+class Download:
+    name: str
+    path: Path
+    size: int
+
+
+@dataclass(frozen=True)
+class Response:
+    status: int
+    headers: dict[str, str]
+    body: Any
+
+
+@dataclass(frozen=True)
 class Element:
     browser: "Browser"
     ref: str
@@ -26,6 +41,21 @@ class Element:
 
     def send_keys(self, text: str) -> str:
         return self.browser.act({"type": "send_keys", "ref": self.ref, "text": text})
+
+    def evaluate(self, script: str) -> Any:
+        """`script` is a function, which is called with the element."""
+        __tracebackhide__ = True
+        return self.browser.run({"type": "evaluate", "ref": self.ref, "script": script})[0]
+
+    def download(self) -> Download:
+        """Clicks, and gives the file that came of it."""
+        __tracebackhide__ = True
+        earlier = self.browser.downloads
+        self.click()
+        new = [each for each in self.browser.downloads if each not in earlier]
+        if not new:
+            raise TillerError("not_found: the click downloaded nothing")
+        return new[-1]
 
     @property
     def text(self) -> str:
@@ -61,6 +91,29 @@ class Browser:
     def act(self, *operations: dict[str, object]) -> str:
         __tracebackhide__ = True
         return self._connection.call("act", ops=operations, driver_id=self.driver_id)
+
+    def run(self, *operations: dict[str, object]) -> list[Any]:
+        """As `act`, but gives each operation's value, or None for one that has none."""
+        __tracebackhide__ = True
+        return [result.get("value") for result in self._call("run_operations", ops=operations)["results"]]
+
+    def evaluate(self, script: str) -> Any:
+        __tracebackhide__ = True
+        return self.run({"type": "evaluate", "script": script})[0]
+
+    def request(self, method: str, url: str, body: object = None, headers: dict[str, str] | None = None) -> Response:
+        """With the browser's cookies. A body that is JSON comes decoded."""
+        __tracebackhide__ = True
+        sent = {"type": "http_request", "method": method, "url": url, "body": body, "headers": headers}
+        return Response(**self.run(sent)[0])
+
+    @property
+    def downloads(self) -> list[Download]:
+        """Those that have been saved, oldest first."""
+        return [
+            Download(each["name"], Path(each["path"]), each["size"])
+            for each in self._call("run_operations")["downloads"]
+        ]
 
     def find(self, description: str) -> Element:
         """`description` is a target as a literal step names one: 'the "Pay" button'."""

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from collections.abc import Sequence
 from typing import Any
 
 
@@ -19,11 +20,11 @@ class TillerError(Exception):
 class Connection:
     """Starts `program`, else $TILLER_PROGRAM, else the tiller on PATH. Use it from one thread at a time."""
 
-    def __init__(self, program: str | None = None) -> None:
+    def __init__(self, program: str | None = None, flags: Sequence[str] = ()) -> None:
         found = shutil.which(program or os.environ.get("TILLER_PROGRAM", "tiller"))
         if found is None:
             raise TillerError("browser: the tiller program was not found; put it on PATH, or set TILLER_PROGRAM")
-        self._process = subprocess.Popen([found, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._process = subprocess.Popen([found, "mcp", *flags], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._last_id = 0
         client = {"name": "tiller-pytest", "version": "0.1.0"}
         self._request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})

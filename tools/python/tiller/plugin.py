@@ -21,6 +21,29 @@ class Outcome:
 OUTCOME = pytest.StashKey[Outcome]()
 
 
+SETTINGS = {
+    "base-url": "what an address such as /login is relative to",
+    "serve": "a shell command that starts the application",
+    "capabilities": "JSON, such as a locale or a timezoneId, or a .json file",
+    "traces": "on, off or on-failure",
+    "video": "on, off or on-failure",
+}
+SWITCHES = {"update-baselines": "replace the baselines that differ", "headed": "show the browser's window"}
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("tiller")
+    for name, summary in SETTINGS.items():
+        group.addoption(f"--tiller-{name}", help=summary)
+    for name, summary in SWITCHES.items():
+        group.addoption(f"--tiller-{name}", help=summary, action="store_true")
+
+
+def flags_of(config: pytest.Config) -> list[str]:
+    given = {name: config.getoption(f"--tiller-{name}") for name in SETTINGS | SWITCHES}
+    return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items() if value]
+
+
 def record(item: pytest.Item, outcome: Outcome, error: str = "") -> None:
     file, _, name = item.nodeid.partition("::")
     outcome.connection.call(
@@ -37,7 +60,7 @@ def record(item: pytest.Item, outcome: Outcome, error: str = "") -> None:
 
 @pytest.fixture(scope="session")
 def tiller_connection(request: pytest.FixtureRequest) -> Iterator[Connection]:
-    connection = Connection()
+    connection = Connection(flags=flags_of(request.config))
     # Closed after pytest has reported the last test's teardown, which may itself fail.
     request.config.add_cleanup(connection.close)
     request.config.add_cleanup(lambda: finish_run(connection, request.session))
@@ -48,6 +71,12 @@ def finish_run(connection: Connection, session: pytest.Session) -> None:
     connection.call("record_test", interrupted=session.exitstatus == pytest.ExitCode.INTERRUPTED)
 
 
+@pytest.fixture(scope="session")
+def tiller_base_url(tiller_connection: Connection) -> str:
+    """Starts the application, if the `serve` setting names one. Empty when there is no base URL."""
+    return tiller_connection.call("serve_application")
+
+
 @pytest.fixture
 def tiller_capabilities() -> dict[str, object]:
     """Override this to pass capabilities, such as {"baseUrl": "localhost:3000"}."""
@@ -56,9 +85,12 @@ def tiller_capabilities() -> dict[str, object]:
 
 @pytest.fixture
 def tiller(
-    request: pytest.FixtureRequest, tiller_connection: Connection, tiller_capabilities: dict[str, object]
+    request: pytest.FixtureRequest,
+    tiller_connection: Connection,
+    tiller_base_url: str,
+    tiller_capabilities: dict[str, object],
 ) -> Browser:
-    browser = Browser(tiller_connection, **tiller_capabilities)
+    browser = Browser(tiller_connection, **({"baseUrl": tiller_base_url or None} | tiller_capabilities))
     request.node.stash[OUTCOME] = Outcome(tiller_connection, browser)
     return browser
 
@@ -78,5 +110,6 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     if report.when == "teardown" and outcome.browser:
         if outcome.status == "passed":
             record(item, outcome)
+        outcome.connection.call("end_test", driver_id=outcome.browser.driver_id)
         outcome.browser.quit(save_cache=outcome.status == "passed")
     return report

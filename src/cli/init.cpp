@@ -1,0 +1,68 @@
+// `tiller init`: a first suite, the settings, and what git should ignore. No file that exists is replaced.
+#include <fstream>
+
+#include "cli/commands.hpp"
+
+namespace tiller::cli {
+namespace {
+
+constexpr const char* first_suite = R"(# A first suite
+
+Each heading is a test, and each list item a step. `tiller run --help` shows steps that need no model.
+
+## The home page opens @smoke
+
+- Go to /
+- Check that the page's status is 200
+)";
+
+constexpr const char* ignored_state =
+    R"(# tiller's results stay here. Its replay cache is committed, so that CI needs no model.
+.tiller/*
+!.tiller/cache/
+)";
+
+std::string as_property(const std::string& value) {
+  return text::replace_all(text::replace_all(value, "\\", "\\\\"), "\n", "\\n");
+}
+
+std::string first_settings(const Settings& settings) {
+  const bool guesses = settings.base_url.empty();
+  return fmt::format(
+      "# What an address such as /login is relative to. Without it, the address that serve prints.\n{}base.url={}\n\n"
+      "# The command with which tiller test starts the application.\n{}serve={}\n\ntraces=on-failure\n",
+      guesses ? "#" : "", guesses ? "http://localhost:3000" : as_property(settings.base_url),
+      settings.serve.empty() ? "#" : "", settings.serve.empty() ? "npm start" : as_property(settings.serve));
+}
+
+std::string create(const fs::path& file, const std::string& content) {
+  if (fs::exists(fs::symlink_status(file))) return "kept " + file.string();
+  io::write_file(file, content);
+  return "wrote " + file.string();
+}
+
+std::string ignore_state() {
+  const fs::path file = ".gitignore";
+  if (!fs::exists(file)) return create(file, ignored_state);
+  const std::string content = io::read_text_file(file);
+  if (text::contains(content, "!.tiller/cache")) return "kept .gitignore";
+  // Git looks no further into a folder that an earlier line ignores as a whole.
+  const std::string added =
+      fmt::format("\n{}{}", text::contains(content, ".tiller") ? "!.tiller/\n" : "", ignored_state);
+  if (!(std::ofstream(file, std::ios::app) << added << std::flush))
+    throw Error(Code::storage, "cannot write .gitignore");
+  return "added to .gitignore";
+}
+
+}  // namespace
+
+Task<int> init(const Invocation& invocation) {
+  const text::Strings done{create("tests/first.test.md", first_suite),
+                           create("tiller.properties", first_settings(invocation.workspace.settings)), ignore_state()};
+  print(invocation.prints_json
+            ? io::to_text({{"done", done}}, 2)
+            : text::join(done, "\n") + "\nSee that tiller.properties sets base.url or serve, and run: tiller test");
+  co_return passed;
+}
+
+}  // namespace tiller::cli

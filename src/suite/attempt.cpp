@@ -1,0 +1,108 @@
+#include "suite/attempt.hpp"
+
+#include "suite/evidence.hpp"
+
+namespace tiller::suite {
+namespace {
+
+constexpr Millis evidence_limit{20'000};
+
+session::Capabilities capabilities_for(const Attempt::Setting& setting, const std::string& folder) {
+  session::Capabilities capabilities = setting.workspace.defaults();
+  capabilities.driver.artifacts = setting.run_folder / folder;
+  capabilities.driver.base_url = setting.base_url;
+  capabilities.driver.trace_takes_screenshots = false;
+  return capabilities;
+}
+
+}  // namespace
+
+Attempt::Attempt(const Setting& setting, std::string folder, const Json& values, store::TestRecord& record)
+    : session(setting.workspace, capabilities_for(setting, folder)),
+      script(session, setting.workspace, values),
+      setting_(setting),
+      folder_(std::move(folder)),
+      record_(record) {
+  session.driver.recorder().set_title(fmt::format("{}: {}", record.file, record.name));
+}
+
+Task<> Attempt::note_failure(std::string message, store::StepRecord& step, const Deadline& deadline) {
+  if (std::exchange(has_failed, true)) {
+    record_.error += "\n" + message;
+    co_return;
+  }
+  record_.error = std::move(message);
+  co_await collect_evidence(&session.driver, setting_.run_folder, folder_, record_, deadline);
+  step.screenshot = record_.screenshot;
+}
+
+Task<> Attempt::perform(const Section& section, const fs::path& file, const Deadline& limit, const Deadline& deadline) {
+  for (const Step& step : section.steps) {
+    const Clock::time_point began = Clock::now();
+    store::StepRecord done;
+    bool has_only_looked = false;
+    bool stops = false;
+    try {
+      const Script::Done performed = co_await script.perform(step, file, limit);
+      done.detail = performed.detail;
+      has_only_looked = performed.only_looked;
+    } catch (const std::exception&) {
+      const Error error = current_error();
+      deadline.throw_if_cancelled();
+      note_cause(error);
+      done.detail = error.describe();
+      done.is_ok = false;
+      stops = !step.is_soft || error.code() == Code::timeout || error.code() == Code::crashed;
+    }
+    done.ms = elapsed_since(began).count();
+    done.text = session.driver.secrets().redact(mask_credentials(session.agent.without_passwords(step.text)));
+    done.detail = text::shorten(mask_credentials(session.driver.secrets().redact(done.detail)), 2000);
+    const TimeLimit looking(deadline, evidence_limit);
+    if (!done.is_ok) {
+      const std::string context = (section.name == record_.name ? "" : "in " + section.name + ": ") +
+                                  (step.called_by.empty() ? "" : "called at " + step.called_by + ": ");
+      const std::string message = fmt::format("{}: {}{}\n{}", place_of(step, file), context, done.text, done.detail);
+      co_await note_failure(message, done, looking.deadline);
+    } else if (setting_.takes_step_screenshots) {
+      // A check changes nothing, so the picture before it serves.
+      if (has_only_looked && !record_.steps.empty() && done.ms < 50) done.screenshot = record_.steps.back().screenshot;
+      const std::string name = fmt::format("{}/{:02}.jpg", folder_, record_.steps.size() + 1);
+      if (done.screenshot.empty())
+        done.screenshot = co_await save_screenshot(session.driver, setting_.run_folder, name, looking.deadline);
+    }
+    record_.steps.push_back(done);
+    has_stopped |= stops;
+    if (stops) co_return;
+  }
+}
+
+Task<> Attempt::use_state(command::Any action, const Deadline& deadline) {
+  const core::Command operation{std::move(action)};
+  const wire::Report result = co_await session.driver.run(operation, deadline, driver::Origin::tiller);
+  if (result.error) throw Error(*result.error);
+}
+
+Task<> Attempt::finish(Task<> work, const Deadline& deadline) {
+  const auto failure = co_await io::failure_of(std::move(work));
+  if (failure) note_cause(*failure);
+  setting_.secrets_met.learn_from(session.driver.secrets());
+  session.driver.recorder().set_verdict(has_failed || failure);
+  co_await session.driver.close(deadline);
+  deadline.throw_if_cancelled();
+  if (failure && failure->code() == Code::storage) throw Error(*failure);
+
+  if (failure && !std::exchange(has_failed, true)) record_.error = failure->describe();
+  // Of a flaky test, those of the try that failed are worth more.
+  if (has_failed || record_.error.empty()) note_recordings(session.driver, setting_.run_folder, record_);
+  if (!has_failed) session.agent.cache().save();
+}
+
+/// Only the first failure decides whether the test gets an extra try.
+void Attempt::note_cause(const Error& error) {
+  if (has_failed) return;
+  if (error.is_unavailable()) unavailable = error;
+  // A page that crashes its own process leaves the browser alive.
+  lost_browser = error.code() == Code::crashed && session.driver.has_lost_browser();
+}
+
+}  // namespace tiller::suite

@@ -1,0 +1,110 @@
+#include "suite/dry_run.hpp"
+
+#include "language/grammar.hpp"
+#include "suite/values.hpp"
+
+namespace tiller::suite {
+namespace {
+
+bool is_literal(const std::string& sentence) {
+  if (const auto wanted = remembering_in(sentence))
+    return wanted->response_field || language::parse_lookup(wanted->what);
+  if (const auto statement = language::statement_in(sentence)) return language::parse_statement(*statement).has_value();
+  if (const auto request = language::request_in(sentence)) return language::parse_lookup(*request).has_value();
+  return language::parse_step(sentence) || language::click_named_by(sentence);
+}
+
+class Forecaster {
+ public:
+  explicit Forecaster(session::Workspace& workspace)
+      : workspace_(workspace),
+        session_(workspace, workspace.defaults()),
+        cached_(store::ReplayCache(workspace.settings.home / "cache").steps()) {}
+
+  void add(const Job& job) {
+    Values values(workspace_.settings.variables, session_.driver.secrets(), Json::object());
+    remembered_.clear();
+    const auto scopes = job.suite->scopes();
+    const auto add_all = [&](const Section& section, const fs::path& file) {
+      for (const Step& step : section.steps) add(step, file, values);
+    };
+    for (const auto hook : {&Hooks::before_all, &Hooks::before_each}) {
+      for (const Hooks* scope : scopes) add_all(scope->*hook, scope->file);
+    }
+    add_all(*job.test, job.suite->file);
+    for (const auto hook : {&Hooks::after_each, &Hooks::after_all}) {
+      for (const Hooks* scope : scopes) add_all(scope->*hook, scope->file);
+    }
+  }
+
+  std::vector<Forecast> forecasts;
+
+ private:
+  void add(const Step& step, const fs::path& file, Values& values) {
+    const Secrets& secrets = session_.driver.secrets();
+    Forecast forecast{place_of(step, file),
+                      secrets.redact(mask_credentials(session_.agent.without_passwords(step.text)))};
+    try {
+      read(step, file, values, forecast);
+    } catch (const Error& error) {
+      forecast.kind = Forecast::Kind::mistake;
+      forecast.remark = secrets.redact(error.what());
+    }
+    if (seen_.emplace(forecast.place, forecast.step, forecast.kind).second) forecasts.push_back(std::move(forecast));
+  }
+
+  void read(const Step& step, const fs::path& file, Values& values, Forecast& forecast) {
+    std::string sentence;
+    // What a run would remember is not known, and may be a number or an address.
+    for (const char* stand_in : {"1", "/a"}) {
+      for (const std::string& name : remembered_) values.keep(name, stand_in);
+      sentence = values.fill_in(with_first_parts(step));
+      if (const auto data = data_file_in(sentence))
+        return values.use_data(workspace_.files.resolve((step.file.empty() ? file : step.file).parent_path() / *data));
+      if (const auto wanted = remembering_in(sentence)) remembered_.insert(wanted->name);
+      if (is_literal(sentence)) return;
+    }
+    sentence = session_.agent.without_passwords(sentence);
+    const auto statement = language::statement_in(sentence);
+    const auto wanted = remembering_in(sentence);
+    const std::string asked = statement ? *statement
+                              : wanted  ? wanted->what
+                                        : language::request_in(sentence).value_or(sentence);
+    const bool is_cached = cached_.contains(session_.driver.secrets().redact(text::squeeze(asked)));
+    forecast.kind = is_cached ? Forecast::Kind::cached : Forecast::Kind::model;
+    if (const std::string nearest = language::nearest_wording(asked, statement.has_value());
+        !nearest.empty() && !is_cached)
+      forecast.remark = "the nearest wording is: " + nearest;
+  }
+
+  /// ${card.id} becomes ${card}, where that is remembered.
+  [[nodiscard]] Step with_first_parts(Step step) const {
+    for (const std::string& name : remembered_) {
+      for (const char* mark : {".", "["}) {
+        for (std::size_t at = 0; (at = step.text.find("${" + name + mark, at)) != std::string::npos;) {
+          at += name.size() + 2;
+          step.text.erase(at, step.text.find('}', at) - at);
+        }
+      }
+    }
+    return step;
+  }
+
+  session::Workspace& workspace_;
+  session::Session session_;
+  std::set<std::string> cached_;
+  std::set<std::string> remembered_;
+  std::set<std::tuple<std::string, std::string, Forecast::Kind>> seen_;
+};
+
+}  // namespace
+
+std::vector<Forecast> foresee(const Selection& selection, session::Workspace& workspace) {
+  Forecaster forecaster(workspace);
+  for (const Job& job : selection.jobs) {
+    if (!job.is_skipped()) forecaster.add(job);
+  }
+  return std::move(forecaster.forecasts);
+}
+
+}  // namespace tiller::suite

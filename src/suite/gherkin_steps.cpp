@@ -1,0 +1,101 @@
+#include "suite/gherkin_steps.hpp"
+
+#include "language/grammar.hpp"
+#include "language/pattern.hpp"
+#include "language/sentences.hpp"
+#include "suite/placeholders.hpp"
+#include "suite/values.hpp"
+
+namespace tiller::suite {
+namespace {
+
+std::string without_colon(const std::string& sentence) {
+  return sentence.substr(0, sentence.find_last_not_of(": ") + 1);
+}
+
+bool fits(const language::Pattern& pattern, const std::string& sentence) {
+  return pattern.match(language::tokenize(sentence), [](const language::Slots&) { return true; });
+}
+
+/// "Given I am on /a" goes there, and a Then that is no literal action is a check, which must not act.
+std::string in_its_role(const std::string& sentence, Step::Role role) {
+  if (role == Step::Role::context && language::parse_step("Given " + sentence)) return "Given " + sentence;
+  const bool says_what_it_is = language::parse_step(sentence) || language::statement_in(sentence) ||
+                               language::request_in(sentence) || is_about_values(sentence);
+  return role == Step::Role::outcome && !says_what_it_is ? "Check that " + sentence : sentence;
+}
+
+/// Fields and their values, down two columns or else along two rows.
+text::Strings fillings_in(Table table) {
+  if (table.front().size() != 2 && table.size() == 2) {
+    Table turned;
+    for (std::size_t at = 0; at < table.front().size(); ++at) turned.push_back({table[0][at], table[1][at]});
+    table = turned;
+  }
+  text::Strings sentences;
+  for (const text::Strings& row : table) {
+    if (row.size() != 2) return {};
+    if (&row != table.data() || text::lower(row[1]) != "value")
+      sentences.push_back(
+          fmt::format("Fill {} with {}", language::to_quotation(row[0]), language::to_quotation(row[1])));
+  }
+  return sentences;
+}
+
+text::Strings sentences_with_table(const Step& step) {
+  static const language::Pattern filling(
+      "i|we? fill|complete|enter in|out? the? form? with? the? following|these? fields|values|details?");
+  const std::string sentence = without_colon(step.text);
+  if (text::Strings fillings = fillings_in(step.table); fits(filling, sentence) && !fillings.empty()) return fillings;
+  text::Strings items;
+  for (const text::Strings& row : step.table) {
+    if (row.size() == 1) items.push_back(language::to_quotation(row.front()));
+  }
+  const std::string lead = text::replace_all(sentence, " the following", " the");
+  for (const std::string& start : {sentence, lead, text::replace_all(sentence, " the following", "")}) {
+    const std::string listed = in_its_role(start + " " + text::join(items, " and "), step.role);
+    if (!items.empty() && language::parse_step(listed)) return {listed};
+  }
+  // For a model.
+  return {in_its_role(fmt::format("{}: {}", sentence, io::to_text(step.table)), step.role)};
+}
+
+}  // namespace
+
+Step with_doc_string(Step step) {
+  if (const auto value = std::exchange(step.doc_string, std::nullopt))
+    step.text = without_colon(step.text) + " " + language::to_quotation(*value);
+  return step;
+}
+
+std::vector<Step> steps_for_rows(const Step& step) {
+  const auto is_named = [&](const std::string& column) { return text::contains(step.text, "<" + column + ">"); };
+  if (step.table.empty() || std::ranges::none_of(step.table.front(), is_named)) return {};
+  Step bare = step;
+  bare.table.clear();
+  bare.text = without_colon(bare.text);
+  std::vector<Step> steps;
+  for (std::size_t row = 1; row < step.table.size(); ++row) {
+    Variables values;
+    for (std::size_t at = 0; at < step.table[0].size(); ++at) values[step.table[0][at]] = step.table[row][at];
+    steps.push_back(with_values(bare, values, Placeholders::gherkin));
+  }
+  return steps;
+}
+
+std::vector<Step> as_sentences(const Step& step) {
+  if (step.role == Step::Role::any) return {step};
+  text::Strings sentences = {step.text};
+  if (!text::contains(step.text, "\n") && !step.text.starts_with('#')) sentences = language::split_sentences(step.text);
+  for (std::string& sentence : sentences) sentence = in_its_role(sentence, step.role);
+  if (!step.table.empty()) sentences = sentences_with_table(step);
+  std::vector<Step> steps;
+  for (std::string& sentence : sentences) {
+    steps.push_back(step);
+    steps.back().text = std::move(sentence);
+    steps.back().table.clear();
+  }
+  return steps;
+}
+
+}  // namespace tiller::suite
