@@ -82,13 +82,28 @@ try {
   await report('200 tests, tiller test', 1, tiller, 'test', '--jobs', '2');
   await report('200 tests, tiller test --no-screenshots', 1, tiller, 'test', '--jobs', '2', '--no-screenshots');
   await report(
-    '200 tests, Playwright Test',
+    '200 tests, tiller test --traces on-failure',
     1,
-    'node',
+    tiller,
+    'test',
+    '--jobs',
+    '2',
+    '--traces',
+    'on-failure',
+  );
+  const playwright = [
     path.resolve(options.peers, '@playwright/test/cli.js'),
     'test',
     '--workers=2',
     '--fully-parallel',
+  ];
+  await report('200 tests, Playwright Test', 1, 'node', ...playwright);
+  await report(
+    '200 tests, Playwright Test --trace retain-on-failure',
+    1,
+    'node',
+    ...playwright,
+    '--trace=retain-on-failure',
   );
 } finally {
   shop.kill();
