@@ -85,7 +85,8 @@ Task<Snapshot> Reader::read(ReadRequest request, Progress& progress) {
 
 Task<Snapshot> Reader::read_markdown(Ref under, Progress& progress) {
   co_await reveal_closed_roots(view_, progress);
-  const Place place = co_await view_.place_or_page(under == 0 ? std::nullopt : std::optional(Handle{under}), progress);
+  const std::optional<Handle> root = under == 0 ? std::nullopt : std::optional(Handle{under});
+  const Place place = co_await view_.place_or_page(root, progress);
   const runtime::ReadMarkdown asking{place.id};
   runtime::Content content = co_await view_.ask(place.document, asking, progress);
   Snapshot page = snapshot_titled(std::move(content.title));
