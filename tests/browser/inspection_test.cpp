@@ -124,8 +124,8 @@ TEST_F(Inspection, DriversTakeCapabilitiesInBothSpellingsAndStayApart) {
   const Json newer = call_json(
       "start",
       {{"capabilities",
-        {{"alumnium:options", {{"userAgent", "Bot"}, {"permissions", {"geolocation"}}, {"recordVideos", true}}}}}});
-  EXPECT_THAT(io::to_text(newer["warnings"]), HasSubstr("recordVideos"));
+        {{"alumnium:options", {{"userAgent", "Bot"}, {"permissions", {"geolocation"}}, {"executablePath", "a"}}}}}});
+  EXPECT_THAT(io::to_text(newer["warnings"]), HasSubstr("executablePath"));
   const auto who = [&](const Json& driver) {
     return call_json("do", {{"id", driver["id"]}, {"goal", "Go to /who"}})["changes"].get<std::string>();
   };

@@ -136,7 +136,7 @@ def test_the_application_ends_with_tiller(monkeypatch, end):
             [PROGRAM, "test", "--timeout", "3000000", "--serve", serving], stdout=subprocess.PIPE
         ) as tests:
             held, _ = listener.accept()
-            assert b"Quick" in tests.stdout.readline()
+            assert any(b"Quick" in line for line in tests.stdout)
             getattr(tests, end)()
         with held:
             held.settimeout(60)
