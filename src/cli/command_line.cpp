@@ -218,6 +218,7 @@ class CommandLine {
       invocation.stop->cancel(Error(Code::cancelled, "interrupted"));
     });
     const int status = io::block_on(loop, command_(invocation));
+    if (status == passed && std::ferror(stdout) != 0) throw Error(Code::storage, "cannot write to standard output");
     return signal == 0 ? status : 128 + signal;
   }
 

@@ -18,6 +18,12 @@ std::string for_terminal(std::string_view text) {
   std::string safe(text);
   std::ranges::replace_if(
       safe, [](unsigned char letter) { return letter < ' ' && letter != '\n' && letter != '\t'; }, ' ');
+  // U+0080 to U+009F, which some terminals obey as they do the escape character. JSON keeps its meaning.
+  for (char32_t control = 0x80; control < 0xA0 && text::contains(safe, "\xC2"); ++control) {
+    std::string bytes;
+    text::append_utf8(bytes, control);
+    safe = text::replace_all(safe, bytes, fmt::format("\\u{:04x}", static_cast<unsigned>(control)));
+  }
   return safe;
 }
 

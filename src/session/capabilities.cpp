@@ -115,8 +115,14 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
     context.cookies.clear();
     for (const Json& cookie : option.array()) context.cookies.push_back(core::read_cookie(cookie));
   } else if (option.is("headers")) {
-    for (const auto& [name, value] : option.object().items())
+    for (const auto& [name, value] : option.object().items()) {
+      // To Alumnium, an object holds the headers for one host alone.
+      option.require(!value.is_object(), "names and values: these go to every host, and cannot be kept to one");
       context.headers.emplace_back(name, io::to_plain_text(value));
+    }
+  } else if (option.is("navigationPolicy")) {
+    throw Error(Code::invalid,
+                "the capability \"navigationPolicy\" is not supported; set TILLER_ALLOWED_HOSTS instead");
   } else if (option.is("permissions")) {
     context.permissions = option.texts();
   } else if (option.is("acceptInsecureCerts")) {

@@ -157,3 +157,15 @@ def test_a_model_that_cannot_be_had_ends_a_run_at_once(run):
         finally:
             server.shutdown()
     assert all("one that it serves: new" in each and "FAIL  a.test" not in each for each in said)
+
+
+def test_output_that_cannot_be_written_is_a_failure():
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([PROGRAM, "snapshot", "/"], stdout=full, stderr=subprocess.PIPE, text=True)
+    assert done.returncode == 1 and "cannot write to standard output" in done.stderr
+
+
+def test_a_page_sends_no_control_characters_to_the_terminal(run):
+    steps = json.dumps([{"type": "navigate", "url": "/"}, {"type": "evaluate", "script": "'£' + '\\x9b2J'"}])
+    assert "£\\u009b2J" in run("run", "--ops", steps)
+    assert json.loads(run("run", "--ops", steps, "--json"))["value"] == "£\x9b2J"

@@ -107,3 +107,10 @@ def test_progress_comes_before_the_reply(serve):
     server.send("tools/call", {"name": "act", "arguments": {"ops": operations}, "_meta": {"progressToken": 0}}, id=1)
     assert [server.read()["params"]["progress"] for _ in operations] == [1, 2]
     assert server.read()["id"] == 1
+
+
+def test_a_limit_on_access_that_cannot_be_kept_is_refused(serve):
+    server = serve()
+    for option in ({"headers": {"localhost": {"Authorization": "Bearer a"}}}, {"navigationPolicy": {"deny": ["a"]}}):
+        result = server.result("start_driver", capabilities={"alumnium:options": option})
+        assert result["isError"] and next(iter(option)) in result["content"][0]["text"]
