@@ -124,7 +124,8 @@ Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey&
   for (const core::Locator* each : own.targets()) {
     for (;;) {
       matches = co_await matches_now(driver_, *each, deadline, options);
-      if (is_about_presence) co_return matches.doubt.empty();
+      const bool is_sure = matches.doubt.empty();
+      if (is_about_presence) co_return is_sure;
       if (matches.count > 0 || limit.has_passed()) break;
       co_await await_change(limit);
     }

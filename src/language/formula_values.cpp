@@ -31,9 +31,11 @@ Term number_term(double value) {
 
 /// A list of one stands for its item.
 const Term& single(const Term& term) {
-  if (term.kind != Kind::list) return term;
-  if (term.items.size() != 1) refuse(term, "is not one value");
-  return single(term.items.front());
+  const Term* inner = &term;
+  for (; inner->kind == Kind::list; inner = &inner->items.front()) {
+    if (inner->items.size() != 1) refuse(*inner, "is not one value");
+  }
+  return *inner;
 }
 
 bool flag_of(const Term& term) {

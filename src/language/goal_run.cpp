@@ -118,7 +118,7 @@ Task<bool> Agent::GoalRun::replay(const Json& entry) {
     throw Error(Code::mismatch, "the steps were replayed, but {}", miss_);
   if (!miss_.empty()) state_.history.push_back("Those steps met the goal on an earlier run, but now " + miss_);
   state_.awaits_verdict = !miss_.empty();
-  co_return miss_.empty();
+  co_return !state_.awaits_verdict;
 }
 
 /// The page may have drawn a target again since the model saw it, or have brought up one that it could only name.

@@ -111,7 +111,7 @@ core::Command read_step(const Json& step, const GoalState& state) {
         throw Error(Code::invalid, "a step's text has no \"{}\"", name);
       json[name] = value;
     }
-  } else if (!field.empty() && (text != "" || type == "send_keys")) {
+  } else if (!field.empty() && (text != Json("") || type == "send_keys")) {
     json[field] = text;
   }
   if (json.contains("targetRef")) json["targetRef"] = ref_in(io::to_plain_text(json["targetRef"]), state.view);

@@ -101,7 +101,7 @@ Answer recall_version_1(const Json& entry, const PageView& view) {
 }  // namespace
 
 std::string explain(const text::Strings& lines, const std::string& formula) {
-  const std::string shown = lines.empty() ? "" : "the page shows: " + text::shorten(text::join(lines, " / "), 600);
+  std::string shown = lines.empty() ? "" : "the page shows: " + text::shorten(text::join(lines, " / "), 600);
   // A value that is only copied needs no working.
   if (formula.empty() || io::try_parse_json(formula).value_or(Json::array()).is_primitive()) return shown;
   return fmt::format("{}worked out as {}", shown.empty() ? "" : shown + "; ", text::shorten(formula, 600));

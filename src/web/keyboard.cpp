@@ -52,7 +52,8 @@ Task<> Keyboard::send(std::vector<KeyEvent> events, bool is_paced) {
     std::size_t end = next;
     do {
       batch.insert(batch.end(), strokes[end].begin(), strokes[end].end());
-    } while (++end < strokes.size() && !goes_singly && !inserts && !is_insertion(strokes[end]));
+      ++end;
+    } while (end < strokes.size() && !goes_singly && !inserts && !is_insertion(strokes[end]));
     co_await action_.keys(frame_of(document_), std::move(batch), typing_timeout);
     if (is_paced) co_await io::failure_of(action_.await_frames(document_, 2));
 

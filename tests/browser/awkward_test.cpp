@@ -88,7 +88,7 @@ void expect_it_was_done(const Json& operation, const Json& record) {
   const Json value = io::member(record["values"], id);
   if (operation["type"] == "send_keys") {
     EXPECT_EQ(io::member(record["typed"], id), operation["text"]);
-    EXPECT_EQ(text::replace_all(value.get<std::string>(), "-", ""), operation["text"]);
+    EXPECT_EQ(text::replace_all(value.get<std::string>(), "-", ""), io::string_member(operation, "text"));
   } else if (operation["type"] == "click_element") {
     EXPECT_EQ(record["clicks"].size(), 1U);
   } else if (operation["type"] == "drag_and_drop") {
