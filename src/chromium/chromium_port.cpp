@@ -99,6 +99,8 @@ class ChromiumPort final : public web::Port {
   }
 
   void request_runtime(const std::string& frame) override {
+    // A lazy frame that has not begun to load would get a world with no runtime in it.
+    if (const auto asked = scene().frame(frame); asked && asked->url.empty() && asked->destination.empty()) return;
     send(frame, cdp::page::CreateIsolatedWorld{.frame_id = frame, .world_name = context_->world_name()});
   }
 

@@ -149,6 +149,7 @@ void Context::adopt(const TargetPtr& target) {
       return;
     }
     scene_.frame_attached(info.target_id, info.parent_frame_id.value_or(parent->id));
+    scene_.frame_moved(info.target_id);
     adopt(std::make_shared<Target>(browser_->connection(), event.session_id, info.target_id, parent->tab));
   });
   session.on<cdp::target::DetachedFromTarget>([this](const auto& event) { detached(event.session_id); });

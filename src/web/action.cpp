@@ -45,7 +45,10 @@ Action::~Action() {
 
 void Action::begin(const DocumentPtr& begun, bool guards) {
   view.scene().begin_action();
+  // Scrolling to the target may have begun to load a lazy frame, which is this action's work.
+  auto earlier = std::move(baseline_.navigations);
   baseline_ = Baseline(view);
+  baseline_.navigations = std::move(earlier);
   view.tell_all(runtime::BeginAction{guards}, begun);
   if (const auto opener = opener_of(view)) opener->tell_all(runtime::BeginAction{false});
 }

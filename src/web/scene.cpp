@@ -130,6 +130,10 @@ void Scene::frame_attached(const std::string& id, const std::string& parent) {
   changed.notify();
 }
 
+void Scene::frame_moved(const std::string& id) {
+  if (const auto moved = frame(id)) moved->awaits_document = true;
+}
+
 void Scene::frame_detached(const std::string& id) {
   const auto detached = frame(id);
   const auto parent = detached ? detached->parent.lock() : nullptr;
@@ -157,6 +161,7 @@ void Scene::document_created(const std::string& frame_id) {
   if (!holder) return;
   end_document(*holder);
   holder->document = std::make_shared<Document>(Document{.frame = holder, .serial = ++last_document_});
+  holder->awaits_document = false;
   changed.notify();
 }
 
@@ -187,6 +192,7 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
   stop_navigating(*arrived);
   remove_children(*arrived);
   const NetworkEntry request = traffic.commit(frame_id);
+  arrived->awaits_document = !arrived->document && !arrived->parent.expired();
   arrived->url = url;
   arrived->status = request.status;
   arrived->was_posted = request.method == "POST";

@@ -50,8 +50,11 @@ struct Frame {
   bool is_navigating = false;                    ///< Begun, and neither committed nor abandoned.
   std::optional<Clock::time_point> asked_to_go;  ///< The page asked to navigate; the browser may yet decline.
   std::string destination;
-  std::string failure;       ///< Why the last navigation showed an error page.
-  bool was_blocked = false;  ///< That was the access policy.
+  std::string failure;           ///< Why the last navigation showed an error page.
+  bool was_blocked = false;      ///< That was the access policy.
+  bool awaits_document = false;  ///< Another process tells of a commit some time before it tells of the document.
+
+  [[nodiscard]] bool is_arriving() const { return is_navigating || awaits_document; }
 };
 
 struct Tab {
@@ -104,6 +107,8 @@ class Scene {
   void set_up_failed(const std::string& id, const Error& reason, bool is_essential);
   void popup_announced();
   void frame_attached(const std::string& id, const std::string& parent);
+  /// Its next document is another process's. For one that is not fetched, no commit is told of.
+  void frame_moved(const std::string& id);
   void frame_detached(const std::string& id);
   void document_created(const std::string& frame_id);
   void document_destroyed(const std::string& frame_id);

@@ -56,7 +56,7 @@ class Settler {
       if (!baseline_.downloads.contains(id)) return Work{Work::Kind::download, name};
     }
     for (const auto& frame : view.tab()->frames()) {
-      if (frame->is_navigating && !baseline_.navigations.contains({frame->id, frame->destination}))
+      if (frame->is_arriving() && !baseline_.navigations.contains({frame->id, frame->destination}))
         return Work{Work::Kind::frame, frame->destination};
     }
     const std::string code = view.scene().traffic.awaited();
@@ -81,7 +81,10 @@ class Settler {
     const runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0)};
     std::vector<PendingCall> calls;
     for (const auto& frame : view.tab()->frames()) {
-      if (frame->document == main || can_answer(*frame)) calls.push_back(view.post(frame->document, method));
+      if (frame->document != main && !can_answer(*frame)) continue;
+      calls.push_back(view.post(frame->document, method));
+      // Else a frame whose every answer is an error would be asked until the time was up.
+      if (frame->document != main) frame->document->has_settled = true;
     }
     const auto answers = co_await view.gather<runtime::Settled>(std::move(calls), time + child_answer_margin, limit);
     Settling::Round round;
@@ -159,7 +162,7 @@ Baseline::Baseline(const View& view)
     : document(serial_of(view.tab()->main->document)), last_tab(view.scene().last_tab_number()) {
   for (const auto& [id, name] : view.scene().downloads()) downloads.insert(id);
   for (const auto& frame : view.tab()->frames()) {
-    if (frame->is_navigating) navigations.emplace(frame->id, frame->destination);
+    if (frame->is_arriving()) navigations.emplace(frame->id, frame->destination);
   }
 }
 

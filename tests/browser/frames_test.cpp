@@ -34,6 +34,14 @@ TEST_F(Frames, WithoutScriptsAreReadToo) {
   EXPECT_THAT(click("Agree"), HasSubstr("checked"));
 }
 
+TEST_F(Frames, ThatAreLazyAreLeftAloneUntilScrolledTo) {
+  open(
+      "<button onclick='log(1)'>Go</button><p style='height:9000px'></p><iframe loading=lazy title=Till "
+      "src=OTHER/form></iframe>");
+  EXPECT_THAT(act("{'type':'click_element','by':'text','value':'Go'}"), Not(HasSubstr("pending")));
+  EXPECT_THAT(on("hover", "Till"), HasSubstr("button \"Pay\""));
+}
+
 TEST_F(Frames, CoveredFromOutsideAreNotClicked) {
   open("<iframe src=OTHER/form></iframe><div id=veil style='position:fixed;inset:0'></div>");
   EXPECT_THAT(refused("click_element", "Pay"), AllOf(StartsWith("covered:"), HasSubstr("div#veil")));

@@ -88,6 +88,23 @@ RC_GTEST_PROP(Scene, StaysConsistentThroughEventsInAnyOrder, ()) {
   for (const auto& document : documents) RC_ASSERT(document->is_gone() != live.contains(document));
 }
 
+TEST(Scene, AFrameIsArrivingUntilItsDocumentComes) {
+  web::Scene scene;
+  scene.tab_opened("T", "");
+  scene.frame_attached("F", "T");
+  const auto frame = scene.frame("F");
+  EXPECT_FALSE(frame->is_arriving());
+  scene.navigation_started("F", "about:srcdoc");
+  scene.frame_moved("F");
+  scene.navigation_abandoned("F");
+  EXPECT_TRUE(frame->is_arriving());
+  scene.document_created("F");
+  EXPECT_FALSE(frame->is_arriving());
+  scene.document_destroyed("F");
+  scene.navigation_committed("F", "http://a/", false);
+  EXPECT_TRUE(frame->is_arriving());
+}
+
 TEST(Scene, TheOldDocumentsStopDoesNotEndANewNavigation) {
   web::Scene scene;
   const auto tab = scene.tab_opened("T", "");
