@@ -166,9 +166,10 @@ TEST_F(Goals, ALiteralStepWaitsForItsTargetAndThenHandsOver) {
       "<script>setTimeout(() => b.hidden = false, 1200)</script>");
   EXPECT_EQ(achieve("Click Join")["resolved_by"], "literal");
   plan(step("click_element", ref("Join")));
-  EXPECT_EQ(achieve(R"(Type "a" into Name and click Submit. Click Join)")["resolved_by"], "model");
+  const Json reply = achieve(R"(Type "a" into Name and click Submit. Click Join)");
+  EXPECT_EQ(reply["resolved_by"], "model");
   EXPECT_THAT(last_request(), AllOf(HasSubstr("filled textbox"), HasSubstr("Submit. Click Join")));
-  EXPECT_EQ(logged(), "late,a,late");
+  EXPECT_EQ(logged(), "late,a,late") << reply;
 }
 
 }  // namespace
