@@ -239,6 +239,10 @@ void Context::set_up(Target& target) {
 
 void Context::add_frames(const cdp::page::FrameTree& tree) {
   if (tree.frame.parent_id) scene_.frame_attached(tree.frame.id, *tree.frame.parent_id);
+  // A document that is not fetched, such as a srcdoc, commits in its new process before anything listens there.
+  const web::FramePtr known = tree.frame.parent_id ? scene_.frame(tree.frame.id) : nullptr;
+  if (known && known->is_navigating && known->destination == tree.frame.url)
+    scene_.navigation_committed(tree.frame.id, tree.frame.url, false);
   if (!tree.child_frames) return;
   for (const auto& child : *tree.child_frames) add_frames(child);
 }
