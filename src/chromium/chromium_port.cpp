@@ -219,10 +219,10 @@ class ChromiumPort final : public web::Port {
     return context_->resize(tab, width, height);
   }
 
-  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport,
+  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, std::optional<Point> scrolled_to,
                               bool as_jpeg) override {
     cdp::page::CaptureScreenshot command{
-        .format = as_jpeg ? "jpeg" : "png", .capture_beyond_viewport = beyond_viewport, .optimize_for_speed = true};
+        .format = as_jpeg ? "jpeg" : "png", .capture_beyond_viewport = !scrolled_to, .optimize_for_speed = true};
     if (as_jpeg) command.quality = jpeg_quality;
     if (clip) command.clip = {clip->x, clip->y, clip->width, clip->height, 1};
     return send(tab, command).then([](cdp::page::CaptureScreenshot::Result result) { return std::move(result.data); });

@@ -51,6 +51,7 @@ class FirefoxPort final : public web::Port {
   FirefoxPort(std::shared_ptr<Context> context, io::Loop& loop) : context_(std::move(context)), loop_(loop) {}
 
   [[nodiscard]] core::Platform platform() const override { return core::Platform::firefox; }
+  [[nodiscard]] Millis popup_delay() const override { return Millis(2000); }
   web::Scene& scene() override { return context_->scene; }
 
   Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
@@ -157,13 +158,18 @@ class FirefoxPort final : public web::Port {
     return context_->resize(width, height);
   }
 
-  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool /*beyond_viewport*/,
+  Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, std::optional<Point> scrolled_to,
                               bool as_jpeg) override {
-    Json params = {{"origin", clip ? "document" : "viewport"}};
+    // What overflows to the left of a right-to-left page is outside Firefox's "document".
+    Json params = {{"origin", clip && !scrolled_to ? "document" : "viewport"}};
+    const Point origin = scrolled_to.value_or(Point{0, 0});
     if (as_jpeg) params["format"] = {{"type", "image/jpeg"}, {"quality", 0.8}};
     if (clip)
-      params["clip"] = {
-          {"type", "box"}, {"x", clip->x}, {"y", clip->y}, {"width", clip->width}, {"height", clip->height}};
+      params["clip"] = {{"type", "box"},
+                        {"x", clip->x - origin.x},
+                        {"y", clip->y - origin.y},
+                        {"width", clip->width},
+                        {"height", clip->height}};
     return send("browsingContext.captureScreenshot", tab, params).then(data_in);
   }
 
@@ -177,6 +183,25 @@ class FirefoxPort final : public web::Port {
           const Json& bytes = io::member(reply, "bytes");
           return io::string_member(bytes, "type") == "string" ? text_in(bytes) : "(binary)";
         });
+  }
+
+  /// Firefox says that it has paused such a request, and lets the worker answer it all the same.
+  Task<> require_routable(const Deadline& deadline) override {
+    const std::vector<web::TabPtr> tabs = scene().tabs();
+    for (const web::TabPtr& tab : tabs) {
+      if (!tab->main->document || tab->main->is_navigating || tab->dialog || tab->fault) continue;
+      const Deadline limit = deadline.within(Millis(1000));
+      Json is_controlled;
+      try {
+        const auto asking =
+            call_in_runtime(*context_, tab->id(), "() => Boolean(navigator.serviceWorker?.controller)", Json::array());
+        is_controlled = co_await asking.get(limit);
+      } catch (const Error&) {
+        deadline.throw_if_cancelled();  // A page that is busy or leaving must not keep others from being mocked.
+      }
+      if (io::flag_member(is_controlled, "value"))
+        throw core::unsupported("mocking the requests of a page that a service worker controls", platform());
+    }
   }
 
   Task<> apply_interception(const Deadline& deadline) override {

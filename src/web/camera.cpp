@@ -85,14 +85,14 @@ Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progr
 
   const Deadline limit = view.guarded(progress.within(capture_timeout));
   const bool is_whole_viewport = request.ref == 0 && holds(area, viewport) && holds(viewport, area);
+  const auto scrolled_to = holds(viewport, area) ? std::optional(Point{viewport.x, viewport.y}) : std::nullopt;
   const double step = std::floor(tile_height / scale);
   for (int index = 0; index * step < area.height; ++index) {
     std::optional<Rect> clip = area;
     clip->y += index * step;
     clip->height = std::min(step, area.height - index * step);
     if (is_whole_viewport) clip.reset();
-    std::string tile =
-        co_await view.port().capture(view.tab()->id(), clip, !holds(viewport, area), request.as_jpeg).get(limit);
+    std::string tile = co_await view.port().capture(view.tab()->id(), clip, scrolled_to, request.as_jpeg).get(limit);
     capture.tiles.push_back(std::move(tile));
   }
   co_return capture;

@@ -36,6 +36,9 @@ class Port {
   virtual Task<> close(const Deadline& deadline) = 0;
   virtual Task<> confirm_alive(const Deadline& /*deadline*/) { co_return; }
 
+  /// How long after a popup has opened the browser may tell where it is going.
+  [[nodiscard]] virtual Millis popup_delay() const { return Millis(0); }
+
   /// Calls the runtime; gives its answer as JSON text.
   virtual Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) = 0;
   /// Asks for a runtime in a frame that has got none by itself.
@@ -76,12 +79,15 @@ class Port {
   virtual Future<> activate(const std::string& tab) = 0;
   virtual Future<> resize(const std::string& tab, int width, int height) = 0;
 
-  /// Base64. Without a `clip`, which is in the page's coordinates, it shows the viewport.
-  virtual Future<std::string> capture(const std::string& tab, std::optional<Rect> clip, bool beyond_viewport,
-                                      bool as_jpeg) = 0;
+  /// Base64. Without a `clip`, which is in the page's coordinates, it shows the viewport. `scrolled_to` is the
+  /// viewport's corner in those coordinates, and nothing when the picture reaches beyond the viewport.
+  virtual Future<std::string> capture(const std::string& tab, std::optional<Rect> clip,
+                                      std::optional<Point> scrolled_to, bool as_jpeg) = 0;
   /// Base64.
   virtual Future<std::string> print_pdf(const std::string& tab) = 0;
   virtual Future<std::string> response_body(const Traffic::Request& request) = 0;
+  /// Throws `unsupported` when requests of an open page would go past a route.
+  virtual Task<> require_routable(const Deadline& /*deadline*/) { co_return; }
   /// Makes the browser pause the requests that the scene's Interception now has to decide on.
   virtual Task<> apply_interception(const Deadline& deadline) = 0;
   /// For every tab and frame, now and later.

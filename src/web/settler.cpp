@@ -72,7 +72,9 @@ class Settler {
             .expects_event = view.scene().expects_event(tab),
             .has_fresh_frame = std::ranges::any_of(tab.frames(), is_fresh),
             .code_requests = view.scene().traffic.awaited_so_far(),
-            .browser_work = browser_work(view)};
+            .browser_work = browser_work(view),
+            .announcement_time =
+                Settling::announcement_timeout + (tab.is_blank_popup() ? view.port().popup_delay() : Millis(0))};
   }
 
   Task<Settling::Round> ask_documents(const View& view, Millis time) {

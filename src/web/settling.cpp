@@ -20,7 +20,7 @@ std::optional<Settling::Step> Settling::await_navigation(const Facts& facts, Clo
     return now < *commit_limit_ ? Step{StepKind::wait_for_commit, *commit_limit_} : Step{StepKind::navigation_overdue};
   }
   if (!facts.expects_event) return std::nullopt;
-  if (!announcement_limit_) announcement_limit_ = now + announcement_timeout;
+  if (!announcement_limit_) announcement_limit_ = now + facts.announcement_time;
   if (now < *announcement_limit_) return Step{StepKind::wait, *announcement_limit_};
   announcement_limit_.reset();
   return Step{StepKind::forget_announcements};

@@ -23,6 +23,7 @@ class Settling {
     bool has_fresh_frame = false;   ///< One whose document has never been asked.
     std::size_t code_requests = 0;  ///< Grows with each script or style sheet that the action asks for.
     std::optional<event::StillPending> browser_work;  ///< What no document knows of, such as a download.
+    Millis announcement_time = announcement_timeout;  ///< How long what was announced may take to come.
   };
 
   /// The documents' answers to one `ask`.

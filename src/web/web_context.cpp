@@ -93,8 +93,9 @@ class WebContext final : public core::BrowserContext {
   }
 
   Task<> add_route(core::Route route, Progress& progress) override {
+    co_await port().require_routable(progress.limit());
     scene().interception.add(std::move(route));
-    return port().apply_interception(progress.limit());
+    co_await port().apply_interception(progress.limit());
   }
   Task<> remove_routes(std::string pattern, int tab, Progress& progress) override {
     scene().interception.remove_routes(pattern, tab);
@@ -194,7 +195,8 @@ class WebContext final : public core::BrowserContext {
     Json value;
     std::optional<Error> failure;
     try {
-      co_await add_route(empty_page, progress);
+      scene().interception.add(empty_page);
+      co_await port().apply_interception(progress.limit());
       scratch = co_await open_tab(state_, progress);
       scratch->is_announced = false;
       View view(state_, scratch);

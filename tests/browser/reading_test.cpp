@@ -43,6 +43,13 @@ TEST_F(Reading, ABackgroundChangeComesAfterWhatTheActionCaused) {
   EXPECT_THAT(click(button), ::testing::EndsWith("+ Saved\nmeanwhile:\n- Calm\n+ Storm"));
 }
 
+TEST_F(Reading, SignsFromAttributesAndPlainXmlAreRead) {
+  EXPECT_THAT(open("<style>i::before { content: attr(title) 'attr(id)' }</style><p><i title='+$&' id=a></i> added"),
+              HasSubstr("+$&attr(id) added"));
+  site.respond("/feed", {"<feed><entry>Harvest</entry></feed>", 200, {{"content-type", "application/xml"}}});
+  EXPECT_THAT(act("{'type':'navigate','url':'/feed'}"), HasSubstr("Harvest"));
+}
+
 TEST_F(Reading, NamesAnErrorStatus) {
   site.respond("/gone", {"<h1>Sorry</h1>", 404, {{"content-type", "text/html"}}});
   EXPECT_THAT(act("{'type':'navigate','url':'/gone'}"), HasSubstr("which came with HTTP 404"));

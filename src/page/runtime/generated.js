@@ -71,7 +71,10 @@ function mayHaveGeneratedText(element) {
 export function generatedText(element, side) {
   if (!mayHaveGeneratedText(element)) return '';
   const style = getComputedStyle(element, side);
-  const { content } = style;
+  // Firefox leaves attr() in the computed value.
+  const content = style.content.replace(/"(?:[^"\\]|\\.)*"|attr\(([\w-]+)\)/g, (whole, name) =>
+    name ? `"${(element.getAttribute(name) ?? '').replace(/["\\]/g, '\\$&')}"` : whole,
+  );
   if (
     !content.includes('"') ||
     content.startsWith('url(') ||
