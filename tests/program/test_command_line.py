@@ -167,5 +167,5 @@ def test_output_that_cannot_be_written_is_a_failure():
 
 def test_a_page_sends_no_control_characters_to_the_terminal(run):
     steps = json.dumps([{"type": "navigate", "url": "/"}, {"type": "evaluate", "script": "'£' + '\\x9b2J'"}])
-    assert "£\\u009b2J" in run("run", "--ops", steps)
-    assert json.loads(run("run", "--ops", steps, "--json"))["value"] == "£\x9b2J"
+    assert "£\\u009b2J" in run("run", "--ops", "-", stdin=steps)
+    assert json.loads(run("run", "--ops", "-", "--json", stdin=steps))["value"] == "£\x9b2J"
