@@ -7,6 +7,8 @@ namespace {
 
 constexpr int largest_kept_body = 256 << 10;
 
+Json as_preload(std::string_view script) { return {{"functionDeclaration", fmt::format("() => {{\n{}}}", script)}}; }
+
 /// A frame's first real document may reuse the global of its initial empty one, and with it that one's runtime.
 Json runtime_installation() {
   static const std::string function = fmt::format(
@@ -34,26 +36,27 @@ Json Context::for_context(Json params) const {
   return params;
 }
 
+Future<> Context::set(std::string_view method, const char* name, Json value) {
+  return done(send(method, for_context({{name, std::move(value)}})));
+}
+
 Task<> Context::configure(const Deadline& deadline) {
   Json runtime = runtime_installation();
   runtime["sandbox"] = sandbox;
-  const Json lineage = {{"functionDeclaration", fmt::format("() => {{\n{}}}", web::lineage_script)}};
-  const std::array scripts{send("script.addPreloadScript", for_context(lineage)),
+  const std::array scripts{send("script.addPreloadScript", for_context(as_preload(web::lineage_script))),
                            send("script.addPreloadScript", for_context(runtime))};
   const auto collector =
       send("network.addDataCollector",
            for_context({{"dataTypes", Json::array({"response"})}, {"maxEncodedDataSize", largest_kept_body}}));
   std::vector<Future<>> replies{resize(options_.viewport.width, options_.viewport.height)};
-  const auto set = [&](std::string_view method, const char* name, Json value) {
-    replies.push_back(done(send(method, for_context({{name, std::move(value)}}))));
-  };
-  set("browser.setDownloadBehavior", "downloadBehavior",
-      {{"type", "allowed"}, {"destinationFolder", options_.downloads.string()}});
-  if (!options_.user_agent.empty()) set("emulation.setUserAgentOverride", "userAgent", options_.user_agent);
+  replies.push_back(set("browser.setDownloadBehavior", "downloadBehavior",
+                        {{"type", "allowed"}, {"destinationFolder", options_.downloads.string()}}));
+  if (!options_.user_agent.empty())
+    replies.push_back(set("emulation.setUserAgentOverride", "userAgent", options_.user_agent));
   Json headers = Json::array();
   for (const auto& [name, value] : options_.headers)
     headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
-  if (!headers.empty()) set("network.setExtraHeaders", "headers", headers);
+  if (!headers.empty()) replies.push_back(set("network.setExtraHeaders", "headers", headers));
   // The proxy would hold them back too, but this way a reply can say why.
   if (options_.allowed_hosts.is_restricted()) replies.push_back(browser_->pause_requests());
 
@@ -72,20 +75,16 @@ Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
   if (changes.position) throw core::unsupported("a position", core::Platform::firefox);
   if (changes.color_scheme) throw core::unsupported("a colour scheme", core::Platform::firefox);
   std::vector<Future<>> replies;
-  const auto set = [&](std::string_view method, const char* name, Json value) {
-    replies.push_back(done(send(method, for_context({{name, std::move(value)}}))));
-  };
-  if (changes.locale) set("emulation.setLocaleOverride", "locale", *changes.locale);
-  if (changes.timezone) set("emulation.setTimezoneOverride", "timezone", *changes.timezone);
+  if (changes.locale) replies.push_back(set("emulation.setLocaleOverride", "locale", *changes.locale));
+  if (changes.timezone) replies.push_back(set("emulation.setTimezoneOverride", "timezone", *changes.timezone));
   if (changes.is_offline)
-    set("emulation.setNetworkConditions", "networkConditions",
-        *changes.is_offline ? Json{{"type", "offline"}} : Json());
+    replies.push_back(set("emulation.setNetworkConditions", "networkConditions",
+                          *changes.is_offline ? Json{{"type", "offline"}} : Json()));
   co_await io::all_of(replies).get(deadline);
 }
 
 Task<> Context::add_script(std::string script, const Deadline& deadline) {
-  const auto adding =
-      send("script.addPreloadScript", for_context({{"functionDeclaration", fmt::format("() => {{\n{}}}", script)}}));
+  const auto adding = send("script.addPreloadScript", for_context(as_preload(script)));
   Json added = co_await adding.get(deadline);
   undoing_.emplace_back("script.removePreloadScript", std::move(added));
 }

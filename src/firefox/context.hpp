@@ -49,6 +49,8 @@ class Context : public std::enable_shared_from_this<Context> {
   };
 
   [[nodiscard]] Json for_context(Json params) const;
+  /// Sends a command that has one parameter, for this whole context.
+  Future<> set(std::string_view method, const char* name, Json value);
   void dispose();
   Future<> fit_window(const std::string& window);
 

@@ -12,8 +12,7 @@ std::string name_for(const std::string& outline, const Row& header, const Row& r
   for (std::size_t at = 0; at < row.cells.size(); ++at) {
     const std::string& column = header.cells[at];
     shown.push_back(sounds_secret(column) && !row.cells[at].empty() ? "***" : text::squeeze(row.cells[at]));
-    name =
-        text::replace_all(name, kind == Placeholders::gherkin ? "<" + column + ">" : "${" + column + "}", shown.back());
+    name = text::replace_all(name, written_as(column, kind), shown.back());
   }
   return name != outline ? name : fmt::format("{} ({})", name, text::shorten(text::join(shown, ", "), 80));
 }

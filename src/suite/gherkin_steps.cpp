@@ -69,7 +69,9 @@ Step with_doc_string(Step step) {
 }
 
 std::vector<Step> steps_for_rows(const Step& step) {
-  const auto is_named = [&](const std::string& column) { return text::contains(step.text, "<" + column + ">"); };
+  const auto is_named = [&](const std::string& column) {
+    return text::contains(step.text, written_as(column, Placeholders::gherkin));
+  };
   if (step.table.empty() || std::ranges::none_of(step.table.front(), is_named)) return {};
   Step bare = step;
   bare.table.clear();

@@ -124,7 +124,7 @@ class Expander {
     for (std::size_t row = 1; row < std::max<std::size_t>(step.table.size(), 2); ++row) {
       Variables arguments = call.arguments;
       for (std::size_t at = 0; !step.table.empty() && at < step.table[0].size(); ++at) {
-        const std::string placeholder = "${" + step.table[0][at] + "}";
+        const std::string placeholder = written_as(step.table[0][at], Placeholders::markdown);
         if (std::ranges::none_of(body.steps, [&](const Step& part) { return text::contains(part.text, placeholder); }))
           fail(step, fmt::format("the named step at {} does not use {}", call.definition->place(), placeholder));
         arguments[step.table[0][at]] = step.table[row][at];

@@ -6,10 +6,6 @@
 namespace tiller::suite {
 namespace {
 
-std::string written_as(const std::string& name, Placeholders kind) {
-  return kind == Placeholders::gherkin ? "<" + name + ">" : "${" + name + "}";
-}
-
 bool is_placeholder(const std::string& value) { return value.starts_with("${") && value.find('}') == value.size() - 1; }
 
 bool is_inside_quotes(std::string_view before) {
@@ -19,6 +15,10 @@ bool is_inside_quotes(std::string_view before) {
 }
 
 }  // namespace
+
+std::string written_as(const std::string& name, Placeholders kind) {
+  return kind == Placeholders::gherkin ? "<" + name + ">" : "${" + name + "}";
+}
 
 bool sounds_secret(const std::string& name) {
   const std::string lowered = text::lower(name);

@@ -10,6 +10,8 @@ namespace tiller::suite {
 /// ${name} or <name>. Outside a quotation, Gherkin's are plain text, which may be several words of the sentence.
 enum class Placeholders : std::uint8_t { markdown, gherkin };
 
+std::string written_as(const std::string& name, Placeholders kind);
+
 /// Gives nothing for a placeholder that is to stay. `is_in_script` is for one between backticks.
 using Lookup = std::function<std::optional<std::string>(const std::string& name, bool is_in_script)>;
 std::string fill_placeholders(const std::string& sentence, Placeholders kind, const Lookup& lookup);

@@ -222,7 +222,7 @@ class Parser {
       }
       Examples examples{.header = markdown_row(lines.front())};
       const auto is_used = [&](const std::string& column) {
-        const std::string placeholder = "${" + column + "}";
+        const std::string placeholder = written_as(column, Placeholders::markdown);
         const auto uses_it = [&](const Step& step) { return text::contains(step.text, placeholder); };
         return std::ranges::any_of(section_.steps, uses_it) && !is_remembered(column, section_.steps);
       };

@@ -1,5 +1,5 @@
 // *.test.md and *.steps.md files: each ## heading is a test or a named step, and each list item a step.
-// docs/testing.md gives the format.
+// docs/suites.md gives the format.
 #pragma once
 
 #include "suite/suite.hpp"
