@@ -1,8 +1,9 @@
 // tiller alone: large pages, long sessions, and many drivers.
 import fs from 'node:fs';
 import { parseArgs } from 'node:util';
+import { timeBareClick } from './lib/floor.mjs';
 import { format, ordersPage, requireText, time } from './lib/measure.mjs';
-import { OPTIONS, start } from './lib/products.mjs';
+import { OPTIONS, defaultBrowser, start } from './lib/products.mjs';
 import { serve } from './lib/site.mjs';
 
 const { values: options } = parseArgs({ options: OPTIONS });
@@ -33,9 +34,10 @@ for (const rows of [1000, 10_000, 16_667]) {
     requireText(await call('snapshot', { query: `Refund ${rows - 1}` }), 'Order'),
   );
   const add = await tiller.ref('Add');
-  const click = await time(5, async run => requireText(await tiller.click(add), `Basket ${run + 1} items`));
+  const click = await time(21, async run => requireText(await tiller.click(add), `Basket ${run + 1} items`));
+  const bare = await timeBareClick(options.browser ?? defaultBrowser(), `${site.home}/rows?${rows}`, 2000 + rows / 2);
   console.log(
-    `${rows} rows, ${6 * rows} elements: open ${format(open.p50)}, snapshot ${format(whole.p50)}, read afresh ${format(afresh.p50)}, click ${format(click.p50)} ms`,
+    `${rows} rows, ${6 * rows} elements: open ${format(open.p50)}, snapshot ${format(whole.p50)}, read afresh ${format(afresh.p50)}, click ${format(click.p50)}, bare click ${format(bare.p50)} ms`,
   );
 }
 await tiller.stop();

@@ -41,3 +41,14 @@ export function requireText(reply, text) {
   if (!reply.includes(text)) throw new Error(`"${text}" is missing from: ${reply.slice(0, 300)}`);
   return reply;
 }
+
+/**
+ * A product whose reply lacks the result reads the page again until it has it, as an agent would.
+ * @type {(product: { snapshot: () => Promise<string> }, text: string, action: () => Promise<string>) => Promise<number>}
+ */
+export async function msUntil(product, text, action) {
+  const began = performance.now();
+  for (let reply = await action(), looks = 0; !reply.includes(text); reply = await product.snapshot())
+    if (++looks > 50) requireText(reply, text);
+  return performance.now() - began;
+}
