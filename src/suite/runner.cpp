@@ -24,6 +24,13 @@ struct Scope {
   std::size_t tests_left = 0;
 };
 
+/// A test's record and its first try, which may have its page open before the test begins.
+struct Start {
+  store::TestRecord record;
+  std::unique_ptr<Attempt> attempt;
+  io::TaskGroup opening;
+};
+
 class Runner {
  public:
   Runner(session::Workspace& workspace, store::Results& results, RunOptions options)
@@ -49,6 +56,7 @@ class Runner {
     for (std::size_t count = 0; count < options_.jobs; ++count) workers.start(work(running));
     const Deadline unbounded(deadline.loop());
     co_await workers.join(unbounded);
+    starts_.clear();
     const std::string collapse = co_await application_.stop();
     const std::string note = fault_ ? fault_->describe() : has_started ? collapse : "";
     results_.finish_run(id_, elapsed_since(began).count(), note, fault_.has_value());
@@ -61,7 +69,7 @@ class Runner {
  private:
   Task<> work(const Deadline& deadline) {
     while (next_ < selection_.jobs.size() && !fault_) {
-      const auto fault = co_await io::failure_of(run_job(selection_.jobs[next_++], deadline));
+      const auto fault = co_await io::failure_of(run_job(next_++, deadline));
       if (fault && !fault_) abort_->cancel(fault_.emplace(*fault));
     }
   }
@@ -141,6 +149,7 @@ class Runner {
       if (!attempt.has_stopped) co_await attempt.perform(hooks->before_each, hooks->file, limit.deadline, deadline);
     }
     if (!attempt.has_stopped) co_await attempt.perform(*job.test, job.suite->file, limit.deadline, deadline);
+    tests_use_pages_ |= attempt.session.driver.is_open();
     // Tidying up gets its own time, even after a test that ran out of it.
     const TimeLimit tidying(deadline, options_.test_timeout);
     std::ranges::reverse(scopes);
@@ -148,13 +157,37 @@ class Runner {
       co_await attempt.perform(hooks->after_each, hooks->file, tidying.deadline, deadline);
   }
 
-  Task<> run_test(Job job, const Inheritance& inheritance, store::TestRecord& record, const Deadline& deadline) {
+  std::unique_ptr<Attempt> attempt_at(store::TestRecord& record, int tries, const Inheritance& inheritance) {
+    const std::string folder = fmt::format("{}/{}", folder_for(record.file, record.name), tries);
+    return std::make_unique<Attempt>(setting_, folder, inheritance.values, record);
+  }
+
+  /// A new context takes as long as a short test, so the next test's is opened while this one runs. Not where that
+  /// would hold a grid's node or a profile, or film a blank page.
+  void prepare_next(const Job& running, const Inheritance& inheritance, const Deadline& deadline) {
+    if (!tests_use_pages_ || next_ == selection_.jobs.size() || starts_.contains(next_)) return;
+    const Job& job = selection_.jobs[next_];
+    if (job.suite != running.suite || job.is_skipped()) return;
+    const core::Options usual = workspace_.defaults().driver;
+    if (!workspace_.settings.browser_url.empty() || usual.context.attaches || !usual.context.profile.empty() ||
+        usual.video != core::Keeping::off)
+      return;
+    Start& start = starts_[next_];
+    start.record = {.file = job.suite->file.string(), .name = job.test->name};
+    start.attempt = attempt_at(start.record, 1, inheritance);
+    start.opening.start(start.attempt->session.driver.page(deadline));
+  }
+
+  Task<> run_test(Job job, const Inheritance& inheritance, Start& start, const Deadline& deadline) {
+    store::TestRecord& record = start.record;
+    co_await start.opening.join(deadline);
+    prepare_next(job, inheritance, deadline);
     int extra_tries = 0;
     for (int tries = 1; record.has_failed() && tries <= options_.retries + extra_tries + 1; ++tries) {
       record.steps.clear();
       record.attempts = tries;
-      Attempt attempt(setting_, fmt::format("{}/{}", folder_for(record.file, record.name), tries), inheritance.values,
-                      record);
+      const auto held = start.attempt ? std::move(start.attempt) : attempt_at(record, tries, inheritance);
+      Attempt& attempt = *held;
       co_await attempt.finish(test_steps(attempt, job, inheritance, deadline), deadline);
       if (grant_extra_try(attempt, extra_tries)) continue;
       require_means(attempt);
@@ -165,7 +198,8 @@ class Runner {
     if (record.status == "passed") record.error = record.evidence = record.screenshot = "";
   }
 
-  Task<> run_job(Job job, const Deadline& deadline) {
+  Task<> run_job(std::size_t index, const Deadline& deadline) {
+    const Job job = selection_.jobs[index];
     std::vector<const Hooks*> scopes = job.is_skipped() ? std::vector<const Hooks*>() : job.suite->scopes();
     const Inheritance nothing;
     const Inheritance* inheritance = &nothing;
@@ -174,14 +208,16 @@ class Runner {
       inheritance = &scopes_.at(hooks).inheritance;
     }
     const Clock::time_point began = Clock::now();
-    store::TestRecord record = inheritance->has_failed() ? inheritance->record : store::TestRecord();
+    Start& start = starts_[index];
+    store::TestRecord& record = start.record = inheritance->has_failed() ? inheritance->record : store::TestRecord();
     record.file = job.suite->file.string();
     record.name = job.test->name;
     record.line = job.line();
     record.status = job.is_skipped() ? "skipped" : "error";
-    if (!inheritance->has_failed()) co_await run_test(job, *inheritance, record, deadline);
+    if (!inheritance->has_failed()) co_await run_test(job, *inheritance, start, deadline);
     ++done_;
     report(record, began);
+    starts_.erase(index);
     std::ranges::reverse(scopes);
     for (const Hooks* hooks : scopes) co_await leave(*hooks, deadline);
   }
@@ -207,6 +243,8 @@ class Runner {
   std::int64_t id_ = 0;
   std::size_t next_ = 0;
   std::size_t done_ = 0;
+  bool tests_use_pages_ = false;
+  std::map<std::size_t, Start> starts_;  // By job.
 };
 
 }  // namespace
