@@ -53,7 +53,9 @@ async function inPlainBrowser(url) {
   if (process.getuid?.() === 0) flags.push('--no-sandbox');
   // The pipe only keeps the browser alive; nothing is sent over it.
   flags.push('--remote-debugging-pipe', `--user-data-dir=${profile}`, url);
-  const browser = spawn(options.browser ?? defaultBrowser(), flags, { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
+  const browser = spawn(options.browser ?? defaultBrowser(), flags, {
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+  });
   const ms = await timeOfWork(Number(browser.pid));
   /** @type {import('node:stream').Writable} */ (browser.stdio[3]).end();
   await once(browser, 'exit');

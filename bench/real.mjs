@@ -44,5 +44,8 @@ for (const [title, [own, ...peers]] of Object.entries(table))
   console.log(`| ${title} | ${[own, ...peers, Math.min(...peers) / own].map(format).join(' | ')} |`);
 if (options.chart) {
   const clicks = Object.keys(LIBRARY_PAGES);
-  fs.writeFileSync(options.chart, chart(clicks.map(title => [title, names.map((name, at) => [name, table[title][at]])])));
+  fs.writeFileSync(
+    options.chart,
+    chart(clicks.map(title => [title, names.map((name, at) => [name, table[title][at]])])),
+  );
 }

@@ -26,7 +26,10 @@ export const APPLICATIONS = {
       const python = (...args) => execFileSync(pythonOf(peers), args, { cwd, env });
       python('-m', 'django', 'startproject', 'office', '.');
       // The usual hasher would take most of the job's time.
-      python('-c', `print('PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]', file=open('office/settings.py', 'a'))`);
+      python(
+        '-c',
+        `print('PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]', file=open('office/settings.py', 'a'))`,
+      );
       python('manage.py', 'migrate');
       python('manage.py', 'createsuperuser', '--noinput', '--username=admin', '--email=admin@example.com');
       return [pythonOf(peers), 'manage.py', 'runserver', '--noreload', `127.0.0.1:${port}`];
@@ -54,7 +57,8 @@ export const APPLICATIONS = {
       await page.getByRole('button', { name: 'Log out' }).click();
       await page.getByText('Log in again').waitFor();
     },
-    data: async (peers, cwd) => execFileSync(pythonOf(peers), ['manage.py', 'dumpdata', 'auth.group'], { cwd }).toString(),
+    data: async (peers, cwd) =>
+      execFileSync(pythonOf(peers), ['manage.py', 'dumpdata', 'auth.group'], { cwd }).toString(),
   },
   'TiddlyWiki: write a tagged note, open the settings': {
     install(peers, cwd, port) {

@@ -285,6 +285,9 @@ struct Viewport {
 };
 
 /// How a driver wants its context.
+/// What of an action's own waiting may be skipped: nothing, its animations, or its timers as well.
+enum class Haste : std::uint8_t { none, animations, timers };
+
 struct ContextOptions {
   std::string platform;  ///< chrome, firefox, android or ios; "" leaves it to the settings.
   std::string server_url;
@@ -306,8 +309,13 @@ struct ContextOptions {
   AllowedHosts allowed_hosts;
   FileAccess files;
   Emulation emulation;
+  bool attaches = false;  ///< Works in a running browser's own profile.
+  std::optional<bool> real_time;
   bool records_video = false;
   std::vector<std::string> blurred_texts;  ///< The secrets that a video must not show.
+
+  /// Where somebody may be watching, time is not skipped unless that is asked for.
+  [[nodiscard]] bool keeps_real_time() const { return real_time.value_or(attaches || records_video); }
 };
 
 }  // namespace tiller

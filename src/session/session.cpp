@@ -56,15 +56,18 @@ Workspace::Workspace(io::Loop& event_loop, Settings chosen, bool confines_files)
 }
 
 Capabilities Workspace::defaults() const {
-  Capabilities usual{
-      .driver = {.context = {.headless = settings.headless, .allowed_hosts = allowed_hosts, .files = files},
-                 .base_url = settings.base_url,
-                 .timeout = Millis(settings.timeout_ms),
-                 .operations = settings.operations,
-                 .updates_baselines = settings.updates_baselines,
-                 .traces = keeping_named(settings.traces).value_or(core::Keeping::off),
-                 .video = keeping_named(settings.video).value_or(core::Keeping::off)},
-      .agent = {.is_frozen = settings.frozen, .may_evaluate = settings.model_may_evaluate}};
+  Capabilities usual{.driver = {.context = {.headless = settings.headless,
+                                            .allowed_hosts = allowed_hosts,
+                                            .files = files,
+                                            .attaches = settings.attaches,
+                                            .real_time = settings.real_time},
+                                .base_url = settings.base_url,
+                                .timeout = Millis(settings.timeout_ms),
+                                .operations = settings.operations,
+                                .updates_baselines = settings.updates_baselines,
+                                .traces = keeping_named(settings.traces).value_or(core::Keeping::off),
+                                .video = keeping_named(settings.video).value_or(core::Keeping::off)},
+                     .agent = {.is_frozen = settings.frozen, .may_evaluate = settings.model_may_evaluate}};
   apply_capabilities(usual_capabilities_, settings, usual);
   return usual;
 }

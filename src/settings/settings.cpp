@@ -24,6 +24,7 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"roots", "--roots", "More folders whose files MCP callers may name"},
     {"home", "--home", "Where state lives (.tiller)"},
     {"timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
+    {"real.time", "--real-time,!--skip-time", "Sit through animations and timers, or bring them to their end", true},
     {"capabilities", "--capabilities", "What every driver starts with: start_driver's JSON, or a .json file"},
     {"operations", "--operations", "The only operations that may run: a list, or a .properties file"},
     {"serve", "--serve", "A shell command that starts the application under test"},
@@ -83,6 +84,10 @@ class Sources {
     const auto flag = text::to_flag(values_.at(key).first);
     if (!flag) refuse(key, "true or false");
     into = *flag;
+  }
+
+  void read(const std::string& key, std::optional<bool>& into) const {
+    if (values_.contains(key)) read(key, into.emplace());
   }
 
   void read(const std::string& key, int& into, int most) const {
@@ -181,6 +186,7 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("home", home);
   settings.home = fs::absolute(home).lexically_normal();
   sources.read("timeout", settings.timeout_ms, an_hour);
+  sources.read("real.time", settings.real_time);
   sources.read("capabilities", settings.capabilities);
   settings.operations = operations_in(sources.list("operations"));
   sources.read("serve", settings.serve);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -34,6 +35,7 @@ struct Settings {
   std::string browser;
   std::string browser_path;
   std::string browser_url;
+  bool attaches = false;
   std::string transport = "websocket";
   bool headless = true;
   bool sandbox = true;
@@ -42,6 +44,7 @@ struct Settings {
   std::vector<fs::path> roots;
   fs::path home;
   int timeout_ms = 5000;
+  std::optional<bool> real_time;
   std::string capabilities;  ///< JSON, or the name of a .json file.
   /// The only operations that may run; none allows all.
   std::vector<std::string> operations;

@@ -67,7 +67,7 @@ Task<> navigate(View& view, std::string url, Progress& progress) {
   co_await replace_tab_if_stuck(view, progress);
   const TabPtr tab = view.tab();
   Action action(view, progress);
-  action.begin(nullptr);
+  action.begin_navigation();
   const Deadline limit = view.guarded(progress.within(progress.timeouts().navigation));
   std::string reason;
   try {

@@ -14,7 +14,8 @@ Traffic::Request* Traffic::find(const std::string& id) {
 
 void Traffic::start(const std::string& id, const std::string& frame, NetworkEntry entry) {
   if (entry.url.starts_with("data:") && entry.type != "Document") return;
-  if (Request* redirected = find(id)) {
+  Request* redirected = find(id);
+  if (redirected != nullptr) {
     redirected->has_ended = redirected->is_committed = true;
     redirected->entry.failure = "redirected";
   }
@@ -24,7 +25,11 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   // A worker's script has no frame, and its end is told to the worker's own session.
   const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");
   awaited_so_far_ += is_awaited ? 1 : 0;
-  requests_.push_back({.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
+  const bool is_file = is_code || entry.type == "Image" || entry.type == "Font" || entry.url.ends_with("/favicon.ico");
+  ++of_action_.requests;
+  of_action_.calls += is_file || redirected != nullptr ? 0 : 1;
+  requests_.push_back(
+      {.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited, .is_of_action = !frame.empty()});
   while (requests_.size() > most_logged && forget_one()) {
   }
 }
@@ -65,7 +70,7 @@ NetworkEntry Traffic::commit(const std::string& frame) {
   NetworkEntry shown;
   for (Request& request : requests_) {
     if (request.frame != frame) continue;
-    request.is_awaited = false;
+    request.is_awaited = request.is_of_action = false;
     if (request.entry.type == "Document" && !std::exchange(request.is_committed, true)) shown = request.entry;
   }
   return shown;
@@ -74,7 +79,13 @@ NetworkEntry Traffic::commit(const std::string& frame) {
 void Traffic::forget_frame(const std::string& frame) { commit(frame); }
 
 void Traffic::begin_action() {
-  for (Request& request : requests_) request.is_awaited = false;
+  for (Request& request : requests_) request.is_awaited = request.is_of_action = false;
+  of_action_ = {};
+}
+
+bool Traffic::action_awaits_answer() const {
+  return std::ranges::any_of(
+      requests_, [](const Request& each) { return each.is_of_action && !each.has_ended && each.entry.status == 0; });
 }
 
 void Traffic::log(event::ConsoleMessage entry) {

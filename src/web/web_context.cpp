@@ -17,7 +17,7 @@ constexpr Millis title_timeout{2000};
 class WebContext final : public core::BrowserContext {
  public:
   WebContext(std::unique_ptr<Port> port, const ContextOptions& options)
-      : state_{std::move(port), Refs(options.first_ref), options.follows_new_tabs} {}
+      : state_{std::move(port), Refs(options.first_ref), options.follows_new_tabs, !options.keeps_real_time()} {}
 
   Task<> start(const ContextOptions& options, const Deadline& deadline) {
     Progress progress(deadline, core::Timeouts());

@@ -39,13 +39,7 @@ TEST_F(Reading, ABackgroundChangeComesAfterWhatTheActionCaused) {
   const std::string button = ref("Save");
   const auto session = toolbox->session_of({*toolbox, Json::object(), Deadline(loop())});
   io::block_on(loop(), session->driver.run({command::Evaluate{.script = "window.isDue = true"}}, Deadline(loop())));
-  // The loop must keep running: once any test has made a mock, Firefox holds each request until tiller lets it go.
-  const auto arrival = io::offload(loop(), [this] {
-    site.await_request("/news");
-    return true;
-  });
-  const Deadline unhurried(loop());
-  io::block_on(loop(), arrival.get(unhurried));
+  await_request("/news");
   EXPECT_THAT(click(button), ::testing::EndsWith("+ Saved\nmeanwhile:\n- Calm\n+ Storm"));
 }
 

@@ -109,6 +109,31 @@ TEST_F(Settling, SeesChangesThatNoMutationTellsOf) {
                     HasSubstr("+ Inner")));
 }
 
+TEST_F(Settling, SeesChangesFarDownALongList) {
+  std::string list = "<style>.x #far { display: none }</style><ul id=list>";
+  for (int row = 0; row < 600; ++row) list += fmt::format("<li>Row {}", row);
+  list += "<li id=far>Distant<li><input id=i aria-label=Name></ul>";
+  EXPECT_THAT(reply_to("done(); i.value = 'Ann'", list), HasSubstr("value=\"Ann\""));
+  EXPECT_THAT(reply_to("done(); list.className = 'x'", list), HasSubstr("- Distant"));
+  EXPECT_THAT(reply_to("document.styleSheets[0].insertRule('#far { display: none }')", list), HasSubstr("- Distant"));
+}
+
+TEST_F(Settling, APartThatChangedWithoutPauseIsReadAfresh) {
+  open(
+      "<button onclick=\"out.textContent = 'Finished'\">Go</button><p id=out></p><div id=feed></div><p id=t "
+      "role=status></p>"
+      "<script>feed.innerHTML = '<i>Old</i>'.repeat(1000); let rounds = 0;"
+      "const flood = () => { for (const each of feed.children) each.title = rounds; console.log('round', rounds);"
+      "for (let n = 0; n < 100; n++) console.log('noise'); if (++rounds < 10) return setTimeout(flood);"
+      "feed.innerHTML = 'New'; console.log('last'); t.textContent = 'Synced';"
+      "setTimeout(() => { t.textContent = ''; setTimeout(() => fetch('/flooded'), 600) }) }; setTimeout(flood, "
+      "1001)</script>");
+  await_request("/flooded");
+  EXPECT_THAT(act("{'type':'click_element','ref':'e1'}"),
+              AllOf(HasSubstr("+ Finished"), HasSubstr("New"), HasSubstr("shown briefly: \"Synced\"")));
+  EXPECT_THAT(act("{'type':'get_console'}"), AllOf(HasSubstr("last"), HasSubstr("left out")));
+}
+
 TEST_F(Settling, AClockMadeOfTimeoutsIsNotPending) {
   EXPECT_THAT(open("<p id=p></p><script>(function tick() { p.append('.'); setTimeout(tick, 1000) })()</script>"),
               Not(HasSubstr("pending")));

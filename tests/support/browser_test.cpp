@@ -46,6 +46,15 @@ io::Loop& BrowserTest::loop() {
 BrowserTest::BrowserTest() { restart(); }
 void BrowserTest::TearDown() { io::block_on(loop(), toolbox->close()); }
 
+void BrowserTest::await_request(const std::string& path) {
+  const auto arrival = io::offload(loop(), [this, path] {
+    site.await_request(path);
+    return true;
+  });
+  const Deadline unhurried(loop());
+  io::block_on(loop(), arrival.get(unhurried));
+}
+
 void BrowserTest::restart(Variables settings, Variables variables) {
   if (toolbox) io::block_on(loop(), toolbox->close());
   toolbox.reset();

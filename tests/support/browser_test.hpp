@@ -47,6 +47,10 @@ class BrowserTest : public ::testing::Test {
   /// What the page has passed to log(), joined by commas.
   std::string logged() { return value_of("seen.join()"); }
 
+  /// The loop keeps running meanwhile: once any test has made a mock, Firefox holds each request until tiller lets it
+  /// go.
+  void await_request(const std::string& path);
+
   [[nodiscard]] const fs::path& folder() const { return folder_.path(); }
   static io::Loop& loop();
 

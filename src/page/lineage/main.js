@@ -2,8 +2,11 @@
 // It must not change how the page behaves, and nothing relies on the page leaving it alone.
 import { announceHiddenStructure } from './announce.js';
 import { openChannel } from './channel.js';
+import { thinOutChatter } from './chatter.js';
 import { followHostCallbacks } from './hosts.js';
+import { leadClocks } from './lead.js';
 import { followNetwork } from './network.js';
+import { serveSchedule } from './schedule.js';
 import { followTimers } from './timers.js';
 import { followTransfers } from './transfers.js';
 import { serveWork } from './work.js';
@@ -12,9 +15,12 @@ import { serveWork } from './work.js';
 if (!matchMedia('(scripting: none)')?.matches) {
   openChannel();
   serveWork();
+  serveSchedule();
+  leadClocks();
   followTimers();
   followNetwork();
   followTransfers();
   followHostCallbacks();
   announceHiddenStructure();
+  thinOutChatter();
 }

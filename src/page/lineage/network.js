@@ -1,7 +1,16 @@
 // Follows requests, and conversations over sockets and with workers.
 import { WeakMap, WeakSet, apply, construct, listen, proxyOf, wrap } from './natives.js';
 import { followPromises } from './promises.js';
-import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startWork } from './work.js';
+import {
+  SMALL_STEP,
+  STEP,
+  finish,
+  isCausedByAction,
+  noteReachingOut,
+  resume,
+  startRequest,
+  startWork,
+} from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
@@ -13,7 +22,7 @@ const STREAM_TIMEOUT = 1500;
 const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
 
 function followFetch() {
-  followPromises(window, ['fetch'], (_, [target]) => startWork(`request ${addressOf(target)}`, STEP));
+  followPromises(window, ['fetch'], (_, [target]) => startRequest(addressOf(target)));
   const bodyReaders = ['json', 'text', 'blob', 'bytes', 'arrayBuffer', 'formData'];
   followPromises(Response.prototype, bodyReaders, response => startWork(`request ${response.url}`, 0));
 
@@ -44,7 +53,7 @@ function followXmlHttpRequest() {
   wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
     const result = apply(native, request, args);
     const state = requests.get(request);
-    if (state && request.readyState !== 4) state.work = startWork(`request ${state.url}`, STEP);
+    if (state && request.readyState !== 4) state.work = startRequest(state.url);
     return result;
   });
 }
@@ -55,6 +64,7 @@ function followXmlHttpRequest() {
  */
 export function awaitEvent(target, events, label, timeout) {
   if (!isCausedByAction()) return;
+  noteReachingOut();
   const work = startWork(label, STEP, timeout);
   const listening = new AbortController();
   const end = () => {

@@ -1,6 +1,8 @@
 // Follows timers and animation frames.
-import { apply, emptyTable, unbound, wrap } from './natives.js';
-import { SMALL_STEP, STEP, asReaction, noteDue, resume, startWork } from './work.js';
+import { currentLead, leadBy } from './lead.js';
+import { apply, emptyTable, now, unbound, wrap } from './natives.js';
+import { schedule, unschedule } from './schedule.js';
+import { SMALL_STEP, STEP, asFrame, asReaction, isCausedByAction, lastAction, resume, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
@@ -9,7 +11,6 @@ const LONGEST_TIMER = 1000;
 const QUICK_TIMER = 20;
 /** Shorter than the time between a fast typist's keys. */
 const LONGEST_REACTION = 50;
-const FARTHEST_DUE = 10_000;
 /** A frame that is out of view gets no animation frames. */
 export const FRAME_TIMEOUT = 100;
 /** A page that shows always gets them, though late on a busy machine. */
@@ -28,6 +29,8 @@ const [observe, takeRecords, disconnect] = /** @type {const} */ (['observe', 'ta
   unbound(MutationObserver.prototype[name]),
 );
 
+const slice = unbound(Array.prototype.slice);
+
 /** Older libraries animate with a quick interval. Its ticks are told from a poll's by the styles that they write. */
 function animationByInterval() {
   let ticksLeft = 0;
@@ -42,76 +45,122 @@ function animationByInterval() {
   };
 }
 
-/**
- * @param {Record<string, (delay: unknown) => Work>} schedulers Functions that take a callback and return an id.
- * @param {string[]} cancellers Functions that take such an id.
- */
-function followFamily(schedulers, cancellers) {
-  /** @type {Record<number, Work>} */
-  const scheduled = emptyTable();
-  for (const name of Object.keys(schedulers)) {
-    wrap(window, name, (native, self, args) => {
-      const callback = args[0];
-      const delay = args[1];
-      if (typeof callback !== 'function') return apply(native, self, args);
-      let work = schedulers[name](delay);
-      const isQuick = name === 'setInterval' && typeof delay === 'number' && delay <= LONGEST_REACTION;
-      const animation = isQuick ? animationByInterval() : null;
-      /** @type {(this: unknown, ...given: unknown[]) => unknown} */
-      args[0] = function (...given) {
-        const running = work;
-        const followed = running.lineage && animation;
-        if (followed) followed.beginTick();
-        else delete scheduled[id];
-        work = UNAWAITED;
-        resume(running);
-        runningDelay = delay;
-        try {
-          return apply(callback, this, given);
-        } finally {
-          if (followed?.endTick() && id in scheduled)
-            work = scheduled[id] = startWork('an animation', SMALL_STEP * (delay > FRAME ? delay / FRAME : 1));
-          // Only now, because Firefox goes on answering the driver while the callback waits in a dialog.
-          running.done();
-          runningDelay = undefined;
-        }
-      };
-      const id = apply(native, self, args);
-      if (work !== UNAWAITED) scheduled[id] = work;
-      return id;
-    });
-  }
-  for (const name of cancellers) {
-    wrap(window, name, (native, self, args) => {
-      if (typeof args[0] === 'number') {
-        scheduled[args[0]]?.done();
-        delete scheduled[args[0]];
-      }
-      return apply(native, self, args);
-    });
+/** Runs a callback as the work that was started for it. @type {(work: Work, callback: Function, self: unknown, args: unknown[]) => unknown} */
+function runAs(work, callback, self, args) {
+  resume(work);
+  try {
+    return apply(callback, self, args);
+  } finally {
+    // Only now, because Firefox goes on answering the driver while the callback waits in a dialog.
+    work.done();
   }
 }
 
-/** @type {(longest: number, farthest: number) => (delay: unknown) => Work} */
-const timersUpTo = (longest, farthest) => delay => {
-  const ms = typeof delay === 'number' || typeof delay === 'string' ? +delay : 0;
-  // One that sets itself again for a second is a clock.
-  if (ms === LONGEST_TIMER && delay === runningDelay) return UNAWAITED;
-  if (ms > longest) return ms > farthest ? UNAWAITED : noteDue(ms);
+/** The work of each callback that is still to come, by its id. @type {(cancellers: string[], cancelled?: (id: number) => void) => Record<number, Work>} */
+function cancellableWork(cancellers, cancelled) {
+  /** @type {Record<number, Work>} */
+  const scheduled = emptyTable();
+  for (const name of cancellers) {
+    wrap(window, name, (native, self, args) => {
+      const id = typeof args[0] === 'number' || typeof args[0] === 'string' ? +args[0] : 0;
+      scheduled[id]?.done();
+      delete scheduled[id];
+      cancelled?.(id);
+      return apply(native, self, args);
+    });
+  }
+  return scheduled;
+}
+
+/** @type {(ms: number, repeats: boolean) => Work} */
+function timerWork(ms, repeats) {
+  // RxJS delays and debounces with an interval, so the first tick counts. A timer that comes every second is a clock.
+  const isClock = ms === LONGEST_TIMER && (repeats || ms === runningDelay);
+  if (isClock || ms > LONGEST_TIMER) return UNAWAITED;
   const work = startWork('a timer', ms > QUICK_TIMER ? STEP : SMALL_STEP);
   return ms > LONGEST_REACTION ? work : asReaction(work);
-};
+}
+
+/** @type {(name: 'setTimeout' | 'setInterval', scheduled: Record<number, Work>) => void} */
+function followTimer(name, scheduled) {
+  const repeats = name === 'setInterval';
+  wrap(window, name, (native, self, args) => {
+    const callback = args[0];
+    if (typeof callback !== 'function') return apply(native, self, args);
+    const delay = (typeof args[1] === 'number' || typeof args[1] === 'string') && +args[1] > 0 ? +args[1] : 0;
+    const animation = repeats && delay <= LONGEST_REACTION ? animationByInterval() : null;
+    const leadWhenSet = currentLead();
+    let work = timerWork(delay, repeats);
+    let hasTickedEarly = false;
+
+    /** @param {unknown[]} given */
+    function tick(given) {
+      const running = work;
+      const followed = running.lineage && animation;
+      if (followed) followed.beginTick();
+      else delete scheduled[id];
+      work = UNAWAITED;
+      if (!repeats) leadBy(leadWhenSet);
+      if (!repeats) unschedule(id);
+      else if (timer) timer.standing = 'ticking';
+      runningDelay = delay;
+      try {
+        return runAs(running, callback, window, given);
+      } finally {
+        if (followed?.endTick() && id in scheduled)
+          work = scheduled[id] = startWork('an animation', SMALL_STEP * (delay > FRAME ? delay / FRAME : 1));
+        runningDelay = undefined;
+      }
+    }
+    /** @type {import('./schedule.js').Timer | null} */
+    const timer = isCausedByAction()
+      ? {
+          action: lastAction(),
+          delay,
+          due: now() + delay,
+          standing: work.lineage ? 'awaited' : 'unawaited',
+          repeats,
+          standIn: 0,
+          fire() {
+            hasTickedEarly = true;
+            tick(slice(args, 2));
+          },
+        }
+      : null;
+    args[0] = (/** @type {unknown[]} */ ...given) => (hasTickedEarly ? (hasTickedEarly = false) : tick(given));
+    const id = apply(native, self, args);
+    if (work.lineage) scheduled[id] = work;
+    if (timer) schedule(id, timer);
+    return id;
+  });
+}
+
+/** @type {(name: string, canceller: string, start: () => Work) => void} */
+function followCallbacks(name, canceller, start) {
+  const scheduled = cancellableWork([canceller]);
+  wrap(window, name, (native, self, args) => {
+    const callback = args[0];
+    if (typeof callback !== 'function') return apply(native, self, args);
+    const work = start();
+    /** @type {(this: unknown, given: unknown) => unknown} */
+    args[0] = function (given) {
+      delete scheduled[id];
+      return runAs(work, callback, this, [typeof given === 'number' ? given + currentLead() : given]);
+    };
+    const id = apply(native, self, args);
+    if (work.lineage) scheduled[id] = work;
+    return id;
+  });
+}
 
 export function followTimers() {
-  // RxJS delays and debounces with an interval, so the first tick counts, unless it is a clock's.
-  followFamily({ setTimeout: timersUpTo(LONGEST_TIMER, FARTHEST_DUE), setInterval: timersUpTo(LONGEST_TIMER - 1, 0) }, [
-    'clearTimeout',
-    'clearInterval',
-  ]);
-  followFamily({ requestAnimationFrame: () => asReaction(startWork('an animation', SMALL_STEP, frameTimeout())) }, [
-    'cancelAnimationFrame',
-  ]);
-  followFamily({ requestIdleCallback: () => startWork('an idle callback', STEP, FRAME_TIMEOUT) }, [
-    'cancelIdleCallback',
-  ]);
+  const scheduled = cancellableWork(['clearTimeout', 'clearInterval'], unschedule);
+  followTimer('setTimeout', scheduled);
+  followTimer('setInterval', scheduled);
+  followCallbacks('requestAnimationFrame', 'cancelAnimationFrame', () =>
+    asFrame(asReaction(startWork('an animation', SMALL_STEP, frameTimeout()))),
+  );
+  followCallbacks('requestIdleCallback', 'cancelIdleCallback', () =>
+    startWork('an idle callback', STEP, FRAME_TIMEOUT),
+  );
 }

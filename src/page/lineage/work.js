@@ -1,7 +1,7 @@
 // Which unfinished work descends from the current action. Work takes the lineage that is current when it is
 // scheduled, and gives it back to its callback. See "Settling" in docs/architecture.md.
 import { channel, tell } from './channel.js';
-import { clearTimer, emptyTable, listen, microtask, now, setTimer } from './natives.js';
+import { clearTimer, emptyTable, listen, microtask, setTimer } from './natives.js';
 
 /** @typedef {{ action: number, depth: number }} Lineage */
 /** @typedef {{ lineage: Lineage | null, done: () => void }} Work */
@@ -32,9 +32,16 @@ let unfinished = 0;
 let labels = emptyTable();
 /** Of the unfinished work, what a page does at once about a key. @type {Record<number, true>} */
 let reactions = emptyTable();
-/** When each timer that is too long to wait for will fire. @type {Record<number, number>} */
-let due = emptyTable();
+/** Of the unfinished work, the animation frames. @type {Record<number, true>} */
+let frames = emptyTable();
+let reachedOut = false;
+/** The action's or not. */
+let openRequests = 0;
 
+export const lastAction = () => actions;
+/** Whether a timer may be waiting for someone outside this document, whose time cannot be skipped. */
+export const hasReachedOut = () => reachedOut || openRequests > 0;
+export const noteReachingOut = () => void (reachedOut ||= isCausedByAction());
 export const isCausedByAction = () => current !== null && current.action === ambient?.action;
 
 /**
@@ -58,7 +65,8 @@ export function startWork(label, cost, timeout) {
   const done = () => {
     if (timer) clearTimer(timer);
     delete reactions[key];
-    if (key in labels && delete labels[key] && --unfinished === 0) tell('idle');
+    delete frames[key];
+    if (key in labels && delete labels[key]) tell(--unfinished === 0 ? 'idle' : 'progress');
   };
   if (timeout) timer = setTimer(done, timeout);
   return { lineage, done };
@@ -70,12 +78,26 @@ export function asReaction(work) {
   return work;
 }
 
-/** @type {(ms: number) => Work} */
-export function noteDue(ms) {
-  if (!isCausedByAction()) return BACKGROUND;
-  const key = ++lastKey;
-  due[key] = now() + ms;
-  return { lineage: null, done: () => void delete due[key] };
+/** Marks the work that has just been started. @type {(work: Work) => Work} */
+export function asFrame(work) {
+  if (work !== BACKGROUND) frames[lastKey] = true;
+  return work;
+}
+
+/** @type {(address: string) => Work} */
+export function startRequest(address) {
+  noteReachingOut();
+  const { lineage, done } = startWork(`request ${address}`, STEP);
+  let isOpen = true;
+  openRequests++;
+  return {
+    lineage,
+    done() {
+      if (isOpen) openRequests--;
+      isOpen = false;
+      done();
+    },
+  };
 }
 
 /** Makes the code that runs next, and the promise callbacks that it frees, descend from `work`. @param {Work} work */
@@ -107,7 +129,8 @@ export function serveWork() {
     current = ambient = lineage;
     labels = emptyTable();
     reactions = emptyTable();
-    if (lineage) due = emptyTable();
+    frames = emptyTable();
+    reachedOut = false;
     unfinished = 0;
   };
   listen(channel, 'begin', () => reset({ action: ++actions, depth: 0 }));
@@ -118,8 +141,8 @@ export function serveWork() {
   listen(channel, 'poll-reactions', () => {
     for (const key in reactions) return tell('answer', key);
   });
-  listen(channel, 'poll-due', () => {
-    for (const key in due) tell('answer', `${due[key] - now()}`);
+  listen(channel, 'poll-frames', () => {
+    for (const key in frames) tell('answer', key);
   });
   listen(channel, 'poll-cause', () => isCausedByAction() || tell('answer'));
 }

@@ -1,6 +1,7 @@
 // Tells what an action changed from what changed by itself.
 import { parentOf } from './dom.js';
 import { isBackgroundRunning } from './link.js';
+import { FIELD_ROLES, TOGGLE_ROLES } from './roles.js';
 import { mutationListeners } from './watch.js';
 
 /** @typedef {import('./node.js').TreeNode} TreeNode */
@@ -22,6 +23,8 @@ let lastInputAt = -Infinity;
 const innerMarks = new WeakMap();
 /** For a change to all of it: it came, went or was restyled. @type {WeakMap<Node, Mark>} */
 const wholeMarks = new WeakMap();
+/** @type {WeakMap<Node, Mark>} */
+const unwatchedMarks = new WeakMap();
 /** How often the background has changed something inside a node. @type {WeakMap<Node, number>} */
 const restlessness = new WeakMap();
 
@@ -53,14 +56,19 @@ export function watchCauses() {
     addEventListener(type, () => (lastInputAt = performance.now()), true);
 }
 
+/** For a part of the page whose changes were not watched. @type {(part: Node) => void} */
+export const blameBackground = part => void unwatchedMarks.set(part, { showing, causes: BY_BACKGROUND });
+
 export const forgetCauses = () => void showing++;
 
 /** The nearest marks decide. A change with none, such as a field's value, came of input. @type {(node: TreeNode) => { causes: number, isRestless: boolean }} */
-function historyOf({ source }) {
+function historyOf({ source, role }) {
   for (let each = source; each; each = parentOf(each)) {
     const causes = causesIn(wholeMarks, each) | (each === source ? causesIn(innerMarks, each) : 0);
     const holder = causesIn(innerMarks, each) ? each : (parentOf(each) ?? each);
     if (causes) return { causes, isRestless: (restlessness.get(holder) ?? 0) > 1 };
+    if (causesIn(unwatchedMarks, each) && !FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role))
+      return { causes: BY_BACKGROUND, isRestless: true };
   }
   return { causes: BY_INPUT, isRestless: false };
 }

@@ -1,9 +1,9 @@
 // Text that style sheets put before or after an element. Asking for a pseudo-element's style is the dearest part of
 // reading a page, so the sheets are searched first for the few rules that could give one any text.
 
-const PSEUDO = /::?(before|after)\b/g;
-/** Selectors that mean something else outside their rule. */
-const NEEDS_CONTEXT = /&|:scope|:host|::(part|slotted)/;
+const PSEUDO = /(?<!\\)::?(before|after)\b/g;
+/** Selectors that mean something else outside their rule. Escaped, the same signs are only part of a name. */
+const NEEDS_CONTEXT = /(?<!\\)(&|:scope|:host|::(part|slotted))/;
 
 /** For each sheet, the selectors of its rules that generate text; null when they cannot be known. @type {WeakMap<CSSStyleSheet, { rules: number, selectors: string[] | null }>} */
 const sheetIndex = new WeakMap();
@@ -26,9 +26,11 @@ function textOfValue(content) {
 
 /** Throws for what cannot be known. @type {(rules: CSSRuleList, into: string[]) => string[]} */
 function collectSelectors(rules, into) {
-  for (const rule of rules) {
-    if (rule instanceof CSSImportRule && rule.styleSheet) collectSelectors(rule.styleSheet.cssRules, into);
-    if ('cssRules' in rule) collectSelectors(/** @type {CSSGroupingRule} */ (rule).cssRules, into);
+  for (let at = 0, count = rules.length; at < count; at++) {
+    const rule = rules[at];
+    const inner =
+      rule instanceof CSSImportRule ? rule.styleSheet?.cssRules : /** @type {CSSGroupingRule} */ (rule).cssRules;
+    if (inner?.length) collectSelectors(inner, into);
     if (!(rule instanceof CSSStyleRule) || !rule.style.content) continue;
     if (!/(attr|var)\(/.test(rule.style.content) && !textOfValue(rule.style.content).trim()) continue;
     if (NEEDS_CONTEXT.test(rule.selectorText)) throw new Error('the selector needs its context');
@@ -62,7 +64,7 @@ export function selectorOfGenerators() {
 }
 
 /** @type {(element: Element) => boolean} */
-function mayHaveGeneratedText(element) {
+export function mayHaveGeneratedText(element) {
   const selector = selectorOfGenerators();
   return selector === null || element.getRootNode() !== document || (selector !== '' && element.matches(selector));
 }

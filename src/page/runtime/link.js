@@ -9,6 +9,7 @@ let channel = document.createComment('');
 let pending = [];
 let unfollowed = '';
 let wakeOnIdle = () => {};
+let wakeOnProgress = () => {};
 
 /** @type {WeakSet<Element>} */
 export const hasClickListener = new WeakSet();
@@ -43,6 +44,7 @@ function accept(offer) {
   channel.addEventListener('files-read', () => transfers.reads++);
   channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));
   channel.addEventListener('idle', () => wakeOnIdle());
+  for (const type of ['idle', 'progress']) channel.addEventListener(type, () => wakeOnProgress());
   channel.addEventListener('root', () => channel.parentNode instanceof ShadowRoot && noteRoot(channel.parentNode));
   channel.addEventListener('listener', event => {
     const element = passedNode(event);
@@ -81,6 +83,9 @@ export function pendingWork() {
 /** @returns {Promise<void>} */
 export const nextIdle = () => new Promise(resolve => (wakeOnIdle = resolve));
 
+/** When any of the action's work ends. @returns {Promise<void>} */
+export const nextProgress = () => new Promise(resolve => (wakeOnProgress = resolve));
+
 /** @type {(question: string) => string[]} */
 function poll(question) {
   answers = [];
@@ -90,7 +95,19 @@ function poll(question) {
 
 /** Whether a short timer or a frame that the action asked for is still to come. */
 export const isReacting = () => poll('reactions').length > 0;
-/** Milliseconds until the first of the action's timers that are too long to wait for; Infinity for none. */
-export const nextDue = () => Math.min(...poll('due').map(Number));
+/** Those that the last action set, and that are still to fire. */
+export const ownTimers = () =>
+  poll('timers').map(answer => {
+    const [left, delay, standing, repeats] = answer.split(' ');
+    return { left: Number(left), delay: Number(delay), standing, repeats: repeats === 'true' };
+  });
+export const countOwnFrames = () => poll('frames').length;
+/** Whether the page's clocks may run further ahead. */
+export const mayLead = () => poll('lead').length > 0;
+/** Whether the action has talked to a server, a worker or a database, or anyone's request is under way. */
+export const hasReachedOut = () => poll('reach').length > 0;
+/** Moves the page's clocks, and all of the action's timers or those that are awaited. @type {(ms: number, movesAll: boolean) => void} */
+export const skipTimers = (ms, movesAll) =>
+  void channel.dispatchEvent(new CustomEvent(movesAll ? 'skip-all' : 'skip-awaited', { detail: ms }));
 /** Whether the code that has just run descends from no action. */
 export const isBackgroundRunning = () => poll('cause').length > 0;

@@ -32,6 +32,7 @@ import { guardMembers } from './members.js';
 import { Failure } from './obstacle.js';
 import { aimAt, aimAtDropTarget } from './point.js';
 import { scopesOf } from './recorded.js';
+import { watchForFloods } from './restless.js';
 import { aimWheel, scroll } from './scroll.js';
 import {
   beginAction,
@@ -141,6 +142,7 @@ if (!Object.hasOwn(globalThis, 'tiller')) {
   installKeyGuard();
   watchActivity();
   watchCauses();
+  watchForFloods();
   watchForms();
   addEventListener('click', noteChooser, true);
   for (const type of ['copy', 'cut']) addEventListener(type, noteCopy);

@@ -1,4 +1,5 @@
 // Finds a point where a click really lands on an element, once the element is ready for one.
+import { animatedProperties, runningAnimations, timeLeft } from './animations.js';
 import { activeElement, elementAt, isInside, lineOf, parentOf } from './dom.js';
 import { imageOf, pointsOn } from './drawn.js';
 import { surfaceOf } from './editors.js';
@@ -9,14 +10,7 @@ import { labelsOf } from './names.js';
 import { everyNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { FIELD_ROLES, TOGGLE_ROLES } from './roles.js';
-import {
-  animatedProperties,
-  beginAction,
-  framesPassed,
-  hasJustScrolled,
-  runningAnimations,
-  timeLeft,
-} from './settle.js';
+import { beginAction, framesPassed, hasJustScrolled } from './settle.js';
 import { isDisabledDeep } from './states.js';
 import { isShown } from './tree.js';
 import { commitTo, currentView, targetOf } from './view.js';

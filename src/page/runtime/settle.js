@@ -1,16 +1,23 @@
 // Waits until the work that an action caused in this document has ended.
+import {
+  LONGEST_ANIMATION,
+  disownAnimations,
+  mayChangeThePage,
+  ownAnimations,
+  runningAnimations,
+  timeLeft,
+} from './animations.js';
 import { delay } from './delay.js';
-import { allRoots } from './dom.js';
 import { guardVerdict } from './guard.js';
+import { pauseAhead, skipPause } from './haste.js';
 import { releaseKeys } from './keyguard.js';
-import { beginLineage, endLineage, nextDue, nextIdle, pendingWork, takeUnfollowed } from './link.js';
+import { beginLineage, endLineage, nextIdle, nextProgress, ownTimers, pendingWork, takeUnfollowed } from './link.js';
+import { setActing } from './restless.js';
 import { mutationListeners } from './watch.js';
 
 /** Frameworks schedule through message channels, which the lineage script cannot follow; each hop lets one such task run. */
 const QUIET_HOPS = 2;
 const MOST_HOPS = 200;
-/** A longer animation is a progress bar or a slide show. */
-const LONGEST_ANIMATION = 1500;
 const LOAD_TIMEOUT = 2000;
 const SCROLL_ECHO = 50;
 const LONGEST_PRESS = 150;
@@ -20,13 +27,10 @@ const DWELL = 70;
 const REFRESH_MARGIN = 200;
 /** A longer timer mostly dismisses what the action has shown, and is told of only when it has shown nothing. */
 const NEAR_TIMER = 2500;
-const ONLY_PAINTS =
-  /^(offset|computedOffset|easing|composite)$|color|shadow|background|outline|fill|stroke|filter|decoration|radius/i;
+const FARTHEST_DUE = 10_000;
 
 /** @type {Set<string>} Work that is no longer awaited. One action may ask several times, and each answer names it. */
 const givenUp = new Set();
-/** Animations from before the action. @type {WeakSet<Animation>} */
-let earlierAnimations = new WeakSet();
 let scrolledAt = -Infinity;
 let mutations = 0;
 let mutationsBefore = -1;
@@ -66,47 +70,13 @@ export function watchActivity() {
 
 export const hasJustScrolled = () => performance.now() - scrolledAt < SCROLL_ECHO;
 
-/** @returns {Animation[]} */
-export const runningAnimations = () =>
-  allRoots()
-    .flatMap(root => root.getAnimations())
-    .filter(animation => animation.playState === 'running');
-
-/** Milliseconds until it ends; Infinity for one that does not, or that follows the scroll position. @param {Animation} animation */
-export function timeLeft({ effect, currentTime, playbackRate }) {
-  const end = effect?.getComputedTiming().endTime;
-  if (typeof end !== 'number' || typeof currentTime !== 'number') return Infinity;
-  return (playbackRate < 0 ? currentTime : end - currentTime) / Math.abs(playbackRate);
-}
-
-/** @type {(animation: Animation) => string[]} */
-export const animatedProperties = ({ effect }) =>
-  effect instanceof KeyframeEffect
-    ? effect
-        .getKeyframes()
-        .flatMap(Object.keys)
-        .filter(name => !ONLY_PAINTS.test(name))
-    : [];
-
-/** Hover colours and ripples change nothing that can be read or hit. @param {Animation} animation */
-function mayChangeThePage(animation) {
-  if (
-    earlierAnimations.has(animation) ||
-    timeLeft(animation) > LONGEST_ANIMATION ||
-    !animatedProperties(animation).length
-  )
-    return false;
-  const { target, pseudoElement } = /** @type {KeyframeEffect} */ (animation.effect);
-  if (pseudoElement) return /view-transition|details-content/.test(pseudoElement);
-  return target !== null && (target.textContent !== '' || getComputedStyle(target).pointerEvents !== 'none');
-}
-
 export function beginAction() {
   givenUp.clear();
   guardVerdict();
   releaseKeys();
+  setActing(true);
   mutationsBefore = mutations;
-  earlierAnimations = new WeakSet(runningAnimations());
+  disownAnimations();
   beginLineage();
 }
 
@@ -141,7 +111,9 @@ let gaveUpOnLoad = false;
 
 /** What a <meta> has asked for. `ms` is negative when there is none to come. */
 function nextRefresh() {
-  const content = document.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '';
+  // Only a new document is searched whole, since that takes as long as the page is.
+  const searched = mutationsBefore < 0 ? document : document.head;
+  const content = searched?.querySelector('meta[http-equiv=refresh i]')?.getAttribute('content') ?? '';
   const seconds = parseFloat(content);
   const [loading] = /** @type {PerformanceNavigationTiming[]} */ (
     seconds ? performance.getEntriesByType('navigation') : []
@@ -149,6 +121,12 @@ function nextRefresh() {
   const ms = loading ? loading.loadEventEnd + seconds * 1000 - performance.now() : -1;
   return { ms, leadsOn: /[;,]\s*\S/.test(content) };
 }
+
+/** Milliseconds until the first of the action's timers that are too long to wait for; Infinity for none. */
+const nextDue = () =>
+  ownTimers()
+    .filter(timer => !timer.repeats && timer.delay > LONGEST_REFRESH && timer.delay <= FARTHEST_DUE)
+    .reduce((first, timer) => Math.min(first, timer.left), Infinity);
 
 /** @returns {import('runtime').Due | null} */
 function dueWork() {
@@ -168,10 +146,12 @@ export const isAtRest = () =>
   !runningAnimations().some(animation => timeLeft(animation) < Infinity);
 
 /**
- * @param {{ ms: number, frames?: number }} options `frames` are awaited first, after scrolling or resizing.
- * @returns {Promise<import('runtime').Settled>} `pending` is what had not finished after `ms`.
+ * `frames` are awaited first, after scrolling or resizing. With `haste`, the answer may be a `pause`, which the next
+ * call can `skip`.
+ * @param {{ ms: number, frames?: number, haste?: import('runtime').Haste, skip?: number }} options
+ * @returns {Promise<import('runtime').Settled>} `pending` is what had not finished by then.
  */
-export async function settle({ ms, frames = 0 }) {
+export async function settle({ ms, frames = 0, haste = 'none', skip = 0 }) {
   const verdict = guardVerdict();
   releaseKeys();
   const began = performance.now();
@@ -184,6 +164,7 @@ export async function settle({ ms, frames = 0 }) {
     gaveUpOnLoad = true;
     givenUp.add('the page has not finished loading');
   }
+  if (skip > 0 && skipPause(haste, skip)) frames++;
   await framesPassed(frames);
   const refresh = nextRefresh();
   if (refresh.leadsOn && refresh.ms > 0 && refresh.ms <= LONGEST_REFRESH)
@@ -191,26 +172,29 @@ export async function settle({ ms, frames = 0 }) {
 
   /** @type {string[]} */
   let pending;
-  let waited = false;
+  let waited = skip > 0;
+  let pause = 0;
   for (;;) {
     await drainTasks();
     pending = pendingWork();
-    const animations = pending.length ? [] : runningAnimations().filter(mayChangeThePage);
-    if (!left() || !(pending.length || animations.length || (scrolledAt > began && hasJustScrolled()))) {
+    const animations = pending.length ? [] : ownAnimations().filter(mayChangeThePage);
+    const isScrolling = scrolledAt > began && hasJustScrolled();
+    const isBusy = pending.length > 0 || animations.length > 0;
+    if (isBusy && !isScrolling && left()) pause = pauseAhead(haste, pending.length);
+    if (pause || !left() || !(isBusy || isScrolling)) {
       if (animations.length) pending = ['an animation'];
       break;
     }
     waited = true;
-    if (pending.length) await orAfter(nextIdle(), left());
-    else if (animations.length)
-      await orAfter(Promise.allSettled(animations.map(animation => animation.finished)), Math.min(left(), 100));
-    else await framesPassed(1);
+    if (isScrolling) await framesPassed(1);
+    else if (pending.length) await orAfter(haste === 'none' ? nextIdle() : nextProgress(), left());
+    else await orAfter(Promise.race(animations.map(animation => animation.finished)), Math.min(left(), 100));
   }
   const downloads = downloadsAsked;
   downloadsAsked = 0;
   for (const work of takeUnfollowed()) givenUp.add(work);
   wasLeftPending = pending.length > 0;
-  return { verdict, waited, downloads, pending: [...new Set([...pending, ...givenUp])], due: dueWork() };
+  return { verdict, waited, pause, downloads, pending: [...new Set([...pending, ...givenUp])], due: dueWork() };
 }
 
 /** What the action left running is background from now on. */
@@ -218,6 +202,7 @@ export function endAction() {
   givenUp.clear();
   guardVerdict();
   releaseKeys();
+  setActing(false);
   endLineage();
 }
 
@@ -233,6 +218,6 @@ export async function untilChange({ ms }) {
 /** Over a drop target. A list may look at the pointer only on a timer, and not at all while its items move. */
 export async function dwell() {
   await delay(DWELL);
-  const moving = runningAnimations().filter(mayChangeThePage);
+  const moving = ownAnimations().filter(mayChangeThePage);
   await orAfter(Promise.allSettled(moving.map(animation => animation.finished)), LONGEST_ANIMATION);
 }

@@ -4,12 +4,13 @@ import { controlsIn, holdsControl, toNodes } from './content.js';
 import { allRoots, childrenOf, parentOf, squeeze } from './dom.js';
 import { fallbackOf, imageOf } from './drawn.js';
 import { isTerminal, surfaceOf } from './editors.js';
-import { forgetStyleSheets, generatedText, selectorOfGenerators } from './generated.js';
+import { forgetStyleSheets, generatedText, mayHaveGeneratedText, selectorOfGenerators } from './generated.js';
 import { idOf } from './ids.js';
 import { holdLayout, jointBefore } from './layout.js';
 import { forgetLabels, labelsOf } from './names.js';
 import { makeNode } from './node.js';
 import { retireRecycled } from './recycling.js';
+import { watchEverything } from './restless.js';
 import { DIALOG_ROLES, ROW_ROLES, roleOf, setOf } from './roles.js';
 import { describesIcon, hidesText, isWithheld } from './sight.js';
 import { rawValueOf, statesOf } from './states.js';
@@ -22,15 +23,15 @@ import {
   hidesContent,
   isVisible,
 } from './visibility.js';
-import { takeTouched } from './watch.js';
+import { restylings, takeTouched } from './watch.js';
 
 /** @typedef {import('./node.js').TreeNode} TreeNode */
 /** @typedef {import('./content.js').Piece} Piece */
 
 /**
- * How much to read again. Each includes those before it: what mutations touched; what the sweep finds; what style
- * sheets may have given text; all.
- * @typedef {'mutated' | 'changed' | 'restyled' | 'everything'} Extent
+ * How much to read again. Each includes those before it: what mutations touched; what the sweep finds, in the
+ * parts of long lists that a caller has in mind, or everywhere; what style sheets may have given text; all.
+ * @typedef {'mutated' | 'nearby' | 'changed' | 'restyled' | 'everything'} Extent
  */
 
 /**
@@ -45,6 +46,7 @@ import { takeTouched } from './watch.js';
  * @property {number} blindness Why its text cannot be seen: SEEN, BLANK or OUT_OF_SIGHT.
  * @property {(() => string) | null} probe Reads what can change without a mutation.
  * @property {string} probed
+ * @property {Entry[]} probing Its kids that have a probe, or hold one that has.
  * @property {number} dirt
  */
 
@@ -57,6 +59,9 @@ const SEEN = 0;
 const BLANK = 1;
 const OUT_OF_SIGHT = 2;
 const MAX_RECURSION = 400;
+/** About as many rows as a snapshot shows, and as a screen does. */
+const FIRST_ROWS = 200;
+const ROWS_IN_VIEW = 50;
 /** Their content decides their size, so they never fold it away. */
 const NEVER_CLIPS = setOf('a button tr td th');
 const NEVER_SHOWN = setOf('head script style template noscript link meta title datalist');
@@ -77,6 +82,7 @@ let changedRows = [];
 /** @type {Entry[]} */
 const postponed = [];
 let depth = 0;
+let restylingsSwept = 0;
 
 export const rootEntry = () => entries.get(document.documentElement);
 
@@ -149,6 +155,7 @@ function readContent(entry, deep, showsText, style) {
 /** Adds the words and signs, but not the mere ornaments, that a style sheet puts around the content. @type {(entry: Entry, pieces: Piece[]) => void} */
 function addGeneratedText(entry, pieces) {
   const { element } = entry;
+  if (!mayHaveGeneratedText(element)) return;
   const [before, after] = [generatedText(element, '::before'), generatedText(element, '::after')];
   if (!before && !after) return;
   entry.probe ??= () => generatedText(element, '::before') + generatedText(element, '::after');
@@ -215,6 +222,9 @@ function readElement(entry, deep, sources) {
   return content().length ? content() : [null];
 }
 
+/** @type {(entry: Entry) => boolean} */
+const isProbing = entry => entry.probe !== null || entry.probing !== NONE;
+
 /** @type {(element: Element, parent: Entry | null, deep: boolean) => Entry} */
 function visit(element, parent, deep) {
   let entry = entries.get(element);
@@ -229,6 +239,7 @@ function visit(element, parent, deep) {
       blindness: SEEN,
       probe: null,
       probed: '',
+      probing: NONE,
       dirt: DEEP,
     };
     entries.set(element, entry);
@@ -251,6 +262,7 @@ function visit(element, parent, deep) {
   entry.pieces = readElement(entry, deep || wasSkipped || wasVisible !== entry.visible, sources);
   depth--;
   entry.probed = entry.probe?.() ?? '';
+  entry.probing = entry.kids.some(isProbing) ? entry.kids.filter(isProbing) : NONE;
   for (const source of sources) dependents.set(source, (dependents.get(source) ?? new Set()).add(element));
   return entry;
 }
@@ -294,16 +306,33 @@ function soilSlots({ element, kids }, marked) {
 /**
  * Mutations miss much: values, validity, :hover, :checked, new style rules, popovers. Asking each element whether it
  * is visible, and each field for its value, finds those at a small part of the cost of reading.
- * @type {(entry: Entry, marked: Set<Node>) => void}
+ * @type {(entry: Entry, marked: Set<Node>, staysNearby: boolean) => void}
  */
-function sweep(entry, marked) {
+function sweep(entry, marked, staysNearby) {
   const { element, probe, kids } = entry;
   if (entry.dirt === DEEP) return;
   // Whatever hides an element hides its children too, so one visible child answers for it.
   const isAnsweredFor = entry.visible && kids.length > 0 && kids[0].visible;
   if (!isAnsweredFor && element.checkVisibility(PLAINLY_VISIBLE) !== entry.visible) return soil(element, true, marked);
   if (probe && probe() !== entry.probed) soil(element, false, marked);
-  for (let at = 0; at < kids.length; at++) sweep(kids[at], marked);
+  if (staysNearby && kids.length > FIRST_ROWS + 2 * ROWS_IN_VIEW) {
+    const soiled = marked.size;
+    for (const kid of new Set([...nearbyOf(kids), ...entry.probing])) sweep(kid, marked, true);
+    // What has happened to some of a list may have happened to any.
+    if (marked.size === soiled) return;
+  }
+  for (let at = 0; at < kids.length; at++) sweep(kids[at], marked, staysNearby);
+}
+
+/** The first of a long list, and those around the top of the screen. @type {(kids: Entry[]) => Entry[]} */
+function nearbyOf(kids) {
+  let [low, high] = [0, kids.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (kids[middle].element.getBoundingClientRect().bottom < 0) low = middle + 1;
+    else high = middle;
+  }
+  return [...kids.slice(0, FIRST_ROWS), ...kids.slice(Math.max(0, low - ROWS_IN_VIEW), low + ROWS_IN_VIEW)];
 }
 
 /**
@@ -312,6 +341,7 @@ function sweep(entry, marked) {
  * @returns {TreeNode[]}
  */
 export function refresh(what) {
+  watchEverything();
   const touched = takeTouched();
   if (!document.documentElement) return [];
   const marked = new Set();
@@ -324,8 +354,9 @@ export function refresh(what) {
   if (!readsAll) {
     for (const element of generators ? document.querySelectorAll(generators) : []) soil(element, false, marked);
     for (const [node, deep] of touched) soil(node, deep, marked);
-    if (root && what !== 'mutated') sweep(root, marked);
+    if (root && what !== 'mutated') sweep(root, marked, what === 'nearby' && restylingsSwept === restylings);
   }
+  if (what !== 'mutated') restylingsSwept = restylings;
   let top = visitAll(document.documentElement, null, readsAll);
   if (changedRows.length) {
     marked.clear();

@@ -8,7 +8,7 @@ import { elementOf } from './ids.js';
 import { transfers } from './link.js';
 import { looksInView, struckTexts } from './looks.js';
 import { modalView, openModal } from './modal.js';
-import { NO_CHILDREN, encodeAll, everyNode } from './node.js';
+import { NO_CHILDREN, encodeAll, everyNode, sameNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { areAlike } from './build.js';
 import { noteTarget, shapeOf } from './recycling.js';
@@ -95,7 +95,11 @@ export function isInView({ id }) {
 }
 
 export function readChanges() {
-  const view = currentView('changed');
+  let view = currentView('nearby');
+  // That nothing has changed is said only after looking everywhere.
+  const last = layers.at(-1)?.nodes ?? [];
+  if (last.length === view.nodes.length && last.every((node, at) => sameNode(node, view.nodes[at])))
+    view = currentView('changed');
   const { before, closed } = show(view);
   /** @type {import('./diff.js').Delta[]} */
   const deltas = closed.map(modal => ({ context: null, before: [{ ...modal, children: NO_CHILDREN }], after: [] }));

@@ -11,10 +11,21 @@ export const mutationListeners = new Set();
 /** When each element's inline style last changed: the sign of an animation run by a script. @type {WeakMap<Node, number>} */
 export const restyledAt = new WeakMap();
 
+/** Grows with each change that may have restyled much of the page. */
+export let restylings = 0;
+
 const observer = new MutationObserver(noteMutations);
 
 /** @type {(root: Node) => void} */
 export const observe = root => observer.observe(root, OPTIONS);
+/** @type {(node: Node) => void} */
+export const observeShallowly = node => observer.observe(node, { ...OPTIONS, subtree: false });
+
+export function stopObserving() {
+  const unseen = observer.takeRecords();
+  observer.disconnect();
+  noteTouches(unseen);
+}
 
 /** @type {(node: Node, deep: boolean) => void} */
 export function touch(node, deep) {
@@ -23,14 +34,21 @@ export function touch(node, deep) {
 }
 
 /** @param {MutationRecord[]} records */
-function noteMutations(records) {
+function noteTouches(records) {
   for (const { target, attributeName, addedNodes } of records) {
     if (attributeName === 'style') restyledAt.set(target, performance.now());
     // Scripts set these on <body> and other large elements all the time. What they hide, the sweep finds.
     const isStyling = attributeName === 'style' || attributeName === 'class';
-    touch(target, attributeName !== null && !(isStyling && isLarge(/** @type {Element} */ (target))));
+    const restylesMuch = isStyling && isLarge(/** @type {Element} */ (target));
+    if (restylesMuch || target.parentElement?.localName === 'head' || target.nodeName === 'HEAD') restylings++;
+    touch(target, attributeName !== null && !restylesMuch);
     if (touched) for (const node of addedNodes) if (node instanceof Element) touch(node, true);
   }
+}
+
+/** @param {MutationRecord[]} records */
+function noteMutations(records) {
+  noteTouches(records);
   if (records.length) for (const listener of mutationListeners) listener(records);
 }
 
