@@ -5,7 +5,7 @@ tiller_embed(src/page/runtime/main.js tiller::web::runtime_script)
 tiller_embed(src/page/result/to_json.js tiller::web::to_json_function)
 tiller_embed(src/page/clock/clock.js tiller::web::clock_function)
 
-tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl Threads::Threads "${STB_LIBRARY}")
+tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl OpenSSL::SSL Threads::Threads "${STB_LIBRARY}")
 target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(tiller_io PUBLIC TILLER_VERSION="${PROJECT_VERSION}")
 tiller_layer(settings USES io)

@@ -77,7 +77,7 @@ export const APPLICATIONS = {
     async script(page, name) {
       await page.getByRole('button', { name: 'new tiddler' }).click();
       await page.getByPlaceholder('tag name').fill(name);
-      await page.getByRole('button', { name: 'add', exact: true }).click();
+      await page.getByRole('button', { name: 'add', exact: true }).first().click();
       await page.getByRole('button', { name: 'Confirm changes to this tiddler' }).click();
       await page.getByRole('heading', { name: 'New Tiddler' }).first().waitFor();
       await page.getByRole('button', { name: 'control panel' }).click();

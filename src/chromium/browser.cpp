@@ -38,6 +38,9 @@ Browser::Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Ch
   session_.on<cdp::target::DetachedFromTarget>([this](const auto& event) {
     for (Context* context : contexts_) context->detached(event.session_id);
   });
+  session_.on<cdp::target::TargetCreated>([this](const auto& event) {
+    for (Context* context : contexts_) context->follow_popup(event.target_info);
+  });
   session_.on<cdp::browser::DownloadWillBegin>([this](const auto& event) {
     for (Context* context : contexts_) context->download_began(event);
   });
@@ -47,13 +50,21 @@ Browser::Browser(std::unique_ptr<BrowserProcess> process, std::unique_ptr<io::Ch
 }
 
 Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> process,
-                                              std::unique_ptr<io::Channel> channel, const Deadline& deadline) {
+                                              std::unique_ptr<io::Channel> channel, const Deadline& deadline,
+                                              Role role) {
   auto browser = std::make_shared<Browser>(std::move(process), std::move(channel));
-  const auto attaching = browser->session_.send(
-      cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
+  browser->role_ = role;
+  // Attaching to everything would pause the user's new tabs, and wait for the frozen ones.
+  const auto attaching = role == Role::guest
+                             ? browser->session_.send(cdp::target::SetDiscoverTargets{true})
+                             : browser->session_.send(cdp::target::SetAutoAttach{
+                                   .auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   const auto version = browser->session_.send(cdp::browser::GetVersion{});
   try {
-    co_await version.get(deadline);
+    // An application may give any name as the product, but V8's version is a tenth of Chromium's.
+    const auto versions = co_await version.get(deadline);
+    const std::string& engine = versions.js_version;
+    browser->is_old_ = text::to_number(engine.substr(0, engine.find('.', engine.find('.') + 1))).value_or(99) < 11.1;
     co_await attaching.get(deadline);
     co_return browser;
   } catch (const Error& error) {
@@ -73,7 +84,7 @@ Task<std::shared_ptr<Browser>> Browser::launch(LaunchOptions options, const Dead
 }
 
 Task<std::unique_ptr<web::Port>> Browser::open_context(const ContextOptions& options, const Deadline& deadline) {
-  const bool uses_profile = process_ && process_->has_lasting_profile();
+  const bool uses_profile = has_guest() || (process_ && process_->has_lasting_profile());
   const bool has_proxy = !options.proxy.empty();
   if (options.allowed_hosts.is_restricted() ? has_proxy || uses_profile : has_proxy && uses_profile) {
     throw Error(Code::unsupported, "only one of a proxy, a profile and TILLER_ALLOWED_HOSTS can be used at a time");
@@ -98,14 +109,19 @@ Task<> Browser::close(const Deadline& deadline) {
 }
 
 Task<> Browser::confirm_alive(const Deadline& deadline) {
-  if (!is_remote()) co_return;
   const auto version = session_.send(cdp::browser::GetVersion{});
   const Deadline limit = deadline.within(longest_silence);
   co_await version.wait(limit);
-  if (!version.is_ready() && !deadline.has_passed()) connection_.close("it does not answer");
+  if (version.is_ready() || deadline.has_passed()) co_return;
+  connection_.close("it does not answer");
+  if (process_) process_->kill();
 }
 
 void Browser::forget(const Context* context) { std::erase(contexts_, context); }
+
+bool Browser::is_guests(const std::string& tab) const {
+  return std::ranges::any_of(contexts_, [&](Context* each) { return each->scene().tab(tab) || each->expects(tab); });
+}
 
 void Browser::release(const cdp::Session& parent, const std::string& session_id) {
   // A service or shared worker takes the command only once its thread has started. Detaching before the reply would
@@ -121,7 +137,8 @@ void Browser::release(const cdp::Session& parent, const std::string& session_id)
 void Browser::route_attachment(const cdp::target::AttachedToTarget& event) {
   for (Context* context : contexts_) {
     const auto& info = event.target_info;
-    if (context->id() && context->id() != info.browser_context_id) continue;
+    if (has_guest() ? !context->expects(info.target_id) : context->id() && context->id() != info.browser_context_id)
+      continue;
     if (info.type == "page") return context->page_attached(event);
     if (info.type == "service_worker" || info.type == "shared_worker") return context->worker_attached(event, "");
   }

@@ -38,8 +38,10 @@ Future<> send_as_drag(Target& target, const Json& data, const MouseEvent& event)
 Future<> send_key(const cdp::Session& session, const KeyEvent& event) {
   if (event.kind == KeyEvent::Kind::insert) return session.send(cdp::input::InsertText{event.text});
   const char* type = event.kind == KeyEvent::Kind::up ? "keyUp" : event.text.empty() ? "rawKeyDown" : "keyDown";
-  return session.send(
-      cdp::input::DispatchKeyEvent{type, event.modifiers, event.text, event.code, event.key, event.virtual_code});
+  cdp::input::DispatchKeyEvent command{type, event.modifiers, event.text, event.code, event.key, event.virtual_code};
+  if (const std::string editing = io::on_mac ? web::mac_editing_command(event) : ""; !editing.empty())
+    command.commands = {editing};
+  return session.send(command);
 }
 
 bool is_click(const std::vector<MouseEvent>& events) {
@@ -207,14 +209,25 @@ class ChromiumPort final : public web::Port {
     if (scene().tab(tab)) send(tab, cdp::page::StopLoading{});
   }
 
-  Future<std::string> open_tab() override {
-    return browser()
-        .send(cdp::target::CreateTarget{.url = "about:blank", .browser_context_id = context_->id()})
-        .then([](cdp::target::CreateTarget::Result result) { return std::move(result.target_id); });
+  Task<std::string> open_tab(const Deadline& deadline) override {
+    if (is_guest()) co_return co_await context_->open_as_guest(deadline);
+    const auto creating = browser().send(cdp::target::CreateTarget{"about:blank", context_->id()});
+    auto created = co_await creating.get(deadline);
+    co_return std::move(created.target_id);
   }
+  Task<std::vector<web::UsersTab>> users_tabs(const Deadline& deadline) override {
+    return context_->users_tabs(deadline);
+  }
+  Task<> take_users_tab(std::string tab, const Deadline& deadline) override {
+    return context_->take_users_tab(std::move(tab), deadline);
+  }
+  void give_back(const std::string& tab) override { context_->give_back(tab); }
 
   Future<> close_tab(const std::string& tab) override { return browser().send(cdp::target::CloseTarget{tab}); }
-  Future<> activate(const std::string& tab) override { return send(tab, cdp::page::BringToFront{}); }
+  Future<> activate(const std::string& tab) override {
+    // What the user is looking at stays in front.
+    return is_guest() ? all_of({}) : send(tab, cdp::page::BringToFront{});
+  }
   Future<> resize(const std::string& tab, int width, int height) override {
     return context_->resize(tab, width, height);
   }
@@ -292,6 +305,7 @@ class ChromiumPort final : public web::Port {
   }
 
  private:
+  [[nodiscard]] bool is_guest() const { return context_->browser().has_guest(); }
   cdp::Session& browser() { return context_->browser().session(); }
 
   template <class Command>

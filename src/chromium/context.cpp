@@ -41,12 +41,18 @@ Context::Context(std::shared_ptr<Browser> browser, std::optional<std::string> id
 
 Context::~Context() {
   browser_->forget(this);
+  leave();
   if (id_ && !is_closed_) browser_->session().send(cdp::target::DisposeBrowserContext{.browser_context_id = *id_});
   for (const auto& [session, target] : targets_) target->session.end(gone());
 }
 
 Task<> Context::configure(const Deadline& deadline) {
   const cdp::Session& session = browser_->session();
+  if (browser_->has_guest()) {
+    // Downloads go where they always do. An application may refuse even to tell of them.
+    session.send(cdp::browser::SetDownloadBehavior{.behavior = "default", .events_enabled = true});
+    co_return;
+  }
   const auto downloading = session.send(cdp::browser::SetDownloadBehavior{.behavior = "allowAndName",
                                                                           .browser_context_id = id_,
                                                                           .download_path = options_.downloads.string(),
@@ -67,6 +73,7 @@ Task<> Context::configure(const Deadline& deadline) {
 
 Task<> Context::close(const Deadline& deadline) {
   is_closed_ = true;
+  co_await io::failure_of(leave().get(deadline));
   if (id_) {
     const auto disposed = browser_->session().send(cdp::target::DisposeBrowserContext{.browser_context_id = *id_});
     co_await io::failure_of(disposed.get(deadline));
@@ -108,11 +115,17 @@ Future<> Context::resize(const std::string& tab, int width, int height) {
 
 void Context::page_attached(const cdp::target::AttachedToTarget& event) {
   const auto& info = event.target_info;
-  if (!scene_.tab_opened(info.target_id, info.opener_id.value_or(""))) {
+  // A tab that the user opened from another long ago is no popup.
+  const std::string opener = info.opener_id.value_or("");
+  const web::TabPtr tab =
+      scene_.tab_opened(info.target_id, !browser_->has_guest() || guest_tabs_.contains(opener) ? opener : "");
+  if (!tab) {
     browser_->release(browser_->session(), event.session_id);
-    browser_->session().send(cdp::target::CloseTarget{.target_id = info.target_id});
+    if (!is_users(info.target_id)) browser_->session().send(cdp::target::CloseTarget{.target_id = info.target_id});
+    guest_tabs_.erase(info.target_id);
     return;
   }
+  tab->is_users = is_users(info.target_id);
   adopt(std::make_shared<Target>(browser_->connection(), event.session_id, info.target_id, info.target_id));
 }
 
@@ -222,9 +235,10 @@ void Context::set_up(Target& target) {
     require(cdp::network::SetExtraHTTPHeaders{.headers = headers});
   }
   if (is_tab) {
-    require(metrics());
+    if (!browser_->has_guest() || (!is_users(target.id) && options_.viewport != Viewport())) require(metrics());
     prefer(cdp::emulation::SetFocusEmulationEnabled{.enabled = true});
-    prefer(cdp::page::SetPrerenderingAllowed{.is_allowed = false});
+    // An application's browser may be too old for it.
+    session.send(cdp::page::SetPrerenderingAllowed{.is_allowed = false});
     if (options_.viewport.has_touch) require(cdp::emulation::SetTouchEmulationEnabled{.enabled = true});
     if (options_.records_video)
       require(cdp::page::StartScreenRecording{options_.viewport.width, options_.viewport.height, video_frame_rate});
@@ -239,6 +253,9 @@ void Context::set_up(Target& target) {
 
 void Context::add_frames(const cdp::page::FrameTree& tree) {
   if (tree.frame.parent_id) scene_.frame_attached(tree.frame.id, *tree.frame.parent_id);
+  // A guest comes to a tab that already shows something.
+  if (browser_->has_guest() && !tree.frame.url.empty() && tree.frame.url != "about:blank")
+    scene_.url_changed(tree.frame.id, tree.frame.url + tree.frame.url_fragment.value_or(""));
   // A document that is not fetched, such as a srcdoc, commits in its new process before anything listens there.
   const web::FramePtr known = tree.frame.parent_id ? scene_.frame(tree.frame.id) : nullptr;
   if (known && known->is_navigating && known->destination == tree.frame.url)
@@ -265,6 +282,7 @@ void Context::detached(const std::string& session_id) {
   // A frame's target also goes when the frame moves back into its parent's process; the parent tells of a removal.
   if (target->id != target->tab) return;
   scene_.tab_closed(target->id);
+  guest_tabs_.erase(target->id);
   std::vector<std::string> orphans;
   for (const auto& [session, other] : targets_) {
     if (other->tab == target->tab) orphans.push_back(session);
@@ -279,7 +297,7 @@ void Context::download_began(const cdp::browser::DownloadWillBegin& event) {
                                            [&](const auto& request) { return request.frame == event.frame_id; });
   if (is_ours) scene_.download_started(event.guid, event.suggested_filename);
   // Not every build of Chromium closes such a popup by itself.
-  if (const auto tab = scene_.tab(event.frame_id); tab && tab->is_blank_popup()) {
+  if (const auto tab = scene_.tab(event.frame_id); tab && tab->is_blank_popup() && !tab->is_users) {
     browser_->session().send(cdp::target::CloseTarget{.target_id = event.frame_id});
     scene_.tab_closed(event.frame_id);
   }
@@ -289,11 +307,16 @@ void Context::download_progressed(const cdp::browser::DownloadProgress& event) {
   const auto found = scene_.downloads().find(event.guid);
   if (found == scene_.downloads().end()) return;
   const std::string name = found->second;
-  if (event.state == "completed") {
+  if (event.state == "completed" && browser_->has_guest()) {
+    std::error_code ignored;
+    const tiller::event::DownloadEnded elsewhere{tiller::event::DownloadEnded::How::saved_remotely, name};
+    const fs::path path = event.file_path.value_or("");
+    scene_.download_ended(event.guid, fs::exists(path, ignored) ? web::saved_download(path, name) : elsewhere);
+  } else if (event.state == "completed") {
     scene_.download_ended(event.guid, web::keep_download(options_.downloads / event.guid, name));
   } else if (event.state == "canceled") {
     scene_.download_ended(event.guid, {tiller::event::DownloadEnded::How::failed, name});
-  } else if (event.received_bytes > max_download_bytes) {
+  } else if (event.received_bytes > max_download_bytes && !browser_->has_guest()) {
     browser_->session().send(cdp::browser::CancelDownload{.guid = event.guid, .browser_context_id = id_});
     scene_.download_ended(event.guid, {tiller::event::DownloadEnded::How::too_large, name});
   }

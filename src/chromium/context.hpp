@@ -29,6 +29,7 @@ struct Worlds {
   std::string main;
   int isolated_number = 0;
   int main_number = 0;
+  bool is_called_by_number = false;  ///< In an engine too old to call a function by the unique id.
 };
 
 class Context {
@@ -61,6 +62,15 @@ class Context {
   Task<> emulate(Emulation changes, const Deadline& deadline);
   Task<> add_script(std::string script, const Deadline& deadline);
 
+  // context_guest.cpp
+  /// A tab of its own, in the background. An application that cannot open one has its window taken instead.
+  Task<std::string> open_as_guest(const Deadline& deadline);
+  Task<std::vector<web::UsersTab>> users_tabs(const Deadline& deadline);
+  Task<> take_users_tab(std::string id, const Deadline& deadline);
+  void follow_popup(const cdp::target::TargetInfo& info);
+  [[nodiscard]] bool expects(const std::string& tab) const { return guest_tabs_.contains(tab) && !scene_.tab(tab); }
+  void give_back(const std::string& tab);
+
   // The browser's own events.
   void page_attached(const cdp::target::AttachedToTarget& event);
   /// `tab` is "" for a worker that pages share.
@@ -70,6 +80,12 @@ class Context {
   void download_progressed(const cdp::browser::DownloadProgress& event);
 
  private:
+  enum class Whose : std::uint8_t { ours, users };
+  Future<> attach_to(const std::string& tab, Whose whose);
+  [[nodiscard]] bool is_users(const std::string& tab) const;
+  /// Closes the tabs that are ours, and lets go of the user's.
+  Future<> leave();
+
   void adopt(const TargetPtr& target);
   void set_up(Target& target);
   [[nodiscard]] std::vector<Future<>> send_emulation(const Target& target, const Emulation& wanted) const;
@@ -93,6 +109,7 @@ class Context {
   web::Scene scene_;
   std::map<std::string, TargetPtr> targets_;  // By session id.
   std::map<std::string, Worlds> worlds_;      // By frame id.
+  std::map<std::string, Whose> guest_tabs_;
   std::vector<std::string> scripts_;
   bool is_closed_ = false;
 };

@@ -57,6 +57,8 @@ Task<> Context::await_targets(std::vector<Future<>> replies, const Deadline& dea
 }
 
 Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
+  if (changes.position && browser_->has_guest())
+    throw Error(Code::unsupported, "a position would need a permission in the user's own browser");
   std::vector<Future<>> replies;
   if (changes.position) replies.push_back(allow_position());
   for (const auto& [session, target] : targets_)

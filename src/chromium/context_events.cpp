@@ -49,7 +49,7 @@ void Context::follow_worlds(Target& target) {
     if (!is_main && context.name != world_name_) return;
     Worlds& worlds = worlds_[frame];
     if (worlds.target.get() != &target) {
-      worlds = {.target = targets_.at(target.session.id())};
+      worlds = {.target = targets_.at(target.session.id()), .is_called_by_number = browser_->is_old()};
       scene_.document_destroyed(frame);
     }
     (is_main ? worlds.main : worlds.isolated) = context.unique_id;

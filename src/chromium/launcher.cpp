@@ -1,11 +1,9 @@
 #include "chromium/launcher.hpp"
 
-#include <langinfo.h>
-
 #include <algorithm>
-#include <clocale>
 
 #include "io/text.hpp"
+#include "settings/settings.hpp"
 #include "web/port.hpp"
 
 namespace tiller::chromium {
@@ -17,10 +15,7 @@ constexpr std::uintmax_t enough_shared_memory = std::uintmax_t{2} << 30U;
 /// MCP clients often give no locale, or name one that is not installed.
 std::map<std::string, std::string> variables_for(const fs::path& scratch) {
   std::map<std::string, std::string> variables{{"TMPDIR", scratch.string()}};
-  auto* const locale = ::newlocale(LC_ALL_MASK, "", nullptr);
-  if (locale == nullptr || std::string_view(::nl_langinfo_l(CODESET, locale)) != "UTF-8")
-    variables["LC_ALL"] = "C.UTF-8";
-  if (locale != nullptr) ::freelocale(locale);
+  if (!io::on_mac && !io::has_utf8_locale()) variables["LC_ALL"] = "C.UTF-8";
   return variables;
 }
 
@@ -44,6 +39,7 @@ std::vector<std::string> behaviour_flags(const LaunchOptions& options) {
       "--no-first-run",
       "--no-default-browser-check",
       "--password-store=basic",
+      "--use-mock-keychain",
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-component-extensions-with-background-pages",
@@ -97,6 +93,10 @@ std::optional<fs::path> find_executable(bool headless) {
     places.push_back(fs::path("/usr/bin") / name);
   }
   places.insert(places.end(), {"/opt/google/chrome/chrome", "/snap/bin/chromium"});
+  for (const fs::path& folder : {fs::path("/Applications"), io::user_home() / "Applications"}) {
+    for (const std::string name : {"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"})
+      places.push_back(folder / (name + ".app") / "Contents/MacOS" / name);
+  }
   for (const auto& place : places) {
     if (io::is_executable(place)) return place.lexically_normal();
   }
@@ -113,6 +113,7 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : o
     process_.emplace(loop,
                      io::Process::Options{.command = command_for(options, profile),
                                           .environment = variables_for(scratch_.path()),
+                                          .withholds = is_confidential,
                                           .inherited = {to_browser_.read_end.get(), from_browser_.write_end.get()}});
   } catch (const Error& error) {
     throw Error::unavailable(Code::browser, error.what());

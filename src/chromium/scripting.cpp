@@ -51,12 +51,17 @@ Future<std::string> call_on(const cdp::Session& session, const RemoteObject& obj
       .then(text_outcome);
 }
 
+CallFunctionOn in_runtime(const Worlds& worlds, std::string function) {
+  CallFunctionOn command{.function_declaration = std::move(function)};
+  if (worlds.is_called_by_number) command.execution_context_id = worlds.isolated_number;
+  if (!worlds.is_called_by_number) command.unique_context_id = worlds.isolated;
+  return command;
+}
+
 Future<RemoteObject> handle_of(const Worlds& worlds, std::uint32_t element) {
-  return worlds.target->session
-      .send(CallFunctionOn{.function_declaration = fmt::format("() => tiller.element({})", element),
-                           .object_group = handle_group,
-                           .unique_context_id = worlds.isolated})
-      .then(outcome<CallFunctionOn::Result>);
+  CallFunctionOn command = in_runtime(worlds, fmt::format("() => tiller.element({})", element));
+  command.object_group = handle_group;
+  return worlds.target->session.send(command).then(outcome<CallFunctionOn::Result>);
 }
 
 Future<RemoteObject> resolve(const cdp::Session& session, cdp::dom::ResolveNode command) {
@@ -94,10 +99,9 @@ Task<CallArgument> argument_for(const Worlds& worlds, std::uint32_t element, con
 }  // namespace
 
 Future<std::string> call_runtime(const Worlds& worlds, std::string_view method, const Json& arguments) {
-  CallFunctionOn command{.function_declaration = "tiller",
-                         .arguments = std::vector<CallArgument>(2),
-                         .await_promise = true,
-                         .unique_context_id = worlds.isolated};
+  CallFunctionOn command = in_runtime(worlds, "tiller");
+  command.arguments.emplace(2);
+  command.await_promise = true;
   (*command.arguments)[0].value = method;
   (*command.arguments)[1].value = io::to_text(arguments);
   return worlds.target->session.send(command).then(text_outcome);

@@ -33,7 +33,10 @@ class BrowserContext : public Context {
   BrowserContext& in_browser(std::string_view /*feature*/) final { return *this; }
 
   virtual Task<PagePtr> open_page(Progress& progress) = 0;
-  /// The title of each of pages(), or "" for one that does not answer at once.
+  /// Null unless describe_pages() has given that number to a tab of the user's.
+  virtual Task<PagePtr> take_page(int number, Progress& progress) = 0;
+  /// The title of each of pages(), or "" for one that does not answer at once; then the tabs of an attached browser's
+  /// user.
   virtual Task<std::vector<TabInfo>> describe_pages(Progress& progress) = 0;
   [[nodiscard]] virtual std::vector<event::ConsoleMessage> console() const = 0;
   virtual Task<std::vector<NetworkEntry>> network(bool with_bodies, Progress& progress) = 0;

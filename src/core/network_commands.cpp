@@ -53,6 +53,11 @@ Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest r
   co_return response;
 }
 
+void require_own_profile(const Operation& operation, std::string_view type) {
+  if (operation.environment.options.context.attaches)
+    throw Error(Code::blocked, "{} would reach all of the user's logins, and is refused in an attached browser", type);
+}
+
 /// Redirects are followed here, so that each one is checked and gets its own cookies.
 void follow(io::HttpRequest& request, const io::HttpResponse& response) {
   const std::string next = io::resolve_url(io::header_value(response.headers, "location"), request.url);
@@ -146,6 +151,7 @@ Task<> attempt(Operation& operation, const command::GetNetwork& command) {
 }
 
 Task<> attempt(Operation& operation, const command::SaveState& command) {
+  require_own_profile(operation, "save_state");
   const fs::path path = operation.output_path(command.path, "state.json");
   const SavedState state = co_await capture_state(operation.context.in_browser("reading cookies"), operation.progress);
   write_saved_state(path, state);
@@ -153,6 +159,7 @@ Task<> attempt(Operation& operation, const command::SaveState& command) {
 }
 
 Task<> attempt(Operation& operation, const command::LoadState& command) {
+  require_own_profile(operation, "load_state");
   SavedState state = read_saved_state(operation.files.resolve(command.path));
   co_await restore_state(operation.context.in_browser("setting cookies"), state,
                          operation.environment.options.context.allowed_hosts, operation.progress);

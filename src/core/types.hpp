@@ -217,6 +217,7 @@ struct TabInfo {
   int number = 0;
   std::string url;
   std::string title;
+  bool is_users = false;  ///< In an attached browser, one that has not been taken.
 };
 
 /// A context's logs of requests and of console messages each keep this many.
@@ -282,6 +283,8 @@ struct Viewport {
   double scale = 1;
   bool is_mobile = false;
   bool has_touch = false;
+
+  bool operator==(const Viewport&) const = default;
 };
 
 /// How a driver wants its context.

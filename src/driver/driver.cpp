@@ -70,6 +70,8 @@ void Driver::note(const core::Event& event) {
 
 Task<core::PagePtr> Driver::page(const Deadline& deadline, bool starts_afresh) {
   co_await context(deadline, starts_afresh);
+  if (options().context.attaches && !starts_afresh && tabs_.current() && tabs_.current()->is_closed())
+    throw Error(Code::stale, "its tab was closed in the browser; navigate goes on in another");
   core::Progress progress = reading_progress(deadline);
   co_await follow_tabs(progress);
   if (tabs_.current()->is_closed()) throw Error(Code::stale, "the page has closed");

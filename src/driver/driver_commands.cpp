@@ -23,9 +23,13 @@ Task<> Driver::perform(core::Operation& operation, const command::SwitchTab& com
   context_->in_browser("switching tabs");
   int number = command.tab.value_or(0);
   if (!command.tab) number = co_await tabs_.number_for(*context_, command.text.value_or(""), operation.progress);
-  tabs_.make_current(Tabs::numbered(*context_, number));
+  const auto own = context_->pages();
+  core::PagePtr taken;
+  if (std::ranges::count(own, number, &core::Page::number) == 0)
+    taken = co_await context_->in_browser("switching tabs").take_page(number, operation.progress);
+  tabs_.make_current(taken ? taken : Tabs::numbered(*context_, number));
   tabs_.current()->in_browser("switching tabs").bring_to_front();
-  operation.result.outcome = outcome::TabSwitched{number};
+  operation.result.outcome = outcome::TabSwitched{tabs_.current()->number()};
 }
 
 Task<> Driver::perform(core::Operation& operation, const command::CloseTab& command) {

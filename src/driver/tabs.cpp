@@ -46,11 +46,11 @@ Task<int> Tabs::number_for(core::Context& context, std::string words, core::Prog
   const std::string wanted = text::lower(words);
   std::vector<TabInfo> tabs = co_await context.in_browser("switching tabs").describe_pages(progress);
   const auto current = std::ranges::find(tabs, current_->number(), &TabInfo::number) - tabs.begin();
-  const auto count = std::ssize(tabs);
+  const auto count = std::ranges::count(tabs, false, &TabInfo::is_users);
   if (count > 0 && (wanted == "next" || wanted == "previous"))
     co_return tabs.at(static_cast<std::size_t>((current + (wanted == "next" ? 1 : count - 1)) % count)).number;
   if (count > 0 && (wanted == "first" || wanted == "last"))
-    co_return (wanted == "first" ? tabs.front() : tabs.back()).number;
+    co_return (wanted == "first" ? tabs.front() : tabs.at(static_cast<std::size_t>(count - 1))).number;
   std::erase_if(tabs,
                 [&](const TabInfo& tab) { return !text::contains(text::lower(tab.title + " " + tab.url), wanted); });
   if (tabs.size() != 1)

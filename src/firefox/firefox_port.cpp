@@ -147,9 +147,10 @@ class FirefoxPort final : public web::Port {
   }
 
   /// A window, because a tab that is not in front gets few animation frames and no focus.
-  Future<std::string> open_tab() override {
+  Task<std::string> open_tab(const Deadline& deadline) override {
     return context_->send("browsingContext.create", {{"type", "window"}, {"userContext", context_->id()}})
-        .then([](const Json& reply) { return io::string_member(reply, "context"); });
+        .then([](const Json& reply) { return io::string_member(reply, "context"); })
+        .get(deadline);
   }
 
   Future<> close_tab(const std::string& tab) override { return done(send("browsingContext.close", tab)); }

@@ -2,6 +2,7 @@
 
 #include "io/json.hpp"
 #include "io/text.hpp"
+#include "settings/settings.hpp"
 #include "web/port.hpp"
 
 namespace tiller::firefox {
@@ -86,7 +87,8 @@ std::optional<fs::path> find_executable() {
   for (const char* name : {"firefox-esr", "firefox"}) {
     if (auto found = io::find_on_path(name)) return found;
   }
-  return std::nullopt;
+  const fs::path application = "/Applications/Firefox.app/Contents/MacOS/firefox";
+  return io::is_executable(application) ? std::optional(application) : std::nullopt;
 }
 
 BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : executable_(options.executable) {
@@ -101,6 +103,7 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : e
       .environment = {{"TMPDIR", scratch_.path().string()},
                       {"MOZ_CRASHREPORTER_DISABLE", "1"},
                       {"MOZ_REMOTE_SETTINGS_DEVTOOLS", "1"}},
+      .withholds = is_confidential,
       .ends_with_parent = true};
   if (options.headless) {
     process.command.emplace_back("--headless");

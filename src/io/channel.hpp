@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "io/deadline.hpp"
 #include "io/files.hpp"
@@ -38,7 +39,8 @@ std::unique_ptr<Channel> open_pipe_channel(Loop& loop, Descriptor input, Descrip
 /// Lines on standard input and output.
 std::unique_ptr<Channel> open_stdio_channel(Loop& loop, std::size_t limit);
 
-/// `url` is ws://host:port/path.
-Task<std::unique_ptr<Channel>> open_websocket(std::string url, const Deadline& deadline);
+/// `url` is ws:// or wss://. The headers go with the handshake, and may replace Host.
+Task<std::unique_ptr<Channel>> open_websocket(std::string url, const Deadline& deadline,
+                                              std::vector<std::pair<std::string, std::string>> headers = {});
 
 }  // namespace tiller::io

@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "io/error.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 
 namespace tiller::io {
@@ -51,9 +52,20 @@ bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
+fs::path temporary_root() {
+  std::error_code error;
+  fs::path root = fs::temp_directory_path(error);
+  if (!error) return root;
+  throw Error::unavailable(
+      Code::storage,
+      fmt::format("there is no folder for temporary files; correct TMPDIR, which is \"{}\"", variable("TMPDIR")));
+}
+
+}  // namespace
+
 void remove_abandoned_folders() {
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(fs::temp_directory_path(), ignored)) {
+  for (const auto& entry : fs::directory_iterator(temporary_root(), ignored)) {
     struct stat status{};
     if (!entry.path().filename().string().starts_with(temporary_prefix)) continue;
     if (::lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid())
@@ -62,8 +74,6 @@ void remove_abandoned_folders() {
     if (lock && ::flock(lock.get(), LOCK_EX | LOCK_NB) == 0) fs::remove_all(entry.path(), ignored);
   }
 }
-
-}  // namespace
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) ::close(number_);
@@ -126,24 +136,19 @@ fs::path unused_path(const fs::path& wanted) {
 }
 
 std::optional<Descriptor> try_lock(const fs::path& path) {
-  Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
-  if (!file) throw Error(Code::storage, "cannot write {}: {}", path.string(), last_error());
-  if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
-  return file;
+  for (;;) {
+    Descriptor file(::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600));
+    if (!file) throw Error(Code::storage, "cannot write {}: {}", path.string(), last_error());
+    if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0) return std::nullopt;
+    // The last holder may have removed the file in between.
+    struct stat status{};
+    if (::fstat(file.get(), &status) != 0 || status.st_nlink > 0) return file;
+  }
 }
 
 bool is_locked(const fs::path& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
   return file && ::flock(file.get(), LOCK_SH | LOCK_NB) != 0;
-}
-
-fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
-
-fs::path user_cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return fs::path(cache) / "tiller";
-  const char* home = std::getenv("HOME");
-  return fs::path(home != nullptr ? home : ".") / ".cache" / "tiller";
 }
 
 bool is_executable(const fs::path& path) {
@@ -161,7 +166,7 @@ std::optional<fs::path> find_on_path(std::string_view program) {
 
 TemporaryFolder::TemporaryFolder() {
   remove_abandoned_folders();
-  std::string name = (fs::temp_directory_path() / temporary_prefix).string() + "XXXXXX";
+  std::string name = (temporary_root() / temporary_prefix).string() + "XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) throw Error(Code::storage, "cannot make {}: {}", name, last_error());
   path_ = name;
   // Locked before it has its name, so that no other tiller takes this folder for an abandoned one.

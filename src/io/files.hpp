@@ -47,15 +47,16 @@ void write_file(const fs::path& path, std::string_view content, Readers readers 
 fs::path unused_path(const fs::path& wanted);
 
 /// An exclusive lock, held until the descriptor closes or the process dies. Nothing when another holds it.
+/// Its holder may remove the file.
 std::optional<Descriptor> try_lock(const fs::path& path);
 
 bool is_locked(const fs::path& path);
 
-fs::path own_executable();
-/// $XDG_CACHE_HOME/tiller, or ~/.cache/tiller.
-fs::path user_cache_folder();
 std::optional<fs::path> find_on_path(std::string_view program);
 bool is_executable(const fs::path& path);
+
+/// Those of killed processes.
+void remove_abandoned_folders();
 
 /// A private folder that goes with its owner. One left by a killed process goes when the next one is made.
 class TemporaryFolder {

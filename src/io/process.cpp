@@ -1,13 +1,13 @@
 #include "io/process.hpp"
 
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
-#include <cstdlib>
+
+#include "io/text.hpp"
 
 namespace tiller::io {
 namespace {
@@ -16,14 +16,26 @@ constexpr std::size_t kept_output = 1U << 18U;
 constexpr int first_inherited = 3;
 constexpr int scratch_descriptors = 100;
 
-std::vector<std::string> environment_with(const std::map<std::string, std::string>& added) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    if (!added.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+constexpr int own_group = 0;
+constexpr int own_session = -1;
+
+std::vector<std::string> environment_for(const Process::Options& options) {
+  auto all = options.environment;
+  for (const auto& [name, value] : variables()) {
+    if (!options.withholds || !options.withholds(name)) all.emplace(name, value);
   }
-  for (const auto& [name, value] : added) entries.push_back(fmt::format("{}={}", name, value));
+  std::vector<std::string> entries;
+  entries.reserve(all.size());
+  for (const auto& [name, value] : all) entries.push_back(fmt::format("{}={}", name, value));
   return entries;
+}
+
+std::vector<int> open_descriptors() {
+  std::vector<int> numbers;
+  std::error_code ignored;
+  for (const auto& entry : fs::directory_iterator("/dev/fd", ignored))
+    numbers.push_back(static_cast<int>(text::to_number(entry.path().filename().string()).value_or(0)));
+  return numbers;
 }
 
 std::vector<char*> pointers_to(std::vector<std::string>& strings) {
@@ -32,57 +44,85 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
   return pointers;
 }
 
-/// Runs between fork and exec, so it makes only async-signal-safe calls. A failure goes to `report` as an errno.
-[[noreturn]] void become(const Process::Options& options, char** arguments, char** environment, int output, int report,
-                         std::vector<int>& inherited) {
-  ::setpgid(0, 0);
-  if (options.ends_with_parent) ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  ::signal(SIGPIPE, SIG_DFL);
-  sigset_t none;
-  ::sigemptyset(&none);
-  ::sigprocmask(SIG_SETMASK, &none, nullptr);
-  // Out of the way first: any of them may sit on a number that another is about to take.
-  report = ::fcntl(report, F_DUPFD_CLOEXEC, scratch_descriptors);
-  for (int& descriptor : inherited) descriptor = ::fcntl(descriptor, F_DUPFD_CLOEXEC, scratch_descriptors);
-  ::dup2(output, STDOUT_FILENO);
-  ::dup2(output, STDERR_FILENO);
-  ::dup2(::open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-  int next = first_inherited;
-  for (const int descriptor : inherited) ::dup2(descriptor, next++);
-  ::close_range(static_cast<unsigned>(next), ~0U, CLOSE_RANGE_CLOEXEC);
-  if (options.folder.empty() || ::chdir(options.folder.c_str()) == 0) ::execve(arguments[0], arguments, environment);
-  const int cause = errno;
-  std::ignore = ::write(report, &cause, sizeof cause);
-  ::_exit(127);
-}
+/// All that a child needs, made before the fork: between that and exec, only async-signal-safe calls may be made.
+class Launch {
+ public:
+  explicit Launch(const Process::Options& options)
+      : options_(options),
+        arguments_(options.command),
+        environment_(environment_for(options)),
+        inherited_(options.inherited) {}
+
+  /// Gives the child's id. With no `output`, it goes nowhere. `group` is one to join, `own_group` or `own_session`.
+  int start(int output, int group) {
+    Pipe report;
+    const int id = ::fork();
+    if (id == 0) become(output, group, report.write_end.get());
+    int cause = errno;
+    report.write_end = Descriptor();
+    if (id > 0 && ::read(report.read_end.get(), &cause, sizeof cause) <= 0) return id;
+    if (id > 0) ::waitpid(id, nullptr, 0);
+    throw Error(Code::invalid, "cannot run {}: {}", arguments_[0], std::generic_category().message(cause));
+  }
+
+ private:
+  /// A failure goes to `report` as an errno.
+  [[noreturn]] void become(int output, int group, int report) {
+    if (group != own_session) ::setpgid(0, group);
+    if (group == own_session && (::setsid() < 0 || ::fork() != 0)) ::_exit(0);
+    ::signal(SIGPIPE, SIG_DFL);
+    sigset_t none;
+    sigemptyset(&none);
+    ::sigprocmask(SIG_SETMASK, &none, nullptr);
+    for (const int descriptor : open_) {
+      if (descriptor >= first_inherited) ::fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+    }
+    // Out of the way first: any of them may sit on a number that another is about to take.
+    report = ::fcntl(report, F_DUPFD_CLOEXEC, scratch_descriptors);
+    for (int& descriptor : inherited_) descriptor = ::fcntl(descriptor, F_DUPFD_CLOEXEC, scratch_descriptors);
+    const int nowhere = ::open("/dev/null", O_RDWR | O_CLOEXEC);
+    ::dup2(output < 0 ? nowhere : output, STDOUT_FILENO);
+    ::dup2(STDOUT_FILENO, STDERR_FILENO);
+    ::dup2(nowhere, STDIN_FILENO);
+    int next = first_inherited;
+    for (const int descriptor : inherited_) ::dup2(descriptor, next++);
+    if (options_.folder.empty() || ::chdir(options_.folder.c_str()) == 0)
+      ::execve(argument_pointers_[0], argument_pointers_.data(), environment_pointers_.data());
+    const int cause = errno;
+    std::ignore = ::write(report, &cause, sizeof cause);
+    ::_exit(127);
+  }
+
+  const Process::Options& options_;
+  std::vector<std::string> arguments_;
+  std::vector<std::string> environment_;
+  std::vector<char*> argument_pointers_ = pointers_to(arguments_);
+  std::vector<char*> environment_pointers_ = pointers_to(environment_);
+  std::vector<int> inherited_;
+  std::vector<int> open_ = open_descriptors();
+};
 
 }  // namespace
 
 Pipe::Pipe() {
   std::array<int, 2> ends{};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0) throw Error(Code::limit, "no file descriptor is left for a pipe");
+  if (::pipe(ends.data()) != 0) throw Error(Code::limit, "no file descriptor is left for a pipe");
+  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
   read_end = Descriptor(ends[0]);
   write_end = Descriptor(ends[1]);
 }
 
 Process::Process(Loop& loop, const Options& options) {
-  auto arguments = options.command;
-  auto environment = environment_with(options.environment);
-  auto argument_pointers = pointers_to(arguments);
-  auto environment_pointers = pointers_to(environment);
-  auto inherited = options.inherited;
   Pipe output;
-  Pipe report;
-  id_ = ::fork();
-  if (id_ == 0) {
-    become(options, argument_pointers.data(), environment_pointers.data(), output.write_end.get(),
-           report.write_end.get(), inherited);
-  }
-  int cause = errno;
-  report.write_end = Descriptor();
-  if (id_ < 0 || ::read(report.read_end.get(), &cause, sizeof cause) > 0) {
-    kill();
-    throw Error(Code::invalid, "cannot run {}: {}", arguments[0], std::generic_category().message(cause));
+  id_ = Launch(options).start(output.write_end.get(), own_group);
+  if (options.ends_with_parent) {
+    // A member of the child's group, which ends the group when this process's end of the pipe closes.
+    Pipe lifeline;
+    const Options watching{.command = {"/bin/sh", "-c", "read -r _ <&3; kill -s KILL 0"},
+                           .withholds = [](const std::string&) { return true; },
+                           .inherited = {lifeline.read_end.get()}};
+    watchdog_ = Launch(watching).start(-1, id_);
+    lifeline_ = std::move(lifeline.write_end);
   }
   output_pipe_ = std::move(output.read_end);
   ::fcntl(output_pipe_.get(), F_SETFL, O_NONBLOCK);
@@ -101,6 +141,8 @@ void Process::kill() {
   // The leader is reaped only here, so its id cannot have passed to another process.
   ::kill(-id_, SIGKILL);
   ::waitpid(id_, nullptr, 0);
+  lifeline_ = Descriptor();
+  if (watchdog_ > 0) ::waitpid(watchdog_, nullptr, 0);
   id_ = -1;
   if (!status_) status_ = 128 + SIGKILL;
 }
@@ -150,14 +192,6 @@ Task<> Process::await_end_of_output(const Deadline& deadline) {
   for (bool in_time = true; in_time && !output_ended_;) in_time = co_await progressed_.wait(deadline);
 }
 
-bool is_root() { return ::geteuid() == 0; }
-
-bool has_display() {
-  const auto is_set = [](const char* name) {
-    const char* value = std::getenv(name);
-    return value != nullptr && *value != '\0';
-  };
-  return is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
-}
+void start_detached(const Process::Options& options) { ::waitpid(Launch(options).start(-1, own_session), nullptr, 0); }
 
 }  // namespace tiller::io

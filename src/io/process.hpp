@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "io/deadline.hpp"
-#include "io/files.hpp"
+#include "io/system.hpp"
 
 namespace tiller::io {
 
@@ -23,9 +23,10 @@ class Process {
   struct Options {
     std::vector<std::string> command;  ///< The program's path, then its arguments. No shell reads them.
     fs::path folder;
-    std::map<std::string, std::string> environment;  ///< Added to this process's own.
-    std::vector<int> inherited;                      ///< Become descriptors 3, 4...
-    bool ends_with_parent = false;                   ///< Killed when the calling thread ends, even by SIGKILL.
+    std::map<std::string, std::string> environment;          ///< Added to this process's own.
+    std::function<bool(const std::string& name)> withholds;  ///< Which of those it must not get.
+    std::vector<int> inherited;                              ///< Become descriptors 3, 4...
+    bool ends_with_parent = false;                           ///< Killed when this process ends, even by SIGKILL.
   };
 
   /// Throws `invalid` when the program cannot be started.
@@ -52,6 +53,8 @@ class Process {
   bool has_exited();
 
   int id_ = -1;
+  int watchdog_ = -1;
+  Descriptor lifeline_;
   std::optional<int> status_;
   Descriptor output_pipe_;
   std::unique_ptr<Watcher> watcher_;
@@ -60,7 +63,7 @@ class Process {
   Signal progressed_;
 };
 
-bool is_root();
-bool has_display();
+/// Starts a program that outlives this one, in a session of its own and with no output. Throws `invalid`.
+void start_detached(const Process::Options& options);
 
 }  // namespace tiller::io

@@ -1,12 +1,15 @@
 // Beast is slow to compile, so its WebSocket lives in this file alone.
 #include <boost/asio/connect.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <deque>
 
 #include "io/channel.hpp"
 #include "io/future.hpp"
+#include "io/http_client.hpp"
+#include "io/text.hpp"
 #include "io/url.hpp"
 
 namespace tiller::io {
@@ -17,10 +20,66 @@ namespace beast = boost::beast;
 using asio::ip::tcp;
 using boost::system::error_code;
 
+/// TCP with or without TLS, as one type, so that Beast is compiled once.
+class Wire {
+ public:
+  using executor_type = tcp::socket::executor_type;
+
+  explicit Wire(asio::io_context& context) : socket(context) {}
+  executor_type get_executor() { return socket.get_executor(); }
+  tcp::socket& next_layer() { return socket; }
+
+  template <class Buffers, class Handler>
+  void async_read_some(const Buffers& buffers, Handler&& handler) {
+    if (!tls) return socket.async_read_some(buffers, std::forward<Handler>(handler));
+    tls->async_read_some(asio::mutable_buffer(beast::buffers_front(buffers)), erased(std::forward<Handler>(handler)));
+  }
+  template <class Buffers, class Handler>
+  void async_write_some(const Buffers& buffers, Handler&& handler) {
+    if (!tls) return socket.async_write_some(buffers, std::forward<Handler>(handler));
+    // Joined, or each small piece would be a record of its own.
+    outgoing_.resize(std::min<std::size_t>(asio::buffer_size(buffers), 16'384));
+    asio::buffer_copy(asio::buffer(outgoing_), buffers);
+    tls->async_write_some(asio::buffer(std::as_const(outgoing_)), erased(std::forward<Handler>(handler)));
+  }
+  template <class Handler>
+  friend void async_teardown(beast::role_type role, Wire& wire, Handler&& handler) {
+    beast::websocket::async_teardown(role, wire.socket, std::forward<Handler>(handler));
+  }
+
+  void secure_for(const std::string& host) {
+    trust_.emplace(asio::ssl::context::tls_client).set_default_verify_paths();
+    // A packaged OpenSSL knows only the places of the system that built it.
+    error_code ignored;
+    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/ssl/cert.pem"})
+      std::ignore = trust_->load_verify_file(bundle, ignored);
+    tls.emplace(socket, *trust_).set_verify_mode(asio::ssl::verify_peer);
+    tls->set_verify_callback(asio::ssl::host_name_verification(host));
+    SSL_set_tlsext_host_name(tls->native_handle(), host.c_str());
+  }
+
+  tcp::socket socket;
+  std::optional<asio::ssl::stream<tcp::socket&>> tls;
+
+ private:
+  template <class Handler>
+  static std::function<void(error_code, std::size_t)> erased(Handler&& handler) {
+    return [held = std::make_shared<std::decay_t<Handler>>(std::forward<Handler>(handler))](
+               error_code error, std::size_t size) { (*held)(error, size); };
+  }
+
+  std::optional<asio::ssl::context> trust_;
+  std::string outgoing_;
+};
+
 /// Shared with the pending handlers, which may outlive the channel.
 class Socket : public std::enable_shared_from_this<Socket> {
  public:
-  explicit Socket(Loop& loop) : resolver_(loop.context()), stream_(loop.context()) {
+  Socket(Loop& loop, Headers headers) : resolver_(loop.context()), stream_(loop.context()) {
+    stream_.set_option(beast::websocket::stream_base::decorator(
+        [headers = std::move(headers)](beast::websocket::request_type& request) {
+          for (const auto& [name, value] : headers) request.set(name, value);
+        }));
     stream_.read_message_max(max_browser_message);
     stream_.auto_fragment(false);  // Chromium's server does not put fragments together.
     stream_.write_buffer_bytes(65536);
@@ -30,9 +89,9 @@ class Socket : public std::enable_shared_from_this<Socket> {
     resolver_.async_resolve(url.bare_host(), std::to_string(url.port),
                             [self = shared_from_this(), url](error_code error, const auto& found) {
                               if (self->failed_to_connect(error)) return;
-                              asio::async_connect(self->stream_.next_layer(), found,
+                              asio::async_connect(self->stream_.next_layer().socket, found,
                                                   [self, url](error_code refused, const tcp::endpoint&) {
-                                                    if (!self->failed_to_connect(refused)) self->shake_hands(url);
+                                                    if (!self->failed_to_connect(refused)) self->secure(url);
                                                   });
                             });
     return connected_;
@@ -53,7 +112,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     closed_ = true;
     resolver_.cancel();
     error_code ignored;
-    std::ignore = stream_.next_layer().close(ignored);
+    std::ignore = stream_.next_layer().socket.close(ignored);
   }
 
  private:
@@ -62,11 +121,25 @@ class Socket : public std::enable_shared_from_this<Socket> {
     return error || closed_;
   }
 
-  void shake_hands(const Url& url) {
+  void secure(const Url& url) {
+    Wire& wire = stream_.next_layer();
     error_code ignored;
-    std::ignore = stream_.next_layer().set_option(tcp::no_delay(true), ignored);
-    const std::string host = url.host + ":" + std::to_string(url.port);
-    stream_.async_handshake(host, url.path_and_query(), [self = shared_from_this()](error_code error) {
+    std::ignore = wire.socket.set_option(tcp::no_delay(true), ignored);
+    if (url.scheme == "ws") return shake_hands(url);
+    wire.secure_for(url.bare_host());
+    wire.tls->async_handshake(asio::ssl::stream_base::client, [self = shared_from_this(), url](error_code error) {
+      if (!self->failed_to_connect(error)) self->shake_hands(url);
+    });
+  }
+
+  void shake_hands(const Url& url) {
+    const std::string host = url.origin().substr(url.scheme.size() + 3);
+    stream_.async_handshake(answer_, host, url.path_and_query(), [self = shared_from_this()](error_code error) {
+      if (error == beast::websocket::error::upgrade_declined) {
+        const Error refusal(Code::browser, "it answered {} {}", self->answer_.result_int(),
+                            text::shorten(text::squeeze(self->answer_.body()), 200));
+        self->connected_.reject(std::make_exception_ptr(refusal));
+      }
       if (!self->failed_to_connect(error)) self->connected_.resolve({});
     });
   }
@@ -96,7 +169,8 @@ class Socket : public std::enable_shared_from_this<Socket> {
   }
 
   tcp::resolver resolver_;
-  beast::websocket::stream<tcp::socket, false> stream_;
+  beast::websocket::stream<Wire, false> stream_;
+  beast::websocket::response_type answer_;
   Future<> connected_;
   beast::flat_buffer inbox_;
   std::deque<std::string> outbox_;
@@ -120,11 +194,12 @@ class WebSocketChannel final : public Channel {
 
 }  // namespace
 
-Task<std::unique_ptr<Channel>> open_websocket(std::string url, const Deadline& deadline) {
+Task<std::unique_ptr<Channel>> open_websocket(std::string url, const Deadline& deadline, Headers headers) {
   const auto address = parse_url(url);
-  if (!address || address->scheme != "ws")
-    throw Error(Code::unsupported, "{} is not a ws:// address", address ? address->origin() : "that");
-  const auto socket = std::make_shared<Socket>(deadline.loop());
+  if (!address || (address->scheme != "ws" && address->scheme != "wss"))
+    throw Error(Code::unsupported, "{} is not a ws:// or wss:// address", address ? address->origin() : "that");
+  for (const auto& [name, value] : headers) require_valid_header(name, value);
+  const auto socket = std::make_shared<Socket>(deadline.loop(), std::move(headers));
   std::unique_ptr<Channel> channel = std::make_unique<WebSocketChannel>(socket);
   const auto connected = socket->connect(*address);
   const auto failure = co_await failure_of(connected.get(deadline, "it"));

@@ -8,6 +8,7 @@
 #include <array>
 #include <fstream>
 
+#include "io/system.hpp"
 #include "io/text.hpp"
 
 namespace tiller::platform {
@@ -20,6 +21,7 @@ std::string platform_name() {
   utsname system{};
   uname(&system);
   const std::string machine = static_cast<const char*>(system.machine);
+  if (io::on_mac) return machine == "arm64" ? "mac-arm64" : "mac-x64";
   if (machine == "x86_64") return "linux64";
   if (machine == "aarch64") return "linux-arm64";
   throw Error(Code::unsupported, "Chrome for Testing has no build for {}; install your system's Chromium", machine);
@@ -87,9 +89,12 @@ void unpack(const std::string& archive, const fs::path& folder) {
 }  // namespace
 
 Release pinned_release() {
-  return {"157.0.8103.78", platform_name() == "linux64"
-                               ? "f90329720fb61e5a76da9b6b509b6ad12a484c9c5df0359403e935177c6d153a"
-                               : "912fbf877e53de34d7b3cca5104f3b95607d41bd35412ccc6cd2a599ff0c0dbf"};
+  const std::map<std::string, std::string> digests{
+      {"linux64", "f90329720fb61e5a76da9b6b509b6ad12a484c9c5df0359403e935177c6d153a"},
+      {"linux-arm64", "912fbf877e53de34d7b3cca5104f3b95607d41bd35412ccc6cd2a599ff0c0dbf"},
+      {"mac-arm64", "17bf66d53c1b1104dcb641c5b331cd4ac5d200c778f5feed0934a0b92deaf8d6"},
+      {"mac-x64", "f1a6a9561eaf1f409849538de663695d36d72fbf1ebca4d42e47c7b5f2a157f3"}};
+  return {"157.0.8103.78", digests.at(platform_name())};
 }
 
 Task<fs::path> install_browser(Release release, std::string mirror, io::HttpClient& http,

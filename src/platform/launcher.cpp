@@ -9,12 +9,16 @@
 #include "io/queue.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
+#include "platform/installer.hpp"
 #include "web/web_context.hpp"
 
 namespace tiller::platform {
 namespace {
 
 constexpr Millis launch_timeout{60'000};
+/// For a person to allow the connection.
+constexpr Millis visit_timeout{120'000};
+constexpr Millis download_timeout{900'000};
 
 bool is_headless(const ContextOptions& options) { return options.headless || !io::has_display(); }
 
@@ -25,6 +29,11 @@ class Pool {
   Task<std::shared_ptr<Browser>> get(Options options, const Deadline& deadline) {
     if (!options.profile.empty()) co_return co_await Browser::launch(options, deadline);
     const Subscription turn = co_await launching_.enter(deadline);
+    if constexpr (std::is_same_v<Browser, chromium::Browser>) {
+      for (const auto& each : running_) {
+        if (each.first == options) co_await each.second->confirm_alive(deadline);
+      }
+    }
     std::erase_if(running_, [](const auto& each) { return !each.second->is_alive(); });
     for (const auto& each : running_) {
       if (each.first == options) co_return each.second;
@@ -56,6 +65,22 @@ Task<std::unique_ptr<core::Context>> open_in(std::shared_ptr<Browser> browser, c
   throw Error(*failure);
 }
 
+/// These belong to a whole browser or profile, which a guest must leave as it is.
+void require_fit_for_guest(const ContextOptions& options) {
+  const std::map<std::string_view, bool> given{{"TILLER_ALLOWED_HOSTS", options.allowed_hosts.is_restricted()},
+                                               {"a proxy", !options.proxy.empty()},
+                                               {"a profile", !options.profile.empty()},
+                                               {"cookies", !options.cookies.empty()},
+                                               {"permissions", !options.permissions.empty()},
+                                               {"a geolocation", options.emulation.position.has_value()}};
+  for (const auto& [name, is_given] : given) {
+    if (is_given) throw Error(Code::invalid, "{} cannot be used in an attached browser", name);
+  }
+}
+
+/// A wheel or an npm package has nobody to install a browser for it.
+bool is_packaged() { return fs::exists(io::own_executable().parent_path() / "../lib/tiller/packaged"); }
+
 class Launcher final : public core::Platforms {
  public:
   Launcher(const Settings& settings, io::HttpClient& http) : settings_(settings), http_(http) {}
@@ -64,6 +89,10 @@ class Launcher final : public core::Platforms {
     const std::string url = options.server_url.empty() ? settings_.browser_url : options.server_url;
     if (options.platform == "android" || options.platform == "ios")
       co_return co_await appium::open_app(url, options, http_, caller);
+    const bool wants_firefox = (options.platform.empty() ? settings_.browser : options.platform) == "firefox";
+    if (options.attaches && wants_firefox) throw Error(Code::invalid, "only a Chromium can be attached to");
+    if (options.attaches) co_return co_await open_as_guest(url, options, caller);
+    if (url.empty() && !wants_firefox && settings_.browser_path.empty()) co_await fetch_browser_if_none(caller);
     const Deadline deadline = caller.within(launch_timeout);
 
     chromium::LaunchOptions launch{.headless = options.headless,
@@ -72,9 +101,10 @@ class Launcher final : public core::Platforms {
                                    .restricts_hosts = options.allowed_hosts.is_restricted(),
                                    .profile = options.profile};
     if (!url.empty()) {
-      if ((options.platform.empty() ? settings_.browser : options.platform) == "firefox" || !options.profile.empty())
+      if (wants_firefox || !options.profile.empty())
         throw Error(Code::unsupported, "a remote browser must be Chromium, and cannot use a profile");
-      const auto browser = co_await chromium::connect_remote(url, launch, options.server_capabilities, http_, deadline);
+      const auto browser =
+          co_await chromium::connect_remote(endpoint_at(url), launch, options.server_capabilities, http_, deadline);
       try {
         co_return co_await open_in(browser, options, deadline);
       } catch (const Error& error) {
@@ -91,6 +121,43 @@ class Launcher final : public core::Platforms {
   }
 
  private:
+  /// The headers are for the setting's own address, and for no other that a caller names.
+  [[nodiscard]] chromium::Endpoint endpoint_at(const std::string& url) const {
+    chromium::Endpoint endpoint{url};
+    if (url.empty() || url != settings_.browser_url || settings_.browser_headers.empty()) return endpoint;
+    const Json headers = io::try_parse_json(settings_.browser_headers).value_or(Json());
+    if (!headers.is_object())
+      throw Error(Code::invalid,
+                  R"(TILLER_BROWSER_HEADERS must be a JSON object, like {"Authorization": "Bearer ..."})");
+    for (const auto& [name, value] : headers.items()) endpoint.headers.emplace_back(name, io::to_plain_text(value));
+    return endpoint;
+  }
+
+  /// All drivers share one connection, since each new one asks the user again.
+  Task<std::unique_ptr<core::Context>> open_as_guest(std::string url, const ContextOptions& options,
+                                                     const Deadline& caller) {
+    require_fit_for_guest(options);
+    const Subscription turn = co_await preparing_.enter(caller);
+    const Deadline deadline = caller.within(visit_timeout);
+    std::shared_ptr<chromium::Browser>& host = hosts_[url];
+    if (!host || !host->is_alive()) host = co_await chromium::visit(endpoint_at(url), http_, deadline);
+    co_return co_await open_in(host, options, deadline);
+  }
+
+  Task<> fetch_browser_if_none(const Deadline& caller) {
+    if (!is_packaged()) co_return;
+    const Subscription turn = co_await preparing_.enter(caller);
+    if (chromium::find_executable(true)) co_return;
+    const Deadline deadline = caller.within(download_timeout);
+    const auto failure =
+        co_await io::failure_of(install_browser(pinned_release(), settings_.mirror, http_, nullptr, deadline));
+    caller.throw_if_cancelled();
+    if (failure)
+      throw Error::unavailable(
+          Code::browser,
+          fmt::format("no Chrome or Chromium was found, and none could be fetched: {}", failure->what()));
+  }
+
   Task<std::unique_ptr<core::Context>> open_firefox(fs::path executable, const ContextOptions& options,
                                                     const Deadline& deadline) {
     if (settings_.transport == "pipe")
@@ -105,6 +172,8 @@ class Launcher final : public core::Platforms {
 
   const Settings& settings_;
   io::HttpClient& http_;
+  io::Queue preparing_;
+  std::map<std::string, std::shared_ptr<chromium::Browser>> hosts_;
   Pool<chromium::Browser, chromium::LaunchOptions> chromiums_;
   Pool<firefox::Browser, firefox::LaunchOptions> firefoxes_;
 };
@@ -133,13 +202,15 @@ BrowserChoice choose_browser(const Settings& settings, const ContextOptions& opt
   }
   const auto found = chromium::find_executable(is_headless(options));
   if (!found)
-    throw Error::unavailable(Code::browser,
-                             "no Chromium was found; install one (tiller install, or apt-get install "
-                             "chromium-headless-shell), or set TILLER_BROWSER_PATH");
+    throw Error::unavailable(
+        Code::browser,
+        fmt::format("no Chromium was found; install one (tiller install, or {}), or set TILLER_BROWSER_PATH",
+                    io::on_mac ? "Google Chrome" : "apt-get install chromium-headless-shell"));
   return {"chrome", *found};
 }
 
 std::string browser_place(const Settings& settings, const ContextOptions& options) {
+  if (settings.browser_url.empty() && options.attaches) return "your own";
   if (settings.browser_url.empty()) return choose_browser(settings, options).executable.string();
   const auto url = io::parse_url(io::complete_url(settings.browser_url, ""));
   return url ? url->origin() : "a remote browser";

@@ -139,6 +139,8 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
     const std::string name = option.text();
     option.require(!name.empty() && name[0] != '.' && !text::contains(name, "/"), "a plain name");
     context.profile = settings.home / "profiles" / name;
+  } else if (option.is("attach")) {
+    context.attaches = option.flag();
   } else if (option.is("realTime")) {
     context.real_time = option.flag();
   } else if (option.is("autoswitchToNewTab")) {

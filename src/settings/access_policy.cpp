@@ -70,12 +70,18 @@ FileAccess::FileAccess(const std::vector<fs::path>& roots) {
   for (const auto& root : roots) roots_.push_back(fs::weakly_canonical(fs::absolute(root)));
 }
 
+FileAccess FileAccess::from(fs::path folder) const {
+  FileAccess moved = *this;
+  moved.folder_ = std::move(folder);
+  return moved;
+}
+
 fs::path FileAccess::resolve(const fs::path& path) const {
   if (path.empty() || text::contains(path.native(), std::string_view("\0", 1)))
     throw Error(Code::invalid, "that is not a file name");
-  if (!is_restricted()) return fs::absolute(path).lexically_normal();
+  if (!is_restricted()) return fs::absolute(folder_ / path).lexically_normal();
   // Twice: ".." after a folder that does not exist can lead back to a link that the first pass did not follow.
-  fs::path real = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(path)));
+  fs::path real = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(folder_ / path)));
   const auto holds = [&](const fs::path& root) { return std::ranges::mismatch(root, real).in1 == root.end(); };
   if (std::ranges::none_of(roots_, holds)) {
     throw Error(Code::blocked, "{} is outside {}; TILLER_ROOTS adds other folders", path.string(),

@@ -36,6 +36,9 @@ class FileAccess {
   /// Only files under these folders, with symbolic links resolved.
   explicit FileAccess(const std::vector<fs::path>& roots);
 
+  /// The same, for a caller whose working directory is not this process's.
+  [[nodiscard]] FileAccess from(fs::path folder) const;
+
   /// The absolute path. Throws `blocked`.
   [[nodiscard]] fs::path resolve(const fs::path& path) const;
   /// Throws `blocked` for a file: address outside the roots.
@@ -45,6 +48,7 @@ class FileAccess {
 
  private:
   std::vector<fs::path> roots_;
+  fs::path folder_;
 };
 
 }  // namespace tiller

@@ -1,11 +1,10 @@
 #include "settings/settings.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 
 #include "io/error.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 #include "settings/properties.hpp"
 
@@ -16,6 +15,8 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"browser", "--browser", "Which browser: chrome or firefox"},
     {"browser.path", "--browser-path", "The browser's executable"},
     {"browser.url", "--browser-url", "A CDP endpoint, Selenium Grid or Appium server to use instead"},
+    {"browser.headers", "", "Headers for that endpoint, as a JSON object"},
+    {"attach", "--attach", "Work in your own running Chrome, or in the browser or application at --browser-url", true},
     {"transport", "--transport", "websocket, or pipe to open no port"},
     {"headless", "--headless,!--headed", "Run without a window (the default), or with one", true},
     {"sandbox", "--sandbox,!--no-sandbox", "Keep the browser's sandbox on (the default, except as root)", true},
@@ -27,6 +28,9 @@ constexpr auto table = std::to_array<SettingInfo>({
     {"real.time", "--real-time,!--skip-time", "Sit through animations and timers, or bring them to their end", true},
     {"capabilities", "--capabilities", "What every driver starts with: start_driver's JSON, or a .json file"},
     {"operations", "--operations", "The only operations that may run: a list, or a .properties file"},
+    {"session", "-s,--session", "The shell session's name; without it there is one for each project folder"},
+    {"session.idle", "--session-idle",
+     "How long an unused shell session lasts, in milliseconds (3600000); 0 is for ever"},
     {"serve", "--serve", "A shell command that starts the application under test"},
     {"serve.timeout", "--serve-timeout", "How long it may take to answer, in milliseconds (60000)"},
     {"serve.reuse", "--serve-reuse", "Leave that command out where the base URL answers already", true},
@@ -139,15 +143,11 @@ std::string variable_for(std::string_view key) {
   return name;
 }
 
-Variables process_variables() {
-  Variables variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (const std::size_t equals = text.find('='); equals != std::string_view::npos) {
-      variables.emplace(text.substr(0, equals), text.substr(equals + 1));
-    }
-  }
-  return variables;
+Variables process_variables() { return io::variables(); }
+
+bool is_confidential(const std::string& variable) {
+  return variable.starts_with("TILLER_SECRET_") || variable.ends_with("_API_KEY") ||
+         variable.ends_with("_ACCESS_KEY") || variable.ends_with("_TOKEN") || variable.ends_with("_HEADERS");
 }
 
 std::string Settings::variable(const std::string& name) const {
@@ -176,6 +176,8 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   if (settings.browser == "chromium") settings.browser = "chrome";
   sources.read("browser.path", settings.browser_path);
   sources.read("browser.url", settings.browser_url);
+  sources.read("browser.headers", settings.browser_headers);
+  sources.read("attach", settings.attaches);
   sources.read_choice("transport", settings.transport, {"websocket", "pipe"});
   sources.read("headless", settings.headless);
   sources.read("sandbox", settings.sandbox);
@@ -189,6 +191,8 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("real.time", settings.real_time);
   sources.read("capabilities", settings.capabilities);
   settings.operations = operations_in(sources.list("operations"));
+  sources.read("session", settings.session);
+  sources.read("session.idle", settings.session_idle_ms, 24 * 7 * an_hour);
   sources.read("serve", settings.serve);
   sources.read("serve.timeout", settings.serve_timeout_ms, an_hour);
   sources.read("serve.reuse", settings.serve_reuses);

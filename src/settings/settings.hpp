@@ -16,6 +16,9 @@ using Variables = std::map<std::string, std::string>;
 /// The variables of this process.
 Variables process_variables();
 
+/// A variable that holds a secret, a key or a token of tiller's, which a browser has no need of.
+bool is_confidential(const std::string& variable);
+
 struct SettingInfo {
   std::string_view key;   ///< As a properties file has it; "llm.apiKey" is TILLER_LLM_API_KEY.
   std::string_view flag;  ///< Empty for a secret, which a command line would show to other users.
@@ -35,6 +38,7 @@ struct Settings {
   std::string browser;
   std::string browser_path;
   std::string browser_url;
+  std::string browser_headers;
   bool attaches = false;
   std::string transport = "websocket";
   bool headless = true;
@@ -49,6 +53,9 @@ struct Settings {
   /// The only operations that may run; none allows all.
   std::vector<std::string> operations;
   std::string mirror = "https://storage.googleapis.com/chrome-for-testing-public";
+
+  std::string session = "default";
+  int session_idle_ms = 3'600'000;
 
   std::string serve;
   int serve_timeout_ms = 60'000;
@@ -75,6 +82,8 @@ struct Settings {
   std::string log_level = "off";
   bool trace = false;
   Variables variables;
+
+  bool operator==(const Settings&) const = default;
 };
 
 }  // namespace tiller

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "io/error.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 
 namespace tiller::web {
@@ -40,7 +41,7 @@ constexpr auto named_keys = std::to_array<NamedKey>({
     {"CapsLock", "CapsLock", 20, ""},
     {"ContextMenu", "ContextMenu", 93, ""},
     {"Shift", "ShiftLeft", 16, "leftshift", KeyEvent::shift},
-    {"Control", "ControlLeft", 17, "ctrl leftcontrol controlormeta", KeyEvent::control},
+    {"Control", "ControlLeft", 17, "ctrl leftcontrol", KeyEvent::control},
     {"Alt", "AltLeft", 18, "option leftalt", KeyEvent::alt},
     {"Meta", "MetaLeft", 91, "command cmd super", KeyEvent::meta},
 });
@@ -112,7 +113,8 @@ KeyEvent key_named(std::string_view name, int modifiers) {
   // "Control+A" means the A key, not a capital.
   if (auto key = key_for_character(modifiers != 0 ? text::lower(name) : std::string(name), with_shift)) return *key;
   if (text::characters(name).size() == 1 && name.size() > 1) return down(name, "", 0, name);
-  const std::string wanted = text::join(text::words(name), "");
+  std::string wanted = text::join(text::words(name), "");
+  if (wanted == "controlormeta") wanted = io::on_mac ? "meta" : "control";
   text::Strings names;
   for (const auto& named : named_keys) {
     names.emplace_back(named.modifier == 0 ? named.code : named.key);
@@ -151,6 +153,14 @@ std::vector<KeyEvent> chord_events(std::string_view chord) {
 
   std::ranges::move(releasing_events(events), std::back_inserter(events));
   return events;
+}
+
+std::string mac_editing_command(const KeyEvent& event) {
+  static const std::map<std::string, std::string> commands{
+      {"KeyA", "selectAll"}, {"KeyC", "copy"}, {"KeyV", "paste"}, {"KeyX", "cut"}, {"KeyZ", "undo"}};
+  if (event.kind != KeyEvent::Kind::down || !commands.contains(event.code)) return "";
+  if (event.modifiers == (KeyEvent::meta | KeyEvent::shift) && event.code == "KeyZ") return "redo";
+  return event.modifiers == KeyEvent::meta ? commands.at(event.code) : "";
 }
 
 std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers) {

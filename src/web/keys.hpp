@@ -24,6 +24,9 @@ struct KeyEvent {
 /// "Enter", "ENTER", "ARROW_DOWN", "Control+a". Throws `invalid`, suggesting the nearest name.
 std::vector<KeyEvent> chord_events(std::string_view chord);
 
+/// On a Mac the menus carry out Command+A and its like, and a driver's keys do not reach them. "" for other keys.
+std::string mac_editing_command(const KeyEvent& event);
+
 /// The events that put these keys down. Throws `invalid` for one that is no modifier.
 std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers);
 /// The events that let go of the keys that `downs` put down.

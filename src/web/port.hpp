@@ -28,6 +28,13 @@ struct MouseEvent {
   Point turn;         ///< Of the wheel, in pixels.
 };
 
+/// In an attached browser, a tab that tiller has not touched.
+struct UsersTab {
+  std::string id;
+  std::string url;
+  std::string title;
+};
+
 class Port {
  public:
   virtual ~Port() = default;
@@ -74,7 +81,11 @@ class Port {
   /// False when the history has no such entry.
   virtual Task<bool> traverse(std::string tab, int steps, const Deadline& deadline) = 0;
   virtual void stop_loading(const std::string& tab) = 0;
-  virtual Future<std::string> open_tab() = 0;
+  virtual Task<std::string> open_tab(const Deadline& deadline) = 0;
+  virtual Task<std::vector<UsersTab>> users_tabs(const Deadline& /*deadline*/) { co_return std::vector<UsersTab>(); }
+  /// The scene then has the tab, until it is given back.
+  virtual Task<> take_users_tab(std::string /*tab*/, const Deadline& /*deadline*/) { co_return; }
+  virtual void give_back(const std::string& /*tab*/) {}
   virtual Future<> close_tab(const std::string& tab) = 0;
   virtual Future<> activate(const std::string& tab) = 0;
   virtual Future<> resize(const std::string& tab, int width, int height) = 0;

@@ -246,7 +246,7 @@ void Scene::request_ended(const std::string& id, const std::string& failure, boo
 bool Scene::dialog_opened(const std::string& tab_id, core::Dialog dialog) {
   const auto holder = tab(tab_id);
   if (!holder || holder->fault) return false;
-  if (dialog.type == "alert" || dialog.type == "beforeunload") {
+  if (dialog.type == "alert" || (dialog.type == "beforeunload" && !holder->is_users)) {
     if (++holder->alerts > max_alerts) {
       tab_failed(tab_id, Error(Code::dialog, "the page keeps opening alerts; navigate gets out"));
       return false;

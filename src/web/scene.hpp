@@ -65,6 +65,7 @@ struct Tab {
   bool is_closed = false;
   bool is_announced = true;  ///< False when observers need not hear that it closes.
   bool is_being_replaced = false;
+  bool is_users = false;  ///< Taken in an attached browser. It is never closed, replaced or resized.
   std::optional<Error> set_up_failure;
   std::optional<core::Dialog> dialog;
   std::optional<Error> fault;  ///< It crashed, or is stuck; only a navigation mends it.

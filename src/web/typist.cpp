@@ -62,7 +62,7 @@ Task<std::optional<std::string>> copy_out(Action& action, const Place& editor) {
   const bool has_focus = co_await return_to(action, editor);
   if (!has_focus) co_return std::nullopt;
   Keyboard keyboard(action, editor.document);
-  co_await keyboard.send(chord_events("Control+a"), true);
+  co_await keyboard.send(chord_events("ControlOrMeta+a"), true);
   const runtime::CopyOut copying{editor.id};
   std::optional<std::string> text = co_await action.ask(editor.document, copying);
   co_await keyboard.send(chord_events("ArrowRight"));
@@ -131,7 +131,7 @@ Task<Entered> replace_text(Action& action, const Place& place, const runtime::Fi
   Keyboard keyboard(action, place.document);
   // In an empty block of a document, these keys would select and delete the blocks around it.
   if (is_editor(method) && (!field.before.empty() || method == EntryMethod::proxy)) {
-    co_await keyboard.send(chord_events("Control+a"), true);
+    co_await keyboard.send(chord_events("ControlOrMeta+a"), true);
     co_await keyboard.send(chord_events("Backspace"), true);
   } else if (text.empty() && !field.before.empty() && method != EntryMethod::terminal) {
     co_await keyboard.send(chord_events("Backspace"));

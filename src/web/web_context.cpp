@@ -13,6 +13,8 @@ namespace {
 constexpr std::size_t most_bodies = 20;
 constexpr std::string_view storage_path = "/.tiller-storage";
 constexpr Millis title_timeout{2000};
+/// Apart from the numbers of tiller's own.
+constexpr int first_users_tab = 1001;
 
 class WebContext final : public core::BrowserContext {
  public:
@@ -44,6 +46,14 @@ class WebContext final : public core::BrowserContext {
     co_return page_for(tab);
   }
 
+  Task<core::PagePtr> take_page(int number, Progress& progress) override {
+    if (number < first_users_tab || number - first_users_tab >= std::ssize(users_tabs_)) co_return nullptr;
+    const std::string id = users_tabs_[static_cast<std::size_t>(number - first_users_tab)];
+    TabPtr tab = scene().tab(id);
+    if (!tab) tab = co_await take_tab(state_, id, progress);
+    co_return page_for(tab);
+  }
+
   Task<std::vector<TabInfo>> describe_pages(Progress& progress) override {
     const std::vector<TabPtr> tabs = scene().tabs();
     std::vector<TabInfo> listed;
@@ -62,6 +72,12 @@ class WebContext final : public core::BrowserContext {
       } catch (const Error&) {
         progress.throw_if_cancelled();
       }
+    }
+    const std::vector<UsersTab> others = co_await port().users_tabs(progress.limit());
+    for (const UsersTab& tab : others) {
+      const auto place = std::ranges::find(users_tabs_, tab.id) - users_tabs_.begin();
+      if (place == std::ssize(users_tabs_)) users_tabs_.push_back(tab.id);
+      listed.push_back({first_users_tab + static_cast<int>(place), tab.url, tab.title, true});
     }
     co_return listed;
   }
@@ -215,6 +231,7 @@ class WebContext final : public core::BrowserContext {
 
   ContextState state_;
   std::vector<std::shared_ptr<WebPage>> pages_;
+  std::vector<std::string> users_tabs_;  // Their ids, in the order of their numbers.
 };
 
 }  // namespace

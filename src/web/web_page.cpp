@@ -29,6 +29,7 @@ Task<core::Dialog> answer_open_dialog(Action& action, bool accept, std::optional
 }
 
 Task<> resize_viewport(Action& action, int width, int height) {
+  if (action.view.tab()->is_users) throw Error(Code::blocked, "this tab is the user's, and tiller does not resize it");
   action.begin(nullptr);
   co_await action.deliver(action.view.port().resize(action.view.tab()->id(), width, height));
   co_await action.settle(2);
@@ -206,6 +207,9 @@ void WebPage::bring_to_front() {
   if (!tab()->is_closed && !view_.scene().loss) view_.port().activate(tab()->id());
 }
 
-Task<> WebPage::close(Progress& progress) { return close_tab(view_.state(), tab(), progress.limit()); }
+Task<> WebPage::close(Progress& progress) {
+  if (tab()->is_users) throw Error(Code::blocked, "that tab is the user's, and tiller does not close it");
+  return close_tab(view_.state(), tab(), progress.limit());
+}
 
 }  // namespace tiller::web

@@ -173,8 +173,11 @@ class OutcomeWriter {
     for (const TabInfo& tab : done.tabs) {
       const bool is_current = tab.number == done.current;
       report_.value.push_back({{"tab", tab.number}, {"url", tab.url}, {"title", tab.title}, {"current", is_current}});
-      report_.line += fmt::format("\n {} {} {}{}", tab.number, quote(tab.title, 100),
-                                  escape(text::shorten(tab.url, 200)), is_current ? " current" : "");
+      report_.line +=
+          fmt::format("\n {} {} {}{}", tab.number, quote(tab.title, 100), escape(text::shorten(tab.url, 200)),
+                      is_current     ? " current"
+                      : tab.is_users ? " the user's"
+                                     : "");
     }
   }
   void operator()(const TabOpened& done) const {

@@ -131,7 +131,8 @@ TEST_F(Settling, APartThatChangedWithoutPauseIsReadAfresh) {
   await_request("/flooded");
   EXPECT_THAT(act("{'type':'click_element','ref':'e1'}"),
               AllOf(HasSubstr("+ Finished"), HasSubstr("New"), HasSubstr("shown briefly: \"Synced\"")));
-  EXPECT_THAT(act("{'type':'get_console'}"), AllOf(HasSubstr("last"), HasSubstr("left out")));
+  EXPECT_THAT(act("{'type':'get_console'}"), HasSubstr("log \"last\""));
+  EXPECT_THAT(act("{'type':'get_console','text':'flood'}"), HasSubstr("left out"));
 }
 
 TEST_F(Settling, AClockMadeOfTimeoutsIsNotPending) {

@@ -74,7 +74,7 @@ export function drawnText(surface) {
 /** Whether an editor may have lines that it has not drawn. @type {(field: Element) => boolean} */
 export function isPartlyDrawn(field) {
   const surface = isTerminal(field) ? null : surfaceOf(field);
-  if (!surface) return field.matches('.cm-content:has(> .cm-gap)');
+  if (!surface) return field.matches(':is(.cm-content:has(> .cm-gap))');
   const { top, bottom } = surface.getBoundingClientRect();
   const isScrolled = [...surface.children].some(part => part.scrollTop > 0);
   const boxes = [...surface.querySelectorAll(KNOWN_LINES)].map(line => line.getBoundingClientRect());

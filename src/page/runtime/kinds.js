@@ -30,7 +30,7 @@ export const isKind = role => Object.hasOwn(KINDS, role);
 /** A header, a total, or one cell across the table, such as "No results". @type {(element: Element) => boolean} */
 const holdsNoRecord = element =>
   element.matches(TABLE_ROWS) &&
-  (element.matches('thead *, tfoot *, :has(> td[colspan]:only-child:not([colspan="1"]))') ||
+  (element.matches('thead *, tfoot *, :is(:has(> td[colspan]:only-child:not([colspan="1"])))') ||
     !element.querySelector('td, [role=cell], [role=gridcell], [role=rowheader]'));
 
 const SITE_FURNITURE = 'nav, header, footer, [role=navigation], [role=menu], [role=menubar], [role=tablist]';

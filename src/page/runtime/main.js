@@ -30,6 +30,7 @@ import { readMarkdown } from './markdown.js';
 import { copyMarkup } from './markup.js';
 import { guardMembers } from './members.js';
 import { Failure } from './obstacle.js';
+import { supplyMissingBuiltIns } from './older.js';
 import { aimAt, aimAtDropTarget } from './point.js';
 import { scopesOf } from './recorded.js';
 import { watchForFloods } from './restless.js';
@@ -136,6 +137,7 @@ tiller.noteRootOf = node => {
 
 if (!Object.hasOwn(globalThis, 'tiller')) {
   Object.defineProperty(globalThis, 'tiller', { value: tiller, configurable: true });
+  supplyMissingBuiltIns();
   guardMembers();
   connectToMainWorld();
   installGuard();

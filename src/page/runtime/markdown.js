@@ -7,7 +7,7 @@ import { isSecret, rawValueOf } from './states.js';
 import { drawsNoLetters, flowsInline, hidesContent, isUnseen, isVisible } from './visibility.js';
 
 const FURNITURE =
-  'nav, [role=navigation], [role=search], search, [role=banner], [role=contentinfo], [role=complementary], [role=toolbar], dialog:not(:modal), :is(header, footer, aside):not(:is(main, article, section, [role=main]) *)';
+  'nav, [role=navigation], [role=search], search, [role=banner], [role=contentinfo], [role=complementary], [role=toolbar], dialog:not(:is(:modal)), :is(header, footer, aside):not(:is(main, article, section, [role=main]) *)';
 const WORDLESS = 'script, style, template, noscript, svg, canvas, video, audio, button, datalist';
 /** Stands around each block until the blocks are joined. */
 const BREAK = '\ufdd3';

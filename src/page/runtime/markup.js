@@ -44,9 +44,9 @@ function liveStateOf(element) {
   } else if (element instanceof HTMLImageElement && element.currentSrc) {
     state.current_src__ = element.currentSrc;
   } else if (element instanceof HTMLDialogElement && element.open) {
-    state.dialog_open_ = element.matches(':modal') ? 'modal' : 'true';
+    state.dialog_open_ = element.matches(':is(:modal)') ? 'modal' : 'true';
   }
-  if (element.hasAttribute('popover') && element.matches(':popover-open')) state.popover_open_ = true;
+  if (element.hasAttribute('popover') && element.matches(':is(:popover-open)')) state.popover_open_ = true;
   if (element.scrollTop) state.scroll_top_ = element.scrollTop;
   if (element.scrollLeft) state.scroll_left_ = element.scrollLeft;
   return state;

@@ -20,7 +20,7 @@ function isOnTop(element) {
 
 /** Banners claim aria-modal and block nothing, and real modals omit it: what counts is a backdrop. @type {(dialog: Element) => boolean} */
 function blocksPage(dialog) {
-  if (dialog.matches(':modal')) return true;
+  if (dialog.matches(':is(:modal)')) return true;
   const box = dialog.getBoundingClientRect();
   if (box.width && (box.right <= 0 || box.left >= innerWidth || box.bottom <= 0 || box.top >= innerHeight))
     return false;

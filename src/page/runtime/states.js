@@ -89,7 +89,9 @@ export function isInvalid(element) {
   const field = /** @type {HTMLInputElement} */ (element);
   // A required field that nobody has touched is not yet wrong.
   return (
-    field.willValidate && !field.validity.valid && (!field.validity.valueMissing || element.matches(':user-invalid'))
+    field.willValidate &&
+    !field.validity.valid &&
+    (!field.validity.valueMissing || element.matches(':is(:user-invalid)'))
   );
 }
 

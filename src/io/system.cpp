@@ -1,0 +1,88 @@
+#include "io/system.hpp"
+
+#include <langinfo.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <array>
+#include <clocale>
+
+#ifdef __APPLE__
+#include <crt_externs.h>
+#include <mach-o/dyld.h>
+#include <xlocale.h>
+#define environ (*_NSGetEnviron())
+#endif
+
+namespace tiller::io {
+namespace {
+
+fs::path user_folder(const char* chosen_by, const char* usual_on_linux, const char* usual_on_mac) {
+  const std::string chosen = variable(chosen_by);
+  return chosen.empty() ? user_home() / (on_mac ? usual_on_mac : usual_on_linux) : fs::path(chosen);
+}
+
+}  // namespace
+
+std::map<std::string, std::string> variables() {
+  std::map<std::string, std::string> all;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view text = *entry;
+    if (const std::size_t equals = text.find('='); equals != std::string_view::npos)
+      all.emplace(text.substr(0, equals), text.substr(equals + 1));
+  }
+  return all;
+}
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+fs::path user_home() { return variable("HOME").empty() ? "." : variable("HOME"); }
+fs::path user_cache_folder() { return user_folder("XDG_CACHE_HOME", ".cache", "Library/Caches") / "tiller"; }
+fs::path user_state_folder() {
+  return user_folder("XDG_STATE_HOME", ".local/state", "Library/Application Support") / "tiller";
+}
+fs::path user_settings_folder() { return user_folder("XDG_CONFIG_HOME", ".config", "Library/Application Support"); }
+
+bool is_root() { return ::geteuid() == 0; }
+
+bool has_display() { return on_mac || !variable("DISPLAY").empty() || !variable("WAYLAND_DISPLAY").empty(); }
+
+bool has_utf8_locale() {
+  auto* const locale = ::newlocale(LC_ALL_MASK, "", nullptr);
+  if (locale == nullptr) return false;
+  const bool is_utf8 = std::string_view(::nl_langinfo_l(CODESET, locale)) == "UTF-8";
+  ::freelocale(locale);
+  return is_utf8;
+}
+
+#ifdef __APPLE__
+
+fs::path own_executable() {
+  std::array<char, 4096> path{};
+  auto size = static_cast<std::uint32_t>(path.size());
+  _NSGetExecutablePath(path.data(), &size);
+  return fs::weakly_canonical(path.data());
+}
+
+bool is_same_user(int socket) {
+  uid_t user = 0;
+  gid_t group = 0;
+  return ::getpeereid(socket, &user, &group) == 0 && user == ::geteuid();
+}
+
+#else
+
+fs::path own_executable() { return fs::read_symlink("/proc/self/exe"); }
+
+bool is_same_user(int socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  return ::getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == ::geteuid();
+}
+
+#endif
+
+}  // namespace tiller::io
