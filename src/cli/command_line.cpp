@@ -3,7 +3,8 @@
 
 #include "cli/commands.hpp"
 #include "io/trace.hpp"
-
+#include "shell/background.hpp"
+#include "shell/client.hpp"
 #include "wire/vocabulary.hpp"
 
 namespace tiller::cli {
@@ -11,6 +12,7 @@ namespace {
 
 constexpr const char* overview = R"(Examples:
   tiller run "Go to localhost:3000. Search for tea. Take a screenshot"
+  tiller open localhost:3000; tiller click e4; tiller close
   tiller snapshot example.com
   tiller screenshot example.com -o page.png --full-page
   tiller test examples --junit results.xml
@@ -32,11 +34,39 @@ constexpr const char* run_examples = R"(Some steps that need no model (docs/step
 
 Operations, as in [{"type":"click_element","by":"css","value":"#pay"}], where T is a target:)";
 
+int refuse(const Error& error, bool as_json) {
+  if (as_json)
+    print(io::to_text({{"passed", false},
+                       {"steps", Json::array()},
+                       {"error", {{"code", name_of(error.code())}, {"message", error.what()}}}},
+                      2));
+  print_error(error.describe());
+  return error.code() == Code::limit ? bad_usage : status_for(error);
+}
+
+/// Runs a command, which SIGINT, SIGTERM and SIGHUP cancel.
+int until_interrupted(io::Loop& loop, const std::shared_ptr<Cancellation>& stop, Task<int> command) {
+  int signal = 0;
+  const Subscription listening = loop.on_termination([&](int number) {
+    signal = number;
+    stop->cancel(Error(Code::cancelled, "interrupted"));
+  });
+  try {
+    const int status = io::block_on(loop, std::move(command));
+    if (status == passed && std::ferror(stdout) != 0) throw Error(Code::storage, "cannot write to standard output");
+    return signal == 0 ? status : 128 + signal;
+  } catch (const Error& error) {
+    if (signal == 0) throw;
+    print_error(error.describe());
+    return 128 + signal;
+  }
+}
+
 class CommandLine {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "tiller " TILLER_VERSION);
-    app_.footer(overview);
+    app_.footer([] { return session_help() + "\n\n" + overview; });
     app_.require_subcommand(0, 1);
     app_.add_flag("--json", prints_json_, "Print one JSON document");
     add_settings();
@@ -57,12 +87,12 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       if (error.get_exit_code() != 0) {
         remove_earlier_junit();
-        return refuse(Error(Code::invalid, "{}; see tiller --help", std::string(error.what())));
+        return refuse(Error(Code::invalid, "{}; see tiller --help", std::string(error.what())), prints_json_);
       }
       app_.exit(error);
       return count > 1 ? passed : bad_usage;
     } catch (const std::exception&) {
-      return refuse(current_error());
+      return refuse(current_error(), prints_json_);
     }
   }
 
@@ -89,6 +119,13 @@ class CommandLine {
     std::vector<CommandInfo> commands{describe(app_, "")};
     for (const CLI::App* command : std::as_const(app_).get_subcommands({}))
       commands.push_back(describe(*command, command->get_name()));
+    for (const shell::Verb& verb : shell::verbs()) {
+      auto known = std::ranges::find(commands, verb.name, &CommandInfo::name);
+      if (known == commands.end()) known = commands.insert(known, {verb.name});
+      for (const std::string& flag : verb.flags()) {
+        if (std::ranges::count(known->options, flag) == 0) known->options.push_back(flag);
+      }
+    }
     print(completion_script(shell_, commands));
     co_return passed;
   }
@@ -135,6 +172,9 @@ class CommandLine {
                                      Task<int> (*command)(const Invocation&, const PageArguments&)) -> CLI::App& {
       CLI::App& subcommand =
           add(name, summary, [this, command](const Invocation& each) { return command(each, page_); });
+      const text::Strings flags = std::ranges::find(shell::verbs(), name, &shell::Verb::name)->flags();
+      subcommand.footer("With no address, it works on the session's page" +
+                        (flags.empty() ? "." : ", and takes --" + text::join(flags, " --")));
       subcommand.add_option("url", page_.url, "An address, with or without its scheme, or a file")->required();
       return subcommand;
     };
@@ -191,6 +231,11 @@ class CommandLine {
     auto* digest =
         installing.add_option("--sha256", install_.sha256, "The archive's digest, in place of the pinned one");
     installing.add_option("--chrome-version", install_.version, "Another version than the pinned one")->needs(digest);
+    CLI::App& teaching = add("skill", "Print a short guide for agents, or install it for Claude Code and Codex",
+                             [this](const Invocation& each) { return skill(each, skill_); });
+    auto* action =
+        teaching.add_option("action", skill_.action, "Write it under this folder")->check(CLI::IsMember({"install"}));
+    teaching.add_flag("--global", skill_.is_global, "Under your home instead")->needs(action);
     add("completions", "Print a completion script", [this](const Invocation&) { return print_completions(); })
         .add_option("shell", shell_, "As in: source <(tiller completions bash)")
         ->required()
@@ -207,31 +252,14 @@ class CommandLine {
   }
 
   int execute() {
+    if (!flags_["session"].empty())
+      throw Error(Code::invalid, "this command starts a browser of its own, or needs none, and so takes no session");
     io::Loop loop;
     session::Workspace workspace(loop, Settings::load(flags_, process_variables(), settings_files()),
                                  name_ == "mcp" || name_ == "serve");
     if (workspace.settings.trace) io::trace::enable();
     const Invocation invocation{workspace, std::make_shared<Cancellation>(), prints_json_};
-    int signal = 0;
-    const Subscription listening = loop.on_termination([&](int number) {
-      signal = number;
-      invocation.stop->cancel(Error(Code::cancelled, "interrupted"));
-    });
-    const int status = io::block_on(loop, command_(invocation));
-    if (status == passed && std::ferror(stdout) != 0) throw Error(Code::storage, "cannot write to standard output");
-    return signal == 0 ? status : 128 + signal;
-  }
-
-  [[nodiscard]] int refuse(const Error& error) const {
-    if (prints_json_)
-      print(io::to_text({{"passed", false},
-                         {"steps", Json::array()},
-                         {"error", {{"code", name_of(error.code())}, {"message", error.what()}}}},
-                        2));
-    print_error(error.describe());
-    return error.is_unavailable()                                         ? unavailable
-           : error.code() == Code::invalid || error.code() == Code::limit ? bad_usage
-                                                                          : failed;
+    return until_interrupted(loop, invocation.stop, command_(invocation));
   }
 
   CLI::App app_{"tiller drives a browser: by exact operations or in plain language, for agents, CI and the shell.",
@@ -245,11 +273,26 @@ class CommandLine {
   PageArguments page_;
   TestArguments test_;
   InstallArguments install_;
+  SkillArguments skill_;
   std::string shell_;
 };
 
 }  // namespace
 
-int main(int count, char** arguments) { return CommandLine().run(count, arguments); }
+int main(int count, char** arguments) {
+  const text::Strings words(arguments + 1, arguments + count);
+  try {
+    if (words == text::Strings{shell::background_argument}) return shell::serve_in_background();
+    // A session's commands are read apart, because the lines of a batch are read in the same way.
+    const auto spoken = shell::read_words(words);
+    if (!spoken) return CommandLine().run(count, arguments);
+    io::Loop loop;
+    const auto stop = std::make_shared<Cancellation>();
+    const Deadline deadline = Deadline(loop).cancelled_by(stop);
+    return until_interrupted(loop, stop, work_in_session(*spoken, deadline));
+  } catch (const std::exception&) {
+    return refuse(current_error(), std::ranges::count(words, "--json") > 0);
+  }
+}
 
 }  // namespace tiller::cli

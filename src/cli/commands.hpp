@@ -2,10 +2,15 @@
 #pragma once
 
 #include "session/session.hpp"
+#include "shell/verbs.hpp"
 
 namespace tiller::cli {
 
 enum ExitStatus : std::uint8_t { passed = 0, failed = 1, bad_usage = 2, unavailable = 3 };
+
+inline ExitStatus status_for(const Error& error) {
+  return error.is_unavailable() ? unavailable : error.code() == Code::invalid ? bad_usage : failed;
+}
 
 /// What a command works with.
 struct Invocation {
@@ -56,6 +61,14 @@ struct InstallArguments {
   std::string sha256;
 };
 
+struct SkillArguments {
+  std::string action;
+  bool is_global = false;
+};
+
+Task<int> work_in_session(shell::Spoken spoken, const Deadline& deadline);
+std::string session_help();
+Task<int> skill(const Invocation& invocation, const SkillArguments& arguments);
 Task<int> test(const Invocation& invocation, const TestArguments& arguments);
 Task<int> init(const Invocation& invocation);
 Task<int> results(const Invocation& invocation, const TestArguments& arguments);

@@ -88,10 +88,7 @@ class Run {
     } else if (!tells_steps_) {
       print(io::to_plain_text(value_));
     }
-    co_return !error_                 ? passed
-    : error_->is_unavailable()        ? unavailable
-    : error_->code() == Code::invalid ? bad_usage
-                                      : failed;
+    co_return error_ ? status_for(*error_) : passed;
   }
 
   bool refuses_error_pages = false;  ///< For output that has no place to name a status.

@@ -1,4 +1,5 @@
 // Tools that work on the page by exact operations.
+#include "session/acting.hpp"
 #include "tools/toolbox.hpp"
 #include "wire/targets.hpp"
 #include "wire/vocabulary.hpp"
@@ -8,55 +9,15 @@ namespace {
 
 Ref ref_argument(const Call& call) { return call.text("ref").empty() ? 0 : wire::parse_ref(call.text("ref")); }
 
-bool expects_changes(const core::Command& operation) {
-  using namespace command;
-  return operation.is<ClickElement, DoubleClick, RightClick, PressKey, DragAndDrop, ClickAt>();
-}
-
 Task<Reply> act(Call& call) {
   const auto operations = wire::read_commands(call.arguments["ops"]);
   const Turn turn = co_await call.toolbox.take_turn(call);
-  driver::Driver& driver = turn.session->driver;
-  Reply reply;
-  text::Strings lines;
-  for (const core::Command& operation : operations) {
-    const wire::Report result = co_await driver.run(operation, call.deadline);
-    if (!result.is_ok()) {
-      reply.is_error = true;
-      const std::size_t done = lines.size();
-      lines.insert(lines.begin(), result.describe());
-      const std::string place = fmt::format("that was operation {} of {}, and no later one ran{}", done + 1,
-                                            operations.size(), done > 0 ? "; before it:" : "");
-      if (operations.size() > 1) lines.insert(lines.begin() + 1, place);
-      break;
-    }
-    lines.push_back(result.line);
-    if (operations.size() > 1) call.progress(result.line);
-  }
-  const Changes changes = co_await driver.changes(call.deadline);
-  const bool only_ticked =
-      !changes.is_new_page && !changes.url_changed && changes.events.empty() && changes.deltas.empty();
-  std::string told = wire::render_changes(changes);
-  if ((told.empty() || only_ticked) && changes.was_read && !reply.is_error && expects_changes(operations.back()))
-    lines.emplace_back("no change on the page");
-  if (!told.empty()) lines.push_back(std::move(told));
-  reply.text = text::join(lines, "\n");
-  co_return reply;
+  session::Acted acted = co_await session::act(turn.session->driver, operations, call.deadline, call.progress);
+  co_return Reply{.text = std::move(acted.text), .is_error = !acted.steps.back().is_ok()};
 }
 
 Task<Reply> snapshot(Call& call) {
-  wire::SnapshotRequest request{.query = call.text("query"), .ref = ref_argument(call)};
-  if (call.number("max_tokens") > 0) request.max_tokens = static_cast<std::size_t>(call.number("max_tokens"));
-  const double cursor = call.text("cursor").empty() ? 0 : text::to_number(call.text("cursor")).value_or(-1);
-  if (cursor < 0 || cursor > 1e9) throw Error(Code::invalid, "\"cursor\" must be one that a snapshot gave");
-  if (!call.text("cursor").empty()) request.cursor = static_cast<std::size_t>(cursor);
-  request.from = wire::start_named(call.text("from"));
-  request.with_links = call.flag("links");
-  request.as_markdown = call.flag("markdown");
-  if (request.from == wire::SnapshotRequest::From::match && text::trim(request.query).empty())
-    throw Error(Code::invalid, R"("from": "match" needs a "query")");
-  if (request.from == wire::SnapshotRequest::From::viewport && (request.as_markdown || !request.query.empty()))
-    throw Error(Code::invalid, R"("from": "viewport" goes with neither "query" nor "markdown")");
+  const wire::SnapshotRequest request = session::snapshot_request(call.arguments);
   const Turn turn = co_await call.toolbox.take_turn(call);
   Reply reply;
   reply.text = co_await turn.session->driver.snapshot(request, call.deadline);

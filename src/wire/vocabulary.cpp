@@ -38,7 +38,10 @@ Vocabulary load() {
                                  .required = strings(operation, "required"),
                                  .optional = strings(operation, "optional"),
                                  .one_of = strings(operation, "one_of"),
-                                 .several = strings(operation, "several")});
+                                 .several = strings(operation, "several"),
+                                 .verb = operation.value("verb", text::replace_all(type, "_", "-")),
+                                 .words = strings(operation, "words"),
+                                 .named = operation.value("named", "any")});
     if (operation.contains("model")) loaded.operations.back().model_field = io::string_member(operation, "model");
   }
   return loaded;

@@ -27,6 +27,10 @@ struct OperationSpec {
   text::Strings one_of;
   text::Strings several;  ///< The fields that may be arrays.
   std::optional<std::string> model_field;
+  // For the shell: see protocol/operations.json.
+  std::string verb;
+  text::Strings words;
+  std::string named;
 
   /// Its own fields, those of its targets, and `timeout`.
   [[nodiscard]] text::Strings accepted_fields() const;

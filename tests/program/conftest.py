@@ -2,11 +2,16 @@
 
 import json
 import os
+import queue
+import re
+import select
 import subprocess
 import sys
+import tempfile
 import threading
+from contextlib import suppress
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -100,3 +105,70 @@ def serve():
         if server.process.returncode is None:
             server.process.communicate(timeout=60)
             assert server.process.returncode == 0
+
+
+@pytest.fixture
+def scratch():
+    # Short, because the browser puts a socket in it.
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def browsers_in(scratch):
+    """Handles to the processes whose profile is in this test's own folder."""
+    handles = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            if re.search(rf"(--user-data-dir=|--profile\0){scratch}".encode(), (process / "cmdline").read_bytes()):
+                handles.append(os.pidfd_open(int(process.name)))
+    assert handles
+    return handles
+
+
+def await_exit(handles):
+    for handle in handles:
+        assert select.select([handle], [], [], 60)[0]
+        os.close(handle)
+
+
+@pytest.fixture
+def sessions(scratch, monkeypatch, run):
+    """A folder for all that shell sessions make. They are closed afterwards."""
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(scratch))
+    monkeypatch.setenv("TMPDIR", str(scratch))
+    yield scratch
+    run("close", "--all")
+
+
+@pytest.fixture
+def site():
+    """Serves `pages`, and keeps each request's path and headers in `seen`. /never is not answered."""
+
+    class Pages(BaseHTTPRequestHandler):
+        def do_GET(self):
+            server.seen.put((self.path, self.headers))
+            if self.path == "/never":
+                return ended.wait()
+            body = server.pages.get(self.path.split("?")[0], "").encode()
+            self.send_response(200)
+            self.send_header("Content-Type", "text/html; charset=utf-8")
+            self.send_header("Content-Length", len(body))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    def await_request(path):
+        while (request := server.seen.get(timeout=60))[0] != path:
+            pass
+        return request[1]
+
+    ended = threading.Event()
+    server = ThreadingHTTPServer(("127.0.0.1", 0), Pages)
+    server.pages, server.seen, server.await_request = {}, queue.Queue(), await_request
+    server.url = f"http://127.0.0.1:{server.server_port}"
+    threading.Thread(target=server.serve_forever).start()
+    yield server
+    ended.set()
+    server.shutdown()

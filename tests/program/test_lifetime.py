@@ -1,38 +1,12 @@
 import os
-import re
-import select
 import shutil
 import signal
 import subprocess
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
-
-
-@pytest.fixture
-def scratch():
-    # Short, because the browser puts a socket in it.
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder)
-
-
-def browsers_in(scratch):
-    """Handles to the processes whose profile is in this test's own folder."""
-    handles = []
-    for process in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if re.search(rf"(--user-data-dir=|--profile\0){scratch}".encode(), (process / "cmdline").read_bytes()):
-                handles.append(os.pidfd_open(int(process.name)))
-    assert handles
-    return handles
-
-
-def await_exit(handles):
-    for handle in handles:
-        assert select.select([handle], [], [], 60)[0]
-        os.close(handle)
+from conftest import await_exit, browsers_in
 
 
 @pytest.mark.parametrize("transport", ["websocket", "pipe"])
@@ -123,3 +97,14 @@ def test_a_profile_keeps_its_storage_and_serves_one_driver_at_a_time(serve):
     first.call("stop_driver")
     second.call("start_driver", capabilities={"profile": "work"})
     assert 'to \\"yes' in second.call("do", goal="Go to /. Run the script `localStorage.kept`")
+
+
+def test_a_stopped_browser_is_replaced(serve, scratch):
+    server = serve(TMPDIR=str(scratch))
+    server.act("navigate", url="/")
+    browsers = browsers_in(scratch)
+    for handle in browsers:
+        signal.pidfd_send_signal(handle, signal.SIGSTOP)
+    assert server.act("hover", ref="e1").startswith("crashed:")
+    await_exit(browsers)
+    assert "Products" in server.act("navigate", url="/")
