@@ -55,3 +55,16 @@ start_shop() {
   say "$line"
   export TILLER_BASE_URL=${line##* }
 }
+
+# Copies a file of a Debian package into a folder, and that package's licence into $licences.
+take() {
+  local package
+  cp -L "$1" "$2"
+  package=$({ dpkg -S "$(realpath "$1")" || dpkg -S "$(realpath "$1" | sed 's|^/usr||')"; } 2>/dev/null | cut -d: -f1)
+  cp "/usr/share/doc/$package/copyright" "${licences:?}/$package"
+}
+
+# The libraries that these programs load, less the C library, which must be the one that goes with the system's loader.
+libraries_of() {
+  ldd "$@" 2>/dev/null | awk '$3 ~ /^\// { print $3 }' | grep -vE '/lib(c|m|dl|rt|pthread|resolv)\.so' | sort -u
+}

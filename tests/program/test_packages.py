@@ -1,0 +1,34 @@
+"""The wheel and the npm package, installed outside the checkout."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM, ROOT
+
+pytestmark = pytest.mark.skipif("sanitize" in PROGRAM, reason="only a release is packaged")
+
+
+@pytest.mark.parametrize("kind", ["wheel", "npm"])
+def test_a_package_brings_its_libraries_and_serves_an_official_client(kind, tmp_path):
+    package = subprocess.check_output([ROOT / "tools/package", kind], text=True).strip()
+    if kind == "wheel":
+        subprocess.run(
+            [sys.executable, "-m", "pip", "install", "-q", "--no-index", "--prefix", tmp_path, package], check=True
+        )
+    else:
+        subprocess.run(
+            ["npm", "install", "--silent", "--offline", "--global", "--prefix", tmp_path, package], check=True
+        )
+    program = tmp_path / "bin/tiller"
+    loaded = re.findall(r"=> (/\S+)", subprocess.check_output(["ldd", program.resolve()], text=True))
+    assert {Path(each).name.split(".")[0] for each in loaded if str(tmp_path) not in each} <= {
+        "libc",
+        "libm",
+        "libresolv",
+    }
+    client = ["node", ROOT / "tests/program/official-client.mjs", "sdk", program]
+    assert "Products" in subprocess.check_output(client, text=True, env=os.environ)
