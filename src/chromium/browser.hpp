@@ -32,7 +32,7 @@ class Browser : public std::enable_shared_from_this<Browser> {
   /// Lets the browser save a lasting profile, and ends a lease. A process ends with the last owner in any case.
   Task<> close(const Deadline& deadline);
   [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }
-  /// Before Chromium 111, as in many applications.
+  /// Before Chromium 117, as in many applications.
   [[nodiscard]] bool is_old() const { return is_old_; }
   [[nodiscard]] bool has_guest() const { return role_ == Role::guest; }
   /// A browser may be stopped, and a grid or a proxy may keep the connection to one that has gone. One that is silent

@@ -54,6 +54,12 @@ void Context::follow_worlds(Target& target) {
     }
     (is_main ? worlds.main : worlds.isolated) = context.unique_id;
     (is_main ? worlds.main_number : worlds.isolated_number) = context.id;
+    // An old engine runs its preload scripts only in later documents. The runtime does not mind a second start.
+    const web::TabPtr tab = scene_.tab(target.tab);
+    if (browser_->is_old() && browser_->has_guest() && (!is_main || (tab && !tab->is_ready))) {
+      target.session.send(cdp::runtime::Evaluate{.expression = is_main ? web::lineage_script : web::runtime_script,
+                                                 .unique_context_id = context.unique_id});
+    }
     if (!is_main) scene_.document_created(frame);
   });
   session.on<cdp::runtime::ExecutionContextDestroyed>([this](const auto& event) {
