@@ -8,7 +8,7 @@ tiller_embed(src/page/clock/clock.js tiller::web::clock_function)
 tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl OpenSSL::SSL Threads::Threads "${STB_LIBRARY}")
 target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(tiller_io PUBLIC TILLER_VERSION="${PROJECT_VERSION}")
-tiller_layer(settings USES io)
+tiller_layer(settings USES io LIBRARIES "${UTF8PROC_LIBRARY}")
 tiller_generate(commands operations core choices.hpp command_types.hpp)
 tiller_layer(core USES settings LIBRARIES "${UTF8PROC_LIBRARY}" GENERATED ${core_generated})
 

@@ -62,7 +62,7 @@ class Run {
       const std::string text = co_await session_.driver.snapshot(request, deadline_);
       value_ = text;
     } catch (const Error& error) {
-      error_ = error;
+      error_ = error.reworded(session_.driver.secrets().redact(error.what()));
     }
   }
 

@@ -1,6 +1,7 @@
 #include "io/json.hpp"
 
 #include <charconv>
+#include <unordered_map>
 
 #include "io/error.hpp"
 
@@ -39,6 +40,66 @@ bool nests_too_deeply(std::string_view text) {
   return false;
 }
 
+/// The library's own builder looks each key up among those before it, which takes time by the square of their number.
+class Builder {
+ public:
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(Json::number_integer_t value) { return add(value); }
+  bool number_unsigned(Json::number_unsigned_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*written*/) { return add(value); }
+  bool string(std::string& value) { return add(std::move(value)); }
+  static bool binary(Json::binary_t& /*value*/) { return false; }
+  bool key(std::string& name) { return add(std::move(name)); }
+  bool start_object(std::size_t /*size*/) { return begin(); }
+  bool start_array(std::size_t /*size*/) { return begin(); }
+  bool end_array() { return add(end()); }
+
+  bool end_object() {
+    constexpr std::size_t few = 32;
+    Json::array_t parts = end();
+    Json::object_t object;
+    object.reserve(parts.size() / 2);
+    std::unordered_map<std::string, std::size_t> places;
+    for (std::size_t at = 0; at < parts.size(); at += 2) {
+      auto& name = parts[at].get_ref<std::string&>();
+      if (parts.size() <= few) {
+        object[name] = std::move(parts[at + 1]);
+        continue;
+      }
+      const auto [place, is_new] = places.try_emplace(name, object.size());
+      if (is_new) object.emplace_back(std::move(name), nullptr);
+      object.data()[place->second].second = std::move(parts[at + 1]);  // NOLINT: operator[] takes a key
+    }
+    return add(std::move(object));
+  }
+
+  bool parse_error(std::size_t /*at*/, const std::string& /*token*/, const Json::exception& error) {
+    reason = error.what();
+    return false;
+  }
+
+  Json take() { return std::move(open_.front().front()); }
+  std::string reason;
+
+ private:
+  bool add(Json value) {
+    open_.back().push_back(std::move(value));
+    return true;
+  }
+  bool begin() {
+    open_.emplace_back();
+    return true;
+  }
+  Json::array_t end() {
+    Json::array_t parts = std::move(open_.back());
+    open_.pop_back();
+    return parts;
+  }
+
+  std::vector<Json::array_t> open_ = std::vector<Json::array_t>(1);
+};
+
 }  // namespace
 
 void repair_surrogates(std::string& text) {
@@ -57,16 +118,13 @@ Json parse_json(std::string_view text, std::string_view what) {
   if (nests_too_deeply(text)) throw Error(Code::limit, "{} nests deeper than {} levels", what, max_json_depth);
   // The library would take it for the end, and drop what follows.
   if (text.find('\0') != std::string_view::npos) throw Error(Code::invalid, "{} is not JSON: it has a zero byte", what);
-  if (Json value = Json::parse(text, nullptr, false); !value.is_discarded()) return value;
+  if (Builder builder; Json::sax_parse(text, &builder)) return builder.take();
   std::string repaired(text);
   repair_surrogates(repaired);
-  try {
-    return Json::parse(repaired);
-  } catch (const Json::exception& error) {
-    std::string_view reason = error.what();
-    reason.remove_prefix(reason.find("] ") + 2);
-    throw Error(Code::invalid, "{} is not JSON: {}", what, reason.substr(0, reason.find("; last read")));
-  }
+  Builder builder;
+  if (Json::sax_parse(repaired, &builder)) return builder.take();
+  const std::string reason = builder.reason.substr(builder.reason.find("] ") + 2);
+  throw Error(Code::invalid, "{} is not JSON: {}", what, reason.substr(0, reason.find("; last read")));
 }
 
 std::optional<Json> try_parse_json(std::string_view text) {

@@ -1,10 +1,11 @@
 #include "settings/secrets.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "io/error.hpp"
 #include "io/text.hpp"
-#include "io/url.hpp"
+#include "settings/decoding.hpp"
 
 namespace tiller {
 namespace {
@@ -12,6 +13,43 @@ namespace {
 constexpr std::string_view variable_prefix = "TILLER_SECRET_";
 constexpr std::string_view opening = "${secret.";
 constexpr std::size_t most_passwords = 500;
+/// As in JSON, in an address, in a quotation.
+constexpr int most_layers = 4;
+/// A shorter secret in another case, or a shorter start of one, could be any word.
+constexpr std::size_t shortest_in_any_case = 8;
+constexpr std::size_t shortest_start = 6;
+/// The page's runtime cuts names and contexts with no mark, and none shorter than this.
+constexpr std::size_t shortest_unmarked_cut = 40;
+
+/// The text as it is, and with each further layer of escapes undone.
+void for_each_layer(std::string_view text, const std::function<void(const Decoded&)>& visit) {
+  Decoded layer(text);
+  for (int count = 0; count <= most_layers; ++count) {
+    visit(layer);
+    Decoded next = layer.unescaped();
+    if (next.text == layer.text) return;
+    layer = std::move(next);
+  }
+}
+
+/// Where the `secret` that starts at `at` ends, whole or cut short; nothing when something else stands there.
+std::optional<std::size_t> end_of(std::string_view secret, std::string_view text, std::size_t at) {
+  const std::string_view rest = text.substr(at);
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(secret, rest).in1 - secret.begin());
+  if (same == secret.size()) return at + same;
+  if (same == rest.size() && text.size() >= shortest_unmarked_cut && same >= 2 * shortest_start) return text.size();
+  // The cut may have fallen inside an escape, and the mark may begin as the secret's next character does.
+  const std::size_t from = same - 2;
+  const std::size_t mark = rest.substr(0, same + 15).find("…", from);
+  if (mark == std::string_view::npos || (mark > same && !text::contains("%\\&", rest.substr(same, 1))))
+    return std::nullopt;
+  return at + mark;
+}
+
+struct Span {
+  std::size_t end = 0;
+  std::string_view mask;
+};
 
 std::string placeholder(std::string_view name) { return fmt::format("{}{}}}", opening, name); }
 
@@ -72,44 +110,54 @@ std::string Secrets::name_password(const std::string& name, const std::string& p
   return placeholder(name);
 }
 
+void Secrets::add(const Form& form) {
+  if (!form.text.empty() && std::ranges::find(hidden_, form) == hidden_.end()) hidden_.push_back(form);
+}
+
 void Secrets::hide(const std::string& value, const std::string& mask) {
-  const std::string quoted = io::to_text(value);
-  const std::string encoded = io::percent_encode(value);
-  const std::string as_form =
-      text::replace_all(text::replace_all(text::replace_all(encoded, "%20", "+"), "%2A", "*"), "~", "%7E");
-  std::string as_component = encoded;
-  for (const auto* kept : {"!", "*", "'", "(", ")"})
-    as_component = text::replace_all(as_component, io::percent_encode(kept), kept);
-  for (const auto& form : {value, text::squeeze(value), quoted.substr(1, quoted.size() - 2), encoded, as_form,
-                           as_component, text::replace_all(value, " ", "%20")}) {
-    if (!form.empty() && std::ranges::find(hidden_, form, &std::pair<std::string, std::string>::first) == hidden_.end())
-      hidden_.emplace_back(form, mask);
-  }
-  std::ranges::stable_sort(hidden_, std::greater(), [](const auto& entry) { return entry.first.size(); });
+  add({value, mask});
+  for_each_layer(value, [&](const Decoded& layer) {
+    const bool is_long = layer.text.size() >= shortest_in_any_case;
+    add({std::string(text::trim(is_long ? layer.in_lower_case().text : layer.text)), mask, is_long});
+  });
 }
 
 void Secrets::learn_from(const Secrets& other) {
-  for (const auto& entry : other.hidden_) {
-    if (std::ranges::find(hidden_, entry) == hidden_.end()) hidden_.push_back(entry);
-  }
-  std::ranges::stable_sort(hidden_, std::greater(), [](const auto& entry) { return entry.first.size(); });
+  for (const Form& form : other.hidden_) add(form);
 }
 
 std::string Secrets::redact(std::string text) const {
-  if (std::ranges::none_of(hidden_, [&](const auto& entry) { return text::contains(text, entry.first); })) return text;
-  // One pass that steps over masks, so that redacting twice is the same as redacting once.
-  std::string result;
-  for (std::string_view rest = text; !rest.empty();) {
-    const auto mask = std::ranges::find_if(hidden_, [&](const auto& entry) {
-      return entry.second.starts_with(opening) && rest.starts_with(entry.second);
-    });
-    const auto found = mask != hidden_.end() ? mask : std::ranges::find_if(hidden_, [&](const auto& entry) {
-      return rest.starts_with(entry.first);
-    });
-    result += found == hidden_.end() ? rest.substr(0, 1) : found->second;
-    rest.remove_prefix(found == hidden_.end() ? 1 : (found == mask ? found->second : found->first).size());
+  if (hidden_.empty() || text.empty()) return text;
+  std::map<std::size_t, Span> spans;  // By their starts.
+  const auto note = [&](std::size_t start, Span span) {
+    if (span.end > spans[start].end) spans[start] = span;
+  };
+  for_each_layer(text, [&](const Decoded& layer) {
+    const Decoded lowered = layer.in_lower_case();
+    for (const Form& form : hidden_) {
+      const Decoded& searched = form.is_in_lower_case ? lowered : layer;
+      const std::string_view start = std::string_view(form.text).substr(0, shortest_start);
+      for (std::size_t at = searched.text.find(start); at != std::string::npos;) {
+        const auto end = end_of(form.text, searched.text, at);
+        if (end) note(searched.origins[at], {searched.origins[*end], form.mask});
+        at = searched.text.find(start, end.value_or(at + 1));
+      }
+    }
+  });
+  if (spans.empty()) return text;
+  // A mask stands for itself, so that redacting twice is the same as redacting once.
+  for (const Form& form : hidden_) {
+    for (std::size_t at = 0; form.mask.starts_with(opening) && (at = text.find(form.mask, at)) != std::string::npos;
+         ++at)
+      note(at, {at + form.mask.size(), form.mask});
   }
-  return result;
+  std::string result;
+  std::size_t done = 0;
+  for (const auto& [start, span] : spans) {
+    if (start >= done) result.append(text, done, start - done).append(span.mask);
+    done = std::max(done, span.end);
+  }
+  return result.append(text, done);
 }
 
 std::string mask_credentials(std::string text) {

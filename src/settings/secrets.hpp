@@ -28,7 +28,8 @@ class Secrets {
   /// Hides from now on whatever the other does.
   void learn_from(const Secrets& other);
 
-  /// Also finds a value in the forms that it takes in URLs and JSON.
+  /// Also finds a value that has been escaped in any usual way, cut short or, if it is long, put in another case. So it
+  /// may be called before or after text is quoted or shortened.
   [[nodiscard]] std::string redact(std::string text) const;
   void redact_all(Json& value) const;
   /// Those that have a name.
@@ -36,10 +37,18 @@ class Secrets {
   [[nodiscard]] bool is_empty() const { return hidden_.empty(); }
 
  private:
+  struct Form {
+    std::string text;
+    std::string mask;
+    bool is_in_lower_case = false;
+    bool operator==(const Form&) const = default;
+  };
+
   void hide(const std::string& value, const std::string& mask);
+  void add(const Form& form);
 
   Variables values_;
-  std::vector<std::pair<std::string, std::string>> hidden_;  // Longest first, so that no part of one is left.
+  std::vector<Form> hidden_;
 };
 
 /// Masks the values of JSON members, form fields and query parameters with names such as "password" and "token".

@@ -94,7 +94,7 @@ Task<Answer> perform_calls(session::Session& session, const Json& calls, const D
   for (const Json& call : calls) {
     const std::string verb = io::string_member(call, "verb");
     const auto failure = co_await io::failure_of(performer.perform(verb, io::member(call, "fields")));
-    if (failure) answer.error = failure;
+    if (failure) answer.error = failure->reworded(session.driver.secrets().redact(failure->what()));
     if (answer.error && &call != &calls.back()) performer.say("the rest of the batch did not run");
     if (answer.error) co_return std::move(answer);
   }

@@ -1,0 +1,99 @@
+// A secret never comes out, however it was written and whatever was done to the text afterwards.
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include "core/event.hpp"
+#include "io/text.hpp"
+#include "io/url.hpp"
+#include "wire/events.hpp"
+#include "wire/render.hpp"
+#include "wire/report.hpp"
+
+namespace tiller {
+namespace {
+
+using Encoding = std::function<std::string(const std::string&)>;
+
+std::string without_quotes(const std::string& quoted) { return quoted.substr(1, quoted.size() - 2); }
+
+const std::vector<Encoding> encodings{
+    [](const auto& plain) { return plain; },
+    io::percent_encode,
+    [](const auto& plain) { return text::lower(io::percent_encode(plain)); },
+    [](const auto& plain) { return text::replace_all(io::percent_encode(plain), "%20", "+"); },
+    [](const auto& plain) { return text::replace_all(text::replace_all(plain, " ", "%20"), "'", "%27"); },
+    [](const auto& plain) { return without_quotes(Json(plain).dump(-1, ' ', true)); },
+    [](const auto& plain) { return text::replace_all(text::replace_all(plain, "&", "&amp;"), "'", "&#39;"); },
+    [](const auto& plain) { return wire::escape(plain); },
+    [](const auto& plain) { return text::squeeze(plain); },
+};
+
+/// Its pieces are joined by a mark that nothing else in the output has, and that no encoding changes.
+std::string any_secret() {
+  const std::vector<std::string> pieces{"a",
+                                        "P@ss",
+                                        "'",
+                                        "\"",
+                                        "|",
+                                        "\\",
+                                        " ",
+                                        "  ",
+                                        "ä",
+                                        "😀",
+                                        "%41",
+                                        "+",
+                                        "&",
+                                        "/",
+                                        "[e1]",
+                                        "\n",
+                                        std::string(150, 'x')};
+  std::string secret = "s3cr3t";
+  for (const auto& piece :
+       *rc::gen::resize(6, rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))))
+    secret += piece + "QZ";
+  return secret + "QZ";
+}
+
+RC_GTEST_PROP(SecretsProperty, NoOutputHoldsAnyOfIt, ()) {
+  const std::string secret = any_secret();
+  const Secrets secrets({{"TILLER_SECRET_A", secret}});
+  const std::string seen =
+      "http://shop/?" + (*rc::gen::elementOf(encodings))((*rc::gen::elementOf(encodings))(secret)) + "&next";
+  const auto cut = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(20, 500));
+  const core::Command listing{command::ListTabs()};
+  const auto reported = [&](core::Result result) {
+    const wire::Report report = wire::make_report(listing, std::move(result), secrets);
+    return report.describe() + io::to_text(report.to_json());
+  };
+  core::Event failed{event::RequestFailed{"GET", text::shorten(seen, cut), 500}};
+  wire::redact(failed, secrets);
+  for (const std::string& output :
+       {secrets.redact(seen), secrets.redact(wire::quote(seen, cut)), wire::describe(failed),
+        reported({.error = Error(Code::navigation, "cannot open " + text::shorten(seen, cut))}),
+        reported({.outcome = outcome::TabsListed{{{1, seen, seen}}}}),
+        reported({.outcome = outcome::Evaluated{seen}})}) {
+    RC_LOG() << output << "\n";
+    RC_ASSERT(!text::contains(text::lower(output), "qz"));
+    RC_ASSERT(!text::contains(output, "s3cr3t"));
+    RC_ASSERT(secrets.redact(output) == output);
+  }
+}
+
+TEST(SecretsForms, WhatOnlyResemblesASecretIsLeft) {
+  const Secrets secrets(
+      {{"TILLER_SECRET_USER", "admin"}, {"TILLER_SECRET_MAIL", "Ann@Example.com"}, {"TILLER_SECRET_B", "secret"}});
+  EXPECT_EQ(secrets.redact("Admin, admin, ann@example.com, ann@example.org"),
+            "Admin, ${secret.USER}, ${secret.MAIL}, ann@example.org");
+  EXPECT_EQ(secrets.redact("${secret.USER} a secret"), "${secret.USER} a ${secret.B}");
+}
+
+TEST(JsonWithManyKeys, KeepsTheirOrderAndTheLastOfATwin) {
+  std::string json = "{";
+  for (int key = 0; key < 50'000; ++key) json += fmt::format(R"("k{0}":{0},)", key);
+  const Json parsed = io::parse_json(json + R"("k1":"last"})", "it");
+  EXPECT_EQ(parsed.size(), 50'000U);
+  EXPECT_EQ(std::next(parsed.begin()).value(), "last");
+}
+
+}  // namespace
+}  // namespace tiller
