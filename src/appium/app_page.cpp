@@ -62,6 +62,9 @@ class AppPage final : public core::Page {
   Task<Matches> find(const core::Locator& locator, FindOptions options, Progress& progress) override {
     co_await look(progress);
     Matches matches = find_on(screen_, locator, options);
+    // Android lists only what is on the screen, so there it waits first for what may still come by itself.
+    const bool is_elsewhere = matches.hidden > 0 || (!is_ios_ && progress.for_target().has_passed());
+    if (matches.count == 0 && options.may_scroll && is_elsewhere) matches = co_await search(locator, options, progress);
     if (locator.query() != nullptr && locator.query()->matching == core::Matching::described)
       matches.doubt = "those words may only describe it; put its name in quotation marks";
     co_return matches;
@@ -144,6 +147,7 @@ class AppPage final : public core::Page {
 
   Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override {
     const Element element = co_await ready(target, progress);
+    if (element.node.role == "slider") co_return co_await slide(element, text, progress);
     if (!element.is_field()) throw Obstacle(Code::invalid, "it is no text field", false);
     Entered entered{.node = screen_.describe(element), .is_secret = is_secret || element.is_secret};
     const std::string address = co_await address_of(element, progress);
@@ -153,6 +157,7 @@ class AppPage final : public core::Page {
     co_await deliver(clearing, progress);
     if (!text.empty()) co_await deliver(typing, progress);
     co_await settle(progress);
+    last_filled_ = target.ref;
     if (element.is_secret) co_return entered;
     try {
       entered.value = co_await value_at(address, element, progress);
@@ -213,7 +218,7 @@ class AppPage final : public core::Page {
   }
 
   Task<Entered> type(const std::string& text, bool is_secret, Progress& progress) override {
-    co_await look(progress);
+    co_await focus_last_filled(progress);
     Entered entered;
     for (const Element& element : screen_.source().elements) {
       // iOS does not say which field has the focus.
@@ -221,12 +226,14 @@ class AppPage final : public core::Page {
       entered.is_secret |= element.is_secret;
       if (is_secret) holding_secrets_.insert(element.node.ref);
     }
-    co_await act(type_text(text), progress);
+    co_await act(is_ios_ ? type_text(text) : type_on_android(text), progress);
     co_return entered;
   }
 
   Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override {
     const Request request = press_key(chord, is_ios_);
+    if (!target && !text::contains(" back home menu ", " " + text::lower(chord) + " "))
+      co_await focus_last_filled(progress);
     if (target) {
       const Element element = co_await ready(*target, progress);
       if (!element.is_field()) throw Obstacle(Code::invalid, "in an app, only a text field takes keys", false);
@@ -262,6 +269,8 @@ class AppPage final : public core::Page {
     const Json message = co_await get("/alert/text", progress);
     const Request typing{"/alert/text", {{"text", text.value_or("")}}};
     const Request answering{accept ? "/alert/accept" : "/alert/dismiss", Json::object()};
+    if (text && !is_ios_)
+      throw Error(Code::unsupported, "on Android, fill a dialog's field, and then answer it with no text");
     if (text) co_await deliver(typing, progress);
     co_await act(answering, progress);
     const core::Dialog answered{"alert", io::to_plain_text(message)};
@@ -290,6 +299,7 @@ class AppPage final : public core::Page {
   }
 
   Task<> deliver(Request request, Progress& progress) {
+    last_filled_ = 0;
     progress.begin_input();
     const Subscription logged = progress.awaiting(core::Wait::For::input);
     co_await send(std::move(request), progress);
@@ -318,6 +328,56 @@ class AppPage final : public core::Page {
     co_await settle(progress);
   }
 
+  /// Setting a field's text on Android does not give it the focus, which the keys that follow expect.
+  Task<> focus_last_filled(Progress& progress) {
+    co_await look(progress);
+    const auto& all = screen_.source().elements;
+    const auto field = std::ranges::find(all, last_filled_, [](const Element& each) { return each.node.ref; });
+    if (is_ios_ || last_filled_ == 0 || field == all.end() || field->is_focused) co_return;
+    const Handle target{last_filled_, true};
+    co_await point_at(target, Pointing(), progress);
+  }
+
+  /// Android takes the slider's own number, and iOS a position from 0 to 1. Each shows the result in its own way.
+  Task<Entered> slide(Element slider, std::string value, Progress& progress) {
+    if (!text::to_number(value)) throw Obstacle(Code::invalid, "a slider takes a number", false);
+    Entered entered{.node = screen_.describe(slider)};
+    const std::string address = co_await address_of(slider, progress);
+    const Request setting{address + "/value", {{"text", value}}};
+    co_await act(setting, progress);
+    entered.value = co_await value_at(address, slider, progress);
+    if (!is_ios_ && text::to_number(*entered.value) != text::to_number(value)) entered.loss = "it shows another value";
+    entered.is_verified = !is_ios_;
+    co_return entered;
+  }
+
+  /// Swipes toward a match that is off the screen, or else down and then up the list, until the target shows.
+  Task<Matches> search(core::Locator locator, FindOptions options, Progress& progress) {
+    const Rect screen = co_await window(progress);
+    Direction direction = Direction::down;
+    for (int swipes = 0; swipes < most_swipes; ++swipes) {
+      const auto& all = screen_.source().elements;
+      const auto list = std::ranges::find_if(all, [](const Element& each) {
+        return each.is_visible && (each.node.role == "list" || each.node.role == "region");
+      });
+      const Matches hidden = find_on(screen_, locator, {.includes_hidden = true});
+      if (hidden.count > 0) {
+        const double y = screen_.element(hidden.first.front().node.ref).centre().y;
+        direction = y < screen.height / 2 ? Direction::up : Direction::down;
+      }
+      if (list == all.end()) break;
+      const std::string before = screen_.source().xml;
+      // Scrolling is part of aiming, and no input.
+      co_await send(swipe(list->box.height > 0 ? list->box : screen, direction, 0), progress);
+      co_await settle(progress);
+      if (find_on(screen_, locator, options).count > 0) break;
+      if (screen_.source().xml == before &&
+          (hidden.count > 0 || std::exchange(direction, Direction::up) == Direction::up))
+        break;
+    }
+    co_return find_on(screen_, locator, options);
+  }
+
   Task<Element> ready(Handle target, Progress& progress) {
     if (!target.just_found) co_await look(progress);
     const Element& element = screen_.element(target.ref);
@@ -341,7 +401,7 @@ class AppPage final : public core::Page {
     const auto& now = screen_.source().elements;
     const bool reads_empty = std::ranges::any_of(
         now, [&](const Element& each) { return each.node.ref == element.node.ref && each.node.value == ""; });
-    co_return (reads_empty && text == element.node.name) ? "" : text;
+    co_return (reads_empty && (text == element.node.name || text == element.placeholder)) ? "" : text;
   }
 
   Task<Rect> window(Progress& progress) {
@@ -353,6 +413,7 @@ class AppPage final : public core::Page {
   Screen screen_;
   bool is_ios_;
   bool has_just_settled_ = false;
+  Ref last_filled_ = 0;  // By the last input.
   std::set<Ref> holding_secrets_;
 };
 

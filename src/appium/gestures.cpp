@@ -61,6 +61,11 @@ Request type_text(const std::string& text) {
   return perform({{"type", "key"}, {"id", "keyboard"}, {"actions", actions}});
 }
 
+Request type_on_android(const std::string& text) {
+  const bool is_ascii = std::ranges::all_of(text, [](unsigned char letter) { return letter < 0x80; });
+  return is_ascii ? type_text(text) : extension("mobile: type", {{"text", text}});
+}
+
 Request press_key(const std::string& key, bool is_ios) {
   static const std::map<std::string, int> android{
       {"home", 3},        {"back", 4},  {"arrowup", 19}, {"arrowdown", 20}, {"arrowleft", 21},

@@ -89,13 +89,19 @@ Rect box_of(const pugi::xml_node& node) {
 void read_android(const pugi::xml_node& node, Element& element) {
   const std::string shown = first_of({attribute(node, "text"), node.child_value()});
   const std::string description = first_of({attribute(node, "content-desc"), attribute(node, "label")});
-  const std::string hint = attribute(node, "hint");
+  const std::string& hint = element.placeholder = attribute(node, "hint");
   element.id = first_of({attribute(node, "resource-id"), attribute(node, "id")});
   element.node.role = android_role(node, !first_of({shown, description}).empty());
   element.node.name = element.is_field() ? first_of({description, hint}) : first_of({shown, description});
   if (!element.is_field() && description != element.node.name) element.node.hint = description;
   // An empty field gives its hint as its text.
-  if (element.is_field()) element.node.value = attribute(node, "text") == hint ? "" : attribute(node, "text");
+  const bool shows_hint = node.attribute("showing-hint").as_bool(attribute(node, "text") == hint);
+  if (element.is_field()) element.node.value = shows_hint ? "" : attribute(node, "text");
+  if (element.node.role == "slider") {
+    element.node.value = shown;
+    element.node.name = description;
+    element.node.hint.clear();
+  }
   element.is_secret = is(node, "password", "true");
   if (element.node.role == "checkbox" || element.node.role == "radio" || element.node.role == "switch")
     element.is_checked = is(node, "checked", "true");
@@ -105,7 +111,7 @@ void read_ios(const pugi::xml_node& node, Element& element) {
   const std::string kind = element.tag.substr(ios_prefix.size());
   const std::string label = attribute(node, "label");
   const std::string value = attribute(node, "value");
-  const std::string placeholder = attribute(node, "placeholderValue");
+  const std::string& placeholder = element.placeholder = attribute(node, "placeholderValue");
   element.id = attribute(node, "name");
   // A container's label only repeats what is in it.
   const bool is_leaf = !node.first_child() || is(node, "accessible", "true");
@@ -150,7 +156,9 @@ class Reader {
     element.is_focused = is(node, "focused", "true");
     text::Strings states;
     if (element.is_checked == true) states.emplace_back("checked");
-    if (is(node, "selected", "true") && element.is_control()) states.emplace_back("selected");
+    const bool is_selected = is(node, "selected", "true") || text::contains(attribute(node, "traits"), "Selected") ||
+                             (element.tag == "XCUIElementTypeButton" && is(node, "value", "1"));
+    if (is_selected && element.is_control()) states.emplace_back("selected");
     if (!element.is_enabled && element.is_control()) states.emplace_back("disabled");
     if (element.is_secret) {
       states.emplace_back("password");
@@ -160,7 +168,7 @@ class Reader {
 
     text::Strings tests;
     for (const char* name : {"resource-id", "id", "name", "label", "content-desc", "text"}) {
-      const bool is_typed = element.is_field() && std::string_view(name) == "text";
+      const bool is_typed = element.node.value && std::string_view(name) == "text";
       if (!attribute(node, name).empty() && !is_typed)
         tests.push_back(fmt::format("@{}={}", name, xpath_literal(attribute(node, name))));
     }

@@ -11,6 +11,7 @@ struct Element {
   std::string id;    ///< Android's resource-id, or iOS's name.
   std::string path;  ///< An XPath that finds it again, or nothing once it has changed.
   std::string text;  ///< Its own label, and those of all inside it.
+  std::string placeholder;
   Rect box;
   bool is_visible = true;
   bool is_enabled = true;

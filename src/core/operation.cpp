@@ -72,7 +72,7 @@ Task<Handle> Operation::locate(const Locator& target, bool includes_hidden) {
     if (is_watched) co_await environment.before_acting(page, target.ref(), progress.limit());
     co_return Handle{target.ref(), false};
   }
-  const FindOptions options{.includes_hidden = includes_hidden};
+  const FindOptions options{.includes_hidden = includes_hidden, .may_scroll = !is_check};
   Matches matches = co_await page.find(target, options, progress);
   if (matches.first.empty()) {
     failure.has_no_match = matches.hidden == 0;

@@ -42,6 +42,7 @@ struct PausedRequest {
   io::Headers headers;
   std::string body;
   int tab = 0;
+  bool is_navigation = false;
 };
 
 struct RouteAnswer {
@@ -98,6 +99,7 @@ struct FindOptions {
   std::size_t most = 8;       ///< How many to list. With `all` they are in the page's order across frames too.
   bool with_texts = false;    ///< Each one's `context` is its own text.
   bool is_for_check = false;  ///< What is transparent does not count, and what is behind a modal does.
+  bool may_scroll = false;    ///< In an app, which lists little that is off the screen.
 };
 
 /// The texts that can narrow a recorded locator to an element: the names in its row, or else of its sections.

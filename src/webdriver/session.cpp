@@ -106,9 +106,14 @@ Task<std::shared_ptr<Session>> Session::create(io::HttpClient& http, std::string
 Task<Json> Session::call(const char* method, std::string path, Json body, const Deadline& deadline) {
   if (loss_) throw Error(*loss_);
   try {
-    co_return co_await exchange(http_, method, url_ + path, std::move(body), deadline);
+    Json value = co_await exchange(http_, method, url_ + path, std::move(body), deadline);
+    unanswered_ = 0;
+    co_return value;
   } catch (const Error& error) {
     if (error.code() != Code::crashed && error.code() != Code::navigation) throw;
+    // A network may fail for a moment.
+    constexpr int most_unanswered = 3;
+    if (error.code() == Code::navigation && ++unanswered_ < most_unanswered) throw Error(Code::browser, error.what());
     loss_ = Error(Code::crashed, "the server's session is lost, with all its state: {}", std::string(error.what()));
     throw Error(*loss_);
   }

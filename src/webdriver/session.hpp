@@ -45,6 +45,7 @@ class Session : public std::enable_shared_from_this<Session> {
   std::string url_;
   Json capabilities_;
   std::optional<Error> loss_;
+  int unanswered_ = 0;
   Subscription next_ping_;
   std::shared_ptr<Cancellation> released_ = std::make_shared<Cancellation>();
   io::TaskGroup pinging_;

@@ -102,14 +102,23 @@ class Apps : public ::testing::TestWithParam<Dialect> {
     return bodies;
   }
 
+  void show(const std::string& inside) {
+    const std::lock_guard lock(mutex_);
+    screen_.load_string(text::replace_all(GetParam().screen, "INSIDE", inside).c_str());
+  }
+  std::string server_url() { return appium_.url(); }
+  static bool is_android() { return std::string_view(GetParam().platform) == "Android"; }
+
   std::mutex mutex_;
   bool is_gone_ = false;
+  std::string after_swipe_;
   text::Strings products_{"Ann's tea", "Green tea", "Mint"};
 
  private:
   Json answer(const Request& request) {
     const std::string& path = request.target;
     const Json body = io::try_parse_json(request.body).value_or(Json());
+    if (path.ends_with("/actions") && !after_swipe_.empty()) screen_.load_string(after_swipe_.c_str());
     if (path == "/session") return {{"sessionId", "s"}, {"capabilities", Json::object()}};
     if (path.ends_with("/rect")) return {{"width", 400}, {"height", 800}};
     if (path.ends_with("/screenshot")) return text::to_base64(io::Image({40, 80}).to_png());
@@ -141,6 +150,44 @@ class Apps : public ::testing::TestWithParam<Dialect> {
                                 false};
   tools::Toolbox toolbox_{workspace_};
 };
+
+TEST_P(Apps, AnEmptyFieldIsNotItsPlaceholderAndKeysFollowTheText) {
+  show(is_android()
+           ? R"(<android.widget.EditText content-desc="Query" text="Tea" hint="Tea" bounds="[0,0][90,90]"/>)"
+           : R"(<XCUIElementTypeTextField label="Query" value="Tea" placeholderValue="Tea" width="9" height="9"/>)");
+  EXPECT_THAT(call("get", {{"data", "the value of Query"}}), HasSubstr(R"("value":"")"));
+  achieve(R"(Type "mint" into Query. Press Enter)");
+  EXPECT_EQ(sent("/click").empty(), !is_android());
+}
+
+TEST_P(Apps, WhatIsOffTheScreenIsScrolledTo) {
+  const std::string far = text::replace_all(GetParam().row, "NAME", "Far");
+  show(fmt::format("<{0}>{1}{2}</{0}>", GetParam().list, text::replace_all(GetParam().row, "NAME", "Near"),
+                   is_android() ? "" : text::replace_all(far, R"(visible="true")", R"(visible="false")")));
+  after_swipe_ = list_of(GetParam(), {"Far"});
+  EXPECT_THAT(act({{"type", "find_element"}, {"by", "text"}, {"value", "Far"}, {"timeout", 0}}), StartsWith("found"));
+}
+
+TEST_P(Apps, ShowsASlidersValueAndTheChosenTab) {
+  show(is_android() ? R"(<android.widget.SeekBar content-desc="Heat" text="50.0" bounds="[0,0][90,90]"/>)"
+                    : R"(<XCUIElementTypeButton label="Home" value="1"/>)");
+  EXPECT_THAT(call("snapshot"),
+              HasSubstr(is_android() ? R"(slider "Heat" value="50.0")" : R"(button "Home" selected)"));
+  if (is_android()) {
+    EXPECT_THAT(act({{"type", "send_keys"}, {"by", "label"}, {"value", "Heat"}, {"text", "70"}}),
+                HasSubstr(R"(value="70")"));
+  }
+}
+
+TEST_P(Apps, AlumniumsOptionsBecomeAppiums) {
+  const Json options = {{"app", "com.example.app"}, {"device", "Phone 16"}, {"appReset", false}};
+  call("start_driver", {{"capabilities", {{"platformName", GetParam().platform}, {"alumnium:options", options}}},
+                        {"server_url", server_url()}});
+  EXPECT_THAT(sent("/session"),
+              AllOf(HasSubstr(is_android() ? R"("appium:appPackage":"com.example.app")"
+                                           : R"("appium:bundleId":"com.example.app")"),
+                    HasSubstr(R"("appium:deviceName":"Phone 16")"), HasSubstr(R"("appium:noReset":true)")));
+}
 
 TEST_P(Apps, ASessionGetsItsCapabilitiesAndSettingsAndIsDeleted) {
   EXPECT_THAT(sent("/session"),
