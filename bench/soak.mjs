@@ -1,11 +1,13 @@
-// Mixed operations on four drivers, while browsers and renderers are killed at random. Every reply must be right, or
+// Mixed operations, some of them cancelled, on three drivers and two shell sessions, while browsers and renderers are killed at random. Every reply must be right, or
 // an error that says what died. Usage: node bench/soak.mjs [--minutes 15] [--seed 1] [--tiller PATH]
-import { mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { execFile } from 'node:child_process';
+import { mkdtempSync, readFileSync, readdirSync, readlinkSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { McpClient, ToolError } from './lib/mcp.mjs';
+import { sleep } from './lib/site.mjs';
 
 const { values: options } = parseArgs({
   options: {
@@ -35,6 +37,7 @@ function family(id) {
 }
 
 const site = createServer(({ url = '' }, response) => {
+  if (url === '/never') return;
   response.setHeader('content-type', 'text/html');
   response.end(url.startsWith('/echo?') ? `got ${url.slice(6)}` : url === '/' ? PAGE : `<p>At ${url}`);
 });
@@ -48,7 +51,7 @@ const client = new McpClient([resolve(options.tiller), 'mcp'], {
 await client.initialize();
 const pid = client.process.pid ?? 0;
 const end = Date.now() + Number(options.minutes) * 60_000;
-const counts = { calls: 0, kills: 0, losses: 0 };
+const counts = { calls: 0, commands: 0, cancellations: 0, kills: 0, losses: 0 };
 /** @type {string[]} */
 const faults = [];
 
@@ -66,6 +69,56 @@ const TASKS = [
   () => [[{ type: 'take_screenshot', outputPath: 'shot.png' }], 'saved a screenshot'],
 ];
 
+/** @param {string} driver_id */
+async function cancelNavigation(driver_id) {
+  const requestId = `cancelled-${++counts.cancellations}`;
+  const params = { name: 'act', arguments: { driver_id, ops: [{ type: 'navigate', url: `${url}never` }] } };
+  client.process.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: requestId, method: 'tools/call', params })}\n`);
+  await sleep(random(60));
+  client.notify('notifications/cancelled', { requestId });
+}
+
+/** `timeout` interrupts it. @type {(words: string[], timeout?: number) => Promise<string>} */
+const command = (words, timeout = 90_000) =>
+  new Promise(done => {
+    const env = { ...process.env, TILLER_MODEL: 'none', TMPDIR: folder, XDG_RUNTIME_DIR: folder };
+    counts.commands++;
+    execFile(resolve(options.tiller), words, { cwd: folder, env, timeout, killSignal: 'SIGINT' }, (_, out, error) =>
+      done(out + error),
+    );
+  });
+
+/** One shell session, from open to close. @param {string} name */
+async function visitFromShell(name) {
+  const killsBefore = counts.kills;
+  /** @type {(wanted: string, ...words: string[]) => Promise<boolean>} */
+  const holds = async (wanted, ...words) => {
+    const reply = await command(['-s', name, ...words]);
+    if (reply.includes(wanted)) return true;
+    const followsKill = counts.kills > killsBefore || Date.now() - lastKill < 10_000;
+    if (followsKill && /crashed|browser/.test(reply)) counts.losses++;
+    else faults.push(`wrong: ${words} gave ${reply}`);
+    return false;
+  };
+  let isWell = await holds('button "Send"', 'open', url);
+  for (let turn = 0; isWell && turn < 10; turn++) {
+    if (random(5) === 0 && ++counts.cancellations) await command(['-s', name, 'goto', `${url}never`], 1 + random(200));
+    const word = `${name}${counts.commands}`;
+    isWell = (await holds('filled', 'fill', 'Word', word)) && (await holds(`got ${word}`, 'click', 'Send'));
+  }
+  await command(['-s', name, 'close']);
+}
+
+/** The sessions' background process, which runs in this folder with its lock open. */
+const background = () =>
+  readdirSync('/proc').flatMap(id => {
+    try {
+      return readlinkSync(`/proc/${id}/fd/3`).startsWith(`${folder}/tiller/`) ? Number(id) : [];
+    } catch {
+      return [];
+    }
+  });
+
 /** One driver, from its start to its stop. */
 async function visit() {
   const killsBefore = counts.kills;
@@ -74,6 +127,7 @@ async function visit() {
     driver_id = JSON.parse(await client.call('start_driver', {}, 90_000)).driver_id;
     await client.call('act', { driver_id, ops: [{ type: 'navigate', url }] }, 90_000);
     for (let turn = 0; turn < 20; turn++) {
+      if (random(10) === 0) await cancelNavigation(driver_id);
       const [ops, wanted] = TASKS[random(TASKS.length)](`w${++counts.calls}`);
       const reply = await client.call('act', { driver_id, ops }, 90_000);
       if (!reply.includes(wanted) && !/crashed/.test(reply)) faults.push(`wrong: ${JSON.stringify(ops)} gave ${reply}`);
@@ -88,7 +142,7 @@ async function visit() {
 
 let lastKill = 0;
 const killer = setInterval(() => {
-  const victims = family(pid).slice(1);
+  const victims = random(3) ? family(pid).slice(1) : background().flatMap(id => family(id).slice(random(3) ? 1 : 0));
   try {
     const renderers = victims.filter(id => readFileSync(`/proc/${id}/cmdline`, 'utf8').includes('--type=renderer'));
     const chosen = random(3) === 0 ? victims : renderers.splice(random(renderers.length || 1), 1);
@@ -104,19 +158,21 @@ const usage = () =>
 const reporter = setInterval(() => console.log(JSON.stringify(counts), usage()), 60_000);
 
 await Promise.all(
-  Array.from({ length: 4 }, async () => {
-    while (Date.now() < end) await visit();
+  [visit, visit, visit, () => visitFromShell('a'), () => visitFromShell('b')].map(async each => {
+    while (Date.now() < end) await each();
   }),
 );
 clearInterval(killer);
 clearInterval(reporter);
 console.log(JSON.stringify(counts), usage());
 await client.close();
+await command(['close', '--all']);
+site.closeAllConnections();
 site.close();
 faults.push(
-  ...readdirSync(folder)
-    .filter(name => name.startsWith('tiller'))
-    .map(name => `left behind: ${name}`),
+  ...[...readdirSync(folder).filter(name => name.startsWith('tiller-')), ...readdirSync(`${folder}/tiller`)].map(
+    name => `left behind: ${name}`,
+  ),
 );
 if (client.process.exitCode !== 0) faults.push(`tiller ended with ${client.process.exitCode}`);
 rmSync(folder, { recursive: true });

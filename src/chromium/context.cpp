@@ -16,7 +16,14 @@ std::vector<std::string> protocol_permissions(const std::vector<std::string>& na
                                                           {"midi-sysex", "midiSysex"},
                                                           {"background-sync", "backgroundSync"},
                                                           {"storage-access", "storageAccess"},
-                                                          {"local-fonts", "localFonts"}};
+                                                          {"local-fonts", "localFonts"},
+                                                          {"local-network-access", "localNetworkAccess"},
+                                                          {"accelerometer", "sensors"},
+                                                          {"gyroscope", "sensors"},
+                                                          {"magnetometer", "sensors"},
+                                                          {"ambient-light-sensor", "sensors"},
+                                                          {"payment-handler", "paymentHandler"},
+                                                          {"screen-wake-lock", "wakeLockScreen"}};
   std::vector<std::string> permissions;
   permissions.reserve(names.size());
   for (const auto& name : names) permissions.push_back(renamed.contains(name) ? renamed.at(name) : name);

@@ -30,11 +30,12 @@ void carry_out(const cdp::Session& session, const std::string& request, const co
 
 bool Context::intercepts() const {
   return !scene_.interception.routes().empty() || !scene_.interception.credentials().empty() ||
-         options_.files.is_restricted();
+         options_.files.is_restricted() || options_.allowed_hosts.navigation.is_set();
 }
 
 cdp::fetch::Enable Context::interception() const {
   std::vector<cdp::fetch::RequestPattern> patterns{{"file://*"}};
+  if (options_.allowed_hosts.navigation.is_set()) patterns.push_back({"*", "Document"});
   for (const auto& route : scene_.interception.routes())
     patterns.push_back({text::replace_all(text::replace_all(route.pattern, "\\", "\\\\"), "?", "\\?") + "*"});
   const auto& credentials = scene_.interception.credentials();
@@ -54,8 +55,10 @@ Task<> Context::apply_interception(const Deadline& deadline) {
 void Context::answer_paused_requests(Target& target) {
   cdp::Session& session = target.session;
   session.on<cdp::fetch::RequestPaused>([this, &target](const auto& event) {
-    core::PausedRequest request{
-        .method = event.request.method, .url = event.request.url, .tab = scene_.tab_number_of(target.tab)};
+    core::PausedRequest request{.method = event.request.method,
+                                .url = event.request.url,
+                                .tab = scene_.tab_number_of(target.tab),
+                                .is_navigation = event.resource_type == "Document"};
     // `post_data` is text, and has lost whatever was not UTF-8.
     if (const auto& parts = event.request.post_data_entries) {
       for (const auto& part : *parts) request.body += text::from_base64(part.bytes.value_or(""));

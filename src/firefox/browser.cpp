@@ -7,6 +7,9 @@
 namespace tiller::firefox {
 namespace {
 
+/// The first with browser.setClientWindowState.
+constexpr int oldest_version = 151;
+
 Json context_parameters(const ContextOptions& options) {
   Json parameters = Json::object();
   if (options.accepts_insecure_certificates) parameters["acceptInsecureCerts"] = true;
@@ -46,7 +49,11 @@ Task<std::shared_ptr<Browser>> Browser::launch(LaunchOptions options, const Dead
   Json session;
   session["capabilities"]["alwaysMatch"]["unhandledPromptBehavior"] = {
       {"default", "ignore"}, {"beforeUnload", "accept"}, {"file", "dismiss"}};
-  co_await connection.send("session.new", session).get(deadline);
+  const Json granted = co_await connection.send("session.new", session).get(deadline);
+  const std::string version = io::string_member(io::member(granted, "capabilities"), "browserVersion");
+  if (text::to_number(version.substr(0, version.find('.'))).value_or(oldest_version) < oldest_version)
+    throw Error::unavailable(Code::browser,
+                             fmt::format("this Firefox is {}, and tiller needs {} or later", version, oldest_version));
   const auto ready =
       io::all_of({done(connection.send("session.subscribe", {{"events", Context::followed_events()}})),
                   // Or a window would ask for the password, and nobody would answer.

@@ -58,7 +58,8 @@ Task<> Context::configure(const Deadline& deadline) {
     headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
   if (!headers.empty()) replies.push_back(set("network.setExtraHeaders", "headers", headers));
   // The proxy would hold them back too, but this way a reply can say why.
-  if (options_.allowed_hosts.is_restricted()) replies.push_back(browser_->pause_requests());
+  if (options_.allowed_hosts.is_restricted() || options_.allowed_hosts.navigation.is_set())
+    replies.push_back(browser_->pause_requests());
 
   for (const auto& script : scripts) {
     Json added = co_await script.get(deadline);

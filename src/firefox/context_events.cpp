@@ -180,7 +180,10 @@ void Context::request_started(const std::string& frame, const Json& params) {
   if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
     scene.request_started(request_id(params), frame, entry);
   if (!io::flag_member(params, "isBlocked")) return;
-  core::PausedRequest paused{.method = entry.method, .url = entry.url, .tab = scene.tab_number_of(frame)};
+  core::PausedRequest paused{.method = entry.method,
+                             .url = entry.url,
+                             .tab = scene.tab_number_of(frame),
+                             .is_navigation = entry.type == "Document"};
   for (const Json& header : member(request, "headers"))
     paused.headers.emplace_back(string_member(header, "name"), string_member(member(header, "value"), "value"));
   scene.interception.decide(paused, [held = weak_from_this(), frame, id = request_id(params),

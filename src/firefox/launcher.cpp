@@ -81,6 +81,20 @@ std::string preferences_file(const LaunchOptions& options, const fs::path& scrat
   return file;
 }
 
+/// A snap has a /tmp of its own, and would wait for ever on a profile in the real one. Ubuntu's `firefox` is a script
+/// that starts it. Empty for any other Firefox.
+fs::path folder_seen_by(const fs::path& executable) {
+  constexpr std::uintmax_t longest_script = 20'000;
+  const fs::path real = fs::weakly_canonical(executable);
+  const bool is_snap =
+      real.filename() == "snap" || real.native().starts_with("/snap/") ||
+      (fs::file_size(real) < longest_script && text::contains(io::read_file(real), "/snap/bin/firefox"));
+  if (!is_snap) return {};
+  fs::path folder = io::user_home() / "snap/firefox/common";
+  fs::create_directories(folder);
+  return folder;
+}
+
 }  // namespace
 
 std::optional<fs::path> find_executable() {
@@ -91,7 +105,8 @@ std::optional<fs::path> find_executable() {
   return io::is_executable(application) ? std::optional(application) : std::nullopt;
 }
 
-BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options) : executable_(options.executable) {
+BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options)
+    : executable_(options.executable), scratch_(folder_seen_by(options.executable)) {
   const fs::path profile = (options.profile.empty() ? scratch_.path() : options.profile) / "firefox";
   io::write_file(scratch_.path() / "user.js", preferences_file(options, scratch_.path()));
   fs::create_directories(profile);

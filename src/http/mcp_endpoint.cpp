@@ -17,9 +17,9 @@ io::HttpResponse json_response(int status, const Json& body) {
 }
 
 io::HttpResponse refusal(int status, int code, const std::string& reason, const Json& message = {}) {
-  return json_response(
-      status,
-      {{"jsonrpc", "2.0"}, {"id", io::member(message, "id")}, {"error", {{"code", code}, {"message", reason}}}});
+  Json body = {{"jsonrpc", "2.0"}, {"error", {{"code", code}, {"message", reason}}}};
+  if (!io::member(message, "id").is_null()) body["id"] = message["id"];
+  return json_response(status, body);
 }
 
 /// The modern revision repeats parts of a request in its headers, for proxies; the two must agree.
@@ -31,8 +31,11 @@ std::string mismatched_header(const io::Headers& headers, const Json& message) {
       io::string_member(io::member(params, "_meta"), mcp::version_key))
     return "MCP-Protocol-Version";
   if (io::header_value(headers, "Mcp-Method") != method) return "Mcp-Method";
-  if (method == "tools/call" && io::header_value(headers, "Mcp-Name") != io::string_member(params, "name"))
-    return "Mcp-Name";
+  std::string name = io::header_value(headers, "Mcp-Name");
+  constexpr std::string_view encoded = "=?base64?";
+  if (name.starts_with(encoded) && name.substr(encoded.size()).ends_with("?="))
+    name = text::from_base64(name.substr(encoded.size(), name.size() - encoded.size() - 2));
+  if (method == "tools/call" && name != io::string_member(params, "name")) return "Mcp-Name";
   return {};
 }
 
@@ -47,9 +50,7 @@ class Answer {
     const bool is_notification = message.contains("method");
     if (is_notification && !is_streaming_) {
       if (!text::contains(io::header_value(exchange_->headers, "Accept"), "text/event-stream")) return;
-      headers_.insert(headers_.end(), {{"Content-Type", "text/event-stream"}, {"Cache-Control", "no-cache"}});
-      exchange_->begin_stream({200, headers_, ""});
-      is_streaming_ = true;
+      begin_stream();
     }
     if (is_streaming_) {
       exchange_->write(fmt::format("event: message\ndata: {}\n\n", io::to_text(message)));
@@ -61,13 +62,22 @@ class Answer {
     if (!is_notification) exchange_.reset();
   }
 
-  /// A notification has no response, and nor has a call that was cancelled.
-  void finish() {
+  /// A notification has no response. Nor has a request that was cancelled, which gets a stream with nothing in it.
+  void finish(bool is_request) {
+    if (exchange_ && !is_streaming_ && is_request) begin_stream();
     if (exchange_ && !is_streaming_) exchange_->respond({202, headers_, ""});
     exchange_.reset();
   }
 
  private:
+  void begin_stream() {
+    headers_.insert(
+        headers_.end(),
+        {{"Content-Type", "text/event-stream"}, {"Cache-Control", "no-cache"}, {"X-Accel-Buffering", "no"}});
+    exchange_->begin_stream({200, headers_, ""});
+    is_streaming_ = true;
+  }
+
   [[nodiscard]] int status_of(const Json& message) const {
     const Json& code = io::member(io::member(message, "error"), "code");
     if (code.is_null() || (!is_modern_ && code != invalid_request)) return 200;
@@ -82,8 +92,9 @@ class Answer {
 
 Task<> relay(mcp::Server& server, Json message, std::shared_ptr<Answer> answer, std::shared_ptr<Cancellation> gone) {
   mcp::Server::Caller caller{[answer](const Json& each) { answer->send(each); }, std::move(gone)};
+  const bool is_request = message.contains("id") && message.contains("method");
   co_await server.answer(std::move(message), std::move(caller));
-  answer->finish();
+  answer->finish(is_request);
 }
 
 }  // namespace

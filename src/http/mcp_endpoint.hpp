@@ -16,7 +16,7 @@ class McpEndpoint {
   static constexpr std::size_t max_sessions = 64;
   static constexpr std::chrono::minutes longest_idle{30};
 
-  explicit McpEndpoint(session::Workspace& workspace) : workspace_(workspace), shared_tools_(workspace) {}
+  explicit McpEndpoint(session::Workspace& workspace) : workspace_(workspace), shared_tools_(workspace, true) {}
 
   Task<> answer(std::shared_ptr<io::HttpExchange> exchange);
   /// Cancels the calls under way, and closes every driver.

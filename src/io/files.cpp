@@ -52,7 +52,8 @@ bool write_all(int descriptor, std::string_view content) {
   return true;
 }
 
-fs::path temporary_root() {
+fs::path temporary_root(const fs::path& chosen) {
+  if (!chosen.empty()) return chosen;
   std::error_code error;
   fs::path root = fs::temp_directory_path(error);
   if (!error) return root;
@@ -63,9 +64,9 @@ fs::path temporary_root() {
 
 }  // namespace
 
-void remove_abandoned_folders() {
+void remove_abandoned_folders(const fs::path& parent) {
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(temporary_root(), ignored)) {
+  for (const auto& entry : fs::directory_iterator(temporary_root(parent), ignored)) {
     struct stat status{};
     if (!entry.path().filename().string().starts_with(temporary_prefix)) continue;
     if (::lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != ::geteuid())
@@ -156,6 +157,8 @@ bool is_executable(const fs::path& path) {
   return fs::is_regular_file(path, ignored) && ::access(path.c_str(), X_OK) == 0;
 }
 
+bool is_writable(const fs::path& path) { return ::access(path.c_str(), W_OK) == 0; }
+
 std::optional<fs::path> find_on_path(std::string_view program) {
   const char* folders = std::getenv("PATH");
   for (const auto& folder : text::split_list(folders != nullptr ? folders : "", ':')) {
@@ -164,9 +167,9 @@ std::optional<fs::path> find_on_path(std::string_view program) {
   return std::nullopt;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  remove_abandoned_folders();
-  std::string name = (temporary_root() / temporary_prefix).string() + "XXXXXX";
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
+  remove_abandoned_folders(parent);
+  std::string name = (temporary_root(parent) / temporary_prefix).string() + "XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) throw Error(Code::storage, "cannot make {}: {}", name, last_error());
   path_ = name;
   // Locked before it has its name, so that no other tiller takes this folder for an abandoned one.

@@ -54,14 +54,16 @@ bool is_locked(const fs::path& path);
 
 std::optional<fs::path> find_on_path(std::string_view program);
 bool is_executable(const fs::path& path);
+bool is_writable(const fs::path& path);
 
 /// Those of killed processes.
-void remove_abandoned_folders();
+void remove_abandoned_folders(const fs::path& parent = {});
 
 /// A private folder that goes with its owner. One left by a killed process goes when the next one is made.
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  /// In `parent`, or else where the system keeps such things.
+  explicit TemporaryFolder(const fs::path& parent = {});
   ~TemporaryFolder();
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;

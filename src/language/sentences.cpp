@@ -24,6 +24,10 @@ constexpr auto quotation_marks = std::to_array<Marks>({
     {"`", "`"},
 });
 
+constexpr std::size_t longest_markup = 4000;
+/// Each costs a search to the end of the line.
+constexpr int most_unclosed_brackets = 20;
+
 std::size_t space_at(std::string_view text, std::size_t at) {
   for (const std::string_view space : {"\u00A0", "\u202F", "\u2009", "\u200B", "\u3000"}) {
     if (text.substr(at).starts_with(space)) return space.size();
@@ -52,12 +56,18 @@ std::optional<Token> quotation_at(std::string_view text, std::size_t start, cons
   return std::nullopt;
 }
 
-std::optional<Token> quotation_at(std::string_view text, std::size_t start) {
-  for (const Marks& marks : quotation_marks) {
+/// For each kind of mark, how many of its two ways to close have been looked for in vain. They need no second search.
+using Unclosed = std::array<int, quotation_marks.size()>;
+
+std::optional<Token> quotation_at(std::string_view text, std::size_t start, Unclosed& unclosed) {
+  for (std::size_t kind = 0; kind < quotation_marks.size(); ++kind) {
+    const Marks& marks = quotation_marks.at(kind);
     if (!text.substr(start).starts_with(marks.opening)) continue;
     const auto closings = text::split(marks.closings, ' ');
-    auto proper = quotation_at(text, start, marks, {closings.front()});
-    return proper ? proper : quotation_at(text, start, marks, closings);
+    for (int& way = unclosed.at(kind); way < 2; ++way) {
+      if (auto token = quotation_at(text, start, marks, way == 0 ? text::Strings{closings.front()} : closings))
+        return token;
+    }
   }
   return std::nullopt;
 }
@@ -75,6 +85,7 @@ std::optional<Token> markup_at(std::string_view text, std::size_t start) {
     const bool is_word = text::is_word_character(text[first]) && text[first] != '_';
     if (is_link ? !is_word || text::is_digit(text[first]) : !is_word && !text::contains("\"'`$", text.substr(first, 1)))
       return std::nullopt;
+    text = text.substr(0, first + longest_markup);
     const std::size_t close = text.find(is_link ? "]" : mark, first);
     if (close == std::string::npos) return std::nullopt;
     Token token{std::string(text.substr(first, close - first)), true, start, close + mark.size(), true};
@@ -84,7 +95,8 @@ std::optional<Token> markup_at(std::string_view text, std::size_t start) {
       token.end = end + 1;
     }
     if (!ends_word_at(text, token.end)) return std::nullopt;
-    if (const auto inner = quotation_at(token.text, 0); inner && inner->end == token.text.size())
+    Unclosed unclosed{};
+    if (const auto inner = quotation_at(token.text, 0, unclosed); inner && inner->end == token.text.size())
       token.text = inner->text;
     return token;
   }
@@ -126,9 +138,13 @@ void split_line(std::string_view line, text::Strings& sentences) {
     }
   };
   std::size_t json_end = 0;
+  int unclosed = 0;
   for (std::size_t index = 0; index < tokens.size(); ++index) {
     const Token& token = tokens[index];
-    if (token.start >= json_end && !token.is_quoted) json_end = end_of_json(line, token.start);
+    if (token.start >= json_end && !token.is_quoted && unclosed < most_unclosed_brackets) {
+      json_end = end_of_json(line, token.start);
+      unclosed += json_end == token.start && text::contains("{[", token.text.substr(0, 1)) ? 1 : 0;
+    }
     if (token.end < json_end) continue;
     const bool follows_and = index > first && tokens[index - 1].is("and");
     const bool follows_pause =
@@ -157,12 +173,13 @@ bool Token::is(std::string_view words) const {
 
 std::vector<Token> tokenize(std::string_view sentence) {
   std::vector<Token> tokens;
+  Unclosed unclosed{};
   for (std::size_t at = 0; at < sentence.size();) {
     if (const std::size_t space = space_at(sentence, at); space > 0) {
       at += space;
       continue;
     }
-    auto quoted = quotation_at(sentence, at);
+    auto quoted = quotation_at(sentence, at, unclosed);
     if (!quoted) quoted = markup_at(sentence, at);
     Token token = quoted.value_or(Token{.start = at, .end = at});
     if (!token.is_quoted) {

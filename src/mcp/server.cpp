@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "io/url.hpp"
+
 namespace tiller::mcp {
 namespace {
 
@@ -11,6 +13,15 @@ constexpr std::size_t largest_batch = 100;
 constexpr const char* instructions =
     "Start with act: navigate. Its reply lists the page with refs such as [e12]; act on those, several operations a "
     "call. Replies show what changed, so a snapshot is rarely needed.";
+
+constexpr const char* advice_on_sharing =
+    " Other clients may be using this server: call start_driver first, and give its driver_id to every call, or they "
+    "will "
+    "see and change your page.";
+/// The pytest plug-in's client.
+constexpr std::string_view own_client = "tiller-pytest";
+constexpr const char* roots_request = "tiller-roots";
+constexpr Millis roots_timeout{2000};
 
 enum RpcCode : std::int16_t {
   unparsable = -32700,
@@ -84,14 +95,16 @@ void Server::receive(const std::string& text) {
   try {
     received_.start(answer(io::parse_json(text, "the message"), {.send = send_}));
   } catch (const Error& error) {
-    send_(error.code() == Code::limit ? failure(id_near_start(text), RpcError(invalid_request, error.what()))
-                                      : failure(nullptr, RpcError(unparsable, error.what())));
+    send_(in_clients_form(error.code() == Code::limit
+                              ? failure(id_near_start(text), RpcError(invalid_request, error.what()))
+                              : failure(nullptr, RpcError(unparsable, error.what()))));
   }
 }
 
 void Server::receive_oversized(const std::string& start) {
-  send_(failure(id_near_start(start), RpcError(invalid_request, fmt::format("the message is over the limit of {} MiB",
-                                                                            max_message_bytes >> 20U))));
+  const RpcError error(invalid_request,
+                       fmt::format("the message is over the limit of {} MiB", max_message_bytes >> 20U));
+  send_(in_clients_form(failure(id_near_start(start), error)));
 }
 
 Task<> Server::answer(Json message, Caller caller) {
@@ -109,14 +122,40 @@ Task<> Server::answer(Json message, Caller caller) {
   } else {
     response = co_await respond(std::move(message), caller);
   }
-  if (!response.is_null()) caller.send(response);
+  if (!response.is_null()) caller.send(in_clients_form(std::move(response)));
+}
+
+Json Server::in_clients_form(Json response) const {
+  if (revision_ >= handshake_revisions.back() && response.is_object() && response["id"].is_null()) response.erase("id");
+  return response;
+}
+
+/// Only over stdio, where the client is the user who started this process.
+void Server::ask_for_roots() {
+  if (!has_roots_ || !send_) return;
+  roots_told_.emplace();
+  send_({{"jsonrpc", "2.0"}, {"id", roots_request}, {"method", "roots/list"}});
+}
+
+void Server::take_roots(const Json& response) {
+  if (!roots_told_ || io::member(response, "id") != roots_request) return;
+  std::vector<fs::path> folders;
+  for (const Json& root : io::member(io::member(response, "result"), "roots")) {
+    const auto url = io::parse_url(io::string_member(root, "uri"));
+    if (url && url->scheme == "file") folders.emplace_back(io::percent_decode(url->path));
+  }
+  toolbox_.workspace().files.set_clients_roots(folders);
+  roots_told_->resolve({});
 }
 
 Task<Json> Server::respond(Json message, const Caller& caller) {
   const Json id = io::member(message, "id");
   const bool has_proper_id = id.is_string() || id.is_number_integer();
   const std::string method = io::string_member(message, "method");
-  if (method.empty() && (message.contains("result") || message.contains("error"))) co_return nullptr;
+  if (method.empty() && (message.contains("result") || message.contains("error"))) {
+    take_roots(message);
+    co_return nullptr;
+  }
   if (method.empty() || io::member(message, "jsonrpc") != "2.0" || (message.contains("id") && !has_proper_id)) {
     co_return failure(
         has_proper_id ? id : Json(),
@@ -128,10 +167,12 @@ Task<Json> Server::respond(Json message, const Caller& caller) {
     const auto call = calls_.find(io::to_text(io::member(message["params"], "requestId")));
     if (method == "notifications/cancelled" && call != calls_.end())
       call->second->cancel(Error(Code::cancelled, "the call was cancelled"));
+    if (method == "notifications/initialized" || method == "notifications/roots/list_changed") ask_for_roots();
     co_return nullptr;
   }
   try {
     const bool modern = is_modern(method, message["params"]);
+    if (modern) revision_ = modern_revision;
     if (modern && method == "ping") throw RpcError(unknown_method, "this revision has no ping");
     Json result = co_await dispatch(method, id, std::move(message["params"]), caller);
     if (modern) {
@@ -155,14 +196,20 @@ Task<Json> Server::dispatch(const std::string& method, const Json& id, Json para
   Json result = Json::object();
   if (method == "initialize") {
     const auto* asked = std::ranges::find(handshake_revisions, io::string_member(params, "protocolVersion"));
-    result = {{"protocolVersion", asked == handshake_revisions.end() ? handshake_revisions.back() : *asked},
+    revision_ = asked == handshake_revisions.end() ? handshake_revisions.back() : *asked;
+    has_roots_ = io::member(params, "capabilities").contains("roots");
+    toolbox_.serves_program = io::string_member(io::member(params, "clientInfo"), "name") == own_client;
+    result = {{"protocolVersion", revision_},
               {"capabilities", capabilities()},
               {"serverInfo", server_info()},
               {"instructions", instructions}};
   } else if (method == "server/discover") {
-    result = {
-        {"supportedVersions", {modern_revision}}, {"capabilities", capabilities()}, {"instructions", instructions}};
+    result = {{"supportedVersions", {modern_revision}},
+              {"capabilities", capabilities()},
+              {"instructions", fmt::format("{}{}", instructions, toolbox_.is_shared ? advice_on_sharing : "")}};
   } else if (method == "tools/list") {
+    if (!io::member(params, "cursor").is_null())
+      throw RpcError(invalid_params, "the list of tools has one page, and no cursor");
     result["tools"] = tools::Toolbox::listing();
   } else if (method != "ping") {
     throw RpcError(unknown_method, "unknown method: " + text::shorten(method, 100));
@@ -194,7 +241,14 @@ Task<Json> Server::call_tool(const Json& id, Json params, const Caller& caller) 
     };
   }
   const Deadline deadline = Deadline(toolbox_.workspace().loop).cancelled_by(call->second).cancelled_by(caller.gone);
+  if (const auto roots = roots_told_) {
+    const Deadline soon = deadline.within(roots_timeout);
+    co_await roots->wait(soon);
+    roots->resolve({});
+  }
+  const bool starts_shared_driver = toolbox_.is_shared && name == "act" && !toolbox_.has_drivers();
   tools::Reply reply = co_await toolbox_.call(*tool, std::move(params["arguments"]), deadline, std::move(progress));
+  if (starts_shared_driver && toolbox_.has_drivers()) reply.text += fmt::format("\nnote:{}", advice_on_sharing);
   co_return content_of(std::move(reply));
 }
 

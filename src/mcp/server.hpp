@@ -42,11 +42,18 @@ class Server {
   /// Null for what gets no response.
   Task<Json> respond(Json message, const Caller& caller);
   Task<Json> dispatch(const std::string& method, const Json& id, Json params, const Caller& caller);
+  void ask_for_roots();
+  void take_roots(const Json& response);
+  /// From 2025-11-25 on, an error that cannot name its request has no id, rather than a null one.
+  [[nodiscard]] Json in_clients_form(Json response) const;
   Task<Json> call_tool(const Json& id, Json params, const Caller& caller);
 
   tools::Toolbox& toolbox_;
   Send send_;
   std::map<std::string, std::shared_ptr<Cancellation>> calls_;  // By the request's id, as JSON.
+  std::string revision_;
+  bool has_roots_ = false;
+  std::optional<Future<>> roots_told_;
   std::size_t unanswered_ = 0;
   Signal answered_;
   io::TaskGroup received_;

@@ -68,6 +68,7 @@ Task<std::unique_ptr<core::Context>> open_in(std::shared_ptr<Browser> browser, c
 /// These belong to a whole browser or profile, which a guest must leave as it is.
 void require_fit_for_guest(const ContextOptions& options) {
   const std::map<std::string_view, bool> given{{"TILLER_ALLOWED_HOSTS", options.allowed_hosts.is_restricted()},
+                                               {"a navigationPolicy", options.allowed_hosts.navigation.is_set()},
                                                {"a proxy", !options.proxy.empty()},
                                                {"a profile", !options.profile.empty()},
                                                {"cookies", !options.cookies.empty()},
@@ -87,8 +88,11 @@ class Launcher final : public core::Platforms {
 
   Task<std::unique_ptr<core::Context>> open(const ContextOptions& options, const Deadline& caller) override {
     const std::string url = options.server_url.empty() ? settings_.browser_url : options.server_url;
-    if (options.platform == "android" || options.platform == "ios")
-      co_return co_await appium::open_app(url, options, http_, caller);
+    if (options.platform == "android" || options.platform == "ios") {
+      if (options.allowed_hosts.navigation.is_set())
+        throw Error(Code::unsupported, "a navigationPolicy cannot be enforced in an app");
+      co_return co_await appium::open_app(with_cloud_credentials(url), options, http_, caller);
+    }
     const bool wants_firefox = (options.platform.empty() ? settings_.browser : options.platform) == "firefox";
     if (options.attaches && wants_firefox) throw Error(Code::invalid, "only a Chromium can be attached to");
     if (options.attaches) co_return co_await open_as_guest(url, options, caller);
@@ -121,6 +125,18 @@ class Launcher final : public core::Platforms {
   }
 
  private:
+  /// Alumnium's variables for LambdaTest, which go to no other server.
+  [[nodiscard]] std::string with_cloud_credentials(const std::string& url) const {
+    const auto parsed = io::parse_url(url);
+    const std::string user = settings_.variable("LT_USERNAME");
+    if (!parsed || parsed->scheme != "https" || !parsed->host.ends_with(".lambdatest.com") || user.empty() ||
+        text::contains(url, "@"))
+      return url;
+    return fmt::format("https://{}:{}@{}:{}{}", io::percent_encode(user),
+                       io::percent_encode(settings_.variable("LT_ACCESS_KEY")), parsed->host, parsed->port,
+                       parsed->path);
+  }
+
   /// The headers are for the setting's own address, and for no other that a caller names.
   [[nodiscard]] chromium::Endpoint endpoint_at(const std::string& url) const {
     chromium::Endpoint endpoint{url};

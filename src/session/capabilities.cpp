@@ -63,6 +63,51 @@ void read_viewport(const Option& option, Viewport& viewport) {
               io::flag_member(given, "hasTouch")};
 }
 
+NavigationPolicy read_policy(const Option& option) {
+  std::map<std::string, text::Strings> lists{{"allowedDomains", {}}, {"deniedDomains", {}}, {"allowedFilePaths", {}}};
+  for (const auto& [name, value] : option.object().items()) {
+    option.require(lists.contains(name) && value.is_array(),
+                   "an object with the arrays allowedDomains, deniedDomains or allowedFilePaths");
+    lists[name] = Option(name, value).texts();
+  }
+  return {lists["allowedDomains"], lists["deniedDomains"], lists["allowedFilePaths"]};
+}
+
+/// A name, or an object as Playwright describes a device.
+void read_device(const Option& option, ContextOptions& context) {
+  if (!option.json().is_object()) return emulate_device(option.text(), context);
+  Json viewport = {{"width", context.viewport.width}, {"height", context.viewport.height}};
+  viewport.update(option.json());
+  if (io::member(option.json(), "viewport").is_object()) viewport.update(option.json()["viewport"]);
+  read_viewport(Option("device", viewport), context.viewport);
+  if (option.json().contains("userAgent")) context.user_agent = Option("userAgent", option.json()["userAgent"]).text();
+}
+
+/// Alumnium's own names for what Appium's capabilities say. False for any other.
+bool read_app_option(const Option& option, ContextOptions& context) {
+  Json& server = context.server_capabilities;
+  if (option.is("app")) {
+    const std::string app = option.text();
+    const bool is_file =
+        text::contains(app, "/") ||
+        text::contains(" .apk .aab .ipa .zip ", " " + text::lower(fs::path(app).extension().string()) + " ");
+    server[is_file ? "appium:app" : context.platform == "ios" ? "appium:bundleId" : "appium:appPackage"] = app;
+  } else if (option.is("device")) {
+    const std::string device = option.text();
+    const bool is_identifier = !text::contains(device, " ") && std::ranges::any_of(device, text::is_digit);
+    server[is_identifier ? "appium:udid" : "appium:deviceName"] = device;
+  } else if (option.is("appReset")) {
+    server.update({{"appium:noReset", !option.flag()}, {"appium:fullReset", option.flag()}});
+  } else if (option.is("appArguments")) {
+    server["appium:processArguments"]["args"] = option.array();
+  } else if (option.is("appEnvironment")) {
+    server["appium:processArguments"]["env"] = option.object();
+  } else {
+    return false;
+  }
+  return true;
+}
+
 /// False for an option that is not about the world around the page.
 bool read_emulation(const Option& option, Emulation& emulation) {
   if (option.is("locale")) {
@@ -121,8 +166,7 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
       context.headers.emplace_back(name, io::to_plain_text(value));
     }
   } else if (option.is("navigationPolicy")) {
-    throw Error(Code::invalid,
-                "the capability \"navigationPolicy\" is not supported; set TILLER_ALLOWED_HOSTS instead");
+    context.allowed_hosts.navigation = read_policy(option);
   } else if (option.is("permissions")) {
     context.permissions = option.texts();
   } else if (option.is("acceptInsecureCerts")) {
@@ -134,7 +178,7 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
   } else if (option.is("viewport")) {
     read_viewport(option, context.viewport);
   } else if (option.is("device")) {
-    emulate_device(option.text(), context);
+    read_device(option, context);
   } else if (option.is("profile")) {
     const std::string name = option.text();
     option.require(!name.empty() && name[0] != '.' && !text::contains(name, "/"), "a plain name");
@@ -155,7 +199,7 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
 /// on.
 bool is_for_server(const std::string& name) {
   return text::contains(name, ":") && !name.starts_with("alumnium:") && !name.starts_with("tiller:") &&
-         !name.ends_with("Options");
+         (!name.ends_with("Options") || text::lower(name) == "lt:options");
 }
 
 /// Any Appium driver may stand behind a session, each with a platform name of its own.
@@ -166,20 +210,24 @@ bool is_for_app(const Json& given) {
 }
 
 void read_options(const Json& given, const Settings& settings, Capabilities& capabilities) {
+  constexpr std::size_t most_options = 500;
+  if (given.size() > most_options) throw Error(Code::limit, "there are more than {} capabilities", most_options);
   ContextOptions& context = capabilities.driver.context;
   const bool is_app = is_for_app(given);
   if (is_app) context.platform = text::lower(io::string_member(given, "platformName")) == "ios" ? "ios" : "android";
   // A device goes first, so that a viewport or a user agent beside it wins.
-  if (given.contains("device")) read_browser_option(Option("device", given["device"]), settings, context);
+  const bool is_in_app = context.platform == "ios" || context.platform == "android";
+  if (given.contains("device") && !is_in_app) read_device(Option("device", given["device"]), context);
   for (const auto& [name, value] : given.items()) {
     const Option option(name, value);
-    if (value.is_null() || option.is("device")) continue;
+    if (value.is_null() || (is_in_app && read_app_option(option, context)) || option.is("device")) continue;
     if (is_for_server(name) || (is_app && (option.is("platformName") || option.is("browserName")))) {
       context.server_capabilities[name] = value;
     } else if (read_browser_option(option, settings, context)) {
       continue;
     } else if (option.is("alumnium:options") || option.is("tiller:options") || option.is("driverSettings")) {
       read_options(option.object(), settings, capabilities);
+      capabilities.opens_base_url |= option.is("alumnium:options") && value.contains("baseUrl");
     } else if (option.is("baseUrl")) {
       capabilities.driver.base_url = io::complete_url(option.text(), "");
     } else if (option.is("traces")) {

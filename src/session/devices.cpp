@@ -18,6 +18,13 @@ struct Device {
 constexpr auto devices = std::to_array<Device>({
     {"iPhone SE", 375, 667, 2, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
     {"iPhone 15", 393, 852, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPhone 12", 390, 844, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPhone 13", 390, 844, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPhone 14", 390, 844, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPhone 15 Pro Max", 430, 932, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPhone 16", 393, 852, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
+    {"iPad Pro 11", 834, 1194, 2, "iPad; CPU OS 17_5 like Mac OS X"},
+    {"Pixel 5", 393, 851, 2.75, "Linux; Android 14; Pixel 5"},
     {"iPad Mini", 768, 1024, 2, "iPad; CPU OS 17_5 like Mac OS X"},
     {"Pixel 7", 412, 915, 2.625, "Linux; Android 14; Pixel 7"},
     {"Galaxy S24", 360, 780, 3, "Linux; Android 14; SM-S921B"},
@@ -26,11 +33,14 @@ constexpr auto devices = std::to_array<Device>({
 }  // namespace
 
 void emulate_device(const std::string& name, ContextOptions& context) {
+  if (text::words(name) == text::words("Desktop Chrome")) return;
   text::Strings names;
   for (const Device& device : devices) {
     names.emplace_back(device.name);
-    if (text::words(name) != text::words(device.name)) continue;
+    const bool is_turned = text::words(name) == text::words(names.back() + " landscape");
+    if (!is_turned && text::words(name) != text::words(device.name)) continue;
     context.viewport = {device.width, device.height, device.scale, true, true};
+    if (is_turned) std::swap(context.viewport.width, context.viewport.height);
     context.user_agent =
         fmt::format("Mozilla/5.0 ({}) {}", device.system,
                     text::contains(device.system, "Android")

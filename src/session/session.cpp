@@ -50,9 +50,10 @@ Workspace::Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<core
 Workspace::Workspace(io::Loop& event_loop, Settings chosen, bool confines_files)
     : Workspace(event_loop, std::move(chosen), nullptr) {
   platforms = platform::make_platforms(settings, http);
-  std::vector<fs::path> roots{fs::current_path(), settings.home};
+  const bool is_at_top = fs::current_path() == "/";
+  std::vector<fs::path> roots{is_at_top ? settings.home : fs::current_path(), settings.home};
   roots.insert(roots.end(), settings.roots.begin(), settings.roots.end());
-  if (confines_files) files = FileAccess(roots);
+  if (confines_files) files = FileAccess(roots).from(is_at_top ? settings.home : "");
 }
 
 Capabilities Workspace::defaults() const {
@@ -73,7 +74,7 @@ Capabilities Workspace::defaults() const {
 }
 
 Session::Session(Workspace& workspace, Capabilities wanted)
-    : id(text::now_as("%Y%m%d-%H%M%S-") + text::random_hex(4)),
+    : id(text::now_as("%Y%m%d-%H%M%S-") + text::random_hex(8)),
       capabilities(std::move(wanted)),
       driver(*workspace.platforms, workspace.http, with_artifacts(capabilities.driver, workspace.settings, id),
              Secrets(workspace.settings.variables)),

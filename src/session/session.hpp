@@ -10,6 +10,7 @@ struct Capabilities {
   core::Options driver;
   language::AgentOptions agent;
   bool reports_changes = true;
+  bool opens_base_url = false;  ///< As Alumnium does.
   bool full_page_screenshots = false;
   text::Strings excluded_attributes;
   text::Strings ignored;  ///< The names of those that tiller does not support.

@@ -54,6 +54,8 @@ bool AllowedHosts::allows(const std::string& url) const {
 }
 
 void AllowedHosts::require(const std::string& url) const {
+  if (!navigation.allows(as_a_browser_reads(url)))
+    throw Error(Code::blocked, "the navigationPolicy does not allow {}", text::shorten(url, 200));
   if (!allows(url))
     throw Error(Code::blocked, "{} is not in TILLER_ALLOWED_HOSTS ({})", text::shorten(url, 200),
                 text::join(patterns(), ", "));
@@ -70,6 +72,10 @@ FileAccess::FileAccess(const std::vector<fs::path>& roots) {
   for (const auto& root : roots) roots_.push_back(fs::weakly_canonical(fs::absolute(root)));
 }
 
+void FileAccess::set_clients_roots(const std::vector<fs::path>& roots) const {
+  *clients_roots_ = FileAccess(roots).roots_;
+}
+
 FileAccess FileAccess::from(fs::path folder) const {
   FileAccess moved = *this;
   moved.folder_ = std::move(folder);
@@ -81,9 +87,10 @@ fs::path FileAccess::resolve(const fs::path& path) const {
     throw Error(Code::invalid, "that is not a file name");
   if (!is_restricted()) return fs::absolute(folder_ / path).lexically_normal();
   // Twice: ".." after a folder that does not exist can lead back to a link that the first pass did not follow.
-  fs::path real = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(folder_ / path)));
+  const fs::path& base = folder_.empty() || clients_roots_->empty() ? folder_ : clients_roots_->front();
+  fs::path real = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(base / path)));
   const auto holds = [&](const fs::path& root) { return std::ranges::mismatch(root, real).in1 == root.end(); };
-  if (std::ranges::none_of(roots_, holds)) {
+  if (std::ranges::none_of(roots_, holds) && std::ranges::none_of(*clients_roots_, holds)) {
     throw Error(Code::blocked, "{} is outside {}; TILLER_ROOTS adds other folders", path.string(),
                 roots_.front().string());
   }

@@ -1,10 +1,12 @@
 // The access policy: which hosts pages may reach, and which files callers may name.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "io/files.hpp"
+#include "settings/navigation_policy.hpp"
 
 namespace tiller {
 
@@ -17,9 +19,11 @@ class AllowedHosts {
   [[nodiscard]] bool is_restricted() const { return !patterns_.empty(); }
   /// An address that names no host, such as about:blank, is allowed.
   [[nodiscard]] bool allows(const std::string& url) const;
-  /// Throws `blocked`.
+  /// Throws `blocked`, also for what `navigation` refuses.
   void require(const std::string& url) const;
   [[nodiscard]] std::vector<std::string> patterns() const;
+
+  NavigationPolicy navigation;
 
  private:
   struct Pattern {
@@ -36,6 +40,9 @@ class FileAccess {
   /// Only files under these folders, with symbolic links resolved.
   explicit FileAccess(const std::vector<fs::path>& roots);
 
+  /// The folders that an MCP client has named. They hold for every copy of this, in place of those before.
+  void set_clients_roots(const std::vector<fs::path>& roots) const;
+
   /// The same, for a caller whose working directory is not this process's.
   [[nodiscard]] FileAccess from(fs::path folder) const;
 
@@ -48,6 +55,7 @@ class FileAccess {
 
  private:
   std::vector<fs::path> roots_;
+  std::shared_ptr<std::vector<fs::path>> clients_roots_ = std::make_shared<std::vector<fs::path>>();
   fs::path folder_;
 };
 

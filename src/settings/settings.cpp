@@ -184,7 +184,11 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("base.url", settings.base_url);
   settings.allowed_hosts = sources.list("allowed.hosts");
   for (const auto& root : sources.list("roots")) settings.roots.emplace_back(root);
-  std::string home = ".tiller";
+  // Desktop clients start their servers in /, or in some other folder that is not the user's.
+  std::error_code ignored;
+  const bool has_own_folder =
+      fs::exists(".tiller", ignored) || (fs::current_path(ignored) != "/" && io::is_writable("."));
+  std::string home = has_own_folder ? ".tiller" : io::user_state_folder().string();
   sources.read("home", home);
   settings.home = fs::absolute(home).lexically_normal();
   sources.read("timeout", settings.timeout_ms, an_hour);

@@ -24,7 +24,7 @@ fs::path runtime_folder() {
   const fs::path chosen = io::variable("XDG_RUNTIME_DIR");
   std::error_code ignored;
   const bool is_usable = chosen.is_absolute() && chosen.native().size() + room_for_name <= io::max_socket_path &&
-                         fs::is_directory(chosen, ignored) && ::access(chosen.c_str(), W_OK) == 0;
+                         fs::is_directory(chosen, ignored) && io::is_writable(chosen);
   return is_usable ? chosen / "tiller" : fs::path(fmt::format("/tmp/tiller-{}", ::geteuid()));
 }
 

@@ -28,6 +28,11 @@ Task<Reply> start_driver(Call& call) {
     co_await session->driver.close(call.deadline);
     throw Error(*failure);
   }
+  if (capabilities.opens_base_url && !capabilities.driver.base_url.empty()) {
+    const core::Command opening{command::Navigate{capabilities.driver.base_url}};
+    const wire::Report opened = co_await session->driver.run(opening, call.deadline);
+    if (!opened.is_ok()) warnings.push_back("baseUrl was not opened: " + opened.describe());
+  }
   const core::Context* const context = co_await session->driver.context(call.deadline);
   const std::string platform = text::lower(name_of(context->platform()));
   Json reply = {{"driver_id", session->id},

@@ -1,15 +1,19 @@
 // Tools that take plain language.
 #include <algorithm>
 
+#include "tools/pruning.hpp"
 #include "tools/toolbox.hpp"
 
 namespace tiller::tools {
 namespace {
 
+constexpr std::size_t usual_tokens = 6000;
+
 /// As Alumnium names them: screenshots/03-check-the-total.png.
 void save_picture(Call& call, session::Session& session, const std::string& prefix, const std::string& step) {
   const std::string words = session.driver.secrets().redact(session.agent.without_passwords(step));
   const std::string name = fmt::format("{:02}-{}{}.png", ++session.pictures_saved, prefix, text::slug(words, 50));
+  prune_pictures(call.toolbox.workspace().settings.home, session);
   session.driver.save_screenshot_later(session.driver.options().artifacts / "screenshots" / name,
                                        session.capabilities.full_page_screenshots, call.deadline.loop());
 }
@@ -43,6 +47,32 @@ Task<Reply> check(Call& call) {
                         {"resolved_by", name_of(outcome.source)}});
 }
 
+/// Leaves an agent one budget's worth of a text or a list, from the cursor on.
+void cut_to_budget(const Call& call, Json& reply) {
+  Json& value = reply["value"];
+  const bool is_text = value.is_string();
+  if (!is_text && !value.is_array()) return;
+  const std::size_t size = is_text ? value.get_ref<std::string&>().size() : value.size();
+  const double cursor = call.text("cursor").empty() ? 0 : text::to_number(call.text("cursor")).value_or(-1);
+  if (cursor < 0 || cursor > static_cast<double>(size))
+    throw Error(Code::invalid, "\"cursor\" must be one that get gave");
+  const auto start = static_cast<std::size_t>(cursor);
+  const std::size_t bytes =
+      4 * (call.number("max_tokens") > 0 ? static_cast<std::size_t>(call.number("max_tokens")) : usual_tokens);
+  std::size_t end = start;
+  if (is_text) {
+    const std::string rest = value.get<std::string>().substr(start);
+    end += rest.size() > bytes ? text::shorten(rest, bytes).size() - std::string_view("…").size() : rest.size();
+    value = rest.substr(0, end - start);
+  } else {
+    for (std::size_t used = 0; end < size && used < bytes; ++end) used += io::to_text(value[end]).size();
+    value = Json(value.begin() + static_cast<std::ptrdiff_t>(start), value.begin() + static_cast<std::ptrdiff_t>(end));
+  }
+  if (end < size)
+    reply["cut"] = fmt::format("{} of {} {} are left; get the same with cursor \"{}\" to read on", size - end, size,
+                               is_text ? "bytes" : "items", end);
+}
+
 Task<Reply> get(Call& call) {
   const Turn turn = co_await call.toolbox.take_turn(call);
   const language::Outcome outcome =
@@ -50,6 +80,7 @@ Task<Reply> get(Call& call) {
   save_picture(call, *turn.session, "get-", call.text("data"));
   if (outcome.error) throw Error(*outcome.error);
   Json reply = {{"value", outcome.value}};
+  if (!call.toolbox.serves_program) cut_to_budget(call, reply);
   if (outcome.value.is_null() || outcome.source != language::Source::literal)
     reply["explanation"] = outcome.explanation;
   reply["resolved_by"] = name_of(outcome.source);
@@ -104,7 +135,11 @@ std::vector<Tool> language_tools() {
        true},
       {"get",
        R"(Read a value, list or table from the page, such as: the value of "Email".)",
-       {{"data", text}, {"vision", boolean_property()}, {"driver_id", text}},
+       {{"data", text},
+        {"vision", boolean_property()},
+        {"cursor", text},
+        {"max_tokens", {{"type", "integer"}}},
+        {"driver_id", text}},
        {"data"},
        get,
        true},

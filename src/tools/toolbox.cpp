@@ -61,8 +61,8 @@ Json string_property() { return {{"type", "string"}}; }
 Json boolean_property() { return {{"type", "boolean"}}; }
 Reply json_reply(const Json& json, bool is_error) { return {.text = io::to_text(json), .is_error = is_error}; }
 
-Toolbox::Toolbox(session::Workspace& workspace)
-    : workspace_(workspace), test_runs_(std::make_unique<TestRuns>(workspace.settings.home)) {}
+Toolbox::Toolbox(session::Workspace& workspace, bool is_shared)
+    : is_shared(is_shared), workspace_(workspace), test_runs_(std::make_unique<TestRuns>(workspace.settings.home)) {}
 Toolbox::~Toolbox() = default;
 
 const Json& Toolbox::listing() {
@@ -98,6 +98,7 @@ Task<Reply> Toolbox::call(const Tool& tool, Json arguments, Deadline deadline,
     reply = co_await tool.run(call);
   } catch (const std::exception&) {
     reply.text = current_error().describe();
+    for (const auto& [id, session] : sessions_) reply.text = session->driver.secrets().redact(std::move(reply.text));
     reply.is_error = true;
   }
   deadline.throw_if_cancelled();
@@ -117,6 +118,10 @@ std::shared_ptr<session::Session> Toolbox::session_of(const Call& call) const {
   const std::string id = call.text("driver_id");
   if (sessions_.contains(id)) return sessions_.at(id);
   if (id.empty() && sessions_.size() <= 1) return sessions_.empty() ? nullptr : sessions_.begin()->second;
+  if (is_shared && id.empty() && sessions_.contains(unasked_)) return sessions_.at(unasked_);
+  if (is_shared)
+    throw Error(id.empty() ? Code::ambiguous : Code::not_found,
+                "give the driver_id that start_driver gave you, or call that first");
   text::Strings ids;
   for (const auto& [open, session] : sessions_) ids.push_back(open);
   if (id.empty())
@@ -129,7 +134,10 @@ Task<Turn> Toolbox::take_turn(const Call& call) {
   for (;;) {
     Turn taken;
     taken.session = session_of(call);
-    if (!taken.session) taken.session = add_session(workspace_.defaults());
+    if (!taken.session) {
+      taken.session = add_session(workspace_.defaults());
+      unasked_ = taken.session->id;
+    }
     if (taken.session->driver.calls_waiting() > most_waiting_calls)
       throw Error(Code::limit, "{} calls are waiting for this driver already", most_waiting_calls);
     taken.turn = co_await taken.session->driver.take_turn(call.deadline);

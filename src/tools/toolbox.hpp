@@ -50,7 +50,8 @@ class Toolbox {
  public:
   static constexpr std::size_t max_drivers = 32;
 
-  explicit Toolbox(session::Workspace& workspace);
+  /// One that `is_shared` serves clients that cannot be told apart, so it tells none of them another's driver.
+  explicit Toolbox(session::Workspace& workspace, bool is_shared = false);
   ~Toolbox();
   Toolbox(const Toolbox&) = delete;
   Toolbox& operator=(const Toolbox&) = delete;
@@ -65,6 +66,8 @@ class Toolbox {
   /// Ends every session and test run. No call may be under way.
   Task<> close();
 
+  [[nodiscard]] bool has_drivers() const { return !sessions_.empty(); }
+
   // For the tools.
   session::Workspace& workspace() { return workspace_; }
   TestRuns& test_runs() { return *test_runs_; }
@@ -75,8 +78,13 @@ class Toolbox {
   /// As above, but starts a session if need be, and waits for its turn.
   Task<Turn> take_turn(const Call& call);
 
+  const bool is_shared;
+  /// The client is a program, and no model, so long values go to it whole.
+  bool serves_program = false;
+
  private:
   session::Workspace& workspace_;
+  std::string unasked_;  // The id of the session that a call with none started.
   std::map<std::string, std::shared_ptr<session::Session>> sessions_;
   std::unique_ptr<TestRuns> test_runs_;
 };

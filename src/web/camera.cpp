@@ -12,6 +12,9 @@ namespace {
 constexpr double tile_height = 8000;
 constexpr double tallest = 50'000;
 constexpr double widest = 8000;
+/// Each takes some ten bytes while the tiles are joined.
+constexpr double most_pixels = 64e6;
+constexpr double most_tile_pixels = 16e6;
 constexpr Millis capture_timeout{30'000};
 
 bool holds(const Rect& outer, const Rect& inner) {
@@ -68,9 +71,11 @@ Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progr
             std::max(1.0, std::ceil(element.width)), std::max(1.0, std::ceil(element.height))};
   }
   capture.omissions = request.ref != 0 ? revealed.omissions : layout.omissions;
-  capture.omissions.is_cut = area.height * scale > tallest || area.width * scale > widest;
-  area.height = std::min(area.height, std::floor(tallest / scale));
+  const Rect whole = area;
   area.width = std::min(area.width, std::floor(widest / scale));
+  area.height =
+      std::min(area.height, std::floor(std::min(tallest, most_pixels / std::max(area.width * scale, 1.0)) / scale));
+  capture.omissions.is_cut = area.width < whole.width || area.height < whole.height;
 
   for (const auto& answer : answers) {
     if (answer.value.marks.empty()) continue;
@@ -86,12 +91,12 @@ Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progr
   const Deadline limit = view.guarded(progress.within(capture_timeout));
   const bool is_whole_viewport = request.ref == 0 && holds(area, viewport) && holds(viewport, area);
   const auto scrolled_to = holds(viewport, area) ? std::optional(Point{viewport.x, viewport.y}) : std::nullopt;
-  const double step = std::floor(tile_height / scale);
+  const double step = std::floor(std::min(tile_height, most_tile_pixels / std::max(area.width * scale, 1.0)) / scale);
   for (int index = 0; index * step < area.height; ++index) {
     std::optional<Rect> clip = area;
     clip->y += index * step;
     clip->height = std::min(step, area.height - index * step);
-    if (is_whole_viewport) clip.reset();
+    if (is_whole_viewport && area.height <= step) clip.reset();
     std::string tile = co_await view.port().capture(view.tab()->id(), clip, scrolled_to, request.as_jpeg).get(limit);
     capture.tiles.push_back(std::move(tile));
   }

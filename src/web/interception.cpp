@@ -43,7 +43,8 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
     }
     respond(std::move(answer));
   };
-  if (!files_.allows_url(request.url)) return answer_with({Kind::deny});
+  if (!files_.allows_url(request.url) || (request.is_navigation && !hosts_.navigation.allows(request.url)))
+    return answer_with({Kind::deny});
   if (route == routes_.rend()) return answer_with({Kind::resume});
   if (is_preflight) {
     const std::string headers = io::header_value(request.headers, "access-control-request-headers");

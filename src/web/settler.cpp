@@ -81,7 +81,7 @@ class Settler {
   }
 
   Task<Settling::Round> ask_documents(const View& view, Millis time, Settling::Step step) {
-    const Deadline limit = progress_.within(time + answer_margin);
+    const Deadline limit = progress_.within(std::max(time + answer_margin, progress_.for_target().remaining()));
     const DocumentPtr main = co_await view.main_document(limit);
     const runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0), step.haste,
                                  static_cast<double>(step.skip.count())};

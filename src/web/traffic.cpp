@@ -57,8 +57,13 @@ const Traffic::Request* Traffic::end(const std::string& id, const std::string& f
   if (request == nullptr) return nullptr;
   request->has_ended = true;
   request->entry.took = Clock::now() - request->entry.started;
-  request->entry.was_blocked = !failure.empty() && !allowed_hosts_.allows(request->entry.url);
-  request->entry.failure = request->entry.was_blocked ? "blocked by TILLER_ALLOWED_HOSTS" : failure;
+  NetworkEntry& entry = request->entry;
+  const bool breaks_policy =
+      !failure.empty() && entry.type == "Document" && !allowed_hosts_.navigation.allows(entry.url);
+  entry.was_blocked = breaks_policy || (!failure.empty() && !allowed_hosts_.allows(entry.url));
+  entry.failure = breaks_policy       ? "blocked by the navigationPolicy"
+                  : entry.was_blocked ? "blocked by TILLER_ALLOWED_HOSTS"
+                                      : failure;
   return request;
 }
 

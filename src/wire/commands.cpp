@@ -13,6 +13,7 @@ namespace {
 using Targets = OperationSpec::Targets;
 
 constexpr std::size_t most_points = 500;
+constexpr std::size_t most_headers = 500;
 
 bool holds(const text::Strings& list, std::string_view item) { return std::ranges::find(list, item) != list.end(); }
 
@@ -67,7 +68,8 @@ Json convert(const OperationSpec& operation, const std::string& name, const Json
   if (spec.type == "points") return as_points(name, decoded());
   if (spec.type == "object") {
     Json object = decoded();
-    if (!object.is_object()) refuse(name, "an object", value);
+    if (!object.is_object() || object.size() > most_headers)
+      refuse(name, fmt::format("an object of up to {} members", most_headers), value);
     return object;
   }
   if (spec.type != "boolean") return as_number(name, spec, value);

@@ -9,6 +9,8 @@
 #include "language/sentences.hpp"
 #include "llm/dialects.hpp"
 #include "settings/properties.hpp"
+#include "settings/secrets.hpp"
+#include "shell/verbs.hpp"
 #include "suite/suite_file.hpp"
 
 namespace tiller {
@@ -31,10 +33,12 @@ void surrogates(std::string_view bytes) {
   std::string repaired(bytes);
   io::repair_surrogates(repaired);
   require(Json::accept(io::to_text(io::parse_json(bytes, "the input"))));
-  require(!Json::accept(bytes) || repaired == bytes);
+  require(!Json::accept(bytes) || (repaired == bytes && io::parse_json(bytes, "the input") == Json::parse(bytes)));
 }
 
 void grammar(std::string_view bytes) {
+  const std::size_t half = bytes.size() / 2;
+  std::ignore = Secrets({{"TILLER_SECRET_A", std::string(bytes.substr(half, 12))}}).redact(std::string(bytes));
   const std::string text = io::decode_text(bytes);
   language::parse_hints(text);
   for (const std::string& sentence : language::split_sentences(text)) {
@@ -42,6 +46,7 @@ void grammar(std::string_view bytes) {
     language::parse_statement(language::statement_in(sentence).value_or(sentence));
     language::parse_lookup(language::request_in(sentence).value_or(sentence));
   }
+  shell::read_words(shell::split_words(text));
 }
 
 void suites(std::string_view bytes) { require(!suite::parse_suite(io::decode_text(bytes), "a.test.md").tests.empty()); }

@@ -1,4 +1,5 @@
 import base64
+import base64
 import http.client
 import json
 import os
@@ -185,3 +186,28 @@ def test_sessions_stream_progress_and_end(start):
     assert server.ask("/mcp", call, Mcp_Session_Id=session).status == 404
     mismatched = server.ask("/mcp", call, MCP_Protocol_Version="2026-07-28")
     assert (mismatched.status, json.loads(mismatched.text)["error"]["code"]) == (400, -32020)
+
+
+def test_clients_without_sessions_are_told_how_to_keep_their_pages_apart(start):
+    server = start()
+
+    def call(tool, **arguments):
+        prefix = "io.modelcontextprotocol/"
+        meta = {f"{prefix}protocolVersion": "2026-07-28", f"{prefix}clientCapabilities": {}}
+        message = {
+            "jsonrpc": "2.0",
+            "id": 1,
+            "method": "tools/call",
+            "params": {"name": tool, "arguments": arguments, "_meta": meta},
+        }
+        name = f"=?base64?{base64.b64encode(tool.encode()).decode()}?="
+        response = server.ask(
+            "/mcp", message, MCP_Protocol_Version="2026-07-28", Mcp_Method="tools/call", Mcp_Name=name
+        )
+        return json.loads(response.text)["result"]["content"][0]["text"]
+
+    assert "call start_driver first" in call("act", ops=[{"type": "navigate", "url": "/"}])
+    own = json.loads(call("start_driver"))["driver_id"]
+    call("act", ops=[{"type": "navigate", "url": "/login"}], driver_id=own)
+    assert "Password" in call("snapshot", driver_id=own) and "Password" not in call("snapshot")
+    assert own not in call("snapshot", driver_id="guess")

@@ -11,6 +11,7 @@ import { hidesContent, isVisible } from './visibility.js';
 const ROWS = 'tr, li, article, [role=row], [role=listitem], [role=article]';
 const SECTIONS = 'section, fieldset, form, [role=region], [role=group], [role=tabpanel]';
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+const LONG_LIST = 200;
 const DIALOGS = 'dialog, [role=dialog], [role=alertdialog]';
 
 /** @type {(element: Element) => string} */
@@ -98,20 +99,25 @@ function isUnderAnother(heading, element, holder) {
   return nearest ? nearest !== heading : peers[0] !== heading || holder.matches('body, main');
 }
 
-/** The candidates in the smallest thing that holds both `anchor` and any of them. @type {(anchor: Element, lines: Element[][]) => Element[]} */
-function around(anchor, lines) {
+/** The candidates in the smallest thing that holds both `anchor` and any of them. `held` has their lines by each holder. @type {(anchor: Element, held: Map<Element, Element[][]>) => Element[]} */
+function around(anchor, held) {
   /** @type {Element | null} */
   let inner = null;
   let leftItsSection = false;
   const heading = anchor.closest(HEADINGS);
   for (const holder of lineOf(anchor)) {
-    const inside = lines.filter(line => line.includes(holder));
-    if (inside.length) {
+    const inside = held.get(holder);
+    if (inside) {
       // A scope that lacks the target never widens, except to the row that it is the body of.
       if (leftItsSection && !holder.matches('li, tr, td, [role=row], [role=listitem]')) return [];
       const own = inner;
+      /** @param {Element[]} line */
+      const isOwn = line => !own || line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1], holder);
+      // Comparing each row of a long list with every other would take minutes.
+      if (inside.length > LONG_LIST && ![0, inside.length >> 1, inside.length - 1].some(at => isOwn(inside[at])))
+        return [];
       return inside
-        .filter(line => !own || line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1], holder))
+        .filter(isOwn)
         .map(line => line[0])
         .filter(
           element =>
@@ -150,11 +156,14 @@ export function anchorsOf(text, isPreferred) {
 
 /** @type {(candidates: Element[], text: string) => Element[]} */
 export function narrowWithin(candidates, text) {
-  const lines = candidates.map(lineOf);
+  /** @type {Map<Element, Element[][]>} */
+  const held = new Map();
+  for (const line of candidates.map(lineOf))
+    for (const holder of line) if (!held.get(holder)?.push(line)) held.set(holder, [line]);
   const anchors = anchorsOf(text, () => false);
   // Where the text stands in a row and also in a toast or a title, the row is what was meant.
-  const inRows = anchors.filter(element => lineOf(element).some(isRow)).flatMap(element => around(element, lines));
-  const found = new Set(inRows.length ? inRows : anchors.flatMap(element => around(element, lines)));
+  const inRows = anchors.filter(element => lineOf(element).some(isRow)).flatMap(element => around(element, held));
+  const found = new Set(inRows.length ? inRows : anchors.flatMap(element => around(element, held)));
   return candidates.filter(element => found.has(element));
 }
 
