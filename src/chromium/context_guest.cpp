@@ -62,6 +62,7 @@ Future<> Context::leave() {
   std::vector<Future<>> replies;
   for (const auto& [tab, whose] : std::exchange(guest_tabs_, {})) {
     if (!scene_.tab(tab)) continue;
+    if (scene_.tab(tab)->dialog) target_of(tab)->session.send(cdp::page::HandleJavaScriptDialog{.accept = false});
     replies.push_back(whose == Whose::ours
                           ? browser_->session().send(cdp::target::CloseTarget{tab})
                           : browser_->session().send(cdp::target::DetachFromTarget{target_of(tab)->session.id()}));

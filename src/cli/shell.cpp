@@ -25,9 +25,11 @@ void add_call(Json& calls, const shell::Spoken& spoken) {
 shell::Spoken read_batch_line(const std::string& line) {
   text::Strings words = shell::split_words(line);
   if (words.front() == "tiller") words.erase(words.begin());
-  const auto spoken = shell::read_words(words);
+  auto spoken = shell::read_words(words);
   if (!spoken || text::contains(" open close sessions batch ", " " + spoken->verb->name + " ") || spoken->wants_help)
     throw Error(Code::invalid, "that is no command on the session's page");
+  if (const auto timeout = spoken->settings.extract("timeout"))
+    spoken->fields["timeout"] = Settings::load({{"timeout", timeout.mapped()}}, {}, {}).timeout_ms;
   if (!spoken->settings.empty() || spoken->prints_json)
     throw Error(Code::invalid, "settings and --json go on tiller batch itself");
   return *spoken;
@@ -92,6 +94,9 @@ Task<shell::Answer> ask_background(const shell::Spoken& spoken, Json calls, cons
       });
     co_return co_await shell::ask(place, std::move(request), deadline);
   } catch (const Error& error) {
+    if (error.code() == Code::cancelled)
+      co_return shell::Answer{
+          .error = Error(Code::cancelled, "interrupted; steps may have run, so look before you repeat them")};
     if (error.code() != Code::blocked) throw;
     throw Error::unavailable(Code::blocked, fmt::format("{}. A sandbox seems to forbid the socket that a session "
                                                         "needs; add `tiller mcp` to the agent as an MCP server instead",
@@ -130,6 +135,8 @@ Task<int> work_in_session(shell::Spoken spoken, const Deadline& deadline) {
       print(R"(A TARGET is a ref (e4), a name ("Log in"), or STRATEGY=VALUE (css=#pay).)");
     co_return passed;
   }
+  if (spoken.settings.contains("session") && text::trim(spoken.settings["session"]).empty())
+    throw Error(Code::invalid, "the session's name is empty");
   std::optional<io::TemporaryFolder> folder;
   if (io::member(spoken.fields, "outputPath") == "-") {
     if (spoken.prints_json) throw Error(Code::invalid, "-o - and --json cannot both have standard output");

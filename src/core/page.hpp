@@ -65,6 +65,8 @@ class BrowserPage : public Page {
 
   /// The number of the tab whose page opened this one, or 0.
   [[nodiscard]] virtual int opener() const = 0;
+  /// Taken from the user of an attached browser.
+  [[nodiscard]] virtual bool is_users() const = 0;
   virtual Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) = 0;
   virtual Task<std::string> title(Progress& progress) = 0;
   virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;

@@ -70,8 +70,8 @@ void Driver::note(const core::Event& event) {
 
 Task<core::PagePtr> Driver::page(const Deadline& deadline, bool starts_afresh) {
   co_await context(deadline, starts_afresh);
-  if (options().context.attaches && !starts_afresh && tabs_.current() && tabs_.current()->is_closed())
-    throw Error(Code::stale, "its tab was closed in the browser; navigate goes on in another");
+  if (!starts_afresh && has_lost_tab())
+    throw Error(Code::stale, "its tab was closed in the browser; navigate goes on in one of tiller's own");
   core::Progress progress = reading_progress(deadline);
   co_await follow_tabs(progress);
   if (tabs_.current()->is_closed()) throw Error(Code::stale, "the page has closed");
@@ -159,7 +159,9 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
     co_return;
   }
 
-  const core::PagePtr current = co_await page(deadline, command.is<command::Navigate>());
+  const core::PagePtr current = co_await page(
+      deadline, command.is<command::Navigate>() ||
+                    (has_lost_tab() && command.is<command::ListTabs, command::SwitchTab, command::NewTab>()));
   core::Progress progress(deadline, core::timeouts_for(command, options(), context_->platform()));
   const FileAccess files = origin == Origin::caller ? options().context.files : FileAccess();
   core::Operation operation{*context_, *current, environment_, files,

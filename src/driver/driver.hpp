@@ -78,6 +78,10 @@ class Driver {
   Task<> perform(core::Command command, Origin origin, core::Result& result, const Deadline& deadline);
   Task<> close_context(bool is_last, const Deadline& deadline);
   [[nodiscard]] core::PagePtr living_page() const { return has_lost_browser() ? nullptr : tabs_.current(); }
+  /// The user of an attached browser has closed it.
+  [[nodiscard]] bool has_lost_tab() const {
+    return environment_.options.context.attaches && tabs_.current() && tabs_.current()->is_closed();
+  }
   Task<> perform_on_page(core::Operation& operation, const core::Command& command);
   Task<Snapshot> read(ReadRequest request, bool as_markdown, const Deadline& deadline);
   Task<> follow_tabs(core::Progress& progress);

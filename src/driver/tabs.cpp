@@ -26,7 +26,11 @@ Task<bool> Tabs::follow(core::Context& context, bool follows_new_tabs, core::Pro
   }
   if (current_->is_closed()) {
     const auto opener = std::ranges::find(pages, current_->in_browser("tabs").opener(), &core::Page::number);
-    current_ = opener != pages.end() ? *opener : pages.back();
+    // A tab of the user's becomes current only when it is asked for, or when its own popup closes.
+    const auto own = std::find_if(pages.rbegin(), pages.rend(),
+                                  [](const core::PagePtr& each) { return !each->in_browser("tabs").is_users(); });
+    current_ = opener != pages.end() ? *opener : own != pages.rend() ? *own : nullptr;
+    if (!current_) co_await open(context, progress);
   }
   if (!before || current_ == before) co_return false;
   current_->in_browser("tabs").bring_to_front();

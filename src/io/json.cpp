@@ -79,6 +79,10 @@ class Builder {
     return false;
   }
 
+  void member(const std::string& name, const Json& value) {
+    add(name);
+    add(value);
+  }
   Json take() { return std::move(open_.front().front()); }
   std::string reason;
 
@@ -140,6 +144,16 @@ std::string to_text(const Json& value, int indent) {
 }
 
 std::string to_plain_text(const Json& value) { return value.is_string() ? value.get<std::string>() : to_text(value); }
+
+void merge(Json& object, const Json& newer) {
+  Builder builder;
+  builder.start_object(0);
+  for (const Json* each : {&std::as_const(object), &newer}) {
+    for (const auto& [name, value] : each->items()) builder.member(name, value);
+  }
+  builder.end_object();
+  object = builder.take();
+}
 
 const Json& member(const Json& object, std::string_view key) {
   static const Json null;

@@ -28,6 +28,9 @@ std::string to_plain_text(const Json& value);
 /// Chromium sends half of a surrogate pair when a page cuts an emoji, and nlohmann/json rejects the whole message.
 void repair_surrogates(std::string& text);
 
+/// As Json::update, in time that follows the size.
+void merge(Json& object, const Json& newer);
+
 /// The member, or null when `object` is no object or lacks it.
 const Json& member(const Json& object, std::string_view key);
 /// The member if it is a string, else "".

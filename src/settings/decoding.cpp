@@ -91,7 +91,7 @@ Decoded Decoded::in_lower_case() const {
     const Meaning lowered =
         length > 0 ? character(static_cast<char32_t>(utf8proc_tolower(code_point)), static_cast<std::size_t>(length))
                    : Meaning{std::string(1, text[at])};
-    next.add(lowered.bytes, origins[at]);
+    next.add(lowered.bytes == "ß" ? "ss" : lowered.bytes, origins[at]);
     at += lowered.length;
   }
   next.origins.push_back(origins.back());

@@ -49,9 +49,11 @@ bool NavigationPolicy::allows(const std::string& url) const {
     return !folder.empty() && file.starts_with((fs::path(folder) / "").string());
   };
   if (parsed.scheme == "file" && std::ranges::any_of(rules_->folders, holds_file)) return true;
+  const std::string host = parsed.host.substr(0, parsed.host.size() - (parsed.host.ends_with('.') ? 1 : 0));
+  const text::Strings spellings{host, url, io::percent_decode(url)};
   const auto fits = [&](const std::regex& pattern) {
-    return std::regex_search(parsed.host.substr(0, longest_tested), pattern) ||
-           std::regex_search(url.substr(0, longest_tested), pattern);
+    return std::ranges::any_of(
+        spellings, [&](const std::string& each) { return std::regex_search(each.substr(0, longest_tested), pattern); });
   };
   return std::ranges::any_of(rules_->allowed, fits) ||
          (rules_->allowed.empty() && std::ranges::none_of(rules_->denied, fits));

@@ -37,7 +37,10 @@ std::optional<std::size_t> end_of(std::string_view secret, std::string_view text
   const std::string_view rest = text.substr(at);
   const auto same = static_cast<std::size_t>(std::ranges::mismatch(secret, rest).in1 - secret.begin());
   if (same == secret.size()) return at + same;
-  if (same == rest.size() && text.size() >= shortest_unmarked_cut && same >= 2 * shortest_start) return text.size();
+  const std::string_view before = text.substr(0, at + same);
+  const bool ends_long_text = (same == rest.size() || rest[same] == '"') && before.size() >= shortest_unmarked_cut &&
+                              !text::contains(before.substr(before.size() - shortest_unmarked_cut), "\"");
+  if (ends_long_text && same >= 2 * shortest_start) return at + same;
   // The cut may have fallen inside an escape, and the mark may begin as the secret's next character does.
   const std::size_t from = same - 2;
   const std::size_t mark = rest.substr(0, same + 15).find("…", from);
@@ -116,10 +119,16 @@ void Secrets::add(const Form& form) {
 
 void Secrets::hide(const std::string& value, const std::string& mask) {
   add({value, mask});
-  for_each_layer(value, [&](const Decoded& layer) {
+  const auto add_layer = [&](const Decoded& layer) {
     const bool is_long = layer.text.size() >= shortest_in_any_case;
     add({std::string(text::trim(is_long ? layer.in_lower_case().text : layer.text)), mask, is_long});
-  });
+  };
+  for_each_layer(value, add_layer);
+  // In another case, a backslash and its letter may read as an escape.
+  if (text::contains(value, "\\") && value.size() >= shortest_in_any_case) {
+    for_each_layer(text::lower(value), add_layer);
+    for_each_layer(text::upper(value), add_layer);
+  }
 }
 
 void Secrets::learn_from(const Secrets& other) {

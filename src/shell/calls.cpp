@@ -91,9 +91,13 @@ class Calls {
 Task<Answer> perform_calls(session::Session& session, const Json& calls, const Deadline& deadline) {
   Calls performer(session, deadline);
   Answer& answer = performer.answer;
+  const Millis usual_timeout = session.driver.options().timeout;
   for (const Json& call : calls) {
     const std::string verb = io::string_member(call, "verb");
-    const auto failure = co_await io::failure_of(performer.perform(verb, io::member(call, "fields")));
+    const Json& fields = io::member(call, "fields");
+    const bool has_timeout = verb != "act" && fields.contains("timeout");
+    session.driver.options().timeout = has_timeout ? Millis(fields["timeout"].get<int>()) : usual_timeout;
+    const auto failure = co_await io::failure_of(performer.perform(verb, fields));
     if (failure) answer.error = failure->reworded(session.driver.secrets().redact(failure->what()));
     if (answer.error && &call != &calls.back()) performer.say("the rest of the batch did not run");
     if (answer.error) co_return std::move(answer);

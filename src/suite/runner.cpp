@@ -1,5 +1,7 @@
 #include "suite/runner.hpp"
 
+#include <thread>
+
 #include "suite/application.hpp"
 #include "suite/attempt.hpp"
 #include "suite/evidence.hpp"
@@ -163,8 +165,9 @@ class Runner {
   }
 
   /// A new context takes as long as a short test, so the next test's is opened while this one runs. Not where that
-  /// would hold a grid's node or a profile, or film a blank page.
+  /// would only compete for the processor, hold a grid's node or a profile, or film a blank page.
   void prepare_next(const Job& running, const Inheritance& inheritance, const Deadline& deadline) {
+    if (options_.jobs >= std::thread::hardware_concurrency()) return;
     if (!tests_use_pages_ || next_ == selection_.jobs.size() || starts_.contains(next_)) return;
     const Job& job = selection_.jobs[next_];
     if (job.suite != running.suite || job.is_skipped()) return;

@@ -93,8 +93,8 @@ void Values::use_data(const fs::path& file) {
   const std::string content = io::read_text_file(file);
   const Json data = io::parse_json(content, file.string());
   if (!data.is_object()) throw Error(Code::invalid, "{} must hold a JSON object", file.string());
-  values_["data"].update(data);
-  values_[spellings]["data"].update(io::parse_json(with_numbers_quoted(content), file.string()));
+  io::merge(values_["data"], data);
+  io::merge(values_[spellings]["data"], io::parse_json(with_numbers_quoted(content), file.string()));
 }
 
 }  // namespace tiller::suite

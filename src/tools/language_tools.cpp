@@ -47,30 +47,41 @@ Task<Reply> check(Call& call) {
                         {"resolved_by", name_of(outcome.source)}});
 }
 
+/// A place in a text or a list, with a mark of all that comes before it.
+std::string cursor_at(const Json& value, std::size_t place) {
+  const std::string before = value.is_string()
+                                 ? value.get<std::string>().substr(0, place)
+                                 : io::to_text(Json(value.begin(), value.begin() + static_cast<std::ptrdiff_t>(place)));
+  return fmt::format("{}-{}", place, text::fingerprint(before).substr(10));
+}
+
 /// Leaves an agent one budget's worth of a text or a list, from the cursor on.
 void cut_to_budget(const Call& call, Json& reply) {
-  Json& value = reply["value"];
-  const bool is_text = value.is_string();
-  if (!is_text && !value.is_array()) return;
-  const std::size_t size = is_text ? value.get_ref<std::string&>().size() : value.size();
-  const double cursor = call.text("cursor").empty() ? 0 : text::to_number(call.text("cursor")).value_or(-1);
-  if (cursor < 0 || cursor > static_cast<double>(size))
-    throw Error(Code::invalid, "\"cursor\" must be one that get gave");
-  const auto start = static_cast<std::size_t>(cursor);
+  const Json whole = reply["value"];
+  const bool is_text = whole.is_string();
+  if (!is_text && !whole.is_array()) return;
+  const std::size_t size = is_text ? whole.get_ref<const std::string&>().size() : whole.size();
+  const std::string cursor = call.text("cursor");
+  const double place = text::to_number(cursor.substr(0, cursor.find('-'))).value_or(0);
+  const auto start = static_cast<std::size_t>(std::clamp(place, 0.0, static_cast<double>(size)));
+  if (!cursor.empty() && cursor != cursor_at(whole, start))
+    throw Error(Code::stale, "what came before that cursor has changed; get it again from the start");
   const std::size_t bytes =
       4 * (call.number("max_tokens") > 0 ? static_cast<std::size_t>(call.number("max_tokens")) : usual_tokens);
   std::size_t end = start;
   if (is_text) {
-    const std::string rest = value.get<std::string>().substr(start);
+    const std::string rest = whole.get<std::string>().substr(start);
     end += rest.size() > bytes ? text::shorten(rest, bytes).size() - std::string_view("…").size() : rest.size();
-    value = rest.substr(0, end - start);
+    reply["value"] = rest.substr(0, end - start);
   } else {
-    for (std::size_t used = 0; end < size && used < bytes; ++end) used += io::to_text(value[end]).size();
-    value = Json(value.begin() + static_cast<std::ptrdiff_t>(start), value.begin() + static_cast<std::ptrdiff_t>(end));
+    for (std::size_t used = 0; end < size && used < bytes; ++end) used += io::to_text(whole[end]).size();
+    reply["value"] =
+        Json(whole.begin() + static_cast<std::ptrdiff_t>(start), whole.begin() + static_cast<std::ptrdiff_t>(end));
   }
-  if (end < size)
-    reply["cut"] = fmt::format("{} of {} {} are left; get the same with cursor \"{}\" to read on", size - end, size,
-                               is_text ? "bytes" : "items", end);
+  if (end == size) return;
+  reply["cut"] = fmt::format("{} of {} {} are left; get the same with this cursor to read on", size - end, size,
+                             is_text ? "bytes" : "items");
+  reply["cursor"] = cursor_at(whole, end);
 }
 
 Task<Reply> get(Call& call) {

@@ -114,10 +114,16 @@ std::shared_ptr<session::Session> Toolbox::add_session(session::Capabilities cap
   return sessions_[added->id] = added;
 }
 
-std::shared_ptr<session::Session> Toolbox::session_of(const Call& call) const {
+std::shared_ptr<session::Session> Toolbox::session_of(const Call& call) {
   const std::string id = call.text("driver_id");
-  if (sessions_.contains(id)) return sessions_.at(id);
-  if (id.empty() && sessions_.size() <= 1) return sessions_.empty() ? nullptr : sessions_.begin()->second;
+  if (sessions_.contains(id)) {
+    named_.insert(id);
+    return sessions_.at(id);
+  }
+  // A driver whose client gives its id is that client's own.
+  const bool is_private = is_shared && !named_.empty();
+  if (id.empty() && sessions_.size() <= 1 && !is_private)
+    return sessions_.empty() ? nullptr : sessions_.begin()->second;
   if (is_shared && id.empty() && sessions_.contains(unasked_)) return sessions_.at(unasked_);
   if (is_shared)
     throw Error(id.empty() ? Code::ambiguous : Code::not_found,

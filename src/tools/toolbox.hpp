@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "session/session.hpp"
 
@@ -72,9 +73,12 @@ class Toolbox {
   session::Workspace& workspace() { return workspace_; }
   TestRuns& test_runs() { return *test_runs_; }
   std::shared_ptr<session::Session> add_session(session::Capabilities capabilities);
-  void remove_session(const std::string& id) { sessions_.erase(id); }
+  void remove_session(const std::string& id) {
+    sessions_.erase(id);
+    named_.erase(id);
+  }
   /// The session that the call names, or else the only one; null when there is none.
-  std::shared_ptr<session::Session> session_of(const Call& call) const;
+  std::shared_ptr<session::Session> session_of(const Call& call);
   /// As above, but starts a session if need be, and waits for its turn.
   Task<Turn> take_turn(const Call& call);
 
@@ -84,7 +88,8 @@ class Toolbox {
 
  private:
   session::Workspace& workspace_;
-  std::string unasked_;  // The id of the session that a call with none started.
+  std::set<std::string> named_;  // The sessions that a call has given the id of.
+  std::string unasked_;          // The id of the session that a call with none started.
   std::map<std::string, std::shared_ptr<session::Session>> sessions_;
   std::unique_ptr<TestRuns> test_runs_;
 };

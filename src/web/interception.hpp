@@ -17,6 +17,7 @@ class Interception {
   /// For a tab that takes the place of another.
   void move_routes(int from_tab, int to_tab);
 
+  [[nodiscard]] const NavigationPolicy& policy() const { return hosts_.navigation; }
   [[nodiscard]] const std::vector<core::Route>& routes() const { return routes_; }
   [[nodiscard]] const std::vector<Credentials>& credentials() const { return credentials_; }
 

@@ -200,6 +200,12 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
                      : request.failure.empty()               ? "it could not be loaded"
                                                              : request.failure;
   arrived->was_blocked = request.was_blocked;
+  // A page that was fetched ahead, or that a service worker gave, comes with no request to refuse.
+  if (const auto holder = arrived->tab.lock();
+      holder && !is_error_page && url.starts_with("http") && !interception.policy().allows(url))
+    tab_failed(holder->id(),
+               Error(Code::blocked,
+                     "the page went to an address that the navigationPolicy does not allow; navigate gets out"));
   const auto parsed = url.starts_with("http") && !is_error_page ? io::parse_url(url) : std::nullopt;
   if (parsed && arrived->parent.expired() && origins.size() < max_origins) origins.insert(parsed->origin());
   changed.notify();

@@ -134,6 +134,8 @@ class WebContext final : public core::BrowserContext {
   }
 
   Task<> set_clock(Millis time, Millis advance, Progress& progress) override {
+    if (std::ranges::any_of(scene().tabs(), &Tab::is_users))
+      throw Error(Code::blocked, "a tab of the user's has been taken, and its clock could not be put back");
     const auto setting = [&](Millis by) {
       return fmt::format("({})({}, {})", clock_function, time.count(), by.count());
     };

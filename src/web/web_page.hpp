@@ -15,6 +15,7 @@ class WebPage final : public core::BrowserPage {
 
   [[nodiscard]] int number() const override { return tab()->number; }
   [[nodiscard]] int opener() const override { return tab()->opener; }
+  [[nodiscard]] bool is_users() const override { return view_.tab()->is_users; }
   [[nodiscard]] int status() const override { return tab()->main->status; }
   [[nodiscard]] std::string url() const override { return tab()->main->url; }
   [[nodiscard]] bool is_closed() const override { return tab()->is_closed && !tab()->is_being_replaced; }

@@ -34,18 +34,27 @@ TEST_F(Guarantees, ANavigationPolicyHoldsForEveryWayToAPage) {
     open(link);
     EXPECT_THAT(click("Go"), Not(HasSubstr("Hidden"))) << link;
   }
+  EXPECT_THAT(act("{'type':'navigate','url':'/%69nner'}"), StartsWith("blocked"));
   EXPECT_EQ(std::ranges::count(site.requests(), "/inner", &Request::target), 0);
+  if (is_firefox()) return;
+  open(R"(<script type=speculationrules>{"prefetch":[{"urls":["/inner"]}]}</script><a href=/inner>Go</a>)");
+  await_request("/inner");
+  EXPECT_THAT(click("Go"), Not(HasSubstr("Hidden")));
+  EXPECT_THAT(snapshot(), Not(HasSubstr("Hidden")));
 }
 
 TEST_F(Guarantees, ALongValueIsCutForAnAgentWhoCanReadOn) {
   open("<script>document.write('é'.repeat(20000) + 'End')</script>");
   const Json first = call_json("get", {{"data", "the page text"}});
-  EXPECT_THAT(io::string_member(first, "cut"), HasSubstr("cursor \"24000\""));
-  const Json rest = call_json("get", {{"data", "the page text"}, {"cursor", "24000"}});
+  EXPECT_THAT(io::string_member(first, "cut"), HasSubstr("bytes are left"));
+  const Json rest = call_json("get", {{"data", "the page text"}, {"cursor", first["cursor"]}});
   EXPECT_FALSE(rest.contains("cut"));
   toolbox->serves_program = true;
   EXPECT_EQ(call_json("get", {{"data", "the page text"}})["value"],
             io::string_member(first, "value") + io::string_member(rest, "value"));
+  toolbox->serves_program = false;
+  value_of("document.body.prepend('New')");
+  EXPECT_THAT(call("get", {{"data", "the page text"}, {"cursor", first["cursor"]}}).text, StartsWith("stale"));
 }
 
 TEST_F(Guarantees, OnlyTillersOwnOldScreenshotsArePruned) {

@@ -45,10 +45,23 @@ TEST_F(Haste, EveryClockShowsTheSkippedTime) {
             "true,5,Date,string,1");
 }
 
-TEST_F(Haste, AScriptsAnimationIsShownToItsEnd) {
-  EXPECT_THAT(reply_to("const began = Date.now(); const step = () => Date.now() - began < 1000 ? "
-                       "requestAnimationFrame(step) : show('Arrived'); step()"),
-              AllOf(HasSubstr("Arrived"), Not(HasSubstr("pending"))));
+TEST_F(Haste, AScriptsAnimationGetsEveryFrame) {
+  EXPECT_THAT(
+      reply_to("let left = 20; const step = () => left-- ? requestAnimationFrame(step) : show('Arrived'); step()"),
+      HasSubstr("Arrived"));
+  EXPECT_EQ(lead(), 0);
+}
+
+TEST_F(Haste, ATimerDoesNotOvertakeOtherWork) {
+  EXPECT_THAT(
+      reply_to("const guard = setTimeout(show, 1000, 'Late'); queue.push(() => { clearTimeout(guard); show('Done') })",
+               "<script>const queue = []; setInterval(() => queue.pop()?.(), 300)</script>"),
+      Not(HasSubstr("Late")));
+  reply_to(
+      "if (out.title) return setTimeout(() => setTimeout(log, 600, 'publish'), 600); out.title = 'saved'; "
+      "setTimeout(log, 1100, 'save')");
+  click("Go");
+  EXPECT_EQ(logged(), "save,publish");
 }
 
 TEST_F(Haste, ATimerThatMayBeWaitingForSomeoneElseKeepsRealTime) {

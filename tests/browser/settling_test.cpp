@@ -115,6 +115,8 @@ TEST_F(Settling, SeesChangesFarDownALongList) {
   list += "<li id=far>Distant<li><input id=i aria-label=Name></ul>";
   EXPECT_THAT(reply_to("done(); i.value = 'Ann'", list), HasSubstr("value=\"Ann\""));
   EXPECT_THAT(reply_to("done(); list.className = 'x'", list), HasSubstr("- Distant"));
+  open("<style>:checked ~ * #far { display: none }</style><input type=checkbox aria-label=Hide>" + list);
+  EXPECT_THAT(click("Hide"), HasSubstr("- Distant"));
   EXPECT_THAT(reply_to("document.styleSheets[0].insertRule('#far { display: none }')", list), HasSubstr("- Distant"));
 }
 

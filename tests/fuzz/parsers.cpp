@@ -68,7 +68,7 @@ void model_replies(std::string_view bytes) {
   for (const auto dialect : {openai, ollama, anthropic, gemini, bedrock}) llm::decode_completion(dialect, *object);
   const Snapshot page{
       .nodes = {{.role = "button", .name = "Pay", .ref = 1}, {.role = "textbox", .name = "Note", .ref = 2}}};
-  language::read_plan(*object, {.goal = "Pay", .page = page});
+  language::read_plan(*object, {.goal = "Pay", .view = language::PageView(page)});
 }
 
 }  // namespace

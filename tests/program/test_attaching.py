@@ -79,9 +79,16 @@ def test_a_job_in_the_users_browser_leaves_every_tab_as_it_was(run, site, tmp_pa
         assert "does not answer" in run("tab", "Stuck", status=1)
         assert 'textbox "Draft"' in run("tab", "Mail")
         assert 'value="Hi"' in run("fill", "Draft", "Hi")
-        for refused in (["close-tab"], ["set-viewport", 500, 500], ["save-state"]):
+        for refused in (["close-tab"], ["set-viewport", 500, 500], ["save-state"], ["set-clock", "2001-01-01"]):
             assert "blocked" in run(*refused, status=1)
         assert "cannot be used" in run("open", "--attach", "-s", "b", "--allowed-hosts", "example.com", status=2)
+        run("tab", "work")
+        for tab in tabs(port).keys() - before.keys():
+            urllib.request.urlopen(f"http://127.0.0.1:{port}/json/close/{tab}").close()
+        while tabs(port).keys() - before.keys():
+            pass
+        assert "closed" in run("press", "Enter", status=1)
+        assert "user=Ann" in run("goto", f"{site.url}/work")
         run("close")
         assert tabs(port) == before
 

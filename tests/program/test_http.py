@@ -211,3 +211,5 @@ def test_clients_without_sessions_are_told_how_to_keep_their_pages_apart(start):
     call("act", ops=[{"type": "navigate", "url": "/login"}], driver_id=own)
     assert "Password" in call("snapshot", driver_id=own) and "Password" not in call("snapshot")
     assert own not in call("snapshot", driver_id="guess")
+    call("stop_driver")
+    assert "give the driver_id" in call("snapshot")

@@ -44,6 +44,8 @@ def test_a_job_is_done_by_commands_and_leaves_nothing(run, sessions):
     assert run("check", 'the page shows "Espresso"').startswith("true")
     assert run("check", 'the page shows "Gin"', "--timeout", 1, status=1).startswith("false")
     assert json.loads(run("get", "the url", "--json"))["value"].startswith("http")
+    assert "did not run" in run("batch", stdin="check 'the page shows \"Gin\"' --timeout 1\nreload", status=1)
+    assert "empty" in run("reload", "-s", "", status=2)
     assert "line 2" in run("batch", stdin="reload\nclik e1", status=2)
     assert "default  http" in run("sessions")
     assert run("close") == "closed the session\n"

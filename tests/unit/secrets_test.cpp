@@ -87,6 +87,13 @@ TEST(SecretsForms, WhatOnlyResemblesASecretIsLeft) {
   EXPECT_EQ(secrets.redact("${secret.USER} a secret"), "${secret.USER} a ${secret.B}");
 }
 
+TEST(SecretsForms, AreFoundInCapitalsAndAtTheEndOfANameThatThePageCut) {
+  const Secrets secrets({{"TILLER_SECRET_K", "sk-Zqx81LmPa77GhTy02WeRt55"}, {"TILLER_SECRET_S", "Straße-42x"}});
+  EXPECT_EQ(secrets.redact("STRASSE-42X"), "${secret.S}");
+  EXPECT_THAT(secrets.redact(R"(element "Your new key has been made, keep it safe: sk-Zqx81LmPa77Gh" [e2])"),
+              ::testing::EndsWith(R"(safe: ${secret.K}" [e2])"));
+}
+
 TEST(JsonWithManyKeys, KeepsTheirOrderAndTheLastOfATwin) {
   std::string json = "{";
   for (int key = 0; key < 50'000; ++key) json += fmt::format(R"("k{0}":{0},)", key);

@@ -18,6 +18,10 @@ import {
 const ANSWER_TIMEOUT = 300;
 const STREAM_TIMEOUT = 1500;
 
+let openStreams = 0;
+/** Whether a server may speak at any moment. */
+export const isListening = () => openStreams > 0;
+
 /** @type {(target: any) => string} */
 const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
 
@@ -82,6 +86,8 @@ function followConnections(name, events, timeout) {
     construct(target, args, newTarget) {
       const connection = construct(target, args, newTarget);
       awaitEvent(connection, events, `connection ${addressOf(args[0])}`, timeout);
+      if (name !== 'Worker') openStreams++;
+      if (name === 'WebSocket') listen(connection, 'close', () => openStreams--, { once: true });
       return connection;
     },
   });

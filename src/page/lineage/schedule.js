@@ -1,12 +1,13 @@
-// The timers that the current action has set, which can be brought forward together and so keep their order.
+// The page's timers. Those that the current action has set can be brought forward together, and so keep their order.
 import { channel, tell } from './channel.js';
 import { MOST_LEAD, currentLead, leadBy } from './lead.js';
 import { clearTimer, emptyTable, listen, now, setTimer } from './natives.js';
+import { isListening } from './network.js';
 import { hasReachedOut, lastAction } from './work.js';
 
 /**
  * @typedef {object} Timer
- * @property {number} action
+ * @property {number} action -1 for the background.
  * @property {number} delay
  * @property {number} due In real time.
  * @property {'awaited' | 'unawaited' | 'ticking'} standing An interval is ticking from its first tick on.
@@ -49,6 +50,13 @@ export function serveSchedule() {
       const { action, due, delay, standing, repeats } = timers[id];
       if (action === lastAction()) tell('answer', `${due - now()} ${delay} ${standing} ${repeats}`);
     }
+  });
+  listen(channel, 'poll-others', () => {
+    for (const id in timers) {
+      const { action, due, repeats } = timers[id];
+      if (action !== lastAction()) tell('answer', `${due - now()} ${action >= 0 && !repeats}`);
+    }
+    if (isListening()) tell('answer', '0 false');
   });
   listen(channel, 'poll-lead', () => currentLead() < MOST_LEAD && tell('answer'));
   listen(channel, 'poll-reach', () => hasReachedOut() && tell('answer'));

@@ -2,7 +2,7 @@
 import { currentLead, leadBy } from './lead.js';
 import { apply, emptyTable, now, unbound, wrap } from './natives.js';
 import { schedule, unschedule } from './schedule.js';
-import { SMALL_STEP, STEP, asFrame, asReaction, isCausedByAction, lastAction, resume, startWork } from './work.js';
+import { SMALL_STEP, STEP, asReaction, isCausedByAction, lastAction, resume, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
@@ -102,7 +102,8 @@ function followTimer(name, scheduled) {
       work = UNAWAITED;
       if (!repeats) leadBy(leadWhenSet);
       if (!repeats) unschedule(id);
-      else if (timer) timer.standing = 'ticking';
+      else timer.standing = 'ticking';
+      timer.due = now() + delay;
       runningDelay = delay;
       try {
         return runAs(running, callback, window, given);
@@ -112,25 +113,23 @@ function followTimer(name, scheduled) {
         runningDelay = undefined;
       }
     }
-    /** @type {import('./schedule.js').Timer | null} */
-    const timer = isCausedByAction()
-      ? {
-          action: lastAction(),
-          delay,
-          due: now() + delay,
-          standing: work.lineage ? 'awaited' : 'unawaited',
-          repeats,
-          standIn: 0,
-          fire() {
-            hasTickedEarly = true;
-            tick(slice(args, 2));
-          },
-        }
-      : null;
+    /** @type {import('./schedule.js').Timer} */
+    const timer = {
+      action: isCausedByAction() ? lastAction() : -1,
+      delay,
+      due: now() + delay,
+      standing: work.lineage ? 'awaited' : 'unawaited',
+      repeats,
+      standIn: 0,
+      fire() {
+        hasTickedEarly = true;
+        tick(slice(args, 2));
+      },
+    };
     args[0] = (/** @type {unknown[]} */ ...given) => (hasTickedEarly ? (hasTickedEarly = false) : tick(given));
     const id = apply(native, self, args);
     if (work.lineage) scheduled[id] = work;
-    if (timer) schedule(id, timer);
+    schedule(id, timer);
     return id;
   });
 }
@@ -158,7 +157,7 @@ export function followTimers() {
   followTimer('setTimeout', scheduled);
   followTimer('setInterval', scheduled);
   followCallbacks('requestAnimationFrame', 'cancelAnimationFrame', () =>
-    asFrame(asReaction(startWork('an animation', SMALL_STEP, frameTimeout()))),
+    asReaction(startWork('an animation', SMALL_STEP, frameTimeout())),
   );
   followCallbacks('requestIdleCallback', 'cancelIdleCallback', () =>
     startWork('an idle callback', STEP, FRAME_TIMEOUT),

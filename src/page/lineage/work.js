@@ -32,8 +32,6 @@ let unfinished = 0;
 let labels = emptyTable();
 /** Of the unfinished work, what a page does at once about a key. @type {Record<number, true>} */
 let reactions = emptyTable();
-/** Of the unfinished work, the animation frames. @type {Record<number, true>} */
-let frames = emptyTable();
 let reachedOut = false;
 /** The action's or not. */
 let openRequests = 0;
@@ -65,7 +63,6 @@ export function startWork(label, cost, timeout) {
   const done = () => {
     if (timer) clearTimer(timer);
     delete reactions[key];
-    delete frames[key];
     if (key in labels && delete labels[key]) tell(--unfinished === 0 ? 'idle' : 'progress');
   };
   if (timeout) timer = setTimer(done, timeout);
@@ -75,12 +72,6 @@ export function startWork(label, cost, timeout) {
 /** Marks the work that has just been started. @type {(work: Work) => Work} */
 export function asReaction(work) {
   if (work !== BACKGROUND) reactions[lastKey] = true;
-  return work;
-}
-
-/** Marks the work that has just been started. @type {(work: Work) => Work} */
-export function asFrame(work) {
-  if (work !== BACKGROUND) frames[lastKey] = true;
   return work;
 }
 
@@ -129,7 +120,6 @@ export function serveWork() {
     current = ambient = lineage;
     labels = emptyTable();
     reactions = emptyTable();
-    frames = emptyTable();
     reachedOut = false;
     unfinished = 0;
   };
@@ -140,9 +130,6 @@ export function serveWork() {
   });
   listen(channel, 'poll-reactions', () => {
     for (const key in reactions) return tell('answer', key);
-  });
-  listen(channel, 'poll-frames', () => {
-    for (const key in frames) tell('answer', key);
   });
   listen(channel, 'poll-cause', () => isCausedByAction() || tell('answer'));
 }

@@ -1,7 +1,7 @@
 // Finds the moments at which an action waits for nothing but time, and lets that time pass at once.
 // See "Skipping time" in docs/architecture.md.
 import { mayChangeThePage, ownAnimations, timeLeft } from './animations.js';
-import { countOwnFrames, hasReachedOut, mayLead, ownTimers, skipTimers } from './link.js';
+import { hasReachedOut, mayLead, othersWork, ownTimers, skipTimers } from './link.js';
 
 /** Skipping takes a round trip. */
 const SHORTEST_PAUSE = 8;
@@ -9,15 +9,23 @@ const SHORTEST_PAUSE = 8;
 const FALLBACK_MARGIN = 60;
 /** An interval that is quicker may be counting toward something that another timer ends. */
 const SLOW_INTERVAL = 1000;
-/** Frames that go on for longer are a script's animation. It is shown as on a slow machine. */
-const LAYOUT_FRAMES = 3;
-const SLOW_FRAME = 80;
+/** Longer timers are mostly timeouts, which must not overtake the background work that they wait for. */
+const MOST_OVERTAKEN = 500;
+/** As long as the driver lets a page settle. */
+const LONGEST_ACTION = 3000;
 
-let framesInARow = 0;
-let lastFrameAt = -Infinity;
+/** During this action. */
+let skipped = 0;
+/** Whether the last pause that was found may be skipped with all of the action's timers. */
+let movesAll = false;
 
-/** @type {(haste: import('runtime').Haste) => boolean} */
-const movesAll = haste => haste === 'timers' && !hasReachedOut();
+export const forgetSkipped = () => void (skipped = 0);
+
+/** Whether skipping so much more would put the action's timers out of order with other work. @param {number} ms */
+const wouldOvertake = ms =>
+  othersWork().some(({ left, isEarlierActions }) =>
+    isEarlierActions ? left < LONGEST_ACTION : left < skipped + ms && skipped + ms > MOST_OVERTAKEN,
+  );
 
 /** @type {(timer: { delay: number }, animations: Animation[]) => boolean} */
 const backsAnimation = ({ delay }, animations) =>
@@ -25,15 +33,6 @@ const backsAnimation = ({ delay }, animations) =>
     const end = Number(effect?.getComputedTiming().endTime);
     return delay >= end && delay <= end + FALLBACK_MARGIN;
   });
-
-/** @param {number} frames How many the action is waiting for. */
-function isAnimatingByScript(frames) {
-  const time = Number(document.timeline.currentTime);
-  if (frames === 0) framesInARow = 0;
-  else if (time !== lastFrameAt) framesInARow++;
-  lastFrameAt = time;
-  return framesInARow > LAYOUT_FRAMES;
-}
 
 /**
  * For how many milliseconds nothing will happen; 0 unless the action's `unfinished` work is all waiting for time.
@@ -43,29 +42,29 @@ export function pauseAhead(haste, unfinished) {
   if (haste === 'none' || !mayLead()) return 0;
   const timers = ownTimers();
   const awaited = timers.filter(timer => timer.standing === 'awaited');
-  const frames = countOwnFrames();
-  const isAnimating = isAnimatingByScript(frames);
-  if (awaited.length + frames !== unfinished || (frames > 0 && !isAnimating)) return 0;
+  if (awaited.length !== unfinished) return 0;
   if (timers.some(({ standing, delay }) => standing === 'ticking' && delay < SLOW_INTERVAL)) return 0;
   const animations = ownAnimations();
-  const isFree = movesAll(haste);
-  if (!isFree && !awaited.every(timer => backsAnimation(timer, animations))) return 0;
-
   // The animations' events come in order with the next frame. The end of the first may start another timer.
   const ends = animations.filter(each => unfinished > 0 || mayChangeThePage(each)).map(timeLeft);
-  const dues = (isFree ? timers.filter(timer => timer.standing !== 'ticking') : awaited).map(timer => timer.left);
-  const firstEnd = Math.min(...ends);
-  const lastEnd = unfinished > 0 ? firstEnd : Math.max(...ends);
-  const ms = Math.min(lastEnd, ...dues, frames > 0 ? SLOW_FRAME : Infinity);
+  const end = unfinished > 0 ? Math.min(...ends) : Math.max(...ends);
+  /** @type {(moved: typeof timers) => number} */
+  const pauseWith = moved => moved.reduce((first, timer) => Math.min(first, timer.left), end);
+
+  const whole = pauseWith(timers.filter(timer => timer.standing !== 'ticking'));
+  movesAll = haste === 'timers' && !hasReachedOut() && !wouldOvertake(whole);
+  if (!movesAll && !awaited.every(timer => backsAnimation(timer, animations))) return 0;
+  const ms = movesAll ? whole : pauseWith(awaited);
   return ms >= SHORTEST_PAUSE && ms < Infinity ? Math.ceil(ms) : 0;
 }
 
-/** Returns whether a frame must pass for the page to notice. @type {(haste: import('runtime').Haste, ms: number) => boolean} */
-export function skipPause(haste, ms) {
+/** Returns whether a frame must pass for the page to notice. @param {number} ms */
+export function skipPause(ms) {
   const animations = ownAnimations();
   const endsOne = animations.some(animation => timeLeft(animation) <= ms);
   for (const animation of animations)
     animation.currentTime = Number(animation.currentTime) + Math.min(ms, timeLeft(animation)) * animation.playbackRate;
-  skipTimers(ms, movesAll(haste));
-  return endsOne || countOwnFrames() > 0;
+  skipped += ms;
+  skipTimers(ms, movesAll);
+  return endsOne;
 }

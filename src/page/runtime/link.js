@@ -101,7 +101,9 @@ export const ownTimers = () =>
     const [left, delay, standing, repeats] = answer.split(' ');
     return { left: Number(left), delay: Number(delay), standing, repeats: repeats === 'true' };
   });
-export const countOwnFrames = () => poll('frames').length;
+/** When each thing that the last action did not start may next happen, and whether an earlier action left it to. */
+export const othersWork = () =>
+  poll('others').map(answer => ({ left: parseFloat(answer), isEarlierActions: answer.endsWith('true') }));
 /** Whether the page's clocks may run further ahead. */
 export const mayLead = () => poll('lead').length > 0;
 /** Whether the action has talked to a server, a worker or a database, or anyone's request is under way. */

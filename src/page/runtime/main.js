@@ -47,6 +47,7 @@ import {
 } from './settle.js';
 import { pageText } from './text.js';
 import { isInView, read, readChanges } from './view.js';
+import { watchChoices } from './watch.js';
 
 /** @type {import('runtime').Methods} */
 const METHODS = {
@@ -144,6 +145,7 @@ if (!Object.hasOwn(globalThis, 'tiller')) {
   installKeyGuard();
   watchActivity();
   watchCauses();
+  watchChoices();
   watchForFloods();
   watchForms();
   addEventListener('click', noteChooser, true);

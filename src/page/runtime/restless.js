@@ -1,8 +1,8 @@
-// Between actions, a part of the page that changes without pause is not watched, since each mutation costs the page a
-// record. It is read afresh when the driver next looks.
+// Between actions, a part of the page that changes without pause is watched only for nodes that come and go, as a toast
+// does, since each mutation costs the page a record. It is read afresh when the driver next looks.
 import { blameBackground } from './causes.js';
 import { allRoots } from './dom.js';
-import { mutationListeners, observe, observeShallowly, stopObserving, touch } from './watch.js';
+import { mutationListeners, observe, observeComings, observeShallowly, stopObserving, touch } from './watch.js';
 
 const FLOOD = 3000;
 const FLOOD_SAMPLES = 20;
@@ -30,7 +30,7 @@ function centreOf(records) {
 
 /** @param {Node} node */
 function observeAround(node) {
-  if (unwatched.has(node)) return;
+  if (unwatched.has(node)) return observeComings(node);
   if (!holders.has(node)) return observe(node);
   observeShallowly(node);
   for (const child of node.childNodes) observeAround(child);
@@ -41,8 +41,9 @@ function noteFlood(records) {
   if (isActing) return;
   for (const { target, addedNodes } of holders.size ? records : [])
     if (holders.has(target)) addedNodes.forEach(observeAround);
-  recordsSinceLook += records.length;
-  const centre = recordsSinceLook > FLOOD && centreOf(records);
+  const avoidable = records.filter(record => record.type !== 'childList');
+  recordsSinceLook += avoidable.length;
+  const centre = recordsSinceLook > FLOOD && avoidable.length > 0 && centreOf(avoidable);
   if (!centre) return;
   recordsSinceLook = 0;
   unwatched.add(centre);

@@ -9,7 +9,7 @@ import {
 } from './animations.js';
 import { delay } from './delay.js';
 import { guardVerdict } from './guard.js';
-import { pauseAhead, skipPause } from './haste.js';
+import { forgetSkipped, pauseAhead, skipPause } from './haste.js';
 import { releaseKeys } from './keyguard.js';
 import { beginLineage, endLineage, nextIdle, nextProgress, ownTimers, pendingWork, takeUnfollowed } from './link.js';
 import { setActing } from './restless.js';
@@ -75,6 +75,7 @@ export function beginAction() {
   guardVerdict();
   releaseKeys();
   setActing(true);
+  forgetSkipped();
   mutationsBefore = mutations;
   disownAnimations();
   beginLineage();
@@ -164,7 +165,7 @@ export async function settle({ ms, frames = 0, haste = 'none', skip = 0 }) {
     gaveUpOnLoad = true;
     givenUp.add('the page has not finished loading');
   }
-  if (skip > 0 && skipPause(haste, skip)) frames++;
+  if (skip > 0 && skipPause(skip)) frames++;
   await framesPassed(frames);
   const refresh = nextRefresh();
   if (refresh.leadsOn && refresh.ms > 0 && refresh.ms <= LONGEST_REFRESH)

@@ -13,6 +13,8 @@ export const restyledAt = new WeakMap();
 
 /** Grows with each change that may have restyled much of the page. */
 export let restylings = 0;
+/** A style rule may ask what is checked or chosen. */
+export const watchChoices = () => addEventListener('change', () => restylings++, true);
 
 const observer = new MutationObserver(noteMutations);
 
@@ -20,6 +22,9 @@ const observer = new MutationObserver(noteMutations);
 export const observe = root => observer.observe(root, OPTIONS);
 /** @type {(node: Node) => void} */
 export const observeShallowly = node => observer.observe(node, { ...OPTIONS, subtree: false });
+
+/** @type {(node: Node) => void} */
+export const observeComings = node => observer.observe(node, { subtree: true, childList: true });
 
 export function stopObserving() {
   const unseen = observer.takeRecords();
