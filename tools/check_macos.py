@@ -1,4 +1,4 @@
-"""Compiles tiller's own source for macOS, with Zig's clang and its copy of the system's headers. Nothing is linked or run.
+"""Compiles tiller for macOS, with Zig's clang and its copy of the system's headers. Nothing is linked or run.
 
 Usage: check_macos.py BUILD_FOLDER
 """
@@ -34,7 +34,11 @@ def main() -> None:
     headers = link_library_headers(build / "macos")
 
     def compile_one(entry: dict[str, str]) -> bool:
-        own = [word for word in shlex.split(entry["command"]) if word.startswith(("-D", f"-I{build.parent}"))]
+        own = [
+            word
+            for word in shlex.split(entry["command"])
+            if word.startswith(("-D", "-I")) and not word.startswith("-I/usr")
+        ]
         output = build / "macos" / (str(Path(entry["file"]).relative_to(build.parent)).replace("/", "-") + ".o")
         target = ["-target", "aarch64-macos.14.0", "-std=c++20", "-O0", "-g0", "-fno-sanitize=all", "-w"]
         # Zig keeps its results by content.

@@ -102,11 +102,11 @@ Task<> Context::close(const Deadline& deadline) {
   co_await io::failure_of(removed.get(deadline));
 }
 
-Json Context::runtime_of(const std::string& frame) const {
+std::string Context::mark_of(const std::string& frame) const {
   const auto found = frames_.find(frame);
-  if (found == frames_.end() || found->second.realm.empty())
+  if (found == frames_.end() || found->second.mark.empty())
     throw scene.loss.value_or(Error(Code::stale, "its page is gone"));
-  return {{"realm", found->second.realm}};
+  return found->second.mark;
 }
 
 void Context::install_runtime(const std::string& frame) {

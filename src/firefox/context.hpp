@@ -26,7 +26,7 @@ class Context : public std::enable_shared_from_this<Context> {
   Future<Json> send(std::string_view method, const Json& params) { return browser_->connection().send(method, params); }
 
   /// Where the frame's runtime runs, as the target of a script. Throws `stale`.
-  [[nodiscard]] Json runtime_of(const std::string& frame) const;
+  [[nodiscard]] std::string mark_of(const std::string& frame) const;
   void install_runtime(const std::string& frame);
   Future<> resize(int width, int height);
   Future<> apply_interception();
@@ -43,7 +43,7 @@ class Context : public std::enable_shared_from_this<Context> {
   struct FrameState {
     std::string parent;
     std::string window;
-    std::string realm;            ///< The runtime's.
+    std::string mark;             ///< Its document's runtime's.
     std::string navigation;       ///< The latest to start.
     std::string refused_request;  ///< Whose stand-in for an error page is on its way.
   };

@@ -13,12 +13,18 @@ using io::string_member;
 
 std::string request_id(const Json& params) { return string_member(member(params, "request"), "request"); }
 
+/// Firefox tells of what an <object> or an <embed> loads as a navigation of the frame that holds it.
+bool is_for_embedding(const Json& params) {
+  const std::string destination = string_member(member(params, "request"), "destination");
+  return destination == "object" || destination == "embed";
+}
+
 /// In the words that Chromium has for them.
 std::string request_type(const Json& params) {
   const Json& request = member(params, "request");
   const std::string initiator = string_member(request, "initiatorType");
   const std::string destination = string_member(request, "destination");
-  if (!member(params, "navigation").is_null()) return "Document";
+  if (!member(params, "navigation").is_null() && !is_for_embedding(params)) return "Document";
   if (initiator == "fetch") return "Fetch";
   if (initiator == "xmlhttprequest") return "XHR";
   return destination == "script"  ? "Script"
@@ -101,7 +107,7 @@ void Context::lifecycle_reported(const std::string& frame, const Json& params) {
   if (kind == "leaving") return scene.navigation_requested(frame, url);
 
   FrameState& state = frames_.at(frame);
-  state.realm = string_member(member(params, "source"), "realm");
+  state.mark = string_member(message, "mark");
   scene.frame_attached(frame, state.parent);
   const web::FramePtr shown = scene.frame(frame);
   if (!shown) return;
@@ -179,11 +185,13 @@ void Context::request_started(const std::string& frame, const Json& params) {
       .method = string_member(request, "method"), .url = string_member(request, "url"), .type = request_type(params)};
   if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
     scene.request_started(request_id(params), frame, entry);
+  if (is_for_embedding(params) && frames_.at(frame).navigation == string_member(params, "navigation"))
+    scene.navigation_stopped(frame);
   if (!io::flag_member(params, "isBlocked")) return;
   core::PausedRequest paused{.method = entry.method,
                              .url = entry.url,
                              .tab = scene.tab_number_of(frame),
-                             .is_navigation = entry.type == "Document"};
+                             .is_navigation = entry.type == "Document" || is_for_embedding(params)};
   for (const Json& header : member(request, "headers"))
     paused.headers.emplace_back(string_member(header, "name"), string_member(member(header, "value"), "value"));
   scene.interception.decide(paused, [held = weak_from_this(), frame, id = request_id(params),

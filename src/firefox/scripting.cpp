@@ -10,6 +10,8 @@ Json outcome(Json reply) {
   throw Error(Code::script, text::shorten(io::string_member(io::member(reply, "exceptionDetails"), "text"), 500));
 }
 
+Json runtime_in(const std::string& frame) { return {{"context", frame}, {"sandbox", Context::sandbox}}; }
+
 Json as_reference(const Json& node) {
   if (!node.contains("sharedId")) throw Error(Code::stale, "its element is gone");
   return {{"sharedId", node["sharedId"]}};
@@ -60,12 +62,20 @@ void collect_closed_roots(const Json& node, Json& references) {
 }  // namespace
 
 Future<Json> call_in_runtime(Context& context, const std::string& frame, std::string_view function, Json arguments) {
+  // Not by the realm's id: Firefox searches all frames for that, and fails whenever any is between two documents.
+  // So the call itself makes sure that it has not reached a later document.
+  const std::string guarded = fmt::format("(...given) => globalThis.tillerMark === {} ? ({})(...given) : 0n",
+                                          io::to_text(context.mark_of(frame)), function);
   return context
-      .send("script.callFunction", {{"functionDeclaration", function},
+      .send("script.callFunction", {{"functionDeclaration", guarded},
                                     {"arguments", std::move(arguments)},
-                                    {"target", context.runtime_of(frame)},
+                                    {"target", runtime_in(frame)},
                                     {"awaitPromise", true}})
-      .then(outcome);
+      .then([](Json reply) {
+        Json result = outcome(std::move(reply));
+        if (io::string_member(result, "type") == "bigint") throw Error(Code::stale, "its page is gone");
+        return result;
+      });
 }
 
 Future<Json> reference_to(Context& context, const std::string& frame, std::uint32_t element) {
@@ -90,7 +100,7 @@ Task<> reveal_closed_roots_in(Context& context, std::string frame, const Deadlin
   // BiDi shows them only in a copy of the whole tree, which is too slow for a large page.
   const auto copying =
       context.send("script.evaluate", {{"expression", "document.getElementsByTagName('*').length <= 1000 && document"},
-                                       {"target", context.runtime_of(frame)},
+                                       {"target", runtime_in(frame)},
                                        {"awaitPromise", false},
                                        {"serializationOptions", {{"maxDomDepth", 40}, {"includeShadowTree", "all"}}}});
   const Json copy = co_await copying.get(deadline);

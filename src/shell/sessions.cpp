@@ -213,7 +213,8 @@ void Sessions::watch_for_idleness(const OpenPtr& open) {
 
 Task<> Sessions::end_idle(OpenPtr open) {
   const double seconds = open->workspace.settings.session_idle_ms / 1000.0;
-  co_await end(std::move(open), fmt::format("ended after it was idle for {} s, which --session-idle sets", seconds));
+  const std::string fate = fmt::format("ended after it was idle for {} s, which --session-idle sets", seconds);
+  co_await end(std::move(open), fate);
 }
 
 Task<Answer> Sessions::end(OpenPtr open, std::string fate) {

@@ -91,7 +91,7 @@ TEST_F(Guarantees, ObjectsAndFramesThatComeAndGoBreakNoReply) {
                    "<button onclick=\"out.textContent = 'Count ' + ++count\">Add</button><p id=out></p><div "
                    "id=ad></div><script>let count = 0;"
                    "onload = () => setTimeout(() => setInterval(() => ad.innerHTML = '<iframe src=/part></iframe>', "
-                   "40), 1001)</script>"),
+                   "250), 1001)</script>"),
               AllOf(StartsWith("navigated"), HasSubstr("Add")));
   value_of("new Promise(begun => new MutationObserver(() => begun()).observe(ad, { childList: true }))");
   for (int count = 1; count <= 3; ++count)

@@ -5,6 +5,7 @@ import os
 import queue
 import re
 import select
+import socket
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("TILLER_PROGRAM", str(ROOT / "build/tiller"))
+unused_ports = iter(range(12000, 15000))
 
 
 @pytest.fixture(scope="session")
@@ -112,6 +114,14 @@ def scratch():
     # Short, because the browser puts a socket in it.
     with tempfile.TemporaryDirectory() as folder:
         yield Path(folder)
+
+
+def free_port():
+    """For a program that cannot take port 0. It is below those that the system gives to connections meanwhile."""
+    for port in unused_ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise AssertionError("no port is free")
 
 
 def browsers_in(scratch):

@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, free_port
 
 pytestmark = pytest.mark.usefixtures("sessions")
 
@@ -56,7 +56,8 @@ def test_a_job_in_the_users_browser_leaves_every_tab_as_it_was(run, site, tmp_pa
     monkeypatch.setenv("HOME", str(tmp_path))
     assert "chrome://inspect" in run("open", "--attach", status=3)
     site.pages = {
-        "/login": "<title>Mail</title><input aria-label=Draft><script>document.cookie = 'user=Ann'; fetch('/in')</script>",
+        "/login": "<title>Mail</title><input aria-label=Draft>"
+        "<script>document.cookie = 'user=Ann'; fetch('/in')</script>",
         "/stuck": "<title>Stuck</title><script>onload = () => setTimeout(() => { const request = new XMLHttpRequest();"
         "request.open('GET', '/never', false); request.send() })</script>",
         "/work": "<script>document.write(document.cookie)</script><a href=/popup target=_blank>More</a>",
@@ -99,13 +100,11 @@ def test_a_job_in_the_users_browser_leaves_every_tab_as_it_was(run, site, tmp_pa
 )
 def test_a_qt_window_is_driven_and_left_open(run, shop):
     flags = "--disable-gpu --disable-background-networking" + (" --no-sandbox" if os.geteuid() == 0 else "")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        free = str(probe.getsockname()[1])
     command = ["/usr/bin/python3", ROOT / "tests/program/window.py", f"{shop}/login"]
     with debuggable(
         command,
         QT_QPA_PLATFORM="offscreen",
-        QTWEBENGINE_REMOTE_DEBUGGING=free,
+        QTWEBENGINE_REMOTE_DEBUGGING=str(free_port()),
         QTWEBENGINE_CHROMIUM_FLAGS=flags,
         QT_QUICK_BACKEND="software",
     ) as (port, window):
@@ -120,7 +119,7 @@ def test_a_qt_window_is_driven_and_left_open(run, shop):
 
 @contextmanager
 def proxy_to(port, tls=None):
-    """Passes connections on as they are, as a container's network does. Gives its port, and the heads of the requests."""
+    """Passes connections on as they are, as a container's network does. Gives its port, and the requests' heads."""
 
     def pass_both_ways(near, far):
         with suppress(OSError), near, far:

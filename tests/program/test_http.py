@@ -1,5 +1,4 @@
 import base64
-import base64
 import http.client
 import json
 import os

@@ -53,7 +53,7 @@ def test_an_installed_browser_is_used_and_a_failed_install_leaves_it(install, ru
     assert "cache/tiller/browser/chrome-headless-shell" in run("doctor")
 
 
-@pytest.mark.parametrize(("words", "offered"), [("tiller scr", "screenshot"), ("tiller test --sh", "--shard")])
+@pytest.mark.parametrize(("words", "offered"), [("tiller scre", "screenshot"), ("tiller test --sh", "--shard")])
 def test_bash_completes_commands_and_options(words, offered):
     script = """source <("$0" completions bash)
         COMP_WORDS=($1); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _tiller; echo ${COMPREPLY[@]}"""

@@ -3,7 +3,6 @@
 import json
 import os
 import signal
-import socket
 import subprocess
 import threading
 import time
@@ -12,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT
+from conftest import PROGRAM, ROOT, free_port
 
 SERVERS = ROOT / "build/servers"
 APP = """<app width="400" height="800">
@@ -25,11 +24,6 @@ APP = """<app width="400" height="800">
 
 def needs(name):
     return pytest.mark.skipif(not (SERVERS / name).exists(), reason="tools/install-servers installs it")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def fetch(url, body=None):

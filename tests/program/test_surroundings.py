@@ -23,7 +23,8 @@ def test_no_file_of_a_failed_run_holds_a_secret(run, site):
         "MAIL": "Kim.Zq7@Example.com",
     }
     site.pages["/"] = """<input aria-label=Field oninput="location.hash = value; out.textContent = value.toLowerCase();
-        console.error(JSON.stringify(value).replace(/[^ -~]/g, each => '\\\\u' + each.charCodeAt().toString(16).padStart(4, 0)))"><p id=out></p>"""
+        console.error(JSON.stringify(value).replace(/[^ -~]/g,
+        each => '\\\\u' + each.charCodeAt().toString(16).padStart(4, 0)))"><p id=out></p>"""
     Path("a.test.md").write_text(
         "".join(
             f'## {name}\n- Go to {site.url}/?t=${{secret.{name}}}\n- Fill Field with "${{secret.{name}}}"\n'

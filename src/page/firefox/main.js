@@ -1,9 +1,14 @@
 // Tells the driver what WebDriver BiDi reports late or not at all: that this document has its runtime, and that the
 // page is about to leave or to open a window. It runs in the runtime's world, where the driver has set tillerAnnounce.
 
+/** Tells this document's runtime from the next one's. */
+const mark = /** @type {any} */ (globalThis.tillerMark = `${Math.random()}`);
+
 /** @type {(kind: string, url: string) => void} */
 const announce = (kind, url) =>
-  /** @type {any} */ (globalThis).tillerAnnounce(JSON.stringify({ kind, url, documentUri: document.documentURI }));
+  /** @type {any} */ (globalThis).tillerAnnounce(
+    JSON.stringify({ kind, url, mark, documentUri: document.documentURI }),
+  );
 
 /** @type {(element: Element, target: string | null, url: string) => void} */
 function announceNavigation(element, target, url) {

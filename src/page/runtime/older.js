@@ -22,7 +22,7 @@ export function supplyMissingBuiltIns() {
   );
   supply(AbortSignal, 'timeout', (/** @type {number} */ ms) => {
     const control = new AbortController();
-    setTimeout(() => control.abort(), ms);
+    window.setTimeout(() => control.abort(), ms);
     return control.signal;
   });
   supply(URL, 'canParse', (/** @type {string} */ address, /** @type {string} */ base) => {
