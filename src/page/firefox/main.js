@@ -2,7 +2,8 @@
 // page is about to leave or to open a window. It runs in the runtime's world, where the driver has set tillerAnnounce.
 
 /** Tells this document's runtime from the next one's. */
-const mark = /** @type {any} */ (globalThis.tillerMark = `${Math.random()}`);
+const mark = `${Math.random()}`;
+Object.assign(globalThis, { tillerMark: mark });
 
 /** @type {(kind: string, url: string) => void} */
 const announce = (kind, url) =>
