@@ -13,8 +13,8 @@ thread_local const Engine* engine_of_handler = nullptr;
 std::thread thread_without_signals(std::function<void()> body) {
   sigset_t blocked;
   sigset_t before;
-  ::sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) ::sigdelset(&blocked, fault);
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT}) sigdelset(&blocked, fault);
   ::pthread_sigmask(SIG_BLOCK, &blocked, &before);
   const Subscription restoring(&before, [](const sigset_t* mask) { ::pthread_sigmask(SIG_SETMASK, mask, nullptr); });
   return std::thread(std::move(body));
