@@ -30,8 +30,8 @@ class BrowserProcess {
   BrowserProcess(io::Loop& loop, const LaunchOptions& options);
 
   Task<std::unique_ptr<io::Channel>> connect(const Deadline& deadline);
-  /// Lets a browser with a lasting profile save it.
   void kill() { process_->kill(); }
+  /// Lets a browser with a lasting profile save it.
   Task<> await_exit(const Deadline& deadline);
   [[nodiscard]] bool has_lasting_profile() const { return !options_.profile.empty(); }
   /// Why it did not start, from what it wrote.

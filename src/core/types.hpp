@@ -289,10 +289,10 @@ struct Viewport {
   bool operator==(const Viewport&) const = default;
 };
 
-/// How a driver wants its context.
 /// What of an action's own waiting may be skipped: nothing, its animations, or its timers as well.
 enum class Haste : std::uint8_t { none, animations, timers };
 
+/// How a driver wants its context.
 struct ContextOptions {
   std::string platform;  ///< chrome, firefox, android or ios; "" leaves it to the settings.
   std::string server_url;

@@ -25,7 +25,7 @@ class Context : public std::enable_shared_from_this<Context> {
   [[nodiscard]] const ContextOptions& options() const { return options_; }
   Future<Json> send(std::string_view method, const Json& params) { return browser_->connection().send(method, params); }
 
-  /// Where the frame's runtime runs, as the target of a script. Throws `stale`.
+  /// What tells the frame's present runtime from a later one. Throws `stale`.
   [[nodiscard]] std::string mark_of(const std::string& frame) const;
   void install_runtime(const std::string& frame);
   Future<> resize(int width, int height);
