@@ -24,12 +24,13 @@ Json string_value(std::string_view text) { return {{"type", "string"}, {"value",
 Connection::Connection(std::unique_ptr<io::Channel> channel, Listener listener)
     : channel_(std::move(channel)), listener_(std::move(listener)) {
   channel_->listen({.on_message = [this](const std::string& text) { receive(text); },
-                    .on_closed =
-                        [this](const std::string& /*reason*/) {
-                          closed_ = listener_.on_closed();
-                          for (const auto& [id, pending] : std::exchange(pending_, {}))
-                            pending.reply.reject(std::make_exception_ptr(*closed_));
-                        }});
+                    .on_closed = [this](const std::string& /*reason*/) { close(); }});
+}
+
+void Connection::close() {
+  if (closed_) return;
+  closed_ = listener_.on_closed();
+  for (const auto& [id, pending] : std::exchange(pending_, {})) pending.reply.reject(std::make_exception_ptr(*closed_));
 }
 
 Future<Json> Connection::send(std::string_view method, const Json& params) {

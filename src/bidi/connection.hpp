@@ -30,6 +30,8 @@ class Connection {
   Future<Json> send(std::string_view method, const Json& params);
   /// Fails the commands that name this browsing context, which the browser may never answer.
   void abandon(const std::string& context, const Error& reason);
+  /// Gives the browser up, as if it had closed the connection.
+  void close();
   [[nodiscard]] bool is_closed() const { return closed_.has_value(); }
 
  private:

@@ -10,8 +10,6 @@ namespace {
 /// Hosts that are not allowed are sent to a proxy that cannot exist. The network service then holds the line for
 /// everything that a page can start: redirects, frames, workers and WebSockets.
 constexpr const char* dead_proxy = "http://127.0.0.1:0";
-/// The browser's own process answers whatever its pages are doing.
-constexpr Millis longest_silence{10'000};
 
 cdp::target::CreateBrowserContext context_command(const ContextOptions& options) {
   cdp::target::CreateBrowserContext command{.dispose_on_detach = true};
@@ -110,7 +108,7 @@ Task<> Browser::close(const Deadline& deadline) {
 
 Task<> Browser::confirm_alive(const Deadline& deadline) {
   const auto version = session_.send(cdp::browser::GetVersion{});
-  const Deadline limit = deadline.within(longest_silence);
+  const Deadline limit = deadline.within(web::longest_silence);
   co_await version.wait(limit);
   if (version.is_ready() || deadline.has_passed()) co_return;
   connection_.close("it does not answer");

@@ -88,6 +88,15 @@ Task<> Browser::close(const Deadline& deadline) {
   co_await process_->await_exit(deadline);
 }
 
+Task<> Browser::confirm_alive(const Deadline& deadline) {
+  const auto status = connection_.send("session.status", Json::object());
+  const Deadline limit = deadline.within(web::longest_silence);
+  co_await status.wait(limit);
+  if (status.is_ready() || deadline.has_passed()) co_return;
+  connection_.close();
+  process_->kill();
+}
+
 Future<> Browser::pause_requests() {
   if (std::exchange(pauses_requests_, true)) return io::all_of({});
   return done(connection_.send("network.addIntercept", {{"phases", Json::array({"beforeRequestSent"})}}));

@@ -18,6 +18,8 @@ class Browser : public std::enable_shared_from_this<Browser> {
   Task<std::unique_ptr<web::Port>> open_context(const ContextOptions& options, const Deadline& deadline);
   /// Lets the browser save a lasting profile. The process ends with the last owner in any case.
   Task<> close(const Deadline& deadline);
+  /// Ends a browser that does not answer.
+  Task<> confirm_alive(const Deadline& deadline);
   [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }
 
   // For contexts.

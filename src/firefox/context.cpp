@@ -1,7 +1,5 @@
 #include "firefox/context.hpp"
 
-#include "io/url.hpp"
-
 namespace tiller::firefox {
 namespace {
 

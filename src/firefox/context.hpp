@@ -23,6 +23,7 @@ class Context : public std::enable_shared_from_this<Context> {
 
   [[nodiscard]] const std::string& id() const { return id_; }
   [[nodiscard]] const ContextOptions& options() const { return options_; }
+  Browser& browser() { return *browser_; }
   Future<Json> send(std::string_view method, const Json& params) { return browser_->connection().send(method, params); }
 
   /// What tells the frame's present runtime from a later one. Throws `stale`.

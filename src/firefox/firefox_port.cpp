@@ -55,6 +55,7 @@ class FirefoxPort final : public web::Port {
   web::Scene& scene() override { return context_->scene; }
 
   Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
+  Task<> confirm_alive(const Deadline& deadline) override { return context_->browser().confirm_alive(deadline); }
 
   Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) override {
     return call_in_runtime(*context_, frame, "tiller",

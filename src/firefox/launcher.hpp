@@ -25,6 +25,7 @@ class BrowserProcess {
 
   Task<std::unique_ptr<io::Channel>> connect(const Deadline& deadline);
   Task<> await_exit(const Deadline& deadline);
+  void kill() { process_->kill(); }
   [[nodiscard]] bool has_lasting_profile() const { return profile_lock_.has_value(); }
 
  private:

@@ -29,10 +29,8 @@ class Pool {
   Task<std::shared_ptr<Browser>> get(Options options, const Deadline& deadline) {
     if (!options.profile.empty()) co_return co_await Browser::launch(options, deadline);
     const Subscription turn = co_await launching_.enter(deadline);
-    if constexpr (std::is_same_v<Browser, chromium::Browser>) {
-      for (const auto& each : running_) {
-        if (each.first == options) co_await each.second->confirm_alive(deadline);
-      }
+    for (const auto& each : running_) {
+      if (each.first == options) co_await each.second->confirm_alive(deadline);
     }
     std::erase_if(running_, [](const auto& each) { return !each.second->is_alive(); });
     for (const auto& each : running_) {

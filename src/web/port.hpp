@@ -18,6 +18,9 @@ extern const char* const to_json_function;
 /// Installs a clock in the page's world, or sets the one that is there.
 extern const char* const clock_function;
 
+/// A browser's own process answers whatever its pages are doing, so one that is silent for this long is lost.
+constexpr Millis longest_silence{10'000};
+
 struct MouseEvent {
   enum class Kind : std::uint8_t { move, drag, press, release, wheel };
   Kind kind;
@@ -41,7 +44,7 @@ class Port {
   [[nodiscard]] virtual core::Platform platform() const = 0;
   virtual Scene& scene() = 0;
   virtual Task<> close(const Deadline& deadline) = 0;
-  virtual Task<> confirm_alive(const Deadline& /*deadline*/) { co_return; }
+  virtual Task<> confirm_alive(const Deadline& deadline) = 0;
 
   /// How long after a popup has opened the browser may tell where it is going.
   [[nodiscard]] virtual Millis popup_delay() const { return Millis(0); }

@@ -99,8 +99,9 @@ def test_a_profile_keeps_its_storage_and_serves_one_driver_at_a_time(serve):
     assert 'to \\"yes' in second.call("do", goal="Go to /. Run the script `localStorage.kept`")
 
 
-def test_a_stopped_browser_is_replaced(serve, scratch):
-    server = serve(TMPDIR=str(scratch))
+@pytest.mark.parametrize("browser", ["chromium", "firefox"])
+def test_a_stopped_browser_is_replaced(serve, scratch, browser):
+    server = serve("--browser", browser, TMPDIR=str(scratch), TILLER_BROWSER_PATH="")
     server.act("navigate", url="/")
     browsers = browsers_in(scratch)
     for handle in browsers:
