@@ -16,8 +16,7 @@ constexpr const char* instructions =
 
 constexpr const char* advice_on_sharing =
     " Other clients may be using this server: call start_driver first, and give its driver_id to every call, or they "
-    "will "
-    "see and change your page.";
+    "will see and change your page.";
 /// The pytest plug-in's client.
 constexpr std::string_view own_client = "tiller-pytest";
 constexpr const char* roots_request = "tiller-roots";

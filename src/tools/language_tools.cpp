@@ -7,15 +7,14 @@
 namespace tiller::tools {
 namespace {
 
-constexpr std::size_t usual_tokens = 6000;
+/// Well within what clients pass to a model, and enough that a script's usual table comes whole.
+constexpr std::size_t usual_tokens = 12'000;
 
 /// As Alumnium names them: screenshots/03-check-the-total.png.
 void save_picture(Call& call, session::Session& session, const std::string& prefix, const std::string& step) {
   const std::string words = session.driver.secrets().redact(session.agent.without_passwords(step));
-  const std::string name = fmt::format("{:02}-{}{}.png", ++session.pictures_saved, prefix, text::slug(words, 50));
-  prune_pictures(call.toolbox.workspace().settings.home, session);
-  session.driver.save_screenshot_later(session.driver.options().artifacts / "screenshots" / name,
-                                       session.capabilities.full_page_screenshots, call.deadline.loop());
+  const fs::path path = next_picture(call.toolbox.workspace().settings.home, session, prefix + text::slug(words, 50));
+  session.driver.save_screenshot_later(path, session.capabilities.full_page_screenshots, call.deadline.loop());
 }
 
 Task<Reply> do_goal(Call& call) {
@@ -50,14 +49,13 @@ Task<Reply> check(Call& call) {
 /// A place in a text or a list, with a mark of all that comes before it.
 std::string cursor_at(const Json& value, std::size_t place) {
   const std::string before = value.is_string()
-                                 ? value.get<std::string>().substr(0, place)
+                                 ? value.get_ref<const std::string&>().substr(0, place)
                                  : io::to_text(Json(value.begin(), value.begin() + static_cast<std::ptrdiff_t>(place)));
   return fmt::format("{}-{}", place, text::fingerprint(before).substr(10));
 }
 
 /// Leaves an agent one budget's worth of a text or a list, from the cursor on.
-void cut_to_budget(const Call& call, Json& reply) {
-  const Json whole = reply["value"];
+void cut_to_budget(const Call& call, const Json& whole, Json& reply) {
   const bool is_text = whole.is_string();
   if (!is_text && !whole.is_array()) return;
   const std::size_t size = is_text ? whole.get_ref<const std::string&>().size() : whole.size();
@@ -70,7 +68,7 @@ void cut_to_budget(const Call& call, Json& reply) {
       4 * (call.number("max_tokens") > 0 ? static_cast<std::size_t>(call.number("max_tokens")) : usual_tokens);
   std::size_t end = start;
   if (is_text) {
-    const std::string rest = whole.get<std::string>().substr(start);
+    const std::string rest = whole.get_ref<const std::string&>().substr(start);
     end += rest.size() > bytes ? text::shorten(rest, bytes).size() - std::string_view("…").size() : rest.size();
     reply["value"] = rest.substr(0, end - start);
   } else {
@@ -79,8 +77,9 @@ void cut_to_budget(const Call& call, Json& reply) {
         Json(whole.begin() + static_cast<std::ptrdiff_t>(start), whole.begin() + static_cast<std::ptrdiff_t>(end));
   }
   if (end == size) return;
-  reply["cut"] = fmt::format("{} of {} {} are left; get the same with this cursor to read on", size - end, size,
-                             is_text ? "bytes" : "items");
+  reply["cut"] =
+      fmt::format("{} of {} {} are left; get the same with this cursor to read on, or with a larger max_tokens",
+                  size - end, size, is_text ? "bytes" : "items");
   reply["cursor"] = cursor_at(whole, end);
 }
 
@@ -91,7 +90,7 @@ Task<Reply> get(Call& call) {
   save_picture(call, *turn.session, "get-", call.text("data"));
   if (outcome.error) throw Error(*outcome.error);
   Json reply = {{"value", outcome.value}};
-  if (!call.toolbox.serves_program) cut_to_budget(call, reply);
+  if (!call.toolbox.serves_program) cut_to_budget(call, outcome.value, reply);
   if (outcome.value.is_null() || outcome.source != language::Source::literal)
     reply["explanation"] = outcome.explanation;
   reply["resolved_by"] = name_of(outcome.source);

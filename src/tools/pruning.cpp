@@ -1,39 +1,50 @@
 #include "tools/pruning.hpp"
 
+#include <fstream>
 #include <map>
 
 namespace tiller::tools {
 namespace {
 
-/// Those named like 03-check-the-total.png, up to that number.
+/// Holds an empty file named after each picture that is tiller's own, since a user may give theirs a like name.
+constexpr const char* marks_folder = ".taken";
+
+/// Those numbered up to `last`.
 void remove_own_pictures(const fs::path& artifacts, double last) {
   std::error_code ignored;
-  for (const auto& entry : fs::directory_iterator(artifacts / "screenshots", ignored)) {
-    const std::string name = entry.path().filename().string();
-    const auto number = text::to_number(name.substr(0, name.find('-')));
-    if (number && *number <= last && name.ends_with(".png")) fs::remove(entry.path(), ignored);
+  for (const auto& mark : fs::directory_iterator(artifacts / marks_folder, ignored)) {
+    const std::string name = mark.path().filename().string();
+    if (text::to_number(name.substr(0, name.find('-'))) > last) continue;
+    fs::remove(artifacts / "screenshots" / name, ignored);
+    fs::remove(mark.path(), ignored);
+  }
+}
+
+void make_room_for_a_driver(const fs::path& home) {
+  std::multimap<fs::file_time_type, fs::path> drivers;
+  std::error_code error;
+  for (const auto& entry : fs::directory_iterator(home / "artifacts", error)) {
+    const fs::file_time_type marked = fs::last_write_time(entry.path() / marks_folder, error);
+    if (!error) drivers.emplace(marked, entry.path());
+  }
+  for (; drivers.size() >= drivers_with_pictures; drivers.erase(drivers.begin())) {
+    remove_own_pictures(drivers.begin()->second, std::numeric_limits<double>::max());
+    fs::remove(drivers.begin()->second / marks_folder, error);
   }
 }
 
 }  // namespace
 
-void prune_pictures(const fs::path& home, const session::Session& session) {
-  if (session.pictures_saved > pictures_kept_of_a_driver)
-    remove_own_pictures(home / "artifacts" / session.id, session.pictures_saved - pictures_kept_of_a_driver);
-  if (session.pictures_saved > 1) return;
-  std::multimap<fs::file_time_type, fs::path> others;
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(home / "artifacts", error)) {
-    const fs::path pictures = entry.path() / "screenshots";
-    if (!fs::is_empty(pictures, error) && !error) others.emplace(fs::last_write_time(pictures, error), entry.path());
-  }
-  for (; others.size() >= drivers_with_pictures; others.erase(others.begin())) {
-    const fs::path pictures = others.begin()->second / "screenshots";
-    const fs::file_time_type written = others.begin()->first;
-    remove_own_pictures(others.begin()->second, std::numeric_limits<double>::max());
-    // A folder that still holds a file of the user's must not become the newest.
-    fs::last_write_time(pictures, written, error);
-  }
+fs::path next_picture(const fs::path& home, session::Session& session, const std::string& label) {
+  const fs::path& artifacts = session.driver.options().artifacts;
+  const int number = ++session.pictures_saved;
+  if (number == 1) make_room_for_a_driver(home);
+  if (number > pictures_kept_of_a_driver) remove_own_pictures(artifacts, number - pictures_kept_of_a_driver);
+  const std::string name = fmt::format("{:02}-{}.png", number, label);
+  std::error_code ignored;
+  fs::create_directories(artifacts / marks_folder, ignored);
+  const std::ofstream mark(artifacts / marks_folder / name);
+  return artifacts / "screenshots" / name;
 }
 
 }  // namespace tiller::tools

@@ -44,11 +44,12 @@ TEST_F(Guarantees, ANavigationPolicyHoldsForEveryWayToAPage) {
 }
 
 TEST_F(Guarantees, ALongValueIsCutForAnAgentWhoCanReadOn) {
-  open("<script>document.write('é'.repeat(20000) + 'End')</script>");
+  open("<script>document.write('é'.repeat(40000) + 'End')</script>");
   const Json first = call_json("get", {{"data", "the page text"}});
   EXPECT_THAT(io::string_member(first, "cut"), HasSubstr("bytes are left"));
   const Json rest = call_json("get", {{"data", "the page text"}, {"cursor", first["cursor"]}});
   EXPECT_FALSE(rest.contains("cut"));
+  EXPECT_FALSE(call_json("get", {{"data", "the page text"}, {"max_tokens", 1'000'000}}).contains("cut"));
   toolbox->serves_program = true;
   EXPECT_EQ(call_json("get", {{"data", "the page text"}})["value"],
             io::string_member(first, "value") + io::string_member(rest, "value"));
@@ -61,15 +62,20 @@ TEST_F(Guarantees, OnlyTillersOwnOldScreenshotsArePruned) {
   const fs::path artifacts = folder() / "home/artifacts";
   for (int driver = 0; driver < 22; ++driver) {
     const fs::path old = artifacts / fmt::format("old-{}", driver);
-    for (const auto* name : {"screenshots/01-step.png", "downloads/01-file.png", "screenshot.png"})
+    for (const auto* name : {".taken/01-step.png", "screenshots/01-step.png", "screenshots/02-mine.png",
+                             "downloads/01-file.png", "screenshot.png"})
       io::write_file(old / name, "x");
-    fs::last_write_time(old / "screenshots", fs::file_time_type::clock::now() - std::chrono::hours(100 - driver));
+    fs::last_write_time(old / ".taken", fs::file_time_type::clock::now() - std::chrono::hours(100 - driver));
   }
   open("<p>Tea");
   call("get", {{"data", "the page title"}});
   EXPECT_FALSE(fs::exists(artifacts / "old-2/screenshots/01-step.png"));
   EXPECT_TRUE(fs::exists(artifacts / "old-3/screenshots/01-step.png"));
   EXPECT_TRUE(fs::exists(artifacts / "old-0/downloads/01-file.png") && fs::exists(artifacts / "old-0/screenshot.png"));
+  EXPECT_TRUE(fs::exists(artifacts / "old-0/screenshots/02-mine.png"));
+  const std::string id = io::string_member(call_json("stop_driver", Json::object()), "driver_id");
+  for (const auto* place : {".taken", "screenshots"})
+    EXPECT_TRUE(fs::exists(artifacts / id / place / "01-get-the-page-title.png")) << place;
 }
 
 TEST_F(Guarantees, APageThatIsBusyGetsTheTimeThatWasGiven) {
@@ -82,6 +88,13 @@ TEST_F(Guarantees, AScopeThatManyRowsShareIsAmbiguous) {
   open("<script>document.write('<div><span>Open</span><button>Edit</button></div>'.repeat(3000))</script>");
   EXPECT_THAT(act("{'type':'click_element','by':'text','value':'Edit','within':'Open'}"),
               HasSubstr("3000 elements match"));
+}
+
+TEST_F(Guarantees, ALongListHidesNoMatchOfAScope) {
+  open(
+      "<script>const rows = '<div class=r><b>Tea</b><button>Edit</button></div>'.repeat(150);"
+      "document.write(rows + '<div class=r><b>Shelf</b></div><button>Edit</button>' + rows + rows)</script>");
+  EXPECT_THAT(act("{'type':'click_element','by':'text','value':'Edit','within':'Shelf'}"), StartsWith("clicked"));
 }
 
 TEST_F(Guarantees, ObjectsAndFramesThatComeAndGoBreakNoReply) {

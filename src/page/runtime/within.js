@@ -99,7 +99,22 @@ function isUnderAnother(heading, element, holder) {
   return nearest ? nearest !== heading : peers[0] !== heading || holder.matches('body, main');
 }
 
-/** The candidates in the smallest thing that holds both `anchor` and any of them. `held` has their lines by each holder. @type {(anchor: Element, held: Map<Element, Element[][]>) => Element[]} */
+/**
+ * The candidates under one element, each as its line of ancestors, and what `linesBeside` has found among them.
+ * @typedef {{ lines: Element[][], compared: { own: Element, lines: Element[][] }[] }} Held
+ */
+
+/** Those that are in no other row of `holder` than `own`. @type {(own: Element, holder: Element, held: Held) => Element[][]} */
+function linesBeside(own, holder, { lines, compared }) {
+  // Comparing each row of a long list with every other would take minutes, and rows of one kind have one answer.
+  const known = lines.length > LONG_LIST && compared.find(each => areAlike(each.own, own));
+  if (known) return known.lines;
+  const beside = lines.filter(line => line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1], holder));
+  compared.push({ own, lines: beside });
+  return beside;
+}
+
+/** The candidates in the smallest thing that holds both `anchor` and any of them. @type {(anchor: Element, held: Map<Element, Held>) => Element[]} */
 function around(anchor, held) {
   /** @type {Element | null} */
   let inner = null;
@@ -110,14 +125,7 @@ function around(anchor, held) {
     if (inside) {
       // A scope that lacks the target never widens, except to the row that it is the body of.
       if (leftItsSection && !holder.matches('li, tr, td, [role=row], [role=listitem]')) return [];
-      const own = inner;
-      /** @param {Element[]} line */
-      const isOwn = line => !own || line[0] === holder || !isAnotherRow(own, line[line.indexOf(holder) - 1], holder);
-      // Comparing each row of a long list with every other would take minutes.
-      if (inside.length > LONG_LIST && ![0, inside.length >> 1, inside.length - 1].some(at => isOwn(inside[at])))
-        return [];
-      return inside
-        .filter(isOwn)
+      return (inner ? linesBeside(inner, holder, inside) : inside.lines)
         .map(line => line[0])
         .filter(
           element =>
@@ -156,10 +164,11 @@ export function anchorsOf(text, isPreferred) {
 
 /** @type {(candidates: Element[], text: string) => Element[]} */
 export function narrowWithin(candidates, text) {
-  /** @type {Map<Element, Element[][]>} */
+  /** @type {Map<Element, Held>} */
   const held = new Map();
   for (const line of candidates.map(lineOf))
-    for (const holder of line) if (!held.get(holder)?.push(line)) held.set(holder, [line]);
+    for (const holder of line)
+      if (!held.get(holder)?.lines.push(line)) held.set(holder, { lines: [line], compared: [] });
   const anchors = anchorsOf(text, () => false);
   // Where the text stands in a row and also in a toast or a title, the row is what was meant.
   const inRows = anchors.filter(element => lineOf(element).some(isRow)).flatMap(element => around(element, held));
