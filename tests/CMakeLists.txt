@@ -7,7 +7,7 @@ add_compile_options(-O0)
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(tiller_test_support STATIC ${support})
 target_include_directories(tiller_test_support PUBLIC .)
-target_link_libraries(tiller_test_support PUBLIC tiller_mcp tiller_shell tiller_chromium tiller_appium GTest::gmock PRIVATE Boost::headers)
+target_link_libraries(tiller_test_support PUBLIC tiller_mcp tiller_chat tiller_shell tiller_chromium tiller_appium GTest::gmock PRIVATE Boost::headers)
 
 foreach(kind unit browser)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)

@@ -23,6 +23,11 @@ bool reaches_beyond_page(const core::Command& step) {
   return step.is<Evaluate, UploadFile, LoadState, HttpRequest>();
 }
 
+bool is_literal(const std::string& sentence) {
+  const auto request = language::request_in(sentence);
+  return language::parse_step(sentence) || (request && language::parse_lookup(*request));
+}
+
 constexpr int most_calls = 8;
 constexpr std::size_t messages_kept = 20;
 
@@ -75,11 +80,18 @@ Task<std::string> Conversation::call(std::string name, Json arguments, const Dea
   co_return reply.text;
 }
 
+/// The session learns a password that the line spells out, so that the model's steps can use it by name.
+Task<std::string> Conversation::without_secrets(std::string line, const Deadline& deadline) {
+  const tools::Call call{toolbox_, Json::object(), deadline};
+  const tools::Turn turn = co_await toolbox_.take_turn(call);
+  co_return turn.session->driver.secrets().redact(turn.session->agent.without_passwords(line));
+}
+
 Task<> Conversation::let_model_choose(std::string line, const Deadline& deadline) {
   while (history_.size() > messages_kept || (!history_.empty() && history_.front().is_from_model))
     history_.erase(history_.begin());
-  Secrets secrets(toolbox_.workspace().settings.variables);
-  history_.emplace_back().text = secrets.redact(line);
+  line = co_await without_secrets(std::move(line), deadline);
+  history_.emplace_back().text = line;
   llm::Usage usage;
   for (int calls = 0; calls < most_calls; ++calls) {
     const std::string text = co_await toolbox_.workspace().model.complete(prompt_for(history_), usage, deadline);
@@ -95,11 +107,15 @@ Task<> Conversation::let_model_choose(std::string line, const Deadline& deadline
     // Inside `do`, the goal counts as the user's own words. A secret or a script must really be in them.
     const auto sentences = language::split_sentences(argument);
     const auto reaches_out = [&](const std::string& sentence) {
-      const auto steps = language::parse_step(sentence).value_or(std::vector<core::Command>());
-      return std::ranges::any_of(steps, reaches_beyond_page);
+      const auto holds_one = [](const auto& steps) {
+        return steps && std::ranges::any_of(*steps, reaches_beyond_page);
+      };
+      return holds_one(language::parse_step(sentence)) ||
+             holds_one(language::parse_statement(language::statement_in(sentence).value_or(sentence)));
     };
     const auto is_unnamed = [&](const std::string& name) { return !text::contains(line, name); };
-    if (std::ranges::any_of(Secrets::named_in(argument), is_unnamed) || std::ranges::any_of(sentences, reaches_out)) {
+    if (std::ranges::any_of(Secrets::named_in(argument), is_unnamed) || std::ranges::any_of(sentences, reaches_out) ||
+        reaches_out(argument)) {
       throw Error(Code::blocked,
                   "the model asked for a script, a file, a request or a secret; type such a step yourself: {}",
                   argument);
@@ -125,11 +141,11 @@ Task<bool> Conversation::respond(std::string line, const Deadline& deadline) {
     if (phrases.contains(phrase)) {
       if (phrase == "run tests") arguments["wait"] = 86'400;
       co_await call(phrases.at(phrase), arguments, deadline);
-    } else if (const auto request = language::request_in(line); request && language::parse_lookup(*request)) {
+    } else if (const auto request = language::request_in(line);
+               sentences.size() == 1 && request && language::parse_lookup(*request)) {
       arguments["data"] = *request;
       co_await call("get", arguments, deadline);
-    } else if (std::ranges::all_of(
-                   sentences, [](const std::string& sentence) { return language::parse_step(sentence).has_value(); })) {
+    } else if (std::ranges::all_of(sentences, is_literal)) {
       arguments["goal"] = line;
       co_await call("do", arguments, deadline);
     } else {

@@ -16,6 +16,7 @@ class Conversation {
 
  private:
   Task<std::string> call(std::string name, Json arguments, const Deadline& deadline);
+  Task<std::string> without_secrets(std::string line, const Deadline& deadline);
   Task<> let_model_choose(std::string line, const Deadline& deadline);
 
   tools::Toolbox& toolbox_;

@@ -106,7 +106,8 @@ Task<bool> Agent::run(const core::Command& operation, Outcome& outcome, const De
   co_return outcome.steps.back().is_ok();
 }
 
-Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey& key, const Deadline& deadline) {
+Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey& key, std::size_t place,
+                          const Deadline& deadline) {
   const core::Locator* target = operation.target();
   if (target == nullptr || (!model_.is_wanted() && !cache_.find(key)) || target->ref() != 0 || target->takes_first)
     co_return true;
@@ -115,9 +116,11 @@ Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey&
                                  (conditions != nullptr && conditions->front().as<condition::Count>() != nullptr);
   // A name that should be absent, or is yet to come, is exact as it stands.
   if (is_about_presence && target->query()->matching != core::Matching::described) co_return true;
-  // A sentence that has needed the model before is not waited for again.
+  // The part of a sentence that has needed the model before is not waited for again.
+  const auto entry = cache_.find(key);
+  const bool was_handed_over = entry && static_cast<double>(place) >= io::number_member(*entry, "after");
   const Deadline limit =
-      deadline.within(cache_.find(key) ? Millis(0) : operation.timeout.value_or(driver_.options().timeout));
+      deadline.within(was_handed_over ? Millis(0) : operation.timeout.value_or(driver_.options().timeout));
   const FindOptions options{.includes_hidden = operation.is<command::UploadFile>()};
   core::Command own = operation;
   Matches matches;
@@ -172,8 +175,9 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, const store::C
   for (const core::Command& operation : *operations) {
     // A check that fails is no goal for a model to meet.
     const bool is_action = operation.conditions() == nullptr;
-    bool is_literal = !is_action && &operation != operations->data();
-    if (!is_literal) is_literal = co_await applies(operation, key, deadline);
+    const auto place = static_cast<std::size_t>(&operation - operations->data());
+    bool is_literal = !is_action && place > 0;
+    if (!is_literal) is_literal = co_await applies(operation, key, place, deadline);
     if (!is_literal) co_return false;
     const bool succeeded = co_await run(operation, outcome, deadline);
     const wire::Report& result = outcome.steps.back();
@@ -190,7 +194,7 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, const store::C
 Task<> Agent::perform_sentence(const std::string& sentence, Outcome& outcome, const Deadline& deadline) {
   const store::CacheKey key = key_for("do", sentence);
   const bool is_done = co_await perform_as_written(sentence, key, outcome, deadline);
-  if (!is_done) co_await meet_goal(sentence, outcome, deadline);
+  if (!is_done) co_await meet_goal(sentence, 0, outcome, deadline);
 }
 
 Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const Deadline& deadline) {
@@ -208,10 +212,11 @@ Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const
     });
     const std::string rest = text::join(text::Strings(sentence, end), ". ");
     const store::CacheKey key = key_for("do", rest);
+    const std::size_t first_step = outcome.steps.size();
     bool is_done = false;
     if (parses) is_done = co_await perform_as_written(*sentence, key, outcome, deadline);
     if (is_done) continue;
-    co_await meet_goal(rest, outcome, deadline);
+    co_await meet_goal(rest, first_step, outcome, deadline);
     sentence = std::prev(end);
   }
 }
@@ -230,6 +235,7 @@ Task<Outcome> Agent::conclude(std::string words, bool is_check, Task<> work, Out
   if (outcome.is_verified) outcome.is_verified = *outcome.is_verified && !failure;
   if (outcome.is_verified == false) outcome.explanation += " (unverified: check that it had its effect)";
   outcome.explanation = outcome.error ? outcome.error->describe() : secrets.redact(outcome.explanation);
+  outcome.unmasked_value = outcome.value;
   secrets.redact_all(outcome.value);
   co_return std::move(outcome);
 }

@@ -20,6 +20,7 @@ struct Outcome {
   std::string explanation;
   std::string changes;
   Json value;                  ///< For a check, whether it holds.
+  Json unmasked_value;         ///< For use in later steps, and never for output.
   std::optional<Error> error;  ///< A check that is false is no error; one that cannot be judged is.
   /// For a goal that was no literal step: whether the page's own answer confirmed it.
   std::optional<bool> is_verified;
@@ -65,11 +66,14 @@ class Agent {
   /// `key` is that of the goal that the sentence begins.
   Task<bool> perform_as_written(const std::string& sentence, const store::CacheKey& key, Outcome& outcome,
                                 const Deadline& deadline);
-  /// Whether a sentence that parses should run as it is, rather than go to the cache or the model.
-  Task<bool> applies(const core::Command& operation, const store::CacheKey& key, const Deadline& deadline);
+  /// Whether a sentence that parses should run as it is, rather than go to the cache or the model. `place` is the
+  /// operation's among the sentence's.
+  Task<bool> applies(const core::Command& operation, const store::CacheKey& key, std::size_t place,
+                     const Deadline& deadline);
   Task<bool> run(const core::Command& operation, Outcome& outcome, const Deadline& deadline);
 
-  Task<> meet_goal(const std::string& goal, Outcome& outcome, const Deadline& deadline);
+  /// The outcome's steps from `first_step` on are the start of this goal, which ran as it was written.
+  Task<> meet_goal(const std::string& goal, std::size_t first_step, Outcome& outcome, const Deadline& deadline);
 
   // observing.cpp
   Task<PageView> observe(const Deadline& deadline, bool with_looks = false);

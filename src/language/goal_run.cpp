@@ -18,9 +18,12 @@ bool is_entry(const core::Command& operation) {
 
 }  // namespace
 
-Task<> Agent::meet_goal(const std::string& goal, Outcome& outcome, const Deadline& deadline) {
+Task<> Agent::meet_goal(const std::string& goal, std::size_t first_step, Outcome& outcome, const Deadline& deadline) {
+  const bool follows_unverified = outcome.is_verified == false;
   GoalRun run(*this, goal, outcome, deadline);
-  co_await run.meet();
+  co_await run.meet(std::count_if(outcome.steps.begin() + static_cast<std::ptrdiff_t>(first_step), outcome.steps.end(),
+                                  std::mem_fn(&wire::Report::is_ok)));
+  if (follows_unverified) outcome.is_verified = false;
 }
 
 Agent::GoalRun::GoalRun(Agent& agent, const std::string& goal, Outcome& outcome, const Deadline& deadline)
@@ -45,7 +48,11 @@ Task<bool> Agent::GoalRun::perform(const core::Command& operation) {
   const bool succeeded = co_await agent_.run(operation, outcome_, deadline_);
   const wire::Report& result = outcome_.steps.back();
   state_.history.push_back(succeeded ? result.line : "failed: " + result.describe());
-  if (!succeeded) co_return false;
+  if (!succeeded) {
+    // Whatever reached the page is part of how the goal was met.
+    may_be_stored_ &= result.delivery == core::Delivery::no;
+    co_return false;
+  }
   ++steps_done_;
   may_be_stored_ &= !result.typed_a_password;
   state_.trail.note_step(result.targets.empty() ? 0 : result.targets.front().ref, is_entry(operation));
@@ -150,9 +157,8 @@ Task<bool> Agent::GoalRun::carry_out(const Plan& plan) {
     auto durable =
         co_await to_replay_entry(operation, state_.view, state_.goal, plan.is_worked_out, driver_, deadline_);
     const bool succeeded = co_await perform(operation);
-    // Whatever reached the page is part of how the goal was met.
-    may_be_stored_ &= succeeded ? durable.has_value() : outcome_.steps.back().delivery == core::Delivery::no;
     if (!succeeded) co_return false;
+    may_be_stored_ &= durable.has_value();
     if (durable) recording_.push_back(std::move(*durable));
   }
   co_return true;
@@ -237,7 +243,7 @@ Task<> Agent::GoalRun::ask_until_met() {
   }
 }
 
-Task<> Agent::GoalRun::meet() {
+Task<> Agent::GoalRun::meet(std::ptrdiff_t literal_steps) {
   const auto entry = agent_.cache_.find(key_);
   outcome_.is_verified = false;
   if (!entry) {
@@ -253,7 +259,12 @@ Task<> Agent::GoalRun::meet() {
   outcome_.changes = std::string(text::trim(outcome_.changes + "\n" + wire::render_changes(earlier)));
   if (entry) {
     outcome_.source = std::max(outcome_.source, Source::cache);
-    const bool is_met = co_await replay(*entry);
+    // The entry holds only what followed the literal steps, so after more or fewer it would repeat or lose one.
+    bool is_met = false;
+    if (entry->value("after", literal_steps) == literal_steps)
+      is_met = co_await replay(*entry);
+    else
+      miss_ = "another part of the sentence could be run as it is written";
     if (is_met) co_return;
     agent_.require_unfrozen(miss_);
     if (!agent_.model_.is_wanted())
@@ -271,8 +282,10 @@ Task<> Agent::GoalRun::meet() {
   }
   outcome_.explanation = state_.note.empty() ? text::join(done, "; ") : state_.note;
   if (entry) outcome_.explanation += fmt::format(" (the cached step was healed: {})", miss_);
-  Json stored = {
-      {"operations", recording_}, {"confirmation", confirmation_}, {"verified", outcome_.is_verified == true}};
+  Json stored = {{"after", literal_steps},
+                 {"operations", recording_},
+                 {"confirmation", confirmation_},
+                 {"verified", outcome_.is_verified == true}};
   driver_.secrets().redact_all(stored);
   if (may_be_stored_) agent_.cache_.put(key_, stored);
 }

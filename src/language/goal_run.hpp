@@ -9,8 +9,8 @@ class Agent::GoalRun {
  public:
   GoalRun(Agent& agent, const std::string& goal, Outcome& outcome, const Deadline& deadline);
 
-  /// Replays it, or else observes, asks, acts, and goes on.
-  Task<> meet();
+  /// Replays it, or else observes, asks, acts, and goes on. Its first `literal_steps` have run.
+  Task<> meet(std::ptrdiff_t literal_steps);
 
  private:
   /// Returns whether it succeeded. The history says either way.

@@ -57,7 +57,8 @@ Task<core::Command> aim_by_hint(core::Command operation, const std::string& sent
                                 driver::Driver& driver, const Deadline& deadline) {
   const core::Locator* target = operation.target();
   const core::Query* own = target != nullptr ? target->query() : nullptr;
-  if (own == nullptr || operation.is<command::DragAndDrop>() || !own->within.empty() || target->takes_first)
+  if (own == nullptr || operation.is<command::DragAndDrop>() || !own->within.empty() || target->takes_first ||
+      target->steps.size() > 1)
     co_return operation;
   // What is typed names nothing.
   const std::string typed = spaced_words(operation.entered_text());

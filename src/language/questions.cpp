@@ -94,7 +94,7 @@ Task<> Agent::judge(const std::string& statement, bool with_vision, Outcome& out
   const auto operations = with_vision && model_.is_wanted() ? std::nullopt : parse_statement(statement);
   bool is_literal = operations.has_value();
   for (std::size_t index = 0; is_literal && index < operations->size(); ++index)
-    is_literal = co_await applies(operations->at(index), key, deadline);
+    is_literal = co_await applies(operations->at(index), key, 0, deadline);
   if (!is_literal) co_return co_await answer_question(key, with_vision, outcome, deadline);
 
   text::Strings lines;
@@ -115,7 +115,7 @@ Task<> Agent::look_up(const std::string& request, bool with_vision, Outcome& out
   const store::CacheKey key = key_for("get", request);
   const auto lookup = parse_lookup(request);
   bool is_literal = lookup.has_value();
-  if (lookup && lookup->operation) is_literal = co_await applies(*lookup->operation, key, deadline);
+  if (lookup && lookup->operation) is_literal = co_await applies(*lookup->operation, key, 0, deadline);
   if (!is_literal) co_return co_await answer_question(key, with_vision, outcome, deadline);
 
   if (lookup->operation) {

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "suite/values.hpp"
+
 namespace tiller::suite {
 namespace {
 
@@ -53,8 +55,8 @@ void tell_names_apart(std::vector<Section>& tests) {
 
 bool is_remembered(const std::string& name, const std::vector<Step>& steps) {
   return std::ranges::any_of(steps, [&](const Step& step) {
-    const std::string sentence = text::lower(step.text);
-    return (sentence.starts_with("remember ") || sentence.starts_with("keep ")) && step.text.ends_with(" " + name);
+    const auto wanted = remembering_in(step.text);
+    return wanted && wanted->name == name;
   });
 }
 

@@ -40,9 +40,11 @@ void keep_evidence(store::TestRecord& test, const std::vector<fs::path>& files, 
   io::write_file(run_folder / test.evidence, mask_credentials(secrets.redact(report)));
 }
 
-/// pytest's statuses 0 and 1 are about the tests; the others are about the run.
-std::string note_on(std::optional<int> status, const std::string& output, bool has_tests) {
-  if (status && *status <= 1 && has_tests) return "";
+/// "" when the tests account for the status. A plug-in, such as one for coverage, may fail a run whose tests all
+/// passed.
+std::string note_on(std::optional<int> status, const std::string& output, const std::vector<store::TestRecord>& tests) {
+  if ((status == 0 && !tests.empty()) || (status == 1 && std::ranges::any_of(tests, &store::TestRecord::has_failed)))
+    return "";
   const std::string last_words = output.substr(output.size() - std::min<std::size_t>(output.size(), 1500));
   const std::string what = !status        ? "pytest was stopped before it ended"
                            : *status == 5 ? "pytest found no tests"
@@ -121,8 +123,7 @@ Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results&
     if (test.has_failed()) keep_evidence(test, files_left_for(test, since, has_one_failure), folder, secrets);
     results.add_test(id, test);
   }
-  results.finish_run(id, elapsed_since(began).count(), secrets.redact(note_on(status, output, !tests.empty())),
-                     !status);
+  results.finish_run(id, elapsed_since(began).count(), secrets.redact(note_on(status, output, tests)), !status);
   co_return results.run(id).value_or(store::RunRecord());
 }
 

@@ -184,7 +184,8 @@ class Runner {
   Task<> run_test(Job job, const Inheritance& inheritance, Start& start, const Deadline& deadline) {
     store::TestRecord& record = start.record;
     co_await start.opening.join(deadline);
-    prepare_next(job, inheritance, deadline);
+    // A skipped test has inherited nothing to hand on.
+    if (!job.is_skipped()) prepare_next(job, inheritance, deadline);
     int extra_tries = 0;
     for (int tries = 1; record.has_failed() && tries <= options_.retries + extra_tries + 1; ++tries) {
       record.steps.clear();

@@ -24,8 +24,10 @@ Task<std::string> Script::remember(Remembering wanted, const Deadline& deadline)
   const language::Outcome outcome = co_await session_.agent.get(wanted.what, false, deadline);
   if (outcome.error) throw Error(*outcome.error);
   if (outcome.value.is_null()) throw Error(Code::not_found, outcome.explanation);
-  values_.keep(name, outcome.value);
-  if (sounds_secret(name)) session_.driver.secrets().add_password(io::to_plain_text(outcome.value));
+  // A secret's name is expanded again, but the mask of a password that was only learnt is not.
+  const Json& value = Secrets::named_in(io::to_text(outcome.value)).empty() ? outcome.unmasked_value : outcome.value;
+  values_.keep(name, value);
+  if (sounds_secret(name)) session_.driver.secrets().add_password(io::to_plain_text(value));
   co_return fmt::format("kept {} as ${{{}}}", sounds_secret(name) ? "it" : io::to_text(outcome.value), name);
 }
 

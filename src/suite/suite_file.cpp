@@ -250,7 +250,8 @@ class Parser {
                                  (token.text.starts_with('"') && std::ranges::count(item.text, '"') % 2 == 1)))
           fail(item.line, "a quotation is not closed");
       }
-      for (auto& sentence : language::split_sentences(item.text))
+      // Without its marker, an item that starts with # would be a comment.
+      for (auto& sentence : language::split_sentences("- " + item.text))
         section_.steps.push_back({std::move(sentence), item.line});
     }
     const std::string key = text::join(text::words(section_.name), "");

@@ -1,4 +1,5 @@
 // A goal is met when the page says so.
+#include "chat/conversation.hpp"
 #include "support/model_test.hpp"
 
 namespace tiller::testing {
@@ -170,6 +171,47 @@ TEST_F(Goals, ALiteralStepWaitsForItsTargetAndThenHandsOver) {
   EXPECT_EQ(reply["resolved_by"], "model");
   EXPECT_THAT(last_request(), AllOf(HasSubstr("filled textbox"), HasSubstr("Submit. Click Join")));
   EXPECT_EQ(logged(), "late,a,late") << reply;
+}
+
+TEST_F(Goals, AReplayNeitherLosesNorRepeatsTheLiteralStartOfASentence) {
+  const std::string goal = R"(Click "Add" and click "Finish")";
+  const std::string pay = "<button onclick='log(2)'>Pay</button>";
+  open("<button onclick='log(1)'>Add</button>" + pay);
+  plan(step("click_element", ref("Pay")));
+  achieve(goal);
+  call("stop_driver", {{"save_cache", true}});
+
+  restart({{"timeout", "5000"}});
+  open("<button id=b hidden onclick='log(1)'>Add</button><script>setTimeout(() => b.hidden = false, 1200)</script>" +
+       pay);
+  EXPECT_EQ(achieve(goal)["resolved_by"], "cache");
+  EXPECT_EQ(logged(), "1,2");
+  restart({{"timeout", "100"}});
+  open(pay);
+  EXPECT_THAT(achieve(goal)["explanation"], HasSubstr("no longer applies"));
+  EXPECT_EQ(logged(), "");
+}
+
+TEST_F(Goals, ALaterGoalDoesNotVerifyAnEarlierOne) {
+  open("<button>Quiet</button><button onclick=\"out.textContent = 'Starred'\">Loud</button><p id=out>");
+  plan(step("click_element", ref("Quiet")));
+  plan(step("click_element", ref("Loud")));
+  confirm("Starred");
+  const Json reply = achieve(R"(Archive it. Check that the page shows "Loud". Star the newest)");
+  EXPECT_EQ(reply["verified"], false) << reply;
+  EXPECT_THAT(reply["explanation"], HasSubstr("unverified"));
+}
+
+TEST_F(Goals, ChatShowsTheModelNoPasswordAndRunsNoScriptOfItsChoice) {
+  open("<input type=password aria-label=Password oninput='log(value.length)'>");
+  answer(R"({'tool':'do','text':'Fill Password with ${secret.STEP_PASSWORD_1}'})");
+  answer("{'tool':'check','text':'script `log(0) || true` is true'}");
+  std::string shown;
+  chat::Conversation conversation(*toolbox, [&](std::string_view line) { shown += line; });
+  const Deadline deadline(loop());
+  io::block_on(loop(), conversation.respond(R"(get me in, my password is "Hunter2!x")", deadline));
+  EXPECT_EQ(logged(), "9") << shown;
+  EXPECT_THAT(shown + last_request(), AllOf(HasSubstr("blocked:"), Not(HasSubstr("Hunter2"))));
 }
 
 }  // namespace

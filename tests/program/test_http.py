@@ -78,6 +78,7 @@ def test_hints_name_elements_that_the_page_does_not(start, wiki):
     hints = "magic box://input[@Type='search']\r\nmagic button css=button.search\nprose\nbroken //["
     steps = f'Go to {wiki}. Type Peru into the magic box. Click the magic button. Check that the page shows "Peru"'
     assert start().execute(steps + '. Type "a" into the magic box. Type magic into the magic box', hints)["passed"]
+    assert not start().execute(f"Go to {wiki}. Click the second Magic button", "magic css=button.search")["passed"]
 
 
 @pytest.mark.parametrize("stops", [False, True])

@@ -76,6 +76,11 @@ Expected: Check that the page shows "Saved"
   EXPECT_THAT(suite.warnings, ::testing::ElementsAre(HasSubstr("a.md:11: only a ## heading")));
 }
 
+TEST(SuiteFile, AnItemThatStartsWithANumberSignIsAStep) {
+  EXPECT_THAT(parse_suite("## A\n- #42 is shown in the table", "a.md").tests.at(0).steps,
+              ::testing::ElementsAre(Step{"#42 is shown in the table", 2}));
+}
+
 TEST(Junit, HoldsAnyTextAndMarksAnInterruptedRun) {
   const store::RunRecord run{.state = "interrupted",
                              .tests = {{.file = "a", .name = "<\"&\x01\xFF>", .status = "failed", .error = "]]>"}}};
