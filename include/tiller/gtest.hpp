@@ -25,7 +25,11 @@ class PageTest : public ::testing::Test {
     } catch (const std::exception& error) {
       ADD_FAILURE() << error.what();
     }
-    context.close();
+    try {
+      context.close();
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << error.what();
+    }
   }
 
   static Browser& shared_browser() {

@@ -128,14 +128,22 @@ void Engine::serve_handlers() {
     const auto [handler, on_failure] = std::move(handlers_.front());
     handlers_.pop_front();
     lock.unlock();
+    std::exception_ptr thrown;
     try {
       handler();
+      continue;
+    } catch (const Failure& failure) {
+      // It comes out of whichever call is under way, and says nothing of that call's input.
+      thrown =
+          std::make_exception_ptr(Failure(failure.code(), std::string(failure.what()).substr(failure.code().size() + 2),
+                                          Delivery::unknown, failure.where()));
     } catch (...) {
-      lock.lock();
-      if (!handler_failure_) handler_failure_ = std::current_exception();
-      lock.unlock();
-      on_failure();
+      thrown = std::current_exception();
     }
+    lock.lock();
+    if (!handler_failure_) handler_failure_ = thrown;
+    lock.unlock();
+    on_failure();
   }
 }
 

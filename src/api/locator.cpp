@@ -39,6 +39,7 @@ Task<Matches> find_now(Turn& turn, FindOptions options) {
   core::for_each_text(locator, [&](std::string& text) { text = turn.driver.secrets().expand(text); });
   core::Progress progress = turn.driver.reading_progress(turn.deadline);
   Matches matches = co_await turn.page->find(locator, options, progress);
+  if (matches.lacks_frame) throw Error(Code::timeout, "a frame could not be read, and may hold a match");
   for (Match& match : matches.first) match.context = turn.driver.secrets().redact(match.context);
   co_return matches;
 }

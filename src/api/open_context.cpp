@@ -32,6 +32,9 @@ Task<> OpenContext::close() {
   listening_.reset();
   dialog_handlers_.clear();
   co_await session.driver.close(unbounded);
+  // Closing is often a destructor's work, which cannot throw.
+  for (const std::string& problem : session.driver.recorder().recordings().problems)
+    fmt::print(stderr, "tiller: warning: {}\n", problem);
 }
 
 core::BrowserContext& OpenContext::context() {
@@ -94,7 +97,7 @@ Task<bool> OpenContext::answer_dialogs(core::PagePtr page, const Deadline& deadl
     session.driver.pin(page);
     const core::Command answering{command::HandleDialog{answer.accepts, answer.text}};
     const wire::Report report = co_await session.driver.try_run(answering, deadline, driver::Origin::tiller);
-    if (report.error) throw to_failure(*report.error, report.delivery);
+    if (report.error) throw Error(*report.error);
   }
   co_return answered > 0;
 }

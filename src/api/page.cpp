@@ -20,10 +20,16 @@ Subscription use_timeout(Turn& turn, const CallOptions& options) {
 Task<ActionResult> meet_goal(Turn& turn, std::string goal, const CallOptions& options) {
   const Subscription timed = use_timeout(turn, options);
   const int newest_tab = co_await api::begin_action(turn, false);
-  const language::Outcome outcome = co_await turn.open.session.agent.perform_all(goal, turn.deadline);
+  language::Outcome outcome = co_await turn.open.session.agent.perform_all(goal, turn.deadline);
   api::throw_if_failed(outcome);
-  if (turn.driver.is_open()) co_await turn.open.answer_dialogs(turn.page, turn.deadline);
-  const Changes changes = co_await turn.driver.changes(turn.deadline);
+  Changes changes;
+  try {
+    if (turn.driver.is_open()) co_await turn.open.answer_dialogs(turn.page, turn.deadline);
+    changes = co_await turn.driver.changes(turn.deadline);
+  } catch (const Error& error) {
+    outcome.error = error;
+    api::throw_if_failed(outcome);
+  }
   ActionResult result = api::to_result(turn, outcome.explanation, changes, newest_tab);
   // What a model was shown on the way has been read already.
   if (!changes.is_new_page) result.changes = text::trim(outcome.changes + "\n" + result.changes);

@@ -176,5 +176,14 @@ TEST_F(Library, WhatReachedAServerOrAnEarlierStepCountsAsDelivered) {
       Delivery::yes);
 }
 
+TEST_F(Library, ANestedLocatorWorksWhileATraceIsKept) {
+  site.page("/", "<ul><li>Ann <button>Remove</button><li>Bo <button onclick=parentNode.remove()>Remove</button></ul>");
+  const Page traced = shared_browser().new_page({.capabilities = {{"traces", "on-failure"}}});
+  traced.navigate(site.url());
+  traced.get_by_role("listitem").filter({.has_text = "Bo"}).get_by_role("button", "Remove").click();
+  EXPECT_EQ(traced.get_by_role("listitem").count(), 1U);
+  traced.close();
+}
+
 }  // namespace
 }  // namespace tiller
