@@ -4,6 +4,7 @@
 
 #include "appium/finder.hpp"
 #include "appium/gestures.hpp"
+#include "core/read_back.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
 #include "webdriver/session.hpp"
@@ -158,6 +159,7 @@ class AppPage final : public core::Page {
     if (!text.empty()) co_await deliver(typing, progress);
     co_await settle(progress);
     last_filled_ = target.ref;
+    entered.is_verified = !element.is_secret;
     if (element.is_secret) co_return entered;
     try {
       entered.value = co_await value_at(address, element, progress);
@@ -165,8 +167,7 @@ class AppPage final : public core::Page {
       entered.is_verified = false;
       co_return entered;
     }
-    // A mask may add or drop punctuation.
-    if (text::join(text::words(*entered.value), "") != text::join(text::words(text), ""))
+    if (!core::took_text(text, element.node.value.value_or(""), *entered.value))
       entered.loss = "it did not take the text";
     co_return entered;
   }
@@ -191,6 +192,10 @@ class AppPage final : public core::Page {
       throw Error(Code::not_found, "it was tapped, and no list came up with one option \"{}\"", options.front());
     const Handle option{matches.first.front().node.ref, true};
     co_await point_at(option, Pointing(), progress);
+    entered.is_verified = std::ranges::any_of(screen_.source().elements, [&](const Element& each) {
+      return each.node.role == "combobox" && each.box.x == element.box.x && each.box.y == element.box.y &&
+             text::equal_ignoring_case(each.node.value.value_or(""), options.front());
+    });
     co_return entered;
   }
 
@@ -260,8 +265,9 @@ class AppPage final : public core::Page {
     for (int swipes = goes_to_end ? most_swipes : 1; swipes > 0; --swipes) {
       const std::string before = screen_.source().xml;
       co_await act(request, progress);
-      if (screen_.source().xml == before) break;
+      if (screen_.source().xml == before) co_return ScrollPosition();
     }
+    if (goes_to_end) throw Error(Code::limit, "it was swiped {} times, and has not come to its end", most_swipes);
     co_return ScrollPosition();
   }
 
@@ -286,6 +292,8 @@ class AppPage final : public core::Page {
     if (steps != -1) lacks(steps == 0 ? "reloading" : "going forward");
     return act({"/back", Json::object()}, progress);
   }
+
+  io::Observers<core::Event> events;
 
  private:
   Task<Json> get(std::string path, Progress& progress) {
@@ -319,7 +327,10 @@ class AppPage final : public core::Page {
   Task<> settle(Progress& progress) {
     co_await look(progress);
     const Deadline timeout = progress.within(progress.timeouts().settling);
-    for (bool has_changed = true; has_changed && !timeout.has_passed();) has_changed = co_await look(progress);
+    bool has_changed = true;
+    while (has_changed && !timeout.has_passed()) has_changed = co_await look(progress);
+    if (has_changed)
+      events.publish({event::StillPending{event::StillPending::Kind::in_page, "the screen keeps changing"}, number()});
     has_just_settled_ = true;
   }
 
@@ -426,14 +437,13 @@ class AppContext final : public core::Context {
   [[nodiscard]] std::optional<Error> loss() const override { return session_->loss(); }
   [[nodiscard]] Ref next_ref() const override { return page_->next_ref(); }
   std::vector<core::PagePtr> pages() override { return {page_}; }
-  io::Observers<core::Event>& events() override { return events_; }
+  io::Observers<core::Event>& events() override { return page_->events; }
   core::BrowserContext& in_browser(std::string_view feature) override { throw core::unsupported(feature, platform()); }
   Task<> close(const Deadline& deadline) override { return session_->release(deadline); }
 
  private:
   std::shared_ptr<webdriver::Session> session_;
   std::shared_ptr<AppPage> page_;
-  io::Observers<core::Event> events_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/matching.hpp"
 #include "io/text.hpp"
 
 namespace tiller::appium {
@@ -17,15 +18,36 @@ enum Tier : std::uint8_t { exact, loose, by_hint, partial, no_match };
 
 std::string spaced_words(std::string_view text) { return " " + text::join(text::words(text), " ") + " "; }
 
+/// A number counts only whole, and with its sign.
+bool has_words(const std::string& text, const std::string& part) {
+  return text::contains(spaced_words(text), spaced_words(part)) &&
+         (std::ranges::none_of(part, text::is_digit) || core::shows(text::lower(text), text::lower(part)));
+}
+
+/// As on the web: "Your email address" is "Email", but "Confirm email" is not. Both are spaced_words().
+bool means_the_same(const std::string& name, const std::string& wanted) {
+  const std::size_t at = name.find(wanted);
+  if (at == std::string::npos) return false;
+  const auto is_among = [](std::string_view list) {
+    return [list](const std::string& word) { return text::contains(list, " " + word + " "); };
+  };
+  const text::Strings tail = text::words(name.substr(at + wanted.size()));
+  return std::ranges::all_of(
+             text::words(name.substr(0, at)),
+             is_among(" please enter type choose select pick your my our a an the i accept agree to with ")) &&
+         std::ranges::none_of(tail, is_among(" again confirm confirmation repeat not no never "));
+}
+
 Tier tier_of(const Element& element, const std::string& wanted) {
   const std::string words = spaced_words(wanted);
-  const std::string name =
-      element.node.role == "listitem" || element.node.role == "item" ? element.text : element.node.name;
+  const std::string name = element.node.is_row() ? element.text : element.node.name;
   if (name == wanted) return exact;
   if (text::trim(words).empty()) return no_match;
   if (spaced_words(name) == words) return loose;
   if (spaced_words(element.node.hint) == words) return by_hint;
-  return text::contains(spaced_words(name) + spaced_words(element.node.hint), words) ? partial : no_match;
+  const std::string known_as = spaced_words(name.empty() ? element.node.hint : name);
+  if (element.node.value || element.is_checked) return means_the_same(known_as, words) ? partial : no_match;
+  return has_words(name, wanted) || has_words(element.node.hint, wanted) ? partial : no_match;
 }
 
 bool has_role(const Element& element, const std::string& role) {
@@ -33,7 +55,7 @@ bool has_role(const Element& element, const std::string& role) {
   if (role == "field") return element.node.value.has_value();
   if (role == "toggle") return element.is_checked.has_value();
   if (role == "dropdown") return own == "combobox";
-  if (role == "row" || role == "entry" || role == "datarow") return own == "listitem" || own == "item";
+  if (role == "row" || role == "entry" || role == "datarow") return element.node.is_row();
   // Much that an app lets one tap is, by its class, only text.
   if (role == "any" || role == "control" || role == "labelled") return !own.empty();
   return own == role || (role == "button" && own == "link") || (role == "link" && own == "button");
@@ -100,7 +122,7 @@ std::optional<int> distance_to(const Screen& screen, const Element& element, con
   const Element* const row = screen.row_of(element);
   int steps = 0;
   for (const Element* each = &element; each != all.data(); each = &all[each->parent], ++steps) {
-    if (text::contains(spaced_words(each->text), spaced_words(within))) return steps;
+    if (has_words(each->text, within)) return steps;
     if (each == row) break;
   }
   return std::nullopt;
@@ -111,12 +133,10 @@ Match match_for(const Screen& screen, const Element& element) {
   return {screen.describe(element), row == nullptr ? "" : row->text};
 }
 
-bool is_listed(const Element& element) { return element.is_visible && !element.node.role.empty(); }
-
 Found by_record(const Screen& screen, const Query& query) {
   Found found;
   for (const Element& element : screen.source().elements) {
-    if (is_listed(element) && element.node.role == query.value && element.node.label() == query.name.value_or("") &&
+    if (element.is_listed() && element.node.role == query.value && element.node.label() == query.name.value_or("") &&
         (query.within.empty() || std::ranges::count(scopes_on(screen, element).texts, query.within) > 0)) {
       found.push_back(&element);
     }
@@ -168,7 +188,7 @@ Scopes scopes_on(const Screen& screen, const Element& element) {
        each != (row != nullptr ? all.data() + row->end : &element); ++each) {
     const bool counts = row != nullptr ? each != &element && each->node.role != "button" && each->node.role != "option"
                                        : all.data() + each->end > &element || each->node.role == "heading";
-    if (counts && is_listed(*each) && !each->node.name.empty()) scopes.texts.push_back(each->node.name);
+    if (counts && each->is_listed() && !each->node.name.empty()) scopes.texts.push_back(each->node.name);
   }
   return scopes;
 }

@@ -5,9 +5,6 @@
 namespace tiller::appium {
 namespace {
 
-bool is_row(const Element& element) { return element.node.role == "listitem" || element.node.role == "item"; }
-bool is_shown(const Element& element) { return element.is_visible && !element.node.role.empty(); }
-
 /// Text has a ref only for locators; a snapshot does not spend tokens on it.
 Node as_line(const Element& element) {
   Node node = element.node;
@@ -31,7 +28,7 @@ bool Screen::update(std::string xml) {
   std::map<std::string, std::vector<Element*>> twins;
   std::vector<std::string> keys;
   for (Element& element : source_.elements) {
-    const Element* row = is_row(element) ? &element : row_of(element);
+    const Element* row = element.node.is_row() ? &element : row_of(element);
     keys.push_back(io::to_text({element.tag, element.id, element.node.name, row == nullptr ? "" : row->text}));
     twins[keys.back()].push_back(&element);
   }
@@ -40,7 +37,7 @@ bool Screen::update(std::string xml) {
   for (const bool is_for_shown : {true, false}) {
     for (std::size_t index = 0; index < keys.size(); ++index) {
       Element& element = source_.elements[index];
-      if ((is_shown(element) && element.node.role != "text") != is_for_shown) continue;
+      if ((element.is_listed() && element.node.role != "text") != is_for_shown) continue;
       const auto& alike = twins[keys[index]];
       const std::string key =
           fmt::format("{} {}/{}", keys[index], std::ranges::find(alike, &element) - alike.begin(), alike.size());
@@ -60,7 +57,7 @@ const Element& Screen::element(Ref ref) const {
 
 const Element* Screen::row_of(const Element& element) const {
   for (std::size_t index = element.parent; index > 0; index = source_.elements[index].parent) {
-    if (is_row(source_.elements[index])) return &source_.elements[index];
+    if (source_.elements[index].node.is_row()) return &source_.elements[index];
   }
   return nullptr;
 }
@@ -79,7 +76,7 @@ Node Screen::describe(const Element& element) const {
 
 void Screen::add_nodes(std::size_t index, Nodes& nodes) const {
   const Element& element = source_.elements[index];
-  Nodes& children = is_shown(element) ? nodes.emplace_back(as_line(element)).children : nodes;
+  Nodes& children = element.is_listed() ? nodes.emplace_back(as_line(element)).children : nodes;
   for (std::size_t child = index + 1; child < element.end; child = source_.elements[child].end)
     add_nodes(child, children);
 }
@@ -93,7 +90,7 @@ Snapshot Screen::page(Ref under) const {
 Nodes Screen::lines() const {
   Nodes lines;
   for (const Element& element : source_.elements) {
-    if (is_shown(element)) lines.push_back(as_line(element));
+    if (element.is_listed()) lines.push_back(as_line(element));
   }
   return lines;
 }

@@ -1,6 +1,6 @@
 // What an app shows now: gives its elements refs, and tells what has changed. It does no I/O.
 //
-// A page source has no identities. An element keeps its ref while its role, id, name and row stay the same, so a
+// A page source has no identities. An element keeps its ref while its type, id, name and row stay the same, so a
 // recycled row, or one of two twins that may have gone, is stale rather than silently another.
 #pragma once
 
@@ -30,7 +30,7 @@ class Screen {
   /// `under` is 0 for all of it.
   [[nodiscard]] Snapshot page(Ref under) const;
   void mark_seen() { seen_ = lines(); }
-  /// Since mark_seen(), which it calls.
+  /// Since mark_seen() or the last call.
   Changes take_changes();
 
  private:

@@ -22,6 +22,7 @@ struct Element {
   std::size_t end = 0;     ///< The index after its last descendant.
 
   [[nodiscard]] bool is_field() const { return node.role == "textbox" || node.role == "searchbox"; }
+  [[nodiscard]] bool is_listed() const { return is_visible && !node.role.empty(); }
   [[nodiscard]] bool is_control() const;
   [[nodiscard]] Point centre() const { return {box.x + box.width / 2, box.y + box.height / 2}; }
 };

@@ -86,7 +86,6 @@ class Session {
 
   /// Fails pending and later commands. No handler runs afterwards.
   void end(const Error& reason);
-  [[nodiscard]] bool has_ended() const { return ended_.has_value(); }
 
  private:
   using Handlers = std::map<std::string_view, std::function<void(Json&)>>;

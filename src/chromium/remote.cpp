@@ -35,11 +35,8 @@ Task<std::shared_ptr<Browser>> attach(Endpoint endpoint, Browser::Role role, con
 }
 
 Endpoint with_credentials_as_header(Endpoint endpoint) {
-  const std::string bare = webdriver::without_credentials(endpoint.url);
-  if (bare == endpoint.url) return endpoint;
-  const std::string written = endpoint.url.substr(bare.find("://") + 3, endpoint.url.size() - bare.size() - 1);
-  endpoint.headers.emplace_back("Authorization", "Basic " + text::to_base64(io::percent_decode(written)));
-  return {bare, endpoint.headers};
+  webdriver::add_credentials(endpoint.url, endpoint.headers);
+  return {webdriver::without_credentials(endpoint.url), endpoint.headers};
 }
 
 /// By way of the address that was given, since a browser behind a proxy or in a container knows no such way to itself.
@@ -120,9 +117,9 @@ Task<std::shared_ptr<webdriver::Session>> lease_from(const std::string& grid_url
   for (;;) {
     try {
       co_return co_await webdriver::Session::create(http, grid_url, capabilities, deadline);
+    } catch (const webdriver::OtherServer& error) {
+      throw error.reworded(error.what() + std::string("; an everyday Chrome needs --attach"));
     } catch (const Error& error) {
-      if (text::contains(error.what(), "404"))
-        throw error.reworded(error.what() + std::string("; an everyday Chrome needs --attach"));
       if (!text::contains(error.what(), "/se/grid/node/") || deadline.remaining() < pause * 2) throw;
     }
     const Deadline soon = deadline.within(pause);

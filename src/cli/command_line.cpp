@@ -219,7 +219,7 @@ class CommandLine {
     CLI::App& reporting = add("report", "Write the latest run as one web page",
                               [this](const Invocation& each) { return report(each, test_); });
     reporting.add_option("homes", test_.paths, "State folders whose latest runs to merge, such as those of shards");
-    reporting.add_option("--run", test_.run, "An earlier run's number");
+    reporting.add_option("--run", test_.run, "An earlier run's number")->excludes("homes");
     reporting.add_option("-o,--output", test_.output,
                          "The file (report.html in the state folder), or - for standard output");
   }

@@ -20,7 +20,7 @@ class Run {
   Task<> perform(const core::Command& operation) {
     if (error_) co_return;
     const io::trace::Span span(operation.type());
-    const wire::Report result = co_await session_.driver.run(operation, deadline_);
+    const wire::Report result = co_await session_.driver.try_run(operation, deadline_);
     report_["steps"].push_back(result.to_json());
     error_ = result.error;
     value_ = result.value;

@@ -32,6 +32,7 @@ shell::Spoken read_batch_line(const std::string& line) {
     spoken->fields["timeout"] = Settings::load({{"timeout", timeout.mapped()}}, {}, {}).timeout_ms;
   if (!spoken->settings.empty() || spoken->prints_json)
     throw Error(Code::invalid, "settings and --json go on tiller batch itself");
+  if (io::member(spoken->fields, "outputPath") == "-") throw Error(Code::invalid, "in a batch, -o needs a file");
   return *spoken;
 }
 

@@ -39,7 +39,8 @@ class BrowserContext : public Context {
   /// user.
   virtual Task<std::vector<TabInfo>> describe_pages(Progress& progress) = 0;
   [[nodiscard]] virtual std::vector<event::ConsoleMessage> console() const = 0;
-  virtual Task<std::vector<NetworkEntry>> network(bool with_bodies, Progress& progress) = 0;
+  /// The requests whose address has that part.
+  virtual Task<std::vector<NetworkEntry>> network(std::string url_part, bool with_bodies, Progress& progress) = 0;
 
   /// A later route wins.
   virtual Task<> add_route(Route route, Progress& progress) = 0;

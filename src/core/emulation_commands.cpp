@@ -8,6 +8,12 @@
 namespace tiller::core {
 namespace {
 
+/// A script that only computes is no input.
+Task<std::optional<Json>> work_out(BrowserPage& page, const std::string& script, const Progress& progress) {
+  Progress computing(progress.limit(), progress.timeouts());
+  co_return co_await page.evaluate(script, std::nullopt, computing);
+}
+
 /// The page reads it, since a time with no offset is in the page's zone.
 Task<Millis> time_in(BrowserPage& page, const std::string& written, Progress& progress) {
   using namespace std::chrono;
@@ -24,7 +30,8 @@ Task<Millis> time_in(BrowserPage& page, const std::string& written, Progress& pr
     if (time.size() == date_size) time += "T00:00";
     time[date_size] = 'T';
     const std::string script = fmt::format("Date.parse({})", io::to_text(time));
-    since_1970 = co_await page.evaluate(script, std::nullopt, progress);
+    const auto parsed = co_await work_out(page, script, progress);
+    since_1970 = parsed.value_or(Json());
   }
   if (!since_1970.is_number())
     throw Error(Code::invalid, R"(a time is written like "2031-03-14 09:30" or "2031-03-14T09:30:00Z", not "{}")",
@@ -35,8 +42,8 @@ Task<Millis> time_in(BrowserPage& page, const std::string& written, Progress& pr
 /// Chromium takes any name in place of a zone that it emulates already.
 Task<> require_time_zone(Operation& operation, const std::string& name) {
   const std::string script = fmt::format("!Intl.DateTimeFormat('en', {{timeZone: {}}})", io::to_text(name));
-  const auto failure = co_await io::failure_of(
-      operation.page.in_browser("emulation").evaluate(script, std::nullopt, operation.progress));
+  const auto failure =
+      co_await io::failure_of(work_out(operation.page.in_browser("emulation"), script, operation.progress));
   if (failure && failure->code() == Code::script)
     throw Error(Code::invalid, R"(a time zone is named like "Asia/Tokyo", not "{}")", text::shorten(name, 60));
   if (failure) throw Error(*failure);

@@ -20,6 +20,8 @@ Task<> examine(Operation& operation, const condition::ItemTexts& test, Finding& 
 Task<> examine(Operation& operation, const condition::ItemCount& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Value& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Attribute& test, Finding& finding);
+
+// examine_baselines.cpp: how it compares with an earlier run.
 Task<> examine(Operation& operation, const condition::LooksLike& test, Finding& finding);
 
 // examine_records.cpp: what lies behind it.

@@ -46,6 +46,7 @@ Task<> examine_picture(Operation& operation, Ref ref, fs::path baseline, double 
   const Deadline& limit = operation.progress.limit();
   PictureRequest request;
   request.capture.ref = ref;
+  request.is_background = true;
   const Picture picture = co_await take_picture(operation.page, operation.environment, request, operation.progress);
   if (!fs::exists(baseline)) {
     co_await write_picture(picture, baseline, limit);

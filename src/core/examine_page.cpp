@@ -66,7 +66,7 @@ Task<Matches> visible_matches(Operation& operation, const Locator& target, FindO
     const ElementState element = co_await operation.page.inspect(target.ref(), operation.progress);
     matches.count = element.is_visible ? 1 : 0;
   } catch (const Obstacle& obstacle) {
-    if (obstacle.code() != Code::stale) throw;
+    if (obstacle.code() != Code::stale || obstacle.is_elsewhere) throw;
   }
   co_return matches;
 }

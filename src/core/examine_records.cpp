@@ -17,7 +17,10 @@ constexpr std::uintmax_t largest_download_read = std::uintmax_t{64} << 20U;
 const Exchange& last_exchange(const Operation& operation) {
   if (operation.environment.exchanges.empty())
     throw Error(Code::invalid, "there is no response to check: make an http_request first");
-  return operation.environment.exchanges.back();
+  const Exchange& last = operation.environment.exchanges.back();
+  if (!last.entry.failure.empty())
+    throw Error(Code::invalid, "there is no response to check: the last request failed with {}", last.entry.failure);
+  return last;
 }
 
 /// A field that is missing has no value to differ from another, so it fails a negated check too.
@@ -75,8 +78,10 @@ Task<> examine(Operation& operation, const ScriptValue& test, Finding& finding) 
     throw Error(Code::blocked, "the operations setting does not allow evaluate, and so no check of a script");
   // A check's script only looks, so it is no input, and may run again.
   Progress looking(operation.progress.limit(), operation.progress.timeouts());
-  const Json value =
+  const auto answer =
       co_await operation.page.in_browser("running a script").evaluate(test.script, std::nullopt, looking);
+  if (!answer) throw Obstacle(Code::stale, "the page left, or opened a dialog, before the script gave anything", true);
+  const Json& value = *answer;
   finding.seen = io::to_plain_text(value);
   if (!test.wanted && !value.is_boolean())
     throw Obstacle(Code::mismatch, fmt::format("the script gave {}, and neither true nor false", value.type_name()),
@@ -102,7 +107,7 @@ Task<> examine(Operation& operation, const PageStatus& test, Finding& finding) {
 }
 
 Task<> examine(Operation& operation, const Requested& test, Finding& finding) {
-  const auto requests = co_await operation.context.in_browser("requests").network(false, operation.progress);
+  const auto requests = co_await operation.context.in_browser("requests").network("", false, operation.progress);
   for (const NetworkEntry& request : requests) {
     if (request.was_blocked || !is_address_for(request.url, test.path)) continue;
     finding.texts.push_back(request.method + " " + request.url);

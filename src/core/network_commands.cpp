@@ -44,12 +44,13 @@ Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest r
   io::HttpResponse response = co_await operation.environment.http.send(std::move(request), deadline);
   operation.progress.begin_input();
   operation.progress.confirm_input();
-  std::vector<Cookie> received;
   for (const auto& [name, value] : response.headers) {
-    if (const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt)
-      received.push_back(*cookie);
+    const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt;
+    if (!cookie) continue;
+    // One at a time, since a browser passes over a cookie that it will not keep, and keeps the rest.
+    const std::vector<Cookie> alone{*cookie};
+    co_await io::failure_of(context.set_cookies(alone, operation.progress));
   }
-  if (!received.empty()) co_await io::failure_of(context.set_cookies(received, operation.progress));
   co_return response;
 }
 
@@ -144,9 +145,8 @@ Task<> attempt(Operation& operation, const command::GetConsole& command) {
 
 Task<> attempt(Operation& operation, const command::GetNetwork& command) {
   const bool with_bodies = command.url.has_value();
-  auto requests = co_await operation.context.in_browser("the network log").network(with_bodies, operation.progress);
-  std::erase_if(requests,
-                [&](const NetworkEntry& entry) { return with_bodies && !text::contains(entry.url, *command.url); });
+  BrowserContext& context = operation.context.in_browser("the network log");
+  auto requests = co_await context.network(command.url.value_or(""), with_bodies, operation.progress);
   operation.result.outcome = outcome::RequestsListed{std::move(requests), with_bodies};
 }
 

@@ -67,6 +67,7 @@ class Obstacle : public Error {
   Obstacle(Code code, const std::string& reason, bool may_pass) : Error(code, reason), is_temporary(may_pass) {}
 
   bool is_temporary;            ///< "Not yet" rather than "never": worth another try.
+  bool is_elsewhere = false;    ///< A `stale` element that has not gone, but is in another tab.
   std::optional<Node> subject;  ///< What the reason ends with.
   Nodes related;                ///< What may be done about it.
 };

@@ -78,7 +78,9 @@ class BrowserPage : public Page {
   /// All of the target's text when `text` is empty. The value is what has come to be selected.
   virtual Task<Entered> select_text(Handle target, const std::string& text, Progress& progress) = 0;
   virtual Task<> resize(int width, int height, Progress& progress) = 0;
-  virtual Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) = 0;
+  /// Nothing when the page left, or opened a dialog, first.
+  virtual Task<std::optional<Json>> evaluate(const std::string& script, std::optional<Handle> argument,
+                                             Progress& progress) = 0;
   /// The main document first. A `target` other than 0 is marked.
   virtual Task<std::vector<DocumentCopy>> copy_documents(Ref target, Progress& progress) = 0;
   /// The bytes of what a frame has loaded, each or "" where the browser no longer has them.

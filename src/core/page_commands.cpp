@@ -58,8 +58,8 @@ Task<> attempt(Operation& operation, const command::GetElementText& command) {
 Task<> attempt(Operation& operation, const command::Evaluate& command) {
   BrowserPage& page = operation.page.in_browser("running a script");
   const auto target = co_await operation.locate_if_given(command.target);
-  Json value = co_await page.evaluate(command.script, target, operation.progress);
-  operation.result.outcome.emplace<outcome::Evaluated>().value = std::move(value);
+  auto value = co_await page.evaluate(command.script, target, operation.progress);
+  operation.result.outcome.emplace<outcome::Evaluated>().value = std::move(value).value_or(Json());
 }
 
 Task<Picture> take_picture(Page& page, Environment& environment, PictureRequest request, Progress& progress) {

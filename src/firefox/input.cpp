@@ -62,9 +62,10 @@ Task<> send_keys(std::shared_ptr<Context> context, std::string frame, std::vecto
   bool holds_shift = false;
   for (auto event = events.begin(); event != events.end();) {
     if (event->kind == KeyEvent::Kind::insert) {
-      // BiDi has no command for an input method; the editor's own command makes the same events.
-      const auto inserting = call_in_runtime(*context, frame, "text => document.execCommand('insertText', false, text)",
-                                             Json::array({bidi::string_value(event->text)}));
+      // BiDi has no command for an input method; the editor's own command stands in for it.
+      const auto inserting = call_in_runtime(
+          *context, frame, "text => tiller.admitsInsertion() && document.execCommand('insertText', false, text)",
+          Json::array({bidi::string_value(event->text)}));
       co_await inserting.get(deadline);
       ++event;
       continue;

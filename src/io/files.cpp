@@ -1,7 +1,6 @@
 #include "io/files.hpp"
 
 #include <fcntl.h>
-#include <iconv.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -9,6 +8,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "io/charset.hpp"
 #include "io/error.hpp"
 #include "io/system.hpp"
 #include "io/text.hpp"
@@ -20,21 +20,6 @@ constexpr std::string_view temporary_prefix = "tiller-tmp-";
 constexpr std::string_view owner_lock = "owner.lock";
 
 std::string last_error() { return std::generic_category().message(errno); }
-
-std::optional<std::string> to_utf8(std::string bytes, const char* encoding) {
-  iconv_t converter = ::iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-  std::string result(3 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = result.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = result.size();
-  const bool converted = ::iconv(converter, &from, &unread, &to, &room) != static_cast<std::size_t>(-1);
-  ::iconv_close(converter);
-  if (!converted) return std::nullopt;
-  result.resize(result.size() - room);
-  return result;
-}
 
 const char* encoding_of(std::string_view bytes) {
   if (bytes.size() < 2) return "UTF-8";
@@ -93,8 +78,8 @@ std::string read_file(const fs::path& path) {
 }
 
 std::string decode_text(std::string_view bytes) {
-  auto decoded = to_utf8(std::string(bytes), encoding_of(bytes));
-  if (!decoded) decoded = to_utf8(std::string(bytes), "WINDOWS-1252");
+  auto decoded = convert_text(bytes, encoding_of(bytes), "UTF-8");
+  if (!decoded) decoded = convert_text(bytes, "WINDOWS-1252", "UTF-8");
   if (!decoded || text::contains(*decoded, std::string_view("\0", 1))) {
     throw Error(Code::invalid, "the file is not text; save it as UTF-8");
   }
@@ -111,9 +96,9 @@ void write_file(const fs::path& path, std::string_view content, Readers readers)
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (error) throw failure(error.message());
 
-  // A device or pipe, such as /dev/stdout, is written to, never replaced.
-  if (fs::is_other(fs::status(path, error))) {
-    const Descriptor device(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+  // A device or pipe is written to, never replaced. So is /dev/stdout, which may lead to a plain file.
+  if (fs::is_other(fs::status(path, error)) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd") {
+    const Descriptor device(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
     if (!device || !write_all(device.get(), content)) throw failure(last_error());
     return;
   }

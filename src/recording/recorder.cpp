@@ -18,7 +18,11 @@ constexpr Millis looking_limit{5000};
 constexpr Millis look_lifetime{250};
 
 Json parameters_of(const core::Command& command) {
-  Json parameters = wire::to_json(command);
+  Json parameters = Json::object();
+  try {
+    parameters = wire::to_json(command);
+  } catch (const Error&) {  // The library has locators and conditions that no operation can spell.
+  }
   parameters.erase("type");
   if (parameters.contains("password")) parameters["password"] = "***";
   if (parameters.contains("headers")) {
@@ -221,7 +225,7 @@ Task<> Recorder::take_from(core::Context& context, bool is_last, const Deadline&
   }
   if (!may_keep(options.traces) || is_app(context.platform())) co_return;
   try {
-    const auto requests = co_await context.in_browser("the network log").network(!context.loss(), progress);
+    const auto requests = co_await context.in_browser("the network log").network("", !context.loss(), progress);
     trace_.requests.insert(trace_.requests.end(), requests.begin(), requests.end());
   } catch (const Error& error) {
     recordings_.problems.push_back(fmt::format("the trace lacks requests: {}", error.what()));

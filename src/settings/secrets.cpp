@@ -198,6 +198,13 @@ void Secrets::redact_all(Json& value) const {
   if (value.is_string()) value = redact(value.get<std::string>());
   if (!value.is_structured()) return;
   for (Json& item : value) redact_all(item);
+  if (!value.is_object()) return;
+  const auto names_one = [&](const auto& member) { return redact(member.key()) != member.key(); };
+  const auto members = value.items();
+  if (std::none_of(members.begin(), members.end(), names_one)) return;
+  Json masked = Json::object();
+  for (const auto& [key, item] : members) masked[redact(key)] = std::move(item);
+  value = std::move(masked);
 }
 
 }  // namespace tiller

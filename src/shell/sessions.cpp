@@ -27,10 +27,10 @@ std::string given_value(const Request& request, std::string_view key) {
 
 /// A setting is never ignored: it holds already, or the command is refused.
 void require_same_settings(const Request& request, const Request& opener, const std::vector<fs::path>& files) {
+  const Request bare{.variables = opener.variables};
   for (const SettingInfo& setting : known_settings()) {
     const std::string key(setting.key);
     const std::string wanted = given_value(request, key);
-    const Request bare{.variables = opener.variables};
     const bool is_unchanged =
         wanted == given_value(opener, key) || (!request.flags.contains(key) && wanted == given_value(bare, key));
     if (wanted.empty() || is_unchanged || is_per_command(key)) continue;
@@ -236,8 +236,17 @@ Task<Answer> Sessions::end(OpenPtr open, std::string fate) {
   co_return answer;
 }
 
+Task<text::Strings> Sessions::end_each(std::string fate) {
+  text::Strings told;
+  while (!open_.empty()) {
+    const Answer one = co_await end(open_.begin()->second, fate);
+    told.push_back(one.text);
+  }
+  co_return told;
+}
+
 Task<> Sessions::end_all(std::string fate) {
-  while (!open_.empty()) co_await end(open_.begin()->second, fate);
+  co_await end_each(fate);
   const Deadline unhurried(loop_);
   co_await ending_.join(unhurried);
 }
@@ -246,12 +255,12 @@ Task<Answer> Sessions::close(const Request& request) {
   if (request.verb == "close" && open_.contains(request.session)) co_return co_await end(open_.at(request.session), "");
   Answer answer;
   text::Strings lines;
-  while (request.verb != "close" && !open_.empty()) {
-    const Answer one = co_await end(open_.begin()->second, "");
-    lines.push_back(one.text);
+  if (request.verb == "close") {
+    place_.forget(request.session);
+  } else {
+    lines = co_await end_each("");
+    place_.forget_all();
   }
-  if (request.verb == "close") place_.forget(request.session);
-  if (request.verb != "close") place_.forget_all();
   answer.text = lines.empty() ? called(request.session) + " is not open" : text::join(lines, "\n");
   co_return answer;
 }

@@ -31,6 +31,7 @@ class Sessions {
   Task<Answer> use(const Request& request, const Deadline& deadline);
   Task<Answer> go_on(OpenPtr open, const Request& request, const Deadline& deadline);
   void watch_for_idleness(const OpenPtr& open);
+  Task<text::Strings> end_each(std::string fate);
   Task<> end_idle(OpenPtr open);
   /// With no `fate`, it is forgotten.
   Task<Answer> end(OpenPtr open, std::string fate);

@@ -18,7 +18,7 @@ Task<> add_browser_parts(driver::Driver& driver, std::string& report, const Dead
   for (const event::ConsoleMessage& entry : context.console())
     lines.push_back(entry.level + " " + wire::quote(driver.secrets().redact(entry.text), 1000));
   report += "\n\nConsole:\n" + last_of(std::exchange(lines, {}));
-  const std::vector<NetworkEntry> requests = co_await context.network(true, progress);
+  const std::vector<NetworkEntry> requests = co_await context.network("", true, progress);
   for (const NetworkEntry& entry : requests) {
     const bool is_asset = entry.type != "Document" && entry.type != "XHR" && entry.type != "Fetch";
     if (!is_asset || entry.status >= 400 || !entry.failure.empty())

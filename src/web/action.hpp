@@ -34,7 +34,7 @@ class Action {
   Task<> deliver(Future<> input, Millis timeout = input_timeout);
   /// Input that takes the port several exchanges, on the same terms.
   Task<> deliver(Task<> input);
-  /// A call whose work in the page is the input. Nothing when the page answered it with a dialog, or by leaving.
+  /// A call whose work in the page is the input. Nothing when the page answered it with a dialog.
   template <class Method>
   Task<std::optional<typename Method::Result>> ask_as_input(const DocumentPtr& document, const Method& method) {
     std::optional<typename Method::Result> result;

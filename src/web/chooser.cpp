@@ -73,7 +73,7 @@ class CustomDropdown {
     if (state.shows_last_alone) {
       entered.loss = "it takes only one option, and now has";
       entered.value = state.shown;
-    } else if (!state.shows_all && !state.is_gone && was_on_an_option_ && state.shown == shown_before_) {
+    } else if (!state.is_gone && was_on_an_option_ && state.shown == shown_before_) {
       entered.loss = "the page undid the choice, and it still has";
       entered.value = state.shown;
     }

@@ -10,8 +10,6 @@ namespace {
 
 using Change = event::TabChanged;
 
-constexpr std::size_t max_origins = 100;
-
 void end_document(Frame& frame) {
   if (const auto document = std::exchange(frame.document, nullptr)) {
     document->life->cancel(Error(Code::stale, "its page is gone"));
@@ -207,7 +205,7 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
                Error(Code::blocked,
                      "the page went to an address that the navigationPolicy does not allow; navigate gets out"));
   const auto parsed = url.starts_with("http") && !is_error_page ? io::parse_url(url) : std::nullopt;
-  if (parsed && arrived->parent.expired() && origins.size() < max_origins) origins.insert(parsed->origin());
+  if (parsed && arrived->parent.expired()) origins.insert(parsed->origin());
   changed.notify();
 }
 

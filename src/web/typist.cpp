@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/read_back.hpp"
 #include "io/text.hpp"
 #include "web/keyboard.hpp"
 #include "web/packed_files.hpp"
 #include "web/pointer.hpp"
-#include "web/read_back.hpp"
 
 namespace tiller::web {
 namespace {
@@ -143,7 +143,7 @@ Task<Entered> replace_text(Action& action, const Place& place, const runtime::Fi
   Entered entered{field.node, now.value, field.is_secret};
   const bool is_verbatim = is_editor(method) || (method == EntryMethod::lines && has_active_keys(text));
   const auto is_taken = [&] {
-    return is_verbatim ? took_lines(text, *entered.value) : took_text(text, field.before, *entered.value);
+    return is_verbatim ? core::took_lines(text, *entered.value) : core::took_text(text, field.before, *entered.value);
   };
   if (is_editor(method) && entered.value && !is_taken() && keyboard.standing() == Standing::ready) {
     const std::optional<std::string> whole = co_await copy_out(action, place);
@@ -274,23 +274,27 @@ Task<Handover> paste(Action& action, std::optional<Handle> target, const std::st
                      const std::vector<std::string>& paths) {
   const runtime::Paste pasting{text, pack_files(paths)};
   const FocusedFrame focus = co_await begin_at_focus(action, target, is_secret, true);
+  const bool is_text_for_field = focus.element && focus.element->method && !text.empty();
+  const Place field{focus.document, focus.element ? focus.element->id : 0};
+  runtime::FieldValue before;
+  if (is_text_for_field) before = co_await read_back(action, field);
   const auto pasted = co_await action.ask_as_input(focus.document, pasting);
   Handover handover{.node = pasted ? pasted->node : Node{.role = "element"}, .is_verified = false};
   const bool is_inserted = pasted && !pasted->is_taken;
-  if (is_inserted && (text.empty() || !focus.element || !focus.element->method))
-    throw Obstacle(Code::mismatch, "nothing there took the paste", false);
+  if (is_inserted && !is_text_for_field) throw Obstacle(Code::mismatch, "nothing there took the paste", false);
   if (is_inserted) {
     Keyboard keyboard(action, focus.document);
     co_await keyboard.insert(text);
   }
   co_await action.settle();
-  if (!focus.element || !focus.element->method || text.empty()) co_return handover;
-  const Place field{focus.document, focus.element->id};
+  if (!is_text_for_field) co_return handover;
   const runtime::FieldValue now = co_await read_back(action, field);
   handover.is_verified =
       now.value && text::contains(text::join(text::words(*now.value), ""), text::join(text::words(text), ""));
   if (is_inserted && now.value && !handover.is_verified)
     throw Obstacle(Code::mismatch, "it did not take the text as given", false);
+  // A page that blocks pasting cancels the event just as one that takes it does.
+  handover.is_verified &= is_inserted || now.value != before.value;
   co_return handover;
 }
 
@@ -300,7 +304,7 @@ Task<Entered> select_text(Action& action, Handle target, const std::string& text
   action.begin(place.document);
   const auto selection = co_await action.ask_as_input(place.document, selecting);
   co_await action.settle();
-  if (!selection) throw Obstacle(Code::mismatch, "the page left, or opened a dialog, as the text was selected", false);
+  if (!selection) throw Obstacle(Code::mismatch, "the page opened a dialog as the text was selected", false);
   Entered entered{selection->node};
   entered.value = co_await action.ask(place.document, runtime::SelectedText());
   if (entered.value != selection->text) entered.loss = "the page changed the selection";

@@ -51,8 +51,11 @@ Task<std::vector<DocumentPtr>> View::documents(Deadline deadline) const {
 
 Place View::place_of(Ref ref) const {
   Place place = state_->refs.place_of(ref);
-  if (const auto holder = frame_of(place.document)->tab.lock(); holder && holder != tab_)
-    throw Obstacle(Code::stale, fmt::format("it is in tab {}; use switch_tab", holder->number), false);
+  if (const auto holder = frame_of(place.document)->tab.lock(); holder && holder != tab_) {
+    Obstacle obstacle(Code::stale, fmt::format("it is in tab {}; use switch_tab", holder->number), false);
+    obstacle.is_elsewhere = true;
+    throw Obstacle(std::move(obstacle));
+  }
   return place;
 }
 
@@ -62,6 +65,8 @@ Task<Place> View::place_or_page(std::optional<Handle> target, Progress& progress
   place.document = co_await main_document(progress.for_answer());
   co_return place;
 }
+
+PendingCall View::unsent(const DocumentPtr& document) { return {document}; }
 
 PendingCall View::post(const DocumentPtr& document, std::string_view method, const Json& arguments) const {
   const auto frame = document->frame.lock();

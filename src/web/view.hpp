@@ -75,7 +75,9 @@ class View {
   }
   template <class Method>
   Task<typename Method::Result> ask(const DocumentPtr& document, const Method& method, Deadline deadline) const {
-    return answer<typename Method::Result>(post(document, method), std::move(deadline));
+    // Behind a dialog it would fail now, and yet run once that is answered.
+    return answer<typename Method::Result>(tab_->dialog ? unsent(document) : post(document, method),
+                                           std::move(deadline));
   }
   template <class Method>
   Task<typename Method::Result> ask(const DocumentPtr& document, const Method& method, Progress& progress) const {
@@ -108,6 +110,7 @@ class View {
   Task<> await_successor(Obstacle obstacle, Deadline deadline) const;
 
  private:
+  static PendingCall unsent(const DocumentPtr& document);
   [[nodiscard]] PendingCall post(const DocumentPtr& document, std::string_view method, const Json& arguments) const;
   Task<Json> receive(PendingCall call, Deadline deadline) const;
   Task<std::vector<Answer<Json>>> receive_all(std::vector<PendingCall> calls, Millis child_timeout,

@@ -87,8 +87,9 @@ class WebContext final : public core::BrowserContext {
     return {entries.begin(), entries.end()};
   }
 
-  Task<std::vector<NetworkEntry>> network(bool with_bodies, Progress& progress) override {
+  Task<std::vector<NetworkEntry>> network(std::string url_part, bool with_bodies, Progress& progress) override {
     auto requests = scene().traffic.requests();
+    std::erase_if(requests, [&](const auto& request) { return !text::contains(request.entry.url, url_part); });
     const Deadline soon = progress.within(Millis(1000));
     std::size_t bodies = 0;
     for (auto request = requests.rbegin(); with_bodies && bodies < most_bodies && request != requests.rend();

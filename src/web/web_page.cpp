@@ -35,7 +35,7 @@ Task<> resize_viewport(Action& action, int width, int height) {
   co_await action.settle(2);
 }
 
-Task<Json> run_script(Action& action, const std::string& script, std::optional<Handle> argument) {
+Task<std::optional<Json>> run_script(Action& action, const std::string& script, std::optional<Handle> argument) {
   const View& view = action.view;
   Progress& progress = action.progress;
   const Place place = co_await view.place_or_page(argument, progress);
@@ -44,10 +44,11 @@ Task<Json> run_script(Action& action, const std::string& script, std::optional<H
   limit.throw_if_cancelled();
   action.begin(nullptr);
   progress.begin_input();
-  Json value;
+  std::optional<Json> value;
   try {
     const Subscription logged = progress.awaiting(core::Wait::For::script);
-    value = co_await view.port().evaluate(frame, script, place.id, limit);
+    Json given = co_await view.port().evaluate(frame, script, place.id, limit);
+    value.emplace(std::move(given));
   } catch (const Error& error) {
     if (error.code() == Code::script) progress.confirm_input();
     // The script opened a dialog or left the page, which the reply will say.
@@ -188,8 +189,10 @@ Task<core::Dialog> WebPage::answer_dialog(bool accept, const std::optional<std::
 Task<> WebPage::resize(int width, int height, Progress& progress) {
   return act<void>(progress, [=](Action& action) { return resize_viewport(action, width, height); });
 }
-Task<Json> WebPage::evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) {
-  return act<Json>(progress, [=, &script](Action& action) { return run_script(action, script, argument); });
+Task<std::optional<Json>> WebPage::evaluate(const std::string& script, std::optional<Handle> argument,
+                                            Progress& progress) {
+  return act<std::optional<Json>>(progress,
+                                  [=, &script](Action& action) { return run_script(action, script, argument); });
 }
 Task<> WebPage::evaluate_in_frames(const std::string& script, int frames, Progress& progress) {
   return act<void>(progress, [=, &script](Action& action) { return run_in_frames(action, script, frames); });

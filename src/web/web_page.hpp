@@ -54,7 +54,8 @@ class WebPage final : public core::BrowserPage {
   Task<Entered> select_text(Handle target, const std::string& text, Progress& progress) override;
   Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override;
   Task<> resize(int width, int height, Progress& progress) override;
-  Task<Json> evaluate(const std::string& script, std::optional<Handle> argument, Progress& progress) override;
+  Task<std::optional<Json>> evaluate(const std::string& script, std::optional<Handle> argument,
+                                     Progress& progress) override;
   /// Then lets the page settle, for at least that many drawn `frames`.
   Task<> evaluate_in_frames(const std::string& script, int frames, Progress& progress);
 

@@ -27,15 +27,16 @@ Code code_for(const std::string& name) {
   return codes.contains(name) ? codes.at(name) : Code::browser;
 }
 
+Error no_session(const std::string& server, const Error& cause) {
+  return Error::unavailable(Code::browser,
+                            fmt::format("{} gave no session: {}", without_credentials(server), cause.what()));
+}
+
 Task<Json> exchange(io::HttpClient& http, const char* method, std::string url, Json body, const Deadline& deadline) {
   io::HttpRequest request;
   request.method = method;
   request.url = without_credentials(url);
-  if (request.url != url) {
-    const std::size_t start = url.find("://") + 3;
-    const std::string credentials = io::percent_decode(url.substr(start, url.size() - request.url.size() - 1));
-    request.headers.emplace_back("Authorization", "Basic " + text::to_base64(credentials));
-  }
+  add_credentials(url, request.headers);
   request.max_response_bytes = std::size_t{64} << 20U;
   // A grid refuses any other type, even for a DELETE with no body.
   request.headers.emplace_back("Content-Type", "application/json; charset=utf-8");
@@ -43,7 +44,8 @@ Task<Json> exchange(io::HttpClient& http, const char* method, std::string url, J
   const io::HttpResponse response = co_await http.send(std::move(request), deadline);
   Json answer = io::try_parse_json(response.body).value_or(Json());
   if (!answer.contains("value"))
-    throw Error(Code::browser, "it does not speak WebDriver: it answered {} with no value", response.status);
+    throw OtherServer(
+        Error(Code::browser, "it does not speak WebDriver: it answered {} with no value", response.status));
   if (response.is_success()) co_return std::move(answer["value"]);
   throw Refusal(io::string_member(answer["value"], "error"), io::string_member(answer["value"], "message"));
 }
@@ -58,10 +60,15 @@ std::string without_credentials(const std::string& url) {
   return mark == std::string::npos || mark < start ? url : url.substr(0, start) + url.substr(mark + 1);
 }
 
-Refusal::Refusal(std::string error_name, const std::string& message)
-    : Error(code_for(error_name),
-            text::shorten(message.empty() ? error_name : message.substr(0, message.find('\n')), 400)),
-      name(std::move(error_name)) {}
+void add_credentials(const std::string& url, io::Headers& headers) {
+  const std::size_t length = url.size() - without_credentials(url).size();
+  if (length == 0) return;
+  const std::string written = url.substr(url.find("://") + 3, length - 1);
+  headers.emplace_back("Authorization", "Basic " + text::to_base64(io::percent_decode(written)));
+}
+
+Refusal::Refusal(const std::string& name, const std::string& message)
+    : Error(code_for(name), text::shorten(message.empty() ? name : message.substr(0, message.find('\n')), 400)) {}
 
 Session::Session(io::HttpClient& http, io::Loop& loop, std::string url, Json capabilities)
     : http_(http), loop_(loop), url_(std::move(url)), capabilities_(std::move(capabilities)) {}
@@ -87,10 +94,11 @@ Task<std::shared_ptr<Session>> Session::create(io::HttpClient& http, std::string
   try {
     granted = asking.take();
     if (io::string_member(granted, "sessionId").empty()) throw Error(Code::browser, "its answer names none");
+  } catch (const OtherServer& error) {
+    throw OtherServer(no_session(server, error));
   } catch (const Error& error) {
     deadline.throw_if_cancelled();
-    throw Error::unavailable(Code::browser,
-                             fmt::format("{} gave no session: {}", without_credentials(server), error.what()));
+    throw no_session(server, error);
   }
   const auto session = std::make_shared<Session>(
       http, deadline.loop(), server + "/session/" + io::percent_encode(io::string_member(granted, "sessionId")),

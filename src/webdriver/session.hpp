@@ -10,12 +10,18 @@ namespace tiller::webdriver {
 /// The server's own error.
 class Refusal : public Error {
  public:
-  Refusal(std::string error_name, const std::string& message);
-  std::string name;  ///< Such as "no such element".
+  /// `name` is such as "no such element".
+  Refusal(const std::string& name, const std::string& message);
+};
+
+/// What answered does not speak WebDriver.
+class OtherServer : public Error {
+ public:
+  explicit OtherServer(const Error& error) : Error(error) {}
 };
 
 /// Kept alive until it is released, since servers end a session that is idle.
-class Session : public std::enable_shared_from_this<Session> {
+class Session {
  public:
   /// Throws an unavailable `browser` error.
   static Task<std::shared_ptr<Session>> create(io::HttpClient& http, std::string server, Json capabilities,
@@ -53,5 +59,7 @@ class Session : public std::enable_shared_from_this<Session> {
 
 /// The address without its user name and password, for messages.
 std::string without_credentials(const std::string& url);
+/// Adds those two, if the address has them, as a header.
+void add_credentials(const std::string& url, io::Headers& headers);
 
 }  // namespace tiller::webdriver

@@ -62,7 +62,10 @@ std::size_t end_of_budget(const Lines& lines, std::size_t first, std::size_t tok
 }
 
 std::string_view final_ref(const Line& line) {
-  const std::size_t start = line.text.rfind(" [e");
+  std::size_t start = line.text.rfind(" [e");
+  // The page's own "[edit]" is not escaped.
+  while (start != std::string::npos && !text::is_digit(line.text[start + 3]))
+    start = start == 0 ? std::string::npos : line.text.rfind(" [e", start - 1);
   return start == std::string::npos ? std::string_view()
                                     : std::string_view(line.text).substr(start, line.text.find(']', start) - start);
 }

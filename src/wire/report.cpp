@@ -151,8 +151,10 @@ class OutcomeWriter {
     text::Strings lines;
     report_.value = Json::array();
     for (const NetworkEntry& entry : done.requests) {
-      Json& item = report_.value.emplace_back(
-          Json{{"method", entry.method}, {"url", entry.url}, {"type", entry.type}, {"status", entry.status}});
+      Json& item = report_.value.emplace_back(Json{{"method", entry.method},
+                                                   {"url", mask_credentials(secrets_.redact(entry.url))},
+                                                   {"type", entry.type},
+                                                   {"status", entry.status}});
       if (!entry.failure.empty()) item["failure"] = entry.failure;
       if (done.with_bodies)
         item.update({{"requestBody", mask_credentials(entry.request_body)},

@@ -200,3 +200,32 @@ def test_fails(tiller):
     assert "1 failed, 1 passed" in done.stdout
     typed, failing = json.loads(run("results", "--json"))["tests"]
     assert typed["trace"] == "" and Path(".tiller/runs/1", failing["trace"]).is_file()
+
+
+def test_a_pytest_run_that_a_plug_in_fails_has_not_passed(serve):
+    Path(".venv").symlink_to(sys.prefix)
+    write("test_fine.py", "def test_fine():\n    assert 1\n")
+    write("conftest.py", "def pytest_sessionfinish(session):\n    session.exitstatus = 1\n")
+    assert "pytest ended with status 1" in serve().call("run_tests")
+
+
+def test_a_remembered_address_keeps_the_password_in_it(run):
+    write(
+        "a.test.md",
+        """## Reset
+- Go to /
+- Run the script `document.title = 'zq7-token-zq7'; history.pushState(0, '', '/login?t=' + document.title)`
+- Remember the page title as token
+- Remember the URL as link
+- Go to ${link}
+- Check that the script `location.search.length === 16` is true
+""",
+    )
+    assert "1 passed" in run("test")
+
+
+def test_junit_reaches_a_standard_output_that_is_a_file():
+    write("a.test.md", "## A\n- Go to /\n")
+    with Path("out.xml").open("w") as output:
+        subprocess.run([PROGRAM, "test", "--junit", "/dev/fd/1"], stdout=output, check=True)
+    assert "<testsuite" in Path("out.xml").read_text()

@@ -260,6 +260,19 @@ TEST(Screen, AFieldThatIsOffTheScreenIsNotTakenForAnotherThatShows) {
   EXPECT_EQ(matches.hidden, 1U);
 }
 
+TEST(Screen, ANearNameOrAPartOfANumberIsNoMatch) {
+  appium::Screen screen(1);
+  screen.update(R"(<hierarchy><android.widget.EditText hint="Confirm password"/>
+    <android.widget.EditText hint="Your email address"/><android.widget.TextView text="Total: 1,100"/></hierarchy>)");
+  const auto count = [&](core::Strategy by, const char* words) {
+    return appium::find_on(screen, core::Locator::of(core::Query{.by = by, .value = words}), {}).count;
+  };
+  EXPECT_EQ(count(core::Strategy::label, "Password"), 0U);
+  EXPECT_EQ(count(core::Strategy::label, "Email"), 1U);
+  EXPECT_EQ(count(core::Strategy::text, "100"), 0U);
+  EXPECT_EQ(count(core::Strategy::text, "1,100"), 1U);
+}
+
 RC_GTEST_PROP(Screen, ARefStaysWithItsRowOrGoesStale, ()) {
   const auto names = rc::gen::container<text::Strings>(rc::gen::element<std::string>("A", "B", "C's", "D"));
   appium::Screen screen(1);

@@ -1,9 +1,9 @@
-#include "web/read_back.hpp"
+#include "core/read_back.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-namespace tiller::web {
+namespace tiller::core {
 namespace {
 
 TEST(ReadBack, AMaskMayGroupAndPad) {
@@ -32,4 +32,4 @@ TEST(ReadBack, CodeKeepsItsIndentation) {
 }
 
 }  // namespace
-}  // namespace tiller::web
+}  // namespace tiller::core

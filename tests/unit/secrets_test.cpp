@@ -94,6 +94,12 @@ TEST(SecretsForms, AreFoundInCapitalsAndAtTheEndOfANameThatThePageCut) {
               ::testing::EndsWith(R"(safe: ${secret.K}" [e2])"));
 }
 
+TEST(SecretsForms, AreFoundInTheKeysOfJson) {
+  Json value = Json::parse(R"([{"session:zq7-token": 1, "other": 2}])");
+  Secrets(Variables{{"TILLER_SECRET_T", "zq7-token"}}).redact_all(value);
+  EXPECT_EQ(io::to_text(value), R"([{"session:${secret.T}":1,"other":2}])");
+}
+
 TEST(JsonWithManyKeys, KeepsTheirOrderAndTheLastOfATwin) {
   std::string json = "{";
   for (int key = 0; key < 50'000; ++key) json += fmt::format(R"("k{0}":{0},)", key);

@@ -18,7 +18,7 @@ function announceNavigation(element, target, url) {
   announce(name === '_blank' ? 'popup' : 'leaving', url);
 }
 
-// These listen last, so that they see whether the page has cancelled the event.
+// At the window, these see an event that the page has cancelled on any element.
 addEventListener('click', event => {
   const link = event.composedPath().find(each => each instanceof HTMLAnchorElement);
   if (link && !event.defaultPrevented) announceNavigation(link, link.getAttribute('target'), link.href);

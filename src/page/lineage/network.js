@@ -47,7 +47,8 @@ function followXmlHttpRequest() {
     if (!requests.has(request)) {
       for (const type of ['readystatechange', 'load', 'error', 'timeout'])
         listen(request, type, () => state.work && resume(state.work));
-      listen(request, 'loadend', () => state.work && finish(state.work));
+      // A handler may have sent it again, and that work is not done.
+      listen(request, 'loadend', () => request.readyState !== 1 && state.work && finish(state.work));
       requests.set(request, state);
     }
     state.work?.done();

@@ -1,7 +1,7 @@
 // Where things are drawn, for screenshots. Boxes are in the coordinates of this document's viewport.
+import { until } from './delay.js';
 import { lineOf, queryAll } from './dom.js';
 import { elementOf } from './ids.js';
-import { until } from './keyguard.js';
 import { everyNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { bringIntoView, requireUsable } from './point.js';

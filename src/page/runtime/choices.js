@@ -194,9 +194,8 @@ export function findOption({ id, text }) {
         // A list marks the part of each option that was searched for.
         tierOf(squeeze(blockAround(element).textContent ?? '')) <= DECORATED,
     );
-  const [match] = [named, drawn].flatMap(source =>
-    bestOf((Array.isArray(source) ? source : source()).filter(({ tier }) => tier <= DECORATED)),
-  );
+  const isGood = (/** @type {{ tier: number }} */ { tier }) => tier <= DECORATED;
+  const match = bestOf(named.filter(isGood))[0] ?? bestOf(drawn().filter(isGood))[0];
   // Some lists leave out what is chosen already, and show it as a tag.
   const tag = tags.find(each => fold(each) === fold(text) && each !== /** @type {HTMLInputElement} */ (dropdown).value);
   if (!match && tag) return { option: encode(makeNode('option', tag), 0), isChosen: true, showsAnother, others: [] };

@@ -1,10 +1,10 @@
 // Selecting, copying and pasting. The system's clipboard is shared by all of a browser's contexts, and is the user's
 // own, so these give the page the events and leave that alone.
+import { until } from './delay.js';
 import { activeElement, childrenOf, queryAll, squeeze } from './dom.js';
 import { editedText, surfaceOf } from './editors.js';
 import { transferOf } from './files.js';
 import { elementOf } from './ids.js';
-import { until } from './keyguard.js';
 import { transfers } from './link.js';
 import { Failure } from './obstacle.js';
 import { bringIntoView, requireUsable } from './point.js';

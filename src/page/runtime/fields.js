@@ -1,8 +1,9 @@
 // Gets a field ready for real keys, and reads back what they made of it.
+import { until } from './delay.js';
 import { activeElement, lineOf, shadowOf, squeeze } from './dom.js';
 import { hasEditContext, isTerminal, surfaceOf } from './editors.js';
 import { elementOf, idOf, lastKnown } from './ids.js';
-import { fieldsTypedFor, guardKeys, hasTheFocus, isCodeBox, refocus, until } from './keyguard.js';
+import { fieldsTypedFor, guardKeys, hasTheFocus, isCodeBox, refocus } from './keyguard.js';
 import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
 import { isEditingHost, roleOf } from './roles.js';

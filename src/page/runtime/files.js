@@ -1,8 +1,7 @@
 // Finds where files go, and sees whether the page received them.
-import { delay } from './delay.js';
+import { delay, until } from './delay.js';
 import { announceChange } from './fields.js';
 import { idOf } from './ids.js';
-import { until } from './keyguard.js';
 import { transfers } from './link.js';
 import { Failure } from './obstacle.js';
 import { beginAction } from './settle.js';

@@ -1,7 +1,7 @@
 // Keys go out together, and the page may move the focus between two of them, or not be done with the first. This guard
 // tests each as it comes. From the first that would go astray it keeps them all from the page, and the driver sends
 // those again when the field is ready.
-import { delay } from './delay.js';
+import { until } from './delay.js';
 import { activeElement, isInside, lineOf } from './dom.js';
 import { isBystander, swallow } from './guard.js';
 import { isReacting, pendingWork } from './link.js';
@@ -100,6 +100,15 @@ function inspectKey(event) {
   state.passed++;
 }
 
+/** For an insertion that fires no `beforeinput`, as Firefox's does not: whether it may go on. */
+export function admitsInsertion() {
+  if (isBystander()) return false;
+  if (!typing?.isArmed) return true;
+  typing.wereWithheld ||= !keepsFocus(typing);
+  typing.hasBegun ||= !typing.wereWithheld;
+  return !typing.wereWithheld;
+}
+
 /** Before the page's own listeners, when called as the document starts. */
 export function installKeyGuard() {
   for (const type of ['keydown', 'keyup', 'beforeinput']) addEventListener(type, inspectKey, true);
@@ -145,13 +154,6 @@ export function fieldsTypedFor(field) {
   if (typing?.first !== field) return [field];
   followRedrawing(typing);
   return typing.fields;
-}
-
-/** Returns whether it came to hold in time. @type {(holds: () => boolean, ms: number) => Promise<boolean>} */
-export async function until(holds, ms) {
-  const end = performance.now() + ms;
-  while (!holds() && performance.now() < end) await delay();
-  return holds();
 }
 
 /** With the caret where it was, whatever the page does on focus. @param {HTMLElement} field */

@@ -23,7 +23,7 @@ import { aimThroughFrame, frameOrigin } from './frames.js';
 import { armGuard, installGuard, pressVerdict, suppressClick, wasDragStarted } from './guard.js';
 import { elementOf, idOf, lastId } from './ids.js';
 import { attributeOf, inspect, prepareKeys } from './inspect.js';
-import { countKeys, installKeyGuard } from './keyguard.js';
+import { admitsInsertion, countKeys, installKeyGuard } from './keyguard.js';
 import { connectToMainWorld } from './link.js';
 import { find, placeOfFrame } from './locator.js';
 import { readMarkdown } from './markdown.js';
@@ -124,6 +124,7 @@ async function tiller(method, argumentsAsJson) {
   }
 }
 
+tiller.admitsInsertion = admitsInsertion;
 tiller.blurSecrets = blurSecrets;
 // These take or give nodes, which the driver passes as handles.
 tiller.element = elementOf;

@@ -1,7 +1,7 @@
 // How well a text matches what was asked for. A lower tier is a better match, and only the best tier counts.
 import { squeeze } from './dom.js';
 
-export const EXACT = 0;
+const EXACT = 0;
 export const LOOSE = 1;
 /** The same but for a count or a mark, as "Basket (2)" is "Basket". */
 export const DECORATED = 2;
@@ -17,14 +17,19 @@ export const fold = text =>
     .replace(/[“”]/g, '"')
     .replace(/(?<=.)[\s:*.…]+$|^\* ?(?=.)/g, '');
 
-/** @type {(text: string, part: string) => boolean} */
+/** What makes the number after it another: the 1 of 1,100, a decimal point, or a minus sign. */
+const START_OF_NUMBER = /(?:\d[.,]|(?:^|\s)\.|(?<![\p{L}\d])[-−]\p{Sc}?)$/u;
+
+/** A number counts only whole, and with its sign. @type {(text: string, part: string) => boolean} */
 export function hasWords(text, part) {
   // Scripts written without spaces have no word boundaries to respect.
   const joins = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{2}$/u;
   for (let at = text.indexOf(part); part && at >= 0; at = text.indexOf(part, at + 1)) {
     const end = at + part.length;
-    if (!joins.test(text.slice(Math.max(at - 1, 0), at + 1).padStart(2)) && !joins.test(text.slice(end - 1, end + 1)))
-      return true;
+    if (joins.test(text.slice(Math.max(at - 1, 0), at + 1).padStart(2)) || joins.test(text.slice(end - 1, end + 1)))
+      continue;
+    if (/^\p{Sc}?\d/u.test(part) && START_OF_NUMBER.test(text.slice(Math.max(at - 3, 0), at))) continue;
+    if (!/^\d[.,]\d/.test(text.slice(end - 1, end + 2))) return true;
   }
   return false;
 }
@@ -61,7 +66,7 @@ const QUALIFYING =
 const REVERSING = /\b(?:again|confirm\w*|repeat\w*|not|no|never)\b/;
 
 /** Whether a longer name still means `wanted`: "Your email address" does, but "Confirm email" does not. @type {(name: string, wanted: string) => boolean} */
-export function meansTheSame(name, wanted) {
+function meansTheSame(name, wanted) {
   const [lead, tail] = textAround(fold(name), fold(wanted));
   // A verb's object does not make it another verb: "Search products".
   const isSearch = !lead && fold(wanted) === 'search';

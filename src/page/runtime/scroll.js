@@ -2,7 +2,7 @@
 import { elementAt, lineOf } from './dom.js';
 import { surfaceOf } from './editors.js';
 import { hasWheelListener } from './link.js';
-import { bringIntoView, reachWhenStill } from './point.js';
+import { bringIntoView, reachWhenStill, requireUsable } from './point.js';
 import { beginAction } from './settle.js';
 import { targetOf } from './view.js';
 
@@ -52,6 +52,7 @@ export async function aimWheel({ id, found, direction, amount }) {
  */
 export function scroll({ id, found, direction, amount }) {
   const target = id ? targetOf({ id, found }).element : null;
+  if (target && !direction) requireUsable(target, true);
   const across = direction === 'left' || direction === 'right';
   const page = document.scrollingElement ?? document.documentElement;
   const start = target ?? elementAt(innerWidth / 2, innerHeight / 2);

@@ -1,10 +1,10 @@
-#include "web/read_back.hpp"
+#include "core/read_back.hpp"
 
 #include <algorithm>
 
 #include "io/text.hpp"
 
-namespace tiller::web {
+namespace tiller::core {
 namespace {
 
 /// A mask's own words, such as a unit or a currency, are no longer.
@@ -69,6 +69,7 @@ bool has_only_affixes(std::string_view typed, std::string_view before, std::stri
   const std::string lead = got.substr(0, at);
   const std::string tail = got.substr(at + wanted.size());
   if (wanted.empty() && lead.find_first_not_of('0') == std::string::npos) return true;
+  if (wanted.empty() && got == letters_and_digits(before)) return false;
   const bool is_padding = lead.find_first_not_of('0') == std::string::npos;
   const bool is_country_code = text::trim(value).starts_with('+');
   if (has_digit(tail) || (has_digit(lead) && !is_padding && !is_country_code)) return false;
@@ -97,4 +98,4 @@ bool took_text(std::string_view typed, std::string_view before, std::string_view
 
 bool took_lines(std::string_view given, std::string_view value) { return written_lines(given) == written_lines(value); }
 
-}  // namespace tiller::web
+}  // namespace tiller::core
