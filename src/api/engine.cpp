@@ -132,11 +132,11 @@ void Engine::serve_handlers() {
     try {
       handler();
       continue;
-    } catch (const Failure& failure) {
+    } catch (Failure& failure) {
       // It comes out of whichever call is under way, and says nothing of that call's input.
-      thrown =
-          std::make_exception_ptr(Failure(failure.code(), std::string(failure.what()).substr(failure.code().size() + 2),
-                                          Delivery::unknown, failure.where()));
+      const std::string message = std::string(failure.what()).substr(failure.code().size() + 2);
+      failure = Failure(failure.code(), message, Delivery::unknown, failure.where());
+      thrown = std::current_exception();
     } catch (...) {
       thrown = std::current_exception();
     }

@@ -73,8 +73,8 @@ std::vector<Tool> driver_tools() {
   return {
       {"start_driver",
        "Start a separate browser session; other tools start one by themselves. capabilities is JSON: headless, "
-       "baseUrl, cookies, headers, permissions, proxy, "
-       "userAgent, viewport, device, profile, locale, traces, video. server_url: a CDP endpoint, Selenium Grid or "
+       "baseUrl, cookies, headers, permissions, proxy, userAgent, viewport, device, profile, locale, traces, video. "
+       "server_url: a CDP endpoint, Selenium Grid or "
        "Appium server.",
        {{"capabilities", {{"type", "object"}}}, {"server_url", string_property()}},
        {},

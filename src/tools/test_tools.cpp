@@ -170,8 +170,7 @@ std::vector<Tool> test_tools() {
   return {
       {"run_tests",
        "Run the project's *.test.md and *.feature suites, or its pytest tests. Answers after wait seconds (45) at "
-       "most; the run goes "
-       "on. timeout (s) bounds a pytest run.",
+       "most; the run goes on. timeout (s) bounds a pytest run.",
        {{"path", text},
         {"filter", text},
         {"tags", text},

@@ -20,6 +20,13 @@ Task<> cancel_press(View view, MouseEvent press, io::Loop& loop) {
   view.tell_all(runtime::EndAction());
 }
 
+/// The guards must outlast input that is still on its way, or it would go wherever the page has put the focus.
+Task<> end_after(Future<> input, View view, io::Loop& loop) {
+  const Deadline limit(loop, tidying_timeout);
+  co_await input.wait(limit);
+  view.tell_all(runtime::EndAction());
+}
+
 Task<> await_release(Future<> release, io::Loop& loop) {
   const Deadline limit(loop, tidying_timeout);
   co_await release.wait(limit);
@@ -35,7 +42,11 @@ Action::~Action() {
     let_go();
     if (held_) {
       view.state().tidying.start(cancel_press(view, *held_, progress.limit().loop()));
-    } else if (!tab.dialog) {  // Behind a dialog, the action goes on when that is answered.
+    } else if (tab.dialog) {
+      return;  // The action goes on when that is answered.
+    } else if (last_input_ && !last_input_->is_ready()) {
+      view.state().tidying.start(end_after(*last_input_, view, progress.limit().loop()));
+    } else {
       view.tell_all(runtime::EndAction());
     }
   } catch (const Error& error) {
@@ -83,6 +94,7 @@ Task<> Action::keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout
 }
 
 Task<> Action::deliver(Future<> input, Millis timeout) {
+  last_input_ = input;
   progress.begin_input();
   const Subscription logged = progress.awaiting(core::Wait::For::input);
   std::optional<Error> failure;

@@ -68,6 +68,7 @@ class Action {
   Baseline baseline_;
   std::optional<MouseEvent> held_;  // The press that has had no release.
   std::vector<KeyEvent> held_keys_;
+  std::optional<Future<>> last_input_;
 };
 
 }  // namespace tiller::web

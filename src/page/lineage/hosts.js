@@ -1,4 +1,4 @@
-// Follows the other ways in which the browser calls a page back: storage, files, observers and history.
+// Follows the other ways in which the browser calls a page back: storage, files, dialogs, observers and history.
 import { apply, requestFrame, setTimer, wrap } from './natives.js';
 import { awaitEvent } from './network.js';
 import { followPromises } from './promises.js';
@@ -25,7 +25,22 @@ function awaitNextFrame() {
   requestFrame(() => setTimer(work.done));
 }
 
+/** Firefox answers the driver while a dialog blocks the page, and may do so before it has told of that dialog. */
+function followDialogs() {
+  for (const name of ['alert', 'confirm', 'prompt']) {
+    wrap(window, name, (native, self, args) => {
+      const work = startWork('a dialog', 0);
+      try {
+        return apply(native, self, args);
+      } finally {
+        work.done();
+      }
+    });
+  }
+}
+
 export function followHostCallbacks() {
+  followDialogs();
   const quickWork = () => startWork('a background task', SMALL_STEP, TIMEOUT);
   const host = /** @type {any} */ (window);
   followPromises(Blob.prototype, ['text', 'arrayBuffer'], quickWork);
