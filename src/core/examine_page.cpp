@@ -252,7 +252,7 @@ Task<> examine(Operation& operation, const Value& test, Finding& finding) {
   if (!element.is_secret) finding.seen = element.value;
   finding.holds = element.value == test.value;
   // One of several choices is not the whole value, but neither is it unchosen.
-  if (finding.condition.negated && element.node.role == "listbox")
+  if (finding.condition.negated && (element.node.role == "listbox" || element.node.role == "combobox"))
     finding.holds = text::contains(", " + *element.value + ", ", ", " + test.value + ", ");
 }
 

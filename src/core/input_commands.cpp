@@ -108,6 +108,11 @@ Task<> attempt(Operation& operation, const command::SendKeys& command) {
   const Handle target = co_await operation.locate(command.target);
   Entered entered = co_await operation.page.fill(target, command.text, operation.holds_secret, operation.progress);
   note_password(operation, command.text, entered.is_secret);
+  if (command.text.empty() && entered.node.role == "combobox" && entered.value == "") {
+    const ElementState dropdown = co_await operation.page.inspect(target.ref, operation.progress);
+    entered.value = dropdown.value;
+    if (dropdown.value && !dropdown.value->empty()) entered.loss = "its text is gone, but not its choice";
+  }
   refuse_loss(operation, entered);
   if (entered.is_secret) entered.value.reset();
   result.targets = {entered.node};

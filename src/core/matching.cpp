@@ -15,24 +15,37 @@ namespace {
 
 constexpr auto currency_signs = std::to_array<std::string_view>({"$", "€", "£", "¥", "₹"});
 
-/// Whether the text before `at` belongs to the number that starts there: more digits, a point, or a sign.
-bool continues_left(std::string_view whole, std::size_t at, bool starts_with_digit) {
-  std::string_view before = whole.substr(0, at);
-  const auto take = [&](std::string_view end) {
-    const bool is_there = before.ends_with(end);
-    if (is_there) before.remove_suffix(end.size());
-    return is_there;
-  };
-  const auto ends_in_word = [&] { return !before.empty() && text::is_word_character(before.back()); };
+bool take_end(std::string_view& text, std::string_view end) {
+  const bool is_there = text.ends_with(end);
+  if (is_there) text.remove_suffix(end.size());
+  return is_there;
+}
+
+/// Less a currency at its end: "$", "CA$", "R$ " or "USD ".
+std::string_view without_currency(std::string_view text) {
+  constexpr std::size_t code_size = 3;
+  std::string_view rest = text;
+  take_end(rest, " ");
+  const bool has_sign = std::ranges::any_of(currency_signs, [&](auto sign) { return take_end(rest, sign); });
+  std::size_t capitals = 0;
+  for (; capitals < code_size && !rest.empty() && rest.back() >= 'A' && rest.back() <= 'Z'; ++capitals)
+    rest.remove_suffix(1);
+  return has_sign || capitals == code_size ? rest : text;
+}
+
+/// Whether the number after `before` has begun earlier.
+bool ends_inside_number(std::string_view before) {
   const auto ends_in_digit = [&] { return !before.empty() && text::is_digit(before.back()); };
-  if (starts_with_digit) {
-    if (ends_in_digit()) return true;
-    if (take(",")) return ends_in_digit();
-    if (take(".")) return ends_in_digit() || before.empty() || before.ends_with(' ');
-    for (const auto sign : currency_signs) take(sign);
-  }
-  // After a word or a number, a hyphen only joins.
-  return (take("-") || take("−")) && !ends_in_word();
+  if (take_end(before, ".")) return ends_in_digit() || before.empty() || before.ends_with(' ');
+  if (!take_end(before, ",")) take_end(before, "'");
+  return ends_in_digit();
+}
+
+bool ends_in_minus(std::string_view before) {
+  before = without_currency(before);
+  // After a word or a number, a dash only joins.
+  return (take_end(before, "-") || take_end(before, "−") || take_end(before, "–")) &&
+         (before.empty() || !text::is_word_character(before.back()));
 }
 
 /// An accent may be part of its letter or follow it, and looks the same either way.
@@ -48,13 +61,16 @@ std::string composed(const std::string& text) {
 std::size_t find_shown(std::string_view whole, std::string_view wanted, std::size_t from) {
   if (wanted.empty()) return std::string::npos;
   const auto is_digit_at = [&](std::size_t at) { return at < whole.size() && text::is_digit(whole[at]); };
-  const bool is_amount = std::ranges::any_of(currency_signs, [&](auto sign) { return wanted.starts_with(sign); });
+  const std::size_t first_digit = wanted.find_first_of("0123456789");
+  const bool is_amount = first_digit != std::string::npos && without_currency(wanted.substr(0, first_digit)).empty();
   std::size_t at = whole.find(wanted, from);
   for (; at != std::string::npos; at = whole.find(wanted, at + 1)) {
     const std::size_t end = at + wanted.size();
-    const bool has_mark = end < whole.size() && (whole[end] == '.' || whole[end] == ',');
-    const bool continues_right = is_digit_at(end - 1) && is_digit_at(has_mark ? end + 1 : end);
-    if (!continues_right && !((is_digit_at(at) || is_amount) && continues_left(whole, at, is_digit_at(at)))) break;
+    const bool has_mark =
+        end < whole.size() && (whole[end] == '.' || whole[end] == ',' || (whole[end] == '\'' && is_digit_at(end + 3)));
+    if (is_digit_at(end - 1) && is_digit_at(has_mark ? end + 1 : end)) continue;
+    if (first_digit == 0 && ends_inside_number(whole.substr(0, at))) continue;
+    if (!is_amount || !ends_in_minus(whole.substr(0, at + first_digit))) break;
   }
   return at;
 }
@@ -63,7 +79,7 @@ std::string plain(std::string_view text) {
   std::string result = text::replace_all(text::replace_all(composed(text::squeeze(text)), "\u00ad", ""), "…", "...");
   for (const auto* curled : {"‘", "’"}) result = text::replace_all(result, curled, "'");
   for (const auto* curled : {"“", "”"}) result = text::replace_all(result, curled, "\"");
-  return result;
+  return text::replace_all(result, "−", "-");
 }
 
 bool shows(std::string_view text, std::string_view part) {

@@ -5,7 +5,7 @@
 
 namespace tiller::core {
 
-/// With its white space evened out, and its apostrophes and quotation marks straight.
+/// With its white space evened out, its apostrophes and quotation marks straight, and its minus signs hyphens.
 std::string plain(std::string_view text);
 
 /// As find(), but a number matches only whole and with its sign: "5 kg" is not in "15 kg", "0.5 kg" or "-5 kg".

@@ -52,7 +52,8 @@ Task<> attempt(Operation& operation, const command::FindElement& command) {
 Task<> attempt(Operation& operation, const command::GetElementText& command) {
   const ElementState element = co_await look_at(operation, command.target);
   operation.result.outcome =
-      outcome::Read{element.value && !element.is_secret ? *element.value : element.text.as_drawn()};
+      outcome::Read{element.value && !element.is_secret ? *element.value : element.text.as_drawn(),
+                    element.is_secret && element.value && !element.value->empty()};
 }
 
 Task<> attempt(Operation& operation, const command::Evaluate& command) {

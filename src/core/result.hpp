@@ -94,6 +94,7 @@ struct Found {
 };
 struct Read {
   std::string text;
+  bool is_concealed = false;  ///< The text stands in for a secret field's.
 };
 struct Checked {
   std::vector<core::Finding> findings;

@@ -243,6 +243,7 @@ constexpr auto statements = std::to_array<Rule>({
 constexpr auto lookups = std::to_array<Rule>({
   {"the text of the heading", "the? text of|in {target}", R"({"type":"get_element_text","T":"any"})"},
   {"the value of Email", "the? value of|in {target}", R"({"type":"get_element_text","T":"field"})"},
+  {R"(the value beside "Total")", "the? value|text beside|after {target}", R"({"type":"get_element_text","T":"labelled"})"},
 });
 // clang-format on
 

@@ -4,6 +4,27 @@
 #include "suite/placeholders.hpp"
 
 namespace tiller::suite {
+namespace {
+
+/// Kept, such a text would have a later step give the secret to the page that wrote it.
+void refuse_named_secrets(const Json& value) {
+  if (!Secrets::named_in(io::to_text(value)).empty())
+    throw Error(Code::blocked, "that text names a secret, and so cannot be remembered");
+}
+
+Json value_to_keep(const language::Outcome& outcome) {
+  const wire::Report* step = outcome.steps.empty() ? nullptr : &outcome.steps.back();
+  if (step != nullptr && step->error) throw Error(*step->error);
+  if (outcome.value.is_null()) throw Error(Code::not_found, outcome.explanation);
+  const auto* read = step != nullptr ? step->as<outcome::Read>() : nullptr;
+  if (read != nullptr && read->is_concealed) throw Error(Code::blocked, "that field holds a secret, which is not read");
+  const Json whole = read != nullptr ? Json(read->text) : outcome.unmasked_value;
+  refuse_named_secrets(whole);
+  // A secret's name is expanded again, but the mask of a password that was only learnt is not.
+  return Secrets::named_in(io::to_text(outcome.value)).empty() ? whole : outcome.value;
+}
+
+}  // namespace
 
 Script::Script(session::Session& session, const session::Workspace& workspace, Json values)
     : session_(session),
@@ -16,6 +37,7 @@ Task<std::string> Script::remember(Remembering wanted, const Deadline& deadline)
     const auto& exchanges = session_.driver.exchanges();
     const Json* value = exchanges.empty() ? nullptr : core::field_at(exchanges.back().body, *field);
     if (value == nullptr) throw Error(Code::not_found, "the last response has no field {}", wire::quote(*field));
+    refuse_named_secrets(*value);
     values_.keep(name, *value);
     if (sounds_secret(name) || sounds_secret(wanted.what))
       session_.driver.secrets().add_password(io::to_plain_text(*value));
@@ -23,9 +45,7 @@ Task<std::string> Script::remember(Remembering wanted, const Deadline& deadline)
   }
   const language::Outcome outcome = co_await session_.agent.get(wanted.what, false, deadline);
   if (outcome.error) throw Error(*outcome.error);
-  if (outcome.value.is_null()) throw Error(Code::not_found, outcome.explanation);
-  // A secret's name is expanded again, but the mask of a password that was only learnt is not.
-  const Json& value = Secrets::named_in(io::to_text(outcome.value)).empty() ? outcome.unmasked_value : outcome.value;
+  const Json value = value_to_keep(outcome);
   values_.keep(name, value);
   if (sounds_secret(name)) session_.driver.secrets().add_password(io::to_plain_text(value));
   co_return fmt::format("kept {} as ${{{}}}", sounds_secret(name) ? "it" : io::to_text(outcome.value), name);

@@ -62,6 +62,7 @@ void cut_to_budget(const Call& call, const Json& whole, Json& reply) {
   const std::string cursor = call.text("cursor");
   const double place = text::to_number(cursor.substr(0, cursor.find('-'))).value_or(0);
   const auto start = static_cast<std::size_t>(std::clamp(place, 0.0, static_cast<double>(size)));
+  if (!cursor.empty() && place == 0) throw Error(Code::invalid, "\"cursor\" must be one that get gave");
   if (!cursor.empty() && cursor != cursor_at(whole, start))
     throw Error(Code::stale, "what came before that cursor has changed; get it again from the start");
   const std::size_t bytes =

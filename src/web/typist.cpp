@@ -291,7 +291,9 @@ Task<Handover> paste(Action& action, std::optional<Handle> target, const std::st
   const runtime::FieldValue now = co_await read_back(action, field);
   handover.is_verified =
       now.value && text::contains(text::join(text::words(*now.value), ""), text::join(text::words(text), ""));
-  if (is_inserted && now.value && !handover.is_verified)
+  const bool lost_a_mark = handover.is_verified && before.value == "" && !is_editor(*focus.element->method) &&
+                           !core::took_text(text::trim(text), "", text::trim(*now.value));
+  if (lost_a_mark || (is_inserted && now.value && !handover.is_verified))
     throw Obstacle(Code::mismatch, "it did not take the text as given", false);
   // A page that blocks pasting cancels the event just as one that takes it does.
   handover.is_verified &= is_inserted || now.value != before.value;

@@ -58,6 +58,63 @@ TEST_F(FalseSuccess, AScopeMatchesANumberWholeAndWithItsSign) {
     EXPECT_THAT(act(pay + scope), StartsWith("clicked")) << scope;
 }
 
+TEST_F(FalseSuccess, ChecksAndScopesAgreeOnSignsAndGroups) {
+  const std::vector<std::array<std::string, 3>> cases{{"CHF 1'900.00", "900.00", "1'900.00"},
+                                                      {"-CA$44.00", "$44.00", "-CA$44.00"},
+                                                      {"-R$ 33,00", "33,00", "-R$ 33,00"},
+                                                      {"-USD 70", "USD 70", "-USD 70"},
+                                                      {"–95", "95", "–95"},
+                                                      {"−7.50", "7.50", "-7.50"},
+                                                      {"-€ 60", "€ 60", "-€ 60"},
+                                                      {"Tea - $40, 10–25", "4", "$40"},
+                                                      {"Sizes 10–25", "2", "25"}};
+  for (const auto& [shown, absent, present] : cases) {
+    open("<ul><li>" + shown + " <button>Pay</button><li>Other <button>Pay</button></ul>");
+    const auto holds = [&](const Json& operation) { return !call("act", {{"ops", operation}}).is_error; };
+    for (const std::string& words : {absent, present}) {
+      EXPECT_EQ(holds({{"type", "expect"}, {"text", words}, {"timeout", 0}}), words == present) << words;
+      EXPECT_EQ(holds({{"type", "find_element"}, {"by", "text"}, {"value", "Pay"}, {"within", words}, {"timeout", 0}}),
+                words == present)
+          << words;
+    }
+  }
+}
+
+TEST_F(FalseSuccess, AScopeMatchesAnEmailAddressWhole) {
+  open("<ul><li>bo@x.com.au <button>Pay</button><li>jo.bo@x.com <button>Pay</button></ul>");
+  EXPECT_THAT(act("{'type':'click_element','by':'text','value':'Pay','timeout':0,'within':'bo@x.com'}"),
+              StartsWith("not_found"));
+}
+
+TEST_F(FalseSuccess, ADropdownsValueIsTheChoiceThatItDraws) {
+  open(
+      "<style>div { border: 1px solid } div input { border: 0 } .placeholder { color: #aaa }</style>"
+      "<div><span>Red</span> <span>Blue</span><input role=combobox aria-label=Tags><button>Clear</button></div>"
+      "<div><span class=placeholder>Choose</span><input role=combobox aria-label=Size></div>"
+      "<p><input role=combobox aria-label=City> Start typing");
+  EXPECT_THAT(on("expect", "Tags", "'hasValue':'Red, Blue'"), Not(StartsWith("mismatch")));
+  EXPECT_THAT(on("expect", "Tags", "'hasValue':'Red','not':true,'timeout':0"), StartsWith("mismatch"));
+  EXPECT_THAT(on("expect", "Tags", "'text':'Red, Blue','exact':true,'not':true,'timeout':0"), StartsWith("mismatch"));
+  EXPECT_THAT(fill("Tags", ""), StartsWith("mismatch"));
+  for (const char* empty : {"Size", "City"}) EXPECT_THAT(on("get_element_text", empty), HasSubstr(": \"\"")) << empty;
+}
+
+TEST_F(FalseSuccess, ASwitchMayKeepItsStateInAria) {
+  open(
+      "<input type=checkbox role=switch aria-label=Live aria-checked=false "
+      "onclick=\"ariaChecked = ariaChecked != 'true'; return false\">"
+      "<input type=checkbox role=switch aria-label=Stale aria-checked=false>");
+  for (const char* name : {"Live", "Stale"}) {
+    EXPECT_THAT(on("set_checked", name, "'checked':true"), StartsWith("checked")) << name;
+    EXPECT_THAT(on("set_checked", name, "'checked':false"), StartsWith("unchecked")) << name;
+  }
+}
+
+TEST_F(FalseSuccess, APasteThatLostItsSignFailed) {
+  open("<input aria-label=Amount oninput=\"value = value.replace('-', '')\">");
+  EXPECT_THAT(on("paste", "Amount", "'text':'-5'"), StartsWith("mismatch"));
+}
+
 TEST_F(FalseSuccess, AChoiceThatIsPartOfTheOldOneMayStillBeUndone) {
   open(
       "<div role=combobox aria-label=Status tabindex=0 aria-controls=list onclick='list.hidden = false'>Not "

@@ -229,3 +229,25 @@ def test_junit_reaches_a_standard_output_that_is_a_file():
     with Path("out.xml").open("w") as output:
         subprocess.run([PROGRAM, "test", "--junit", "/dev/fd/1"], stdout=output, check=True)
     assert "<testsuite" in Path("out.xml").read_text()
+
+
+def test_remember_reads_beside_a_label_and_keeps_no_secret_by_mistake(run):
+    write(
+        "a.test.md",
+        """## Before each
+- Go to /login
+- Run the script `document.body.insertAdjacentHTML('afterbegin', '<dl><dt>Order<dd>A-17</dl><p id=d>$' + '{secret.K}')`
+## Beside
+- Remember the value beside "Order" as order
+- Type "${order}" into Email
+- Check that the value of Email is "A-17"
+## Named
+- Remember the text of the element with id "d" as copy
+## Concealed
+- Type "${secret.K}" into Email
+- Remember the value of Email as copy
+""",
+    )
+    report = run("test", "--json", status=1, TILLER_SECRET_K="zq7-token")
+    assert outcomes(report) == {"Beside": "passed", "Named": "failed", "Concealed": "failed"}
+    assert "names a secret" in report and "holds a secret" in report

@@ -1,4 +1,5 @@
 // All that a check may ask about one element.
+import { choiceBeside } from './chosen.js';
 import { activeElement, isInside } from './dom.js';
 import { entryMethodOf } from './fields.js';
 import { elementOf, idOf } from './ids.js';
@@ -20,10 +21,12 @@ export function inspect({ id }) {
   const control = (element instanceof HTMLLabelElement && element.control) || element;
   const node = describe(element);
   const checked = checkedState(control);
+  const role = roleOf(control);
+  const choice = role === 'combobox' && control instanceof HTMLInputElement && !control.value && choiceBeside(control);
   return {
     node: encodeTarget(node),
-    text: textOf(element),
-    value: rawValueOf(control, roleOf(control)),
+    text: choice ? { ...textOf(element), written: choice, drawn: choice } : textOf(element),
+    value: choice || rawValueOf(control, role),
     isSecret: isSecret(control),
     isVisible: isShown(element),
     isEnabled: !isDisabledDeep(control),

@@ -15,12 +15,32 @@ export const fold = text =>
     .toLowerCase()
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
+    .replace(/−/g, '-')
     .replace(/(?<=.)[\s:*.…]+$|^\* ?(?=.)/g, '');
 
-/** What makes the number after it another: the 1 of 1,100, a decimal point, or a minus sign. */
-const START_OF_NUMBER = /(?:\d[.,]|(?:^|\s)\.|(?<![\p{L}\d])[-−]\p{Sc}?)$/u;
+/** A currency before its amount, in lower case: "$", "ca$", "r$ ", "usd ". */
+const CURRENCY = /(?:[a-z]{0,3}\p{Sc}|[a-z]{3}) ?/u.source;
+const BEFORE_DIGITS = new RegExp(`^(?:${CURRENCY})?(?=\\d)`, 'u');
+const MINUS = new RegExp(`(?<![\\p{L}\\d])[-–](?:${CURRENCY})?$`, 'u');
 
-/** A number counts only whole, and with its sign. @type {(text: string, part: string) => boolean} */
+/** Whether `part`, found at `at`, is only a piece of a number or lacks its sign, as core::find_shown has it. @type {(text: string, part: string, at: number) => boolean} */
+function splitsNumber(text, part, at) {
+  const [before, end] = [text.slice(Math.max(at - 8, 0), at), at + part.length];
+  const currency = BEFORE_DIGITS.exec(part)?.[0];
+  return (
+    /^\d(?:[.,]\d|'\d{3})/.test(text.slice(end - 1, end + 4)) ||
+    (currency === '' && /(?:\d[.,']|(?:^|\s)\.)$/.test(before)) ||
+    (currency !== undefined && MINUS.test(before + currency))
+  );
+}
+
+/** @type {(text: string, part: string, at: number) => boolean} */
+const splitsEmail = (text, part, at) =>
+  /^\S+@\S+$/.test(part) &&
+  (/[\p{L}\d][._+-]$/u.test(text.slice(Math.max(at - 2, 0), at)) ||
+    /^[.-][\p{L}\d]/u.test(text.slice(at + part.length)));
+
+/** @type {(text: string, part: string) => boolean} */
 export function hasWords(text, part) {
   // Scripts written without spaces have no word boundaries to respect.
   const joins = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{2}$/u;
@@ -28,8 +48,7 @@ export function hasWords(text, part) {
     const end = at + part.length;
     if (joins.test(text.slice(Math.max(at - 1, 0), at + 1).padStart(2)) || joins.test(text.slice(end - 1, end + 1)))
       continue;
-    if (/^\p{Sc}?\d/u.test(part) && START_OF_NUMBER.test(text.slice(Math.max(at - 3, 0), at))) continue;
-    if (!/^\d[.,]\d/.test(text.slice(end - 1, end + 2))) return true;
+    if (!splitsNumber(text, part, at) && !splitsEmail(text, part, at)) return true;
   }
   return false;
 }

@@ -26,7 +26,7 @@ export function isSecret(element) {
 }
 
 /** @type {(element: Element) => boolean} */
-export const isDisabled = element => element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
+const isDisabled = element => element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
 
 /** As above, and through shadow roots, at a price that only an action should pay. @type {(element: Element) => boolean} */
 export const isDisabledDeep = element =>
@@ -42,13 +42,18 @@ export const isDisabledDeep = element =>
 export const isReadOnly = element =>
   /** @type {HTMLInputElement} */ (element).readOnly === true || element.getAttribute('aria-readonly') === 'true';
 
+/** Native boxes whose `aria-checked` the page keeps up, and may keep in place of `checked`. On others it may be stale. */
+const ruledByAria = /** @type {WeakSet<Element>} */ (new WeakSet());
+
 /** @type {(element: Element) => 'true' | 'false' | 'mixed' | null} */
 export function checkedState(element) {
+  const written = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
   if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
     if (element.indeterminate) return 'mixed';
-    return element.checked ? 'true' : 'false';
+    if (element.getAttribute('role') === 'switch' && written === String(!element.defaultChecked))
+      ruledByAria.add(element);
+    if (!written || !ruledByAria.has(element)) return element.checked ? 'true' : 'false';
   }
-  const written = element.getAttribute('aria-checked') ?? element.getAttribute('aria-pressed');
   return written === 'true' || written === 'false' || written === 'mixed' ? written : null;
 }
 
@@ -83,7 +88,7 @@ export function valueOf(element, role) {
 }
 
 /** @type {(element: Element) => boolean} */
-export function isInvalid(element) {
+function isInvalid(element) {
   const written = element.getAttribute('aria-invalid');
   if (written && written !== 'false') return true;
   const field = /** @type {HTMLInputElement} */ (element);
