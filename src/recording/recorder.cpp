@@ -18,10 +18,11 @@ constexpr Millis looking_limit{5000};
 constexpr Millis look_lifetime{250};
 
 Json parameters_of(const core::Command& command) {
-  Json parameters = Json::object();
+  Json parameters;
   try {
     parameters = wire::to_json(command);
   } catch (const Error&) {  // The library has locators and conditions that no operation can spell.
+    return Json::object();
   }
   parameters.erase("type");
   if (parameters.contains("password")) parameters["password"] = "***";

@@ -246,7 +246,10 @@ text::Strings split_words(std::string_view line) {
   char quote = 0;
   for (std::size_t at = 0; at < line.size(); ++at) {
     const char letter = line[at];
-    if (quote == 0 && text::is_space(letter)) {
+    // Commands that were copied from a page or a chat may have no-break spaces.
+    const bool is_no_break = line.substr(at).starts_with("\u00a0");
+    if (quote == 0 && (text::is_space(letter) || is_no_break)) {
+      at += is_no_break ? 1 : 0;
       is_in_word = false;
       continue;
     }

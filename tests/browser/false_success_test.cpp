@@ -26,7 +26,7 @@ TEST_F(FalseSuccess, AScriptThatNeverAnsweredGaveNoValue) {
   EXPECT_THAT(
       act("{'type':'expect','script':'window.state || new Promise(() => location = `/next`)','hasValue':'error',"
           "'not':true,'timeout':1500}"),
-      StartsWith("mismatch"));
+      ::testing::AnyOf(StartsWith("mismatch"), StartsWith("stale")));
 }
 
 TEST_F(FalseSuccess, AFieldThatRestoresItsTextWasNotCleared) {

@@ -15,7 +15,8 @@ class Haste : public BrowserTest {
         script + "}</script>" + more);
     return click("Go");
   }
-  int lead() { return std::stoi(value_of("Math.round(lead())")); }
+  /// The true clock is read second, so a pause between the two readings would show as a lag.
+  int lead() { return std::stoi(value_of("Math.max(0, Math.round(lead()))")); }
 };
 
 TEST_F(Haste, TimersAndAnimationsEndInOrderWithTheirEvents) {

@@ -56,6 +56,10 @@ RC_GTEST_PROP(ShellWords, QuotedWordsComeBackAsTheyWere, (const std::vector<std:
   RC_ASSERT(split_words(line) == words);
 }
 
+TEST(ShellWords, ANoBreakSpaceDividesWordsButStaysInAQuotation) {
+  EXPECT_EQ(split_words("fill\u00a0e1 'a\u00a0b'"), (text::Strings{"fill", "e1", "a\u00a0b"}));
+}
+
 TEST(MacKeys, CommandShortcutsCarryWhatTheMenuWouldDo) {
   EXPECT_EQ(web::mac_editing_command(web::chord_events("Meta+a").at(1)), "selectAll");
   EXPECT_EQ(web::mac_editing_command(web::chord_events("Meta+Shift+z").at(2)), "redo");
