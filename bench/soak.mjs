@@ -1,5 +1,6 @@
-// Mixed operations, some of them cancelled, on three drivers and two shell sessions, while browsers and renderers are killed at random. Every reply must be right, or
-// an error that says what died. Usage: node bench/soak.mjs [--minutes 15] [--seed 1] [--tiller PATH]
+// Mixed operations, some of them cancelled, on three drivers and two shell sessions, while browsers and renderers are
+// killed at random. Every reply must be right, or an error that says what died.
+// Usage: node bench/soak.mjs [--minutes 15] [--seed 1] [--tiller PATH]
 import { execFile } from 'node:child_process';
 import { mkdtempSync, readFileSync, readdirSync, readlinkSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -165,6 +166,8 @@ await Promise.all(
 clearInterval(killer);
 clearInterval(reporter);
 console.log(JSON.stringify(counts), usage());
+const remaining = await client.call('stop_driver', {}).catch(String);
+if (!remaining.includes('no driver is open')) faults.push(`a driver was left: ${remaining}`);
 await client.close();
 await command(['close', '--all']);
 site.closeAllConnections();

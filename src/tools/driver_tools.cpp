@@ -5,6 +5,19 @@
 namespace tiller::tools {
 namespace {
 
+Task<> open_first_page(session::Session& session, core::Platform& platform, text::Strings& warnings,
+                       const Deadline& deadline) {
+  co_await session.driver.page(deadline);
+  if (const std::string& url = session.capabilities.driver.base_url;
+      session.capabilities.opens_base_url && !url.empty()) {
+    const core::Command opening{command::Navigate{url}};
+    const wire::Report opened = co_await session.driver.run(opening, deadline);
+    if (!opened.is_ok()) warnings.push_back("baseUrl was not opened: " + opened.describe());
+  }
+  const core::Context* const context = co_await session.driver.context(deadline);
+  platform = context->platform();
+}
+
 Task<Reply> start_driver(Call& call) {
   session::Workspace& workspace = call.toolbox.workspace();
   session::Capabilities capabilities =
@@ -22,24 +35,19 @@ Task<Reply> start_driver(Call& call) {
     warnings.emplace_back("running headless, because there is no display");
   const auto session = call.toolbox.add_session(capabilities);
   const Subscription turn = co_await session->driver.take_turn(call.deadline);
-  const auto failure = co_await io::failure_of(session->driver.page(call.deadline));
+  core::Platform platform{};
+  const auto failure = co_await io::failure_of(open_first_page(*session, platform, warnings, call.deadline));
+  // Its caller is never told the id, and so could not stop it.
   if (failure) {
     call.toolbox.remove_session(session->id);
     co_await session->driver.close(call.deadline);
     throw Error(*failure);
   }
-  if (capabilities.opens_base_url && !capabilities.driver.base_url.empty()) {
-    const core::Command opening{command::Navigate{capabilities.driver.base_url}};
-    const wire::Report opened = co_await session->driver.run(opening, call.deadline);
-    if (!opened.is_ok()) warnings.push_back("baseUrl was not opened: " + opened.describe());
-  }
-  const core::Context* const context = co_await session->driver.context(call.deadline);
-  const std::string platform = text::lower(name_of(context->platform()));
   Json reply = {{"driver_id", session->id},
                 {"id", session->id},
                 {"driver", "tiller"},
                 {"model", workspace.model.name()},
-                {"platform_name", platform}};
+                {"platform_name", text::lower(name_of(platform))}};
   if (!warnings.empty()) reply["warnings"] = warnings;
   co_return json_reply(reply);
 }

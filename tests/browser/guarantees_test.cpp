@@ -90,6 +90,19 @@ TEST_F(Guarantees, AScopeThatManyRowsShareIsAmbiguous) {
               HasSubstr("3000 elements match"));
 }
 
+TEST_F(Guarantees, ADriverWhoseStartFailedIsNotLeftOpen) {
+  const auto cancellation = std::make_shared<Cancellation>();
+  site.route("/slow", [cancellation](const Request&) {
+    loop().post([cancellation] { cancellation->cancel(Error(Code::cancelled, "enough")); });
+    return Response{.never_comes = true};
+  });
+  const Json arguments = {{"capabilities", {{"alumnium:options", {{"baseUrl", site.url() + "/slow"}}}}}};
+  const Deadline deadline = Deadline(loop()).cancelled_by(cancellation);
+  EXPECT_THROW(io::block_on(loop(), toolbox->call(*tools::Toolbox::find("start_driver"), arguments, deadline, nullptr)),
+               Error);
+  EXPECT_FALSE(toolbox->has_drivers());
+}
+
 TEST_F(Guarantees, ALongListHidesNoMatchOfAScope) {
   open(
       "<script>const rows = '<div class=r><b>Tea</b><button>Edit</button></div>'.repeat(150);"
