@@ -132,9 +132,14 @@ struct SetUpFailed {
   bool operator==(const SetUpFailed&) const = default;
 };
 
+/// A new browser took the place of one that was lost.
+struct StartedAfresh {
+  bool operator==(const StartedAfresh&) const = default;
+};
+
 using Any = std::variant<DialogOpened, DialogAnswered, TabChanged, DownloadEnded, FileChooserOpened, RequestFailed,
                          ConsoleMessage, ShownBriefly, StillPending, FrameCrashed, TypedWithoutFocus, ReadingFailed,
-                         SetUpFailed, StillDue, FormRefused, PostedAgain, Copied>;
+                         SetUpFailed, StillDue, FormRefused, PostedAgain, Copied, StartedAfresh>;
 
 }  // namespace tiller::event
 

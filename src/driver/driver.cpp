@@ -49,6 +49,8 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
     // Never a silent blank page: the loss is an error at least once, and until the caller starts afresh.
     if (!std::exchange(loss_was_told_, true) || !starts_afresh || is_pinned_) throw Error(*loss);
     co_await close_context(false, deadline);
+    // The error may have gone to a call whose caller had cancelled it, and read no reply.
+    events_.add({event::StartedAfresh()});
   }
   if (!context_) {
     context_ = co_await platforms_.open(options().context, deadline);

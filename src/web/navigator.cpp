@@ -40,11 +40,14 @@ Task<bool> replace_tab_if_stuck(View& view, Progress& progress) {
   tab->is_announced = false;
   tab->is_being_replaced = true;
   const Subscription replacing(tab.get(), [](Tab* old) { old->is_being_replaced = false; });
-  co_await close_tab(view.state(), tab, progress.limit());
-  const TabPtr fresh = co_await open_tab(view.state(), progress);
+  // Stopped halfway, this would lose the tab without a word, so a cancellation takes effect only afterwards.
+  Progress to_the_end(Deadline(progress.limit().loop()), progress.timeouts());
+  co_await close_tab(view.state(), tab, to_the_end.limit());
+  const TabPtr fresh = co_await open_tab(view.state(), to_the_end);
   view = View(view.state(), fresh);
   view.scene().interception.move_routes(tab->number, fresh->number);
   view.publish(event::TabChanged{event::TabChanged::What::replaced, tab->number, fresh->number});
+  progress.throw_if_cancelled();
   co_return true;
 }
 

@@ -81,6 +81,9 @@ std::string describe(const core::Event& event) {
           [](const PostedAgain& post) { return followed_by("note: this sent the form again: POST", post.url); },
           [](const Copied& copied) { return followed_by("copied to the clipboard:", copied.text); },
           [](const FrameCrashed&) { return "note: the process of a frame crashed, and its content is lost"; },
+          [](const StartedAfresh&) {
+            return "note: the browser had gone, so this is a new one, without the earlier tabs and logins";
+          },
           [](const TypedWithoutFocus&) { return "note: no field has the focus, so the keys went to the page"; },
           [](const ReadingFailed& failure) {
             return fmt::format("note: {}: {}", name_of(failure.code), failure.reason);

@@ -1,4 +1,5 @@
 #include "support/browser_test.hpp"
+#include "wire/commands.hpp"
 
 namespace tiller::testing {
 namespace {
@@ -8,6 +9,22 @@ using Limits = BrowserTest;
 TEST_F(Limits, NavigateGetsOutOfAnEndlessScript) {
   open("<button onclick='for (;;);'>Hang</button>");
   EXPECT_THAT(refused("click_element", "Hang"), AllOf(StartsWith("timeout:"), HasSubstr("navigate gets out")));
+  EXPECT_THAT(open("Free"), AllOf(HasSubstr("sessionStorage are lost"), HasSubstr("Free")));
+}
+
+TEST_F(Limits, AStuckTabIsReplacedThoughTheCallIsCancelledMidway) {
+  open("<button onclick='for (;;);'>Hang</button>");
+  refused("click_element", "Hang");
+  const auto cancellation = std::make_shared<Cancellation>();
+  const Deadline deadline = Deadline(loop()).cancelled_by(cancellation);
+  driver::Driver& driver = toolbox->session_of({*toolbox, Json::object(), deadline})->driver;
+  core::Context* context = io::block_on(loop(), driver.context(deadline));
+  const core::Command navigation = wire::read_command({{"type", "navigate"}, {"url", site.url()}});
+  io::TaskGroup group;
+  const auto report = group.start(driver.try_run(navigation, deadline));
+  loop().run_until([&] { return context->pages().empty(); });
+  cancellation->cancel(Error(Code::cancelled, "enough"));
+  loop().run_until([&] { return report.is_ready(); });
   EXPECT_THAT(open("Free"), AllOf(HasSubstr("sessionStorage are lost"), HasSubstr("Free")));
 }
 

@@ -86,7 +86,10 @@ def test_a_dead_browser_is_an_error_and_then_navigation_works(serve, scratch):
         "crashed: the browser died, and its tabs, cookies and storage are lost"
     )
     assert server.call("snapshot").startswith("crashed:")
-    assert "Products" in server.act("navigate", url="/")
+    reply = server.act("navigate", url="/")
+    assert "Products" in reply
+    assert "this is a new one" in reply
+    assert "this is a new one" not in server.act("navigate", url="/")
 
 
 def test_a_profile_keeps_its_storage_and_serves_one_driver_at_a_time(serve):
