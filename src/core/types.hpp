@@ -289,9 +289,6 @@ struct Viewport {
   bool operator==(const Viewport&) const = default;
 };
 
-/// What of an action's own waiting may be skipped: nothing, its animations, or its timers as well.
-enum class Haste : std::uint8_t { none, animations, timers };
-
 /// How a driver wants its context.
 struct ContextOptions {
   std::string platform;  ///< chrome, firefox, android or ios; "" leaves it to the settings.
@@ -319,7 +316,7 @@ struct ContextOptions {
   bool records_video = false;
   std::vector<std::string> blurred_texts;  ///< The secrets that a video must not show.
 
-  /// Where somebody may be watching, time is not skipped unless that is asked for.
+  /// Where somebody may be watching, animations are not finished early unless that is asked for.
   [[nodiscard]] bool keeps_real_time() const { return real_time.value_or(attaches || records_video); }
 };
 

@@ -19,12 +19,6 @@ class Action {
   /// call that aimed. With `guards`, the other frames keep a stray click from their pages.
   void begin(const DocumentPtr& begun, bool guards = false);
 
-  /// For an action that is nothing but a request for a page.
-  void begin_navigation() {
-    begin(nullptr);
-    baseline_.own_calls = 1;
-  }
-
   /// Puts modifiers down, for the mouse's events from now until let_go() or the end of the action.
   Task<> hold(std::vector<KeyEvent> modifiers);
   void let_go();

@@ -70,7 +70,7 @@ Task<> navigate(View& view, std::string url, Progress& progress) {
   co_await replace_tab_if_stuck(view, progress);
   const TabPtr tab = view.tab();
   Action action(view, progress);
-  action.begin_navigation();
+  action.begin(nullptr);
   const Deadline limit = view.guarded(progress.within(progress.timeouts().navigation));
   std::string reason;
   try {

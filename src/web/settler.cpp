@@ -74,17 +74,14 @@ class Settler {
             .code_requests = view.scene().traffic.awaited_so_far(),
             .browser_work = browser_work(view),
             .announcement_time =
-                Settling::announcement_timeout + (tab.is_blank_popup() ? view.port().popup_delay() : Millis(0)),
-            .requests = view.scene().traffic.of_action().requests,
-            .has_called_server = view.scene().traffic.of_action().calls > baseline_.own_calls,
-            .is_requesting = view.scene().traffic.action_awaits_answer()};
+                Settling::announcement_timeout + (tab.is_blank_popup() ? view.port().popup_delay() : Millis(0))};
   }
 
-  Task<Settling::Round> ask_documents(const View& view, Millis time, Settling::Step step) {
+  Task<Settling::Round> ask_documents(const View& view, Millis time) {
     const Deadline limit = progress_.within(std::max(time + answer_margin, progress_.for_target().remaining()));
     const DocumentPtr main = co_await view.main_document(limit);
-    const runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0), step.haste,
-                                 static_cast<double>(step.skip.count())};
+    const runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0),
+                                 view.state().finishes_animations};
     std::vector<PendingCall> calls;
     for (const auto& frame : view.tab()->frames()) {
       if (frame->document != main && !can_answer(*frame)) continue;
@@ -93,14 +90,12 @@ class Settler {
       if (frame->document != main) frame->document->has_settled = true;
     }
     const auto answers = co_await view.gather<runtime::Settled>(std::move(calls), time + child_answer_margin, limit);
-    Settling::Round round{.has_several_frames = answers.size() > 1};
+    Settling::Round round;
     for (const auto& [document, settled] : answers) {
       // A guard that kept the click from the page explains why another never saw it.
       if (settled.verdict != Verdict::unguarded && verdict_ != Verdict::missed) verdict_ = settled.verdict;
       if (document == main) due_ = settled.due;
       round.pending.insert(round.pending.end(), settled.pending.begin(), settled.pending.end());
-      if (const Millis pause(settled.pause); pause.count() > 0 && (round.pause.count() == 0 || pause < round.pause))
-        round.pause = pause;
       round.work_may_have_spread |= answers.size() > 1 && settled.waited;
       view.scene().document_settled(*document, settled.downloads);
     }
@@ -124,7 +119,7 @@ class Settler {
     if (step.kind == Kind::forget_announcements) {
       view.scene().forget_announcements(*view.tab());
     } else if (step.kind == Kind::ask) {
-      Settling::Round round = co_await ask_documents(view, time, step);
+      Settling::Round round = co_await ask_documents(view, time);
       settling.answered(std::move(round));
     } else {
       const Deadline until = view.guarded(progress_.within(time));
@@ -135,7 +130,7 @@ class Settler {
 
   Task<> settle_tab(const View& view) {
     const TabPtr& tab = view.tab();
-    Settling settling(progress_.timeouts(), baseline_.document, Clock::now(), view.state().skips_time);
+    Settling settling(progress_.timeouts(), baseline_.document, Clock::now());
     for (bool goes_on = true; goes_on;) {
       if (tab->is_closed || new_popup(view)) co_return;
       try {

@@ -12,7 +12,6 @@ struct Baseline {
 
   std::uint64_t document = 0;
   int last_tab = 0;
-  std::size_t own_calls = 0;  ///< The requests that are the action itself, as that for the page is in a navigation.
   std::set<std::string> downloads;
   std::set<std::pair<std::string, std::string>> navigations;  ///< Frames, each with where it was going.
 };

@@ -25,17 +25,12 @@ class Settling {
     std::size_t code_requests = 0;  ///< Grows with each script or style sheet that the action asks for.
     std::optional<event::StillPending> browser_work;  ///< What no document knows of, such as a download.
     Millis announcement_time = announcement_timeout;  ///< How long what was announced may take to come.
-    std::size_t requests = 0;                         ///< Of any kind, since the action began.
-    bool has_called_server = false;                   ///< One of them may have started something there.
-    bool is_requesting = false;                       ///< One of them has had no answer yet.
   };
 
   /// The documents' answers to one `ask`.
   struct Round {
     std::vector<std::string> pending;
     bool work_may_have_spread = false;  ///< One of several frames had to wait, and may have given work to another.
-    Millis pause{0};                    ///< Their work goes on, but nothing will happen for so long.
-    bool has_several_frames = false;
   };
 
   struct Step {
@@ -49,12 +44,10 @@ class Settling {
     };
     Kind kind;
     Clock::time_point until{};
-    Haste haste = Haste::none;  ///< The pauses that an `ask` is to tell of.
-    Millis skip{0};             ///< The time that is to pass at once, before it.
   };
 
-  Settling(core::Timeouts timeouts, std::uint64_t document, Clock::time_point now, bool skips_time = false)
-      : timeouts_(timeouts), document_(document), limit_(now + timeouts.settling), skips_time_(skips_time) {}
+  Settling(core::Timeouts timeouts, std::uint64_t document, Clock::time_point now)
+      : timeouts_(timeouts), document_(document), limit_(now + timeouts.settling) {}
 
   Step next(const Facts& facts, Clock::time_point now);
   /// Not called when the document went away under the question.
@@ -64,23 +57,15 @@ class Settling {
 
  private:
   std::optional<Step> await_navigation(const Facts& facts, Clock::time_point now);
-  Step ask(const Facts& facts, Clock::time_point now);
-  [[nodiscard]] Haste haste_for(const Facts& facts) const;
 
   core::Timeouts timeouts_;
   std::uint64_t document_;
   Clock::time_point limit_;
-  bool skips_time_;
   std::optional<Clock::time_point> announcement_limit_;
   std::optional<Clock::time_point> commit_limit_;
   int documents_ = 0;
   int overdue_asks_ = 0;
   std::size_t code_requests_when_asked_ = 0;
-  std::size_t requests_when_asked_ = 0;
-  std::optional<std::size_t> requests_when_first_skipped_;
-  Millis pause_{0};
-  bool was_paused_before_ = false;  ///< The round before the last also ended in a pause, which was not skipped.
-  bool has_let_request_run_ = false;
   bool has_answer_ = false;
   bool is_quiet_ = false;  ///< Nothing has happened since the last answer.
   std::vector<event::StillPending> pending_;

@@ -25,11 +25,7 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   // A worker's script has no frame, and its end is told to the worker's own session.
   const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");
   awaited_so_far_ += is_awaited ? 1 : 0;
-  const bool is_file = is_code || entry.type == "Image" || entry.type == "Font" || entry.url.ends_with("/favicon.ico");
-  ++of_action_.requests;
-  of_action_.calls += is_file || redirected != nullptr ? 0 : 1;
-  requests_.push_back(
-      {.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited, .is_of_action = !frame.empty()});
+  requests_.push_back({.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
   while (requests_.size() > most_logged && forget_one()) {
   }
 }
@@ -75,7 +71,7 @@ NetworkEntry Traffic::commit(const std::string& frame) {
   NetworkEntry shown;
   for (Request& request : requests_) {
     if (request.frame != frame) continue;
-    request.is_awaited = request.is_of_action = false;
+    request.is_awaited = false;
     if (request.entry.type == "Document" && !std::exchange(request.is_committed, true)) shown = request.entry;
   }
   return shown;
@@ -84,13 +80,7 @@ NetworkEntry Traffic::commit(const std::string& frame) {
 void Traffic::forget_frame(const std::string& frame) { commit(frame); }
 
 void Traffic::begin_action() {
-  for (Request& request : requests_) request.is_awaited = request.is_of_action = false;
-  of_action_ = {};
-}
-
-bool Traffic::action_awaits_answer() const {
-  return std::ranges::any_of(
-      requests_, [](const Request& each) { return each.is_of_action && !each.has_ended && each.entry.status == 0; });
+  for (Request& request : requests_) request.is_awaited = false;
 }
 
 void Traffic::log(event::ConsoleMessage entry) {

@@ -20,12 +20,6 @@ class Traffic {
     bool has_ended = false;
     bool is_committed = false;  ///< A document's request, once the frame shows it.
     bool is_awaited = false;    ///< Code that the current action asked for, which the lineage script cannot see.
-    bool is_of_action = false;  ///< It started during the current action.
-  };
-
-  struct Tally {
-    std::size_t requests = 0;
-    std::size_t calls = 0;  ///< Those that do more than fetch a file for the page.
   };
 
   explicit Traffic(AllowedHosts allowed_hosts) : allowed_hosts_(std::move(allowed_hosts)) {}
@@ -47,8 +41,6 @@ class Traffic {
   [[nodiscard]] std::string awaited() const;
   /// Grows with each such request.
   [[nodiscard]] std::size_t awaited_so_far() const { return awaited_so_far_; }
-  [[nodiscard]] const Tally& of_action() const { return of_action_; }
-  [[nodiscard]] bool action_awaits_answer() const;
   [[nodiscard]] const std::deque<Request>& requests() const { return requests_; }
   [[nodiscard]] const std::deque<event::ConsoleMessage>& console() const { return console_; }
 
@@ -60,7 +52,6 @@ class Traffic {
   std::deque<Request> requests_;
   std::deque<event::ConsoleMessage> console_;
   std::size_t awaited_so_far_ = 0;
-  Tally of_action_;
 };
 
 }  // namespace tiller::web

@@ -15,7 +15,7 @@ struct ContextState {
   std::unique_ptr<Port> port;
   Refs refs;
   bool awaits_popups = true;
-  bool skips_time = false;
+  bool finishes_animations = false;
   /// Undoes gestures that were cut short. The next action waits for it.
   io::TaskGroup tidying;
 };

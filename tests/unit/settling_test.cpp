@@ -82,39 +82,14 @@ TEST_F(SettlingSteps, WhatHasNotEndedInTimeIsNamed) {
   EXPECT_EQ(settling.pending().size(), 2U);
 }
 
-TEST_F(SettlingSteps, APauseIsSkippedAndCountsTowardTheLimit) {
-  settling = Settling(timeouts, 1, now, true);
-  next();
-  EXPECT_EQ(step.haste, Haste::timers);
-  settling.answered({.pause = Millis(300)});
-  ASSERT_EQ(next(), Kind::ask);
-  EXPECT_EQ(step.skip, Millis(300));
-  EXPECT_EQ(step.until, now + timeouts.settling - Millis(300));
-}
-
-TEST_F(SettlingSteps, NoTimeIsSkippedDuringARequestAndOnlyAnimationsAfterACall) {
-  settling = Settling(timeouts, 1, now, true);
-  next();
-  settling.answered({.pause = Millis(300)});
-  facts = {.document = 1, .requests = 1, .has_called_server = true, .is_requesting = true};
-  ASSERT_EQ(next(), Kind::wait);
-  facts.is_requesting = false;
-  ASSERT_EQ(next(), Kind::ask);
-  EXPECT_EQ(step.skip, Millis(0));
-  EXPECT_EQ(step.haste, Haste::animations);
-}
-
 RC_GTEST_FIXTURE_PROP(SettlingSteps, EndsWhateverThePageDoesButNotWhileItNavigates, ()) {
   const auto happens = [](int one_in) { return *rc::gen::resize(100, rc::gen::inRange(0, one_in)) == 0; };
-  settling = Settling(timeouts, 1, now, happens(2));
+  settling = Settling(timeouts, 1, now);
   for (int steps = 0; next(Millis(happens(2) ? 1 : 900)) != Kind::done; ++steps) {
     if (step.kind == Kind::navigation_overdue) return;
     RC_ASSERT(steps < 500);
     if (step.kind != Kind::forget_announcements) RC_ASSERT(step.until >= now);
-    if (facts.is_requesting) RC_ASSERT(step.skip == Millis(0));
-    if (step.kind == Kind::ask && !happens(4))
-      settling.answered({.work_may_have_spread = happens(2), .pause = Millis(happens(2) ? 200 : 0)});
-    facts.is_requesting = happens(3);
+    if (step.kind == Kind::ask && !happens(4)) settling.answered({.work_may_have_spread = happens(2)});
     facts.document += happens(3) ? 1U : 0U;
     facts.code_requests += happens(3) ? 1U : 0U;
     facts.is_navigating = happens(4);

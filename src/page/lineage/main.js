@@ -4,7 +4,6 @@ import { announceHiddenStructure } from './announce.js';
 import { openChannel } from './channel.js';
 import { thinOutChatter } from './chatter.js';
 import { followHostCallbacks } from './hosts.js';
-import { leadClocks } from './lead.js';
 import { followNetwork } from './network.js';
 import { serveSchedule } from './schedule.js';
 import { followTimers } from './timers.js';
@@ -16,7 +15,6 @@ if (!matchMedia('(scripting: none)')?.matches) {
   openChannel();
   serveWork();
   serveSchedule();
-  leadClocks();
   followTimers();
   followNetwork();
   followTransfers();

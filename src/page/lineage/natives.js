@@ -1,7 +1,6 @@
 // The built-ins that this script needs, kept from before the page could replace them.
 export const { apply, construct, defineProperty, getOwnPropertyDescriptor, setPrototypeOf } = Reflect;
 export const { CustomEvent, FocusEvent, Proxy, WeakSet, WeakMap, Promise } = window;
-export const { floor } = Math;
 export const setTimer = window.setTimeout.bind(window);
 export const clearTimer = window.clearTimeout.bind(window);
 export const requestFrame = window.requestAnimationFrame.bind(window);
@@ -56,22 +55,4 @@ export function watchAccessor(owner, name, side, after) {
     },
   });
   defineProperty(owner, name, { ...descriptor, [side]: watched });
-}
-
-/**
- * Converts a property's values on their way out and in.
- * @param {object} owner
- * @param {string} name
- * @param {(value: unknown) => unknown} outward
- * @param {(value: unknown) => unknown} [inward]
- */
-export function mapAccessor(owner, name, outward, inward = value => value) {
-  const descriptor = getOwnPropertyDescriptor(owner, name);
-  if (!descriptor?.get) return;
-  const { get, set } = descriptor;
-  defineProperty(owner, name, {
-    ...descriptor,
-    get: proxyOf(get, { apply: (_, self) => outward(apply(get, self, [])) }),
-    set: set && proxyOf(set, { apply: (_, self, args) => apply(set, self, [inward(args[0])]) }),
-  });
 }

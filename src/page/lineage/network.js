@@ -1,26 +1,13 @@
 // Follows requests, and conversations over sockets and with workers.
 import { WeakMap, WeakSet, apply, construct, listen, proxyOf, wrap } from './natives.js';
 import { followPromises } from './promises.js';
-import {
-  SMALL_STEP,
-  STEP,
-  finish,
-  isCausedByAction,
-  noteReachingOut,
-  resume,
-  startRequest,
-  startWork,
-} from './work.js';
+import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startRequest, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
 /** Nothing says whether a message will get an answer. */
 const ANSWER_TIMEOUT = 300;
 const STREAM_TIMEOUT = 1500;
-
-let openStreams = 0;
-/** Whether a server may speak at any moment. */
-export const isListening = () => openStreams > 0;
 
 /** @type {(target: any) => string} */
 const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
@@ -69,7 +56,6 @@ function followXmlHttpRequest() {
  */
 export function awaitEvent(target, events, label, timeout) {
   if (!isCausedByAction()) return;
-  noteReachingOut();
   const work = startWork(label, STEP, timeout);
   const listening = new AbortController();
   const end = () => {
@@ -87,8 +73,6 @@ function followConnections(name, events, timeout) {
     construct(target, args, newTarget) {
       const connection = construct(target, args, newTarget);
       awaitEvent(connection, events, `connection ${addressOf(args[0])}`, timeout);
-      if (name !== 'Worker') openStreams++;
-      if (name === 'WebSocket') listen(connection, 'close', () => openStreams--, { once: true });
       return connection;
     },
   });

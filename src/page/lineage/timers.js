@@ -1,8 +1,7 @@
 // Follows timers and animation frames.
-import { currentLead, leadBy } from './lead.js';
-import { apply, emptyTable, now, unbound, wrap } from './natives.js';
+import { apply, emptyTable, unbound, wrap } from './natives.js';
 import { schedule, unschedule } from './schedule.js';
-import { SMALL_STEP, STEP, asReaction, isCausedByAction, lastAction, resume, startWork } from './work.js';
+import { SMALL_STEP, STEP, asReaction, resume, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
@@ -29,8 +28,6 @@ const [observe, takeRecords, disconnect] = /** @type {const} */ (['observe', 'ta
   unbound(MutationObserver.prototype[name]),
 );
 
-const slice = unbound(Array.prototype.slice);
-
 /** Older libraries animate with a quick interval. Its ticks are told from a poll's by the styles that they write. */
 function animationByInterval() {
   let ticksLeft = 0;
@@ -51,7 +48,7 @@ function runAs(work, callback, self, args) {
   try {
     return apply(callback, self, args);
   } finally {
-    // Only now, because Firefox goes on answering the driver while the callback waits in a dialog.
+    // Only because Firefox goes on answering the driver while the callback waits in a dialog.
     work.done();
   }
 }
@@ -89,21 +86,14 @@ function followTimer(name, scheduled) {
     if (typeof callback !== 'function') return apply(native, self, args);
     const delay = (typeof args[1] === 'number' || typeof args[1] === 'string') && +args[1] > 0 ? +args[1] : 0;
     const animation = repeats && delay <= LONGEST_REACTION ? animationByInterval() : null;
-    const leadWhenSet = currentLead();
     let work = timerWork(delay, repeats);
-    let hasTickedEarly = false;
-
-    /** @param {unknown[]} given */
-    function tick(given) {
+    args[0] = (/** @type {unknown[]} */ ...given) => {
       const running = work;
       const followed = running.lineage && animation;
       if (followed) followed.beginTick();
       else delete scheduled[id];
       work = UNAWAITED;
-      if (!repeats) leadBy(leadWhenSet);
-      if (!repeats) unschedule(id);
-      else timer.standing = 'ticking';
-      timer.due = now() + delay;
+      unschedule(id);
       runningDelay = delay;
       try {
         return runAs(running, callback, window, given);
@@ -112,24 +102,10 @@ function followTimer(name, scheduled) {
           work = scheduled[id] = startWork('an animation', SMALL_STEP * (delay > FRAME ? delay / FRAME : 1));
         runningDelay = undefined;
       }
-    }
-    /** @type {import('./schedule.js').Timer} */
-    const timer = {
-      action: isCausedByAction() ? lastAction() : -1,
-      delay,
-      due: now() + delay,
-      standing: work.lineage ? 'awaited' : 'unawaited',
-      repeats,
-      standIn: 0,
-      fire() {
-        hasTickedEarly = true;
-        tick(slice(args, 2));
-      },
     };
-    args[0] = (/** @type {unknown[]} */ ...given) => (hasTickedEarly ? (hasTickedEarly = false) : tick(given));
     const id = apply(native, self, args);
     if (work.lineage) scheduled[id] = work;
-    schedule(id, timer);
+    if (!repeats) schedule(id, delay);
     return id;
   });
 }
@@ -144,7 +120,7 @@ function followCallbacks(name, canceller, start) {
     /** @type {(this: unknown, given: unknown) => unknown} */
     args[0] = function (given) {
       delete scheduled[id];
-      return runAs(work, callback, this, [typeof given === 'number' ? given + currentLead() : given]);
+      return runAs(work, callback, this, [given]);
     };
     const id = apply(native, self, args);
     if (work.lineage) scheduled[id] = work;

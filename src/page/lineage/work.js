@@ -32,14 +32,8 @@ let unfinished = 0;
 let labels = emptyTable();
 /** Of the unfinished work, what a page does at once about a key. @type {Record<number, true>} */
 let reactions = emptyTable();
-let reachedOut = false;
-/** The action's or not. */
-let openRequests = 0;
 
 export const lastAction = () => actions;
-/** Whether a timer may be waiting for someone outside this document, whose time cannot be skipped. */
-export const hasReachedOut = () => reachedOut || openRequests > 0;
-export const noteReachingOut = () => void (reachedOut ||= isCausedByAction());
 export const isCausedByAction = () => current !== null && current.action === ambient?.action;
 
 /**
@@ -63,7 +57,7 @@ export function startWork(label, cost, timeout) {
   const done = () => {
     if (timer) clearTimer(timer);
     delete reactions[key];
-    if (key in labels && delete labels[key]) tell(--unfinished === 0 ? 'idle' : 'progress');
+    if (key in labels && delete labels[key] && --unfinished === 0) tell('idle');
   };
   if (timeout) timer = setTimer(done, timeout);
   return { lineage, done };
@@ -76,20 +70,7 @@ export function asReaction(work) {
 }
 
 /** @type {(address: string) => Work} */
-export function startRequest(address) {
-  noteReachingOut();
-  const { lineage, done } = startWork(`request ${address}`, STEP);
-  let isOpen = true;
-  openRequests++;
-  return {
-    lineage,
-    done() {
-      if (isOpen) openRequests--;
-      isOpen = false;
-      done();
-    },
-  };
-}
+export const startRequest = address => startWork(`request ${address}`, STEP);
 
 /** Makes the code that runs next, and the promise callbacks that it frees, descend from `work`. @param {Work} work */
 export function resume({ lineage }) {
@@ -120,7 +101,6 @@ export function serveWork() {
     current = ambient = lineage;
     labels = emptyTable();
     reactions = emptyTable();
-    reachedOut = false;
     unfinished = 0;
   };
   listen(channel, 'begin', () => reset({ action: ++actions, depth: 0 }));

@@ -41,6 +41,11 @@ export function mayChangeThePage(animation) {
 
 export const disownAnimations = () => void (earlierAnimations = new WeakSet(runningAnimations()));
 
+/** Takes the action's short animations to their ends. The page gets their events with the next frame. */
+export function finishAnimations() {
+  for (const animation of ownAnimations()) if (timeLeft(animation) <= LONGEST_ANIMATION) animation.finish();
+}
+
 /** Those that the action started, and that will end. */
 export const ownAnimations = () =>
   runningAnimations().filter(animation => !earlierAnimations.has(animation) && timeLeft(animation) < Infinity);

@@ -9,7 +9,6 @@ let channel = document.createComment('');
 let pending = [];
 let unfollowed = '';
 let wakeOnIdle = () => {};
-let wakeOnProgress = () => {};
 
 /** @type {WeakSet<Element>} */
 export const hasClickListener = new WeakSet();
@@ -44,7 +43,6 @@ function accept(offer) {
   channel.addEventListener('files-read', () => transfers.reads++);
   channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));
   channel.addEventListener('idle', () => wakeOnIdle());
-  for (const type of ['idle', 'progress']) channel.addEventListener(type, () => wakeOnProgress());
   channel.addEventListener('root', () => channel.parentNode instanceof ShadowRoot && noteRoot(channel.parentNode));
   channel.addEventListener('listener', event => {
     const element = passedNode(event);
@@ -83,9 +81,6 @@ export function pendingWork() {
 /** @returns {Promise<void>} */
 export const nextIdle = () => new Promise(resolve => (wakeOnIdle = resolve));
 
-/** When any of the action's work ends. @returns {Promise<void>} */
-export const nextProgress = () => new Promise(resolve => (wakeOnProgress = resolve));
-
 /** @type {(question: string) => string[]} */
 function poll(question) {
   answers = [];
@@ -98,18 +93,8 @@ export const isReacting = () => poll('reactions').length > 0;
 /** Those that the last action set, and that are still to fire. */
 export const ownTimers = () =>
   poll('timers').map(answer => {
-    const [left, delay, standing, repeats] = answer.split(' ');
-    return { left: Number(left), delay: Number(delay), standing, repeats: repeats === 'true' };
+    const [left, delay] = answer.split(' ').map(Number);
+    return { left, delay };
   });
-/** When each thing that the last action did not start may next happen, and whether an earlier action left it to. */
-export const othersWork = () =>
-  poll('others').map(answer => ({ left: parseFloat(answer), isEarlierActions: answer.endsWith('true') }));
-/** Whether the page's clocks may run further ahead. */
-export const mayLead = () => poll('lead').length > 0;
-/** Whether the action has talked to a server, a worker or a database, or anyone's request is under way. */
-export const hasReachedOut = () => poll('reach').length > 0;
-/** Moves the page's clocks, and all of the action's timers or those that are awaited. @type {(ms: number, movesAll: boolean) => void} */
-export const skipTimers = (ms, movesAll) =>
-  void channel.dispatchEvent(new CustomEvent(movesAll ? 'skip-all' : 'skip-awaited', { detail: ms }));
 /** Whether the code that has just run descends from no action. */
 export const isBackgroundRunning = () => poll('cause').length > 0;

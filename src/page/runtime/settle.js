@@ -2,6 +2,7 @@
 import {
   LONGEST_ANIMATION,
   disownAnimations,
+  finishAnimations,
   mayChangeThePage,
   ownAnimations,
   runningAnimations,
@@ -9,9 +10,8 @@ import {
 } from './animations.js';
 import { delay } from './delay.js';
 import { guardVerdict } from './guard.js';
-import { forgetSkipped, pauseAhead, skipPause } from './haste.js';
 import { releaseKeys } from './keyguard.js';
-import { beginLineage, endLineage, nextIdle, nextProgress, ownTimers, pendingWork, takeUnfollowed } from './link.js';
+import { beginLineage, endLineage, nextIdle, ownTimers, pendingWork, takeUnfollowed } from './link.js';
 import { setActing } from './restless.js';
 import { mutationListeners } from './watch.js';
 
@@ -75,7 +75,6 @@ export function beginAction() {
   guardVerdict();
   releaseKeys();
   setActing(true);
-  forgetSkipped();
   mutationsBefore = mutations;
   disownAnimations();
   beginLineage();
@@ -126,7 +125,7 @@ function nextRefresh() {
 /** Milliseconds until the first of the action's timers that are too long to wait for; Infinity for none. */
 const nextDue = () =>
   ownTimers()
-    .filter(timer => !timer.repeats && timer.delay > LONGEST_REFRESH && timer.delay <= FARTHEST_DUE)
+    .filter(timer => timer.delay > LONGEST_REFRESH && timer.delay <= FARTHEST_DUE)
     .reduce((first, timer) => Math.min(first, timer.left), Infinity);
 
 /** @returns {import('runtime').Due | null} */
@@ -147,12 +146,10 @@ export const isAtRest = () =>
   !runningAnimations().some(animation => timeLeft(animation) < Infinity);
 
 /**
- * `frames` are awaited first, after scrolling or resizing. With `haste`, the answer may be a `pause`, which the next
- * call can `skip`.
- * @param {{ ms: number, frames?: number, haste?: import('runtime').Haste, skip?: number }} options
- * @returns {Promise<import('runtime').Settled>} `pending` is what had not finished by then.
+ * `frames` are awaited first, after scrolling or resizing. The answer's `pending` is what had not finished in time.
+ * @type {import('runtime').Methods['settle']}
  */
-export async function settle({ ms, frames = 0, haste = 'none', skip = 0 }) {
+export async function settle({ ms, frames, finishesAnimations }) {
   const verdict = guardVerdict();
   releaseKeys();
   const began = performance.now();
@@ -165,7 +162,6 @@ export async function settle({ ms, frames = 0, haste = 'none', skip = 0 }) {
     gaveUpOnLoad = true;
     givenUp.add('the page has not finished loading');
   }
-  if (skip > 0 && skipPause(skip)) frames++;
   await framesPassed(frames);
   const refresh = nextRefresh();
   if (refresh.leadsOn && refresh.ms > 0 && refresh.ms <= LONGEST_REFRESH)
@@ -173,29 +169,30 @@ export async function settle({ ms, frames = 0, haste = 'none', skip = 0 }) {
 
   /** @type {string[]} */
   let pending;
-  let waited = skip > 0;
-  let pause = 0;
+  let waited = false;
   for (;;) {
     await drainTasks();
     pending = pendingWork();
     const animations = pending.length ? [] : ownAnimations().filter(mayChangeThePage);
     const isScrolling = scrolledAt > began && hasJustScrolled();
     const isBusy = pending.length > 0 || animations.length > 0;
-    if (isBusy && !isScrolling && left()) pause = pauseAhead(haste, pending.length);
-    if (pause || !left() || !(isBusy || isScrolling)) {
+    if (!left() || !(isBusy || isScrolling)) {
       if (animations.length) pending = ['an animation'];
       break;
     }
     waited = true;
-    if (isScrolling) await framesPassed(1);
-    else if (pending.length) await orAfter(haste === 'none' ? nextIdle() : nextProgress(), left());
+    // Animations are finished only once nothing else is under way, so their events overtake no timer or request.
+    const finishes = finishesAnimations && !isScrolling && !pending.length;
+    if (finishes) finishAnimations();
+    if (isScrolling || finishes) await framesPassed(1);
+    else if (pending.length) await orAfter(nextIdle(), left());
     else await orAfter(Promise.race(animations.map(animation => animation.finished)), Math.min(left(), 100));
   }
   const downloads = downloadsAsked;
   downloadsAsked = 0;
   for (const work of takeUnfollowed()) givenUp.add(work);
   wasLeftPending = pending.length > 0;
-  return { verdict, waited, pause, downloads, pending: [...new Set([...pending, ...givenUp])], due: dueWork() };
+  return { verdict, waited, downloads, pending: [...new Set([...pending, ...givenUp])], due: dueWork() };
 }
 
 /** What the action left running is background from now on. */
