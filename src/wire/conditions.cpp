@@ -27,10 +27,17 @@ class ConditionReader {
     if (target_) read_about_target(has_subject);
     if (!target_ && !has_subject && has("text")) read_page_text();
     if (!target_ && has("items")) add(Order{strings("items")});
-    if (has("baseline")) add(LooksLike{target_, string("baseline"), io::number_member(fields_, "tolerance")});
-    for (const auto* field : {"state", "count", "hasValue", "text", "itemCount", "key", "method"}) {
-      if (has(field) && !used_.contains(field))
-        throw Error(Code::invalid, "\"{}\" needs a target, or another subject that it applies to", field);
+    if (has("baseline")) {
+      LooksLike test{target_, string("baseline")};
+      if (has("tolerance") && !test.is_text()) test.tolerance = take("tolerance").get<double>();
+      add(std::move(test));
+    }
+    for (const auto& [field, value] : fields_.items()) {
+      // "exact": false asks for nothing.
+      if (!used_.contains(field) && value != false)
+        throw Error(Code::invalid,
+                    R"(nothing in this check uses "{}"; it needs a target, or another field that it applies to)",
+                    field);
     }
     return std::move(conditions_);
   }
@@ -46,9 +53,9 @@ class ConditionReader {
   text::Strings strings(const char* field) {
     return take(field).is_array() ? take(field).get<text::Strings>() : text::Strings{string(field)};
   }
-  Text wanted(const char* field) { return {string(field), io::flag_member(fields_, "exact")}; }
+  Text wanted(const char* field) { return {string(field), take("exact") == true}; }
   void add(Any test, bool is_reversed = false) {
-    conditions_.push_back({std::move(test), io::flag_member(fields_, "not") != is_reversed});
+    conditions_.push_back({std::move(test), (take("not") == true) != is_reversed});
   }
 
   /// What `hasValue`, or else `text`, asks of a subject.
@@ -107,7 +114,8 @@ class ConditionReader {
 
   const Json& fields_;
   std::optional<core::Locator> target_;
-  std::set<std::string> used_;
+  std::set<std::string> used_{"timeout",          first_target.ref,    first_target.by,
+                              first_target.value, first_target.within, first_target.nth};
   std::vector<core::Condition> conditions_;
 };
 

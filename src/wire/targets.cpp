@@ -33,6 +33,8 @@ std::string describe_query(const Query& query) {
   static const std::map<std::string, std::string> nouns{
       {"any", "element"}, {"control", "element"}, {"labelled", "value"}, {"entry", "row"},
       {"datarow", "row"}, {"collection", "list"}, {"tabular", "table"}};
+  if (query.by == Strategy::role && query.value == "message" && query.name)
+    return fmt::format("{} message {}", *query.name, io::to_text(query.within));
   const std::string role = nouns.contains(query.value) ? nouns.at(query.value) : query.value;
   std::string text = query.by != Strategy::role ? role_value(name_of(query.by), query.value)
                      : query.name               ? role_value(role, *query.name)
@@ -58,8 +60,11 @@ std::optional<Locator> read_target(const Json& operation, const TargetFields& fi
   const bool has_query = operation.contains(by) || operation.contains(value);
   if (operation.contains(ref)) {
     if (has_query) throw Error(Code::invalid, R"(give "{}", or "{}" and "{}", but not both)", ref, by, value);
-    if (io::number_member(operation, nth) != 0)
-      throw Error(Code::invalid, R"(a ref is one element, and takes no "{}")", nth);
+    for (const char* narrowing : {within, nth}) {
+      if (operation.contains(narrowing))
+        throw Error(Code::invalid, R"(a ref is one element, and takes no "{}"; leave that out, or use "{}" and "{}")",
+                    narrowing, by, value);
+    }
     return Locator::of(parse_ref(io::string_member(operation, ref)));
   }
   if (!has_query && !operation.contains(within) && !operation.contains(nth)) return std::nullopt;
