@@ -18,10 +18,8 @@ enum Tier : std::uint8_t { exact, loose, by_hint, partial, no_match };
 
 std::string spaced_words(std::string_view text) { return " " + text::join(text::words(text), " ") + " "; }
 
-/// A number counts only whole, and with its sign.
 bool has_words(const std::string& text, const std::string& part) {
-  return text::contains(spaced_words(text), spaced_words(part)) &&
-         (std::ranges::none_of(part, text::is_digit) || core::shows(text::lower(text), text::lower(part)));
+  return core::shows(text::lower(text), text::lower(part));
 }
 
 /// As on the web: "Your email address" is "Email", but "Confirm email" is not. Both are spaced_words().
@@ -93,6 +91,8 @@ Found by_strategy(const Screen& screen, const Query& locator) {
   const Strategy by = locator.by;
   const auto& all = screen.source().elements;
   // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
+  // An app marks no message as a success or an error, so it must be quoted whole.
+  if (by == Strategy::role && locator.value == "message") return by_name(screen, "any", locator.within, loose);
   if (by == Strategy::role)
     return by_name(
         screen, locator.value, locator.name,

@@ -15,8 +15,24 @@ Obstacle unread_frame() {
   return {Code::timeout, "a frame could not be read, so nothing shows that it is not in there", true};
 }
 
-bool text_fits(const ShownText& actual, const Text& wanted) {
-  return fits(actual.written, wanted) || (!actual.drawn.empty() && fits(actual.drawn, wanted));
+/// "paid" is not shown by "Unpaid". Nor is it absent, since the page may only have left out a space.
+bool text_fits(const ShownText& actual, const Text& wanted, const Finding& finding) {
+  const auto fits_as = [&](Whole whole) {
+    return fits(actual.written, wanted, whole) || (!actual.drawn.empty() && fits(actual.drawn, wanted, whole));
+  };
+  if (!fits_as(Whole::identifiers)) return false;
+  if (finding.condition.negated || finding.is_secret || fits_as(Whole::words)) return true;
+  throw Obstacle(Code::mismatch, fmt::format("{} is shown only as a part of a longer word", io::to_text(wanted.text)),
+                 true);
+}
+
+/// Pages often show these states by style alone, so their lack counts only on an element that would say so.
+bool exposes_state(const ElementState& element, State state) {
+  const std::string& role = element.node.role;
+  if (state == State::expanded || state == State::collapsed)
+    return role == "combobox" || element.node.has_state("collapsed") || element.node.has_state("expanded");
+  return state != State::selected || element.is_checked || role == "tab" || role == "option" || role == "treeitem" ||
+         role == "row" || role == "gridcell";
 }
 
 bool is_in_state(const ElementState& element, State state) {
@@ -32,30 +48,10 @@ bool is_in_state(const ElementState& element, State state) {
     case State::selected:
       return element.node.has_state("selected") || element.node.has_state("current") || element.is_checked == true;
     case State::expanded: return element.node.has_state("expanded");
-    case State::collapsed: return !element.node.has_state("expanded");
+    case State::collapsed: return !element.node.has_state("expanded") && exposes_state(element, State::expanded);
     case State::invalid: return element.node.has_state("invalid");
   }
   return false;
-}
-
-/// Pages often show these two states by style alone, so their lack counts only on an element that would say so.
-bool would_tell(const ElementState& element, State state) {
-  const std::string& role = element.node.role;
-  if (state == State::expanded) return role == "combobox" || element.node.has_state("collapsed");
-  return state != State::selected || element.is_checked || role == "tab" || role == "option" || role == "treeitem" ||
-         role == "row" || role == "gridcell";
-}
-
-/// "paid" is not shown by "Unpaid". Nor is it absent, since the page may only have left out a space.
-void require_whole_word(const ShownText& actual, const Text& wanted, const Finding& finding) {
-  const auto is_lower = [](char letter) { return letter >= 'a' && letter <= 'z'; };
-  const std::string part = plain(wanted.text);
-  if (!finding.holds || finding.condition.negated || wanted.is_exact || part.empty() || !is_lower(part[0])) return;
-  for (const std::string& whole : {plain(actual.written), plain(actual.drawn)}) {
-    for (auto at = find_shown(whole, part, 0); at != std::string::npos; at = find_shown(whole, part, at + 1))
-      if (at == 0 || !is_lower(static_cast<char>(whole[at - 1] | ' '))) return;
-  }
-  throw Obstacle(Code::mismatch, fmt::format("{} is shown only as the end of a longer word", io::to_text(part)), true);
 }
 
 Task<Matches> visible_matches(Operation& operation, const Locator& target, FindOptions options = {}) {
@@ -115,8 +111,7 @@ std::string after_label(const std::string& shown, const Locator& target) {
 
 Task<> examine(Operation& operation, const PageText& test, Finding& finding) {
   ShownText page = co_await operation.page.text(operation.progress);
-  finding.holds = text_fits(page, test.wanted);
-  require_whole_word(page, test.wanted, finding);
+  finding.holds = text_fits(page, test.wanted, finding);
   if (!finding.holds && test.counts_names) {
     const Locator named = Locator::of(Query{.value = "any", .name = test.wanted.text});
     const Matches matches = co_await visible_matches(operation, named);
@@ -167,8 +162,9 @@ Task<> examine(Operation& operation, const Url& test, Finding& finding) {
     const std::string whole = io::complete_url(wanted, url);
     finding.holds = url == whole || url == whole + "/" || io::percent_decode(url) == whole;
   } else {
-    finding.holds = text::contains(wanted, "*") ? text::fits_pattern(url, wanted)
-                                                : shows(url, wanted) || shows(io::percent_decode(url), wanted);
+    finding.holds = text::contains(wanted, "*")
+                        ? text::fits_pattern(url, wanted)
+                        : shows(url, wanted, Whole::numbers) || shows(io::percent_decode(url), wanted, Whole::numbers);
   }
   co_return;
 }
@@ -194,7 +190,7 @@ Task<> examine(Operation& operation, const InState& test, Finding& finding) {
   if ((test.state == State::checked || test.state == State::unchecked) && !element.is_checked)
     throw Obstacle(Code::mismatch, "it is no checkbox, radio button or switch", true);
   finding.holds = is_in_state(element, test.state);
-  if (finding.condition.negated && !finding.holds && !would_tell(element, test.state))
+  if (finding.condition.negated && !finding.holds && !exposes_state(element, test.state))
     throw Obstacle(Code::mismatch, "it does not say whether it is; check a text or a class instead", true);
 }
 
@@ -203,9 +199,8 @@ Task<> examine(Operation& operation, const ElementText& test, Finding& finding) 
   finding.is_secret = element.is_secret && element.value;
   if (finding.is_secret) element.text.written = *element.value;
   if (!finding.is_secret) finding.seen = element.text.written;
-  finding.holds =
-      text_fits(element.text, test.wanted) || fits(after_label(element.text.written, test.target), test.wanted);
-  if (!finding.is_secret) require_whole_word(element.text, test.wanted, finding);
+  finding.holds = text_fits(element.text, test.wanted, finding) ||
+                  fits(after_label(element.text.written, test.target), test.wanted);
   if (finding.holds) co_return;
   const bool is_choice = element.value && (element.node.role == "combobox" || element.node.role == "listbox");
   if (is_choice && finding.condition.negated && !test.wanted.is_exact)
@@ -265,7 +260,7 @@ Task<> examine(Operation& operation, const Attribute& test, Finding& finding) {
   const std::string& wanted = test.wanted->text;
   finding.holds = test.wanted->is_exact  ? finding.seen == wanted
                   : test.name == "class" ? text::contains(" " + text::squeeze(*finding.seen) + " ", " " + wanted + " ")
-                                         : shows(*finding.seen, wanted);
+                                         : shows(*finding.seen, wanted, Whole::numbers);
 }
 
 }  // namespace tiller::core

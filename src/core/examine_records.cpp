@@ -47,7 +47,8 @@ bool is_address_for(const std::string& url, const std::string& wanted) {
 
 /// Data is compared as it is: its white space counts.
 bool data_fits(const std::string& actual, const Text& wanted) {
-  return wanted.is_exact ? actual == wanted.text : find_shown(actual, wanted.text, 0) != std::string::npos;
+  return wanted.is_exact ? actual == wanted.text
+                         : find_shown(actual, wanted.text, 0, Whole::numbers) != std::string::npos;
 }
 
 }  // namespace
@@ -129,7 +130,7 @@ Task<> examine(Operation& operation, const Downloaded& test, Finding& finding) {
   if (newest == nullptr) throw Obstacle(Code::mismatch, "no such file has been downloaded", true);
   if (newest->bytes > largest_download_read) throw Obstacle(Code::limit, "the file is too large to check", false);
   finding.seen = io::decode_text(io::read_file(newest->path));
-  finding.holds = fits(*finding.seen, *test.wanted);
+  finding.holds = fits(*finding.seen, *test.wanted, Whole::numbers);
 }
 
 Task<> examine(Operation& operation, const Status& test, Finding& finding) {
@@ -149,7 +150,7 @@ Task<> examine(Operation& operation, const FieldExists& test, Finding& finding) 
 }
 
 Task<> examine(Operation& operation, const FieldText& test, Finding& finding) {
-  finding.holds = fits(io::to_plain_text(existing_field(operation, test.path, finding)), test.wanted);
+  finding.holds = fits(io::to_plain_text(existing_field(operation, test.path, finding)), test.wanted, Whole::numbers);
   co_return;
 }
 

@@ -48,6 +48,53 @@ bool ends_in_minus(std::string_view before) {
          (before.empty() || !text::is_word_character(before.back()));
 }
 
+/// The character that starts at `at`, or 0 past the end.
+char32_t character_at(std::string_view text, std::size_t at) {
+  utf8proc_int32_t code = 0;
+  if (at < text.size())
+    utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + at), std::ssize(text.substr(at)), &code);
+  return static_cast<char32_t>(std::max(code, 0));
+}
+
+/// Where the character before `at` starts, or npos.
+std::size_t step_back(std::string_view text, std::size_t at) {
+  if (at == 0 || at > text.size()) return std::string::npos;
+  do --at;
+  while (at > 0 && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U);
+  return at;
+}
+
+bool is_numeral(char32_t each) {
+  return utf8proc_category(static_cast<utf8proc_int32_t>(each)) == UTF8PROC_CATEGORY_ND;
+}
+
+/// A letter, mark or digit of a script that puts spaces between its words.
+bool is_of_word(char32_t each) {
+  const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(each));
+  const bool is_unspaced = (each >= 0xE00 && each <= 0x109F) || (each >= 0x1780 && each <= 0x17FF) ||
+                           (each >= 0x2E80 && each <= 0x9FFF) || (each >= 0xF900 && each <= 0xFAFF) ||
+                           (each >= 0xFF66 && each <= 0xFF9F) || (each >= 0x20000 && each <= 0x3FFFF);
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ND && !is_unspaced;
+}
+
+/// Whether the character at `at` joins what stands on both sides of it into one identifier.
+bool is_joiner(std::string_view text, std::size_t at) {
+  if (at >= text.size()) return false;
+  const char32_t before = character_at(text, step_back(text, at));
+  const char32_t after = character_at(text, at + 1);
+  if (!is_of_word(before) || !is_of_word(after)) return false;
+  if (text[at] == '\'') return after != 's' || is_of_word(character_at(text, at + 2));
+  return text::contains(is_numeral(before) && is_numeral(after) ? "-_.@+,:/" : "-_.@+", text.substr(at, 1));
+}
+
+/// Whether a match that starts or ends at `at` would cut something that must be `whole`.
+bool cuts(std::string_view text, std::size_t at, bool is_start, Whole whole) {
+  if (whole == Whole::numbers) return false;
+  const std::size_t previous = step_back(text, at);
+  if (is_joiner(text, is_start ? previous : at)) return true;
+  return whole == Whole::words && is_of_word(character_at(text, previous)) && is_of_word(character_at(text, at));
+}
+
 /// An accent may be part of its letter or follow it, and looks the same either way.
 std::string composed(const std::string& text) {
   if (std::ranges::none_of(text, [](unsigned char byte) { return byte > 127; })) return text;
@@ -58,19 +105,20 @@ std::string composed(const std::string& text) {
 
 }  // namespace
 
-std::size_t find_shown(std::string_view whole, std::string_view wanted, std::size_t from) {
+std::size_t find_shown(std::string_view text, std::string_view wanted, std::size_t from, Whole whole) {
   if (wanted.empty()) return std::string::npos;
-  const auto is_digit_at = [&](std::size_t at) { return at < whole.size() && text::is_digit(whole[at]); };
+  const auto is_digit_at = [&](std::size_t at) { return at < text.size() && text::is_digit(text[at]); };
   const std::size_t first_digit = wanted.find_first_of("0123456789");
   const bool is_amount = first_digit != std::string::npos && without_currency(wanted.substr(0, first_digit)).empty();
-  std::size_t at = whole.find(wanted, from);
-  for (; at != std::string::npos; at = whole.find(wanted, at + 1)) {
+  std::size_t at = text.find(wanted, from);
+  for (; at != std::string::npos; at = text.find(wanted, at + 1)) {
     const std::size_t end = at + wanted.size();
+    if (cuts(text, at, true, whole) || cuts(text, end, false, whole)) continue;
     const bool has_mark =
-        end < whole.size() && (whole[end] == '.' || whole[end] == ',' || (whole[end] == '\'' && is_digit_at(end + 3)));
+        end < text.size() && (text[end] == '.' || text[end] == ',' || (text[end] == '\'' && is_digit_at(end + 3)));
     if (is_digit_at(end - 1) && is_digit_at(has_mark ? end + 1 : end)) continue;
-    if (first_digit == 0 && ends_inside_number(whole.substr(0, at))) continue;
-    if (!is_amount || !ends_in_minus(whole.substr(0, at + first_digit))) break;
+    if (first_digit == 0 && ends_inside_number(text.substr(0, at))) continue;
+    if (!is_amount || !ends_in_minus(text.substr(0, at + first_digit))) break;
   }
   return at;
 }
@@ -82,12 +130,13 @@ std::string plain(std::string_view text) {
   return text::replace_all(result, "−", "-");
 }
 
-bool shows(std::string_view text, std::string_view part) {
-  return find_shown(plain(text), plain(part), 0) != std::string::npos;
+bool shows(std::string_view text, std::string_view part, Whole whole) {
+  return find_shown(plain(text), plain(part), 0, whole) != std::string::npos;
 }
 
-bool fits(std::string_view actual, const condition::Text& wanted) {
-  return wanted.is_exact || wanted.text.empty() ? plain(actual) == plain(wanted.text) : shows(actual, wanted.text);
+bool fits(std::string_view actual, const condition::Text& wanted, Whole whole) {
+  return wanted.is_exact || wanted.text.empty() ? plain(actual) == plain(wanted.text)
+                                                : shows(actual, wanted.text, whole);
 }
 
 const Json* field_at(const Json& json, std::string_view path) {

@@ -73,8 +73,6 @@ std::vector<bool> lines_that_fit(const wire::Lines& lines, std::string_view topi
   return wanted;
 }
 
-bool is_ascii_letter(char letter) { return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z'); }
-
 wire::Lines lines_of(const Snapshot& page, bool with_refs, const wire::Lines& extra) {
   wire::Lines lines = wire::to_lines(page.nodes, {.unfolds = true, .shows_refs = with_refs});
   lines.insert(lines.begin(), {0, wire::page_line(page), "page"});
@@ -158,14 +156,8 @@ std::string unescaped(std::string_view line) {
 }
 
 std::optional<std::size_t> place_of_quotation(std::string_view words, std::string_view quotation) {
-  if (quotation.empty()) return std::nullopt;
-  for (std::size_t at = 0; (at = core::find_shown(words, quotation, at)) != std::string_view::npos; ++at) {
-    const std::size_t end = at + quotation.size();
-    const bool cuts_a_word = (at > 0 && is_ascii_letter(words[at - 1]) && is_ascii_letter(words[at])) ||
-                             (end < words.size() && is_ascii_letter(words[end - 1]) && is_ascii_letter(words[end]));
-    if (!cuts_a_word) return at;
-  }
-  return std::nullopt;
+  const std::size_t at = core::find_shown(words, quotation, 0);
+  return at == std::string::npos ? std::nullopt : std::optional(at);
 }
 
 bool mentions(std::string_view text, std::string_view part) {

@@ -49,6 +49,7 @@ Filled single_word(const std::string& kind, const Token& token, std::string_view
     return !token.is_quoted && std::ranges::count(wire::vocabulary().field(field).choices, text::lower(token.text)) > 0;
   };
   if (kind == "word") return literal_text(token, sentence);
+  if (kind == "adjective") return only_if(!token.is_quoted && !token.is("no|a|an|the"), token.text);
   if (kind == "value") return only_if(!describes_a_value(token, slots, sentence), literal_text(token, sentence));
   if (kind == "number") return only_if(number_in(token).has_value(), number_in(token).value_or(0));
   if (kind == "method") return only_if(Token{token.text}.is("get|post|put|patch|delete|head|options"), token.text);
@@ -196,10 +197,6 @@ std::optional<Commands> Table::read(Tokens tokens, std::string_view sentence) co
   for (const Row& row : rows_) {
     const bool matched = row.pattern.match(tokens, [&](const Slots& slots) {
       commands.clear();
-      // A slot that no operation uses is one word that adds nothing, as in "a success message".
-      if (const auto spare = slots.find("word2");
-          spare != slots.end() && (spare->second.size() > 1 || spare->second[0].is("no")))
-        return false;
       return std::ranges::all_of(row.operations, [&](const Json& form) {
         const auto made = instantiate(form, slots, sentence);
         if (made) commands.insert(commands.end(), made->begin(), made->end());

@@ -40,10 +40,10 @@ TEST_F(Checks, TextMustBeSeenAndNumbersAreWhole) {
   open(R"html(<p>Total: $10.99<p>-3 items left<p>Owed -$4<p>2024-01-05<p>It’s “done”
     <p style=opacity:0>Faded<p style=font-size:0>Tiny<p style="transform:scale(0)">Shrunk<p style=color:transparent>Clear
     <p style="position:absolute;width:1px;height:1px;overflow:hidden">Spoken</p><button aria-label=Delete>x</button>)html");
-  judge({R"(I see "Total: $10.99")", R"(I see "-3 items")", R"(I see "01-05")", R"(I see "It's \"done\"")",
+  judge({R"(I see "Total: $10.99")", R"(I see "-3 items")", R"(I see "2024-01-05")", R"(I see "It's \"done\"")",
          R"("Delete" is visible)", R"(I do not see "Faded" or "Tiny")", R"(The total should be "$10.99")"},
-        {R"(I see "Total: $10")", R"(I see "3 items left")", R"(I see "$4")", R"(I see "Faded")", R"(I see "Tiny")",
-         R"(I see "Shrunk")", R"(I see "Clear")", R"(I see "Spoken")", R"("Delete" is not visible)",
+        {R"(I see "01-05")", R"(I see "Total: $10")", R"(I see "3 items left")", R"(I see "$4")", R"(I see "Faded")",
+         R"(I see "Tiny")", R"(I see "Shrunk")", R"(I see "Clear")", R"(I see "Spoken")", R"("Delete" is not visible)",
          R"(Wait for "Delete" to disappear)", R"(I see "Owed" and "Paid")", R"(I do not see "Paid" or "Owed")",
          R"(The total is "$10")", R"(The "Faded" element is visible)"});
 }

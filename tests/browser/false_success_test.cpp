@@ -54,7 +54,7 @@ TEST_F(FalseSuccess, AScopeMatchesANumberWholeAndWithItsSign) {
       "<li>0.100 <button>Pay</button><li>Order A-200, paid <button>Pay</button></ul>");
   const std::string pay = "{'type':'click_element','by':'text','value':'Pay','timeout':0,'within':";
   EXPECT_THAT(act(pay + "'100'}"), StartsWith("not_found"));
-  for (const std::string scope : {"'1,100'}", "'-100'}", "'100.50'}", "'200'}"})
+  for (const std::string scope : {"'1,100'}", "'-100'}", "'100.50'}", "'A-200'}"})
     EXPECT_THAT(act(pay + scope), StartsWith("clicked")) << scope;
 }
 

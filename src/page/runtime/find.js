@@ -2,7 +2,8 @@
 import { lineOf, queryAll, referencedBy, squeeze } from './dom.js';
 import { textBefore } from './hints.js';
 import { isKind, ofKind, valuesLabelled } from './kinds.js';
-import { DECORATED, LOOSE, NO_MATCH, PARTIAL, likeness, matcherFor, nameMatcherFor } from './match.js';
+import { DECORATED, LOOSE, NO_MATCH, PARTIAL, likeness, matcherFor, nameMatcherFor, fold } from './match.js';
+import { messagesOf } from './messages.js';
 import { labelsOf } from './names.js';
 import { encode, everyNode } from './node.js';
 import { Failure } from './obstacle.js';
@@ -175,6 +176,7 @@ function candidatesOf({ by, value, name, within, matching }, nodes, includeHidde
     case 'role':
       if (isKind(value))
         return ofKind(value, within || name || '', nodes, Boolean(scopes)).map(element => ({ element, tier: 0 }));
+      if (value === 'message') return messagesOf(fold(name ?? ''), within).map(element => ({ element, tier: 0 }));
       if (value === 'labelled') return byLabelOfValue(nodes, name ?? '');
       return byRole(nodes, value, name, matching === 'lenient' || matching === 'described');
     case 'text': {
@@ -272,7 +274,7 @@ export function matchesOf(query, view, includeHidden, scopes) {
   }
   const isOfKind = query.by === 'role' && isKind(query.value);
   if (isOfKind && !query.within) matches = outermost(matches);
-  if (query.within && !isOfKind) {
+  if (query.within && !isOfKind && !(query.by === 'role' && query.value === 'message')) {
     const inside = new Set(
       narrowWithin(
         matches.map(({ element }) => element),

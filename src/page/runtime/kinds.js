@@ -109,8 +109,11 @@ export function doubtAbout(query, isFound) {
   if (query.matching === 'described' && !understood.has(keyOf(query)))
     return 'nothing on this page has ever fitted those words, so they may only describe it; quote its text or its name';
   const isLoose = (/** @type {Element} */ element) =>
-    !lineOf(element).some(each => each.matches('[role=alert], [role=status]'));
-  const text = query.by === 'role' && isKind(query.value) && !isFound ? query.within || query.name : '';
+    query.value === 'message' || !lineOf(element).some(each => each.matches('[role=alert], [role=status]'));
+  const text =
+    query.by === 'role' && (isKind(query.value) || query.value === 'message') && !isFound
+      ? query.within || query.name
+      : '';
   return text && anchorsOf(text, isLoose).some(isLoose)
     ? 'that text is on the page, in something that is not marked as one'
     : '';

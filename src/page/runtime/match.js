@@ -34,22 +34,25 @@ function splitsNumber(text, part, at) {
   );
 }
 
-/** @type {(text: string, part: string, at: number) => boolean} */
-const splitsEmail = (text, part, at) =>
-  /^\S+@\S+$/.test(part) &&
-  (/[\p{L}\d][._+-]$/u.test(text.slice(Math.max(at - 2, 0), at)) ||
-    /^[.-][\p{L}\d]/u.test(text.slice(at + part.length)));
+/** A letter, mark or digit of a script that puts spaces between its words. */
+const OF_WORD = String.raw`(?:(?![\u0e00-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\u{20000}-\u{3ffff}])[\p{L}\p{M}\p{Nd}])`;
+/** What joins two words into one identifier. A possessive does not. */
+const JOINER = String.raw`(?:(?<=${OF_WORD})(?:[-_.@+]|'(?!s(?!${OF_WORD})))(?=${OF_WORD})|(?<=\p{Nd})[,:/](?=\p{Nd}))`;
+const INSIDE_WORD = String.raw`(?<=${OF_WORD})(?=${OF_WORD})`;
+const CUTS_AT_START = new RegExp(`${INSIDE_WORD}|(?<=${JOINER})`, 'uy');
+const CUTS_AT_END = new RegExp(`${INSIDE_WORD}|${JOINER}`, 'uy');
 
-/** @type {(text: string, part: string) => boolean} */
+/** @type {(edge: RegExp, text: string, at: number) => boolean} */
+function cuts(edge, text, at) {
+  edge.lastIndex = at;
+  return edge.test(text);
+}
+
+/** Whether `part` is in `text` with its words, identifiers and numbers whole, as core::find_shown has it. @type {(text: string, part: string) => boolean} */
 export function hasWords(text, part) {
-  // Scripts written without spaces have no word boundaries to respect.
-  const joins = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{2}$/u;
-  for (let at = text.indexOf(part); part && at >= 0; at = text.indexOf(part, at + 1)) {
-    const end = at + part.length;
-    if (joins.test(text.slice(Math.max(at - 1, 0), at + 1).padStart(2)) || joins.test(text.slice(end - 1, end + 1)))
-      continue;
-    if (!splitsNumber(text, part, at) && !splitsEmail(text, part, at)) return true;
-  }
+  for (let at = text.indexOf(part); part && at >= 0; at = text.indexOf(part, at + 1))
+    if (!cuts(CUTS_AT_START, text, at) && !cuts(CUTS_AT_END, text, at + part.length) && !splitsNumber(text, part, at))
+      return true;
   return false;
 }
 
