@@ -97,6 +97,15 @@ class AppPage final : public core::Page {
     co_return state;
   }
 
+  Task<std::optional<ElementState>> read_back(Ref ref, Progress& progress) override {
+    try {
+      co_return co_await inspect(ref, progress);
+    } catch (const Obstacle& obstacle) {
+      if (obstacle.code() != Code::stale) throw;
+    }
+    co_return std::nullopt;
+  }
+
   Task<ShownText> text(Progress& progress) override {
     co_await look(progress);
     ShownText shown;
@@ -131,7 +140,7 @@ class AppPage final : public core::Page {
     co_return capture;
   }
 
-  Task<Node> point_at(Handle target, Pointing how, Progress& progress) override {
+  Task<Acted> point_at(Handle target, Pointing how, Progress& progress) override {
     const Gesture gesture = how.gesture;
     if (!how.modifiers.empty()) lacks("holding a key");
     if (gesture == Gesture::hover) lacks("hovering");
@@ -142,15 +151,18 @@ class AppPage final : public core::Page {
       const std::string address = co_await address_of(element, progress);
       request = {address + "/click", Json::object()};
     }
-    co_await act(request, progress);
-    co_return node;
+    Acted acted = co_await act(request, progress);
+    acted.targets = {node};
+    co_return acted;
   }
 
-  Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override {
+  Task<Acted> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override {
     const Element element = co_await ready(target, progress);
     if (element.node.role == "slider") co_return co_await slide(element, text, progress);
     if (!element.is_field()) throw Obstacle(Code::invalid, "it is no text field", false);
-    Entered entered{.node = screen_.describe(element), .is_secret = is_secret || element.is_secret};
+    Acted acted{.evidence = Evidence::unverified("it cannot be read back"),
+                .targets = {screen_.describe(element)},
+                .is_secret = is_secret || element.is_secret};
     const std::string address = co_await address_of(element, progress);
     if (is_secret) holding_secrets_.insert(target.ref);
     const Request clearing{address + "/clear", Json::object()};
@@ -159,52 +171,53 @@ class AppPage final : public core::Page {
     if (!text.empty()) co_await deliver(typing, progress);
     co_await settle(progress);
     last_filled_ = target.ref;
-    entered.is_verified = !element.is_secret;
-    if (element.is_secret) co_return entered;
+    if (element.is_secret) co_return acted;
     try {
-      entered.value = co_await value_at(address, element, progress);
+      acted.value = co_await value_at(address, element, progress);
     } catch (const webdriver::Refusal&) {  // The last character may have taken the app to another screen.
-      entered.is_verified = false;
-      co_return entered;
+      co_return acted;
     }
-    if (!core::took_text(text, element.node.value.value_or(""), *entered.value))
-      entered.loss = "it did not take the text";
-    co_return entered;
+    acted.evidence = Evidence::of_reading(core::took_text(text, element.node.value.value_or(""), *acted.value),
+                                          "it did not take the text");
+    co_return acted;
   }
 
-  Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override {
+  Task<Acted> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override {
     const Element element = co_await ready(target, progress);
     if (element.node.role != "combobox" || options.size() != 1)
       throw Obstacle(Code::invalid, "in an app, one option can be selected, in a spinner or a picker wheel", false);
-    Entered entered{.node = screen_.describe(element)};
+    const Nodes targets{screen_.describe(element)};
     const std::string address = co_await address_of(element, progress);
     const Request request = is_ios_ ? Request{address + "/value", {{"text", options.front()}}}
                                     : Request{address + "/click", Json::object()};
     const Ref first_new = screen_.next_ref();
     co_await act(request, progress);
     if (is_ios_) {
-      entered.value = co_await value_at(address, element, progress);
-      if (!text::equal_ignoring_case(*entered.value, options.front())) entered.loss = "it shows another option";
-      co_return entered;
+      const std::string value = co_await value_at(address, element, progress);
+      co_return Acted{
+          Evidence::of_reading(text::equal_ignoring_case(value, options.front()), "it shows another option"), targets,
+          value};
     }
     const Matches matches = find_on(screen_, core::Locator::of({.value = "any", .name = options.front()}), {});
     if (matches.count != 1 || matches.first.front().node.ref < first_new)
       throw Error(Code::not_found, "it was tapped, and no list came up with one option \"{}\"", options.front());
     const Handle option{matches.first.front().node.ref, true};
     co_await point_at(option, Pointing(), progress);
-    entered.is_verified = std::ranges::any_of(screen_.source().elements, [&](const Element& each) {
+    const bool is_shown = std::ranges::any_of(screen_.source().elements, [&](const Element& each) {
       return each.node.role == "combobox" && each.box.x == element.box.x && each.box.y == element.box.y &&
              text::equal_ignoring_case(each.node.value.value_or(""), options.front());
     });
-    co_return entered;
+    co_return Acted{is_shown ? Evidence::confirmed(Evidence::Observation::read_back)
+                             : Evidence::unverified("it does not show the choice"),
+                    targets};
   }
 
-  Task<> click_at(Point point, bool /*in_page*/, std::vector<std::string> modifiers, Progress& progress) override {
+  Task<Acted> click_at(Point point, bool /*in_page*/, std::vector<std::string> modifiers, Progress& progress) override {
     if (!modifiers.empty()) lacks("holding a key");
     return act(tap(point, Gesture::click), progress);
   }
 
-  Task<Nodes> drag(Dragging dragging, Progress& progress) override {
+  Task<Acted> drag(Dragging dragging, Progress& progress) override {
     if (!dragging.modifiers.empty()) lacks("holding a key");
     if (dragging.through.size() > (dragging.destination || dragging.to ? 0U : 1U)) lacks("a drag along a path");
     std::vector<Element> ends(1);
@@ -218,24 +231,26 @@ class AppPage final : public core::Page {
     const Point from = point_in(ends.front(), dragging.from);
     Point to = dragging.destination ? point_in(ends.back(), dragging.to) : dragging.to.value_or(from);
     for (const Point offset : dragging.through) to = {from.x + offset.x, from.y + offset.y};
-    co_await act(appium::drag(from, to), progress);
-    co_return nodes;
+    Acted acted = co_await act(appium::drag(from, to), progress);
+    acted.targets = nodes;
+    co_return acted;
   }
 
-  Task<Entered> type(const std::string& text, bool is_secret, Progress& progress) override {
+  Task<Acted> type(const std::string& text, bool is_secret, Progress& progress) override {
     co_await focus_last_filled(progress);
-    Entered entered;
+    bool is_for_secret_field = false;
     for (const Element& element : screen_.source().elements) {
       // iOS does not say which field has the focus.
       if (!element.is_field() || !(element.is_focused || is_ios_)) continue;
-      entered.is_secret |= element.is_secret;
+      is_for_secret_field |= element.is_secret;
       if (is_secret) holding_secrets_.insert(element.node.ref);
     }
-    co_await act(is_ios_ ? type_text(text) : type_on_android(text), progress);
-    co_return entered;
+    Acted acted = co_await act(is_ios_ ? type_text(text) : type_on_android(text), progress);
+    acted.is_secret = is_for_secret_field;
+    co_return acted;
   }
 
-  Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override {
+  Task<Acted> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override {
     const Request request = press_key(chord, is_ios_);
     if (!target && !text::contains(" back home menu ", " " + text::lower(chord) + " "))
       co_await focus_last_filled(progress);
@@ -244,14 +259,15 @@ class AppPage final : public core::Page {
       if (!element.is_field()) throw Obstacle(Code::invalid, "in an app, only a text field takes keys", false);
       if (!element.is_focused) co_await point_at(*target, Pointing(), progress);
     }
-    co_await act(request, progress);
+    co_return co_await act(request, progress);
   }
 
-  Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
-                              Progress& progress) override {
+  Task<Scrolling> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
+                         Progress& progress) override {
     co_await look(progress);
     if (!direction) {
-      if (screen_.element(target->ref).is_visible) co_return ScrollPosition();
+      if (screen_.element(target->ref).is_visible)
+        co_return Scrolling{Evidence::confirmed(Evidence::Observation::read_back)};
       throw Obstacle(Code::unsupported, "an app scrolls only by a direction", false);
     }
     Rect area = co_await window(progress);
@@ -262,13 +278,14 @@ class AppPage final : public core::Page {
                                   : goes_to_end               ? Direction::down
                                                               : *direction,
                                   amount);
-    for (int swipes = goes_to_end ? most_swipes : 1; swipes > 0; --swipes) {
-      const std::string before = screen_.source().xml;
-      co_await act(request, progress);
-      if (screen_.source().xml == before) co_return ScrollPosition();
+    const Acted first = co_await act(request, progress);
+    for (int swipes = 1; goes_to_end && first.evidence.is_confirmed(); ++swipes) {
+      if (swipes == most_swipes)
+        throw Error(Code::limit, "it was swiped {} times, and has not come to its end", most_swipes);
+      const Acted next = co_await act(request, progress);
+      if (!next.evidence.is_confirmed()) break;
     }
-    if (goes_to_end) throw Error(Code::limit, "it was swiped {} times, and has not come to its end", most_swipes);
-    co_return ScrollPosition();
+    co_return Scrolling{first.evidence};
   }
 
   Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override {
@@ -284,11 +301,13 @@ class AppPage final : public core::Page {
   }
 
   /// Opens a deep link.
-  Task<> navigate(const std::string& url, Progress& progress) override {
-    return act({"/url", {{"url", url}}}, progress);
+  Task<Arrival> navigate(const std::string& url, Progress& progress) override {
+    const Request request{"/url", {{"url", url}}};
+    const Acted acted = co_await act(request, progress);
+    co_return Arrival{acted.evidence};
   }
 
-  Task<> traverse(int steps, Progress& progress) override {
+  Task<Acted> traverse(int steps, Progress& progress) override {
     if (steps != -1) lacks(steps == 0 ? "reloading" : "going forward");
     return act({"/back", Json::object()}, progress);
   }
@@ -334,9 +353,13 @@ class AppPage final : public core::Page {
     has_just_settled_ = true;
   }
 
-  Task<> act(Request request, Progress& progress) {
+  /// Nothing tells where an app's input went, so the only evidence is a change on the screen.
+  Task<Acted> act(Request request, Progress& progress) {
+    const std::string before = screen_.source().xml;
     co_await deliver(std::move(request), progress);
     co_await settle(progress);
+    co_return Acted{screen_.source().xml != before ? Evidence::confirmed(Evidence::Observation::page_reacted)
+                                                   : Evidence::unverified("the screen did not change")};
   }
 
   /// Setting a field's text on Android does not give it the focus, which the keys that follow expect.
@@ -350,16 +373,17 @@ class AppPage final : public core::Page {
   }
 
   /// Android takes the slider's own number, and iOS a position from 0 to 1. Each shows the result in its own way.
-  Task<Entered> slide(Element slider, std::string value, Progress& progress) {
+  Task<Acted> slide(Element slider, std::string value, Progress& progress) {
     if (!text::to_number(value)) throw Obstacle(Code::invalid, "a slider takes a number", false);
-    Entered entered{.node = screen_.describe(slider)};
+    const Nodes targets{screen_.describe(slider)};
     const std::string address = co_await address_of(slider, progress);
     const Request setting{address + "/value", {{"text", value}}};
     co_await act(setting, progress);
-    entered.value = co_await value_at(address, slider, progress);
-    if (!is_ios_ && text::to_number(*entered.value) != text::to_number(value)) entered.loss = "it shows another value";
-    entered.is_verified = !is_ios_;
-    co_return entered;
+    const std::string shown = co_await value_at(address, slider, progress);
+    co_return Acted{
+        is_ios_ ? Evidence::unverified("it shows its value in another form")
+                : Evidence::of_reading(text::to_number(shown) == text::to_number(value), "it shows another value"),
+        targets, shown};
   }
 
   /// Swipes toward a match that is off the screen, or else down and then up the list, until the target shows.

@@ -228,6 +228,7 @@ void Context::set_up(Target& target) {
                                                     .run_immediately = true});
   }
   require(cdp::runtime::Enable{});
+  require(cdp::runtime::AddBinding{announcing_function, world_name_});
   prefer(cdp::log::Enable{});
   require(network_logging);
   if (options_.accepts_insecure_certificates) require(cdp::security::SetIgnoreCertificateErrors{.ignore = true});

@@ -22,6 +22,9 @@ struct Target {
 };
 using TargetPtr = std::shared_ptr<Target>;
 
+/// What the runtime calls to tell the driver something unasked. It exists only in the runtime's world.
+constexpr const char* announcing_function = "tillerAnnounce";
+
 /// Where a frame's scripts run.
 struct Worlds {
   TargetPtr target;

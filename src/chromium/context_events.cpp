@@ -62,6 +62,10 @@ void Context::follow_worlds(Target& target) {
     }
     if (!is_main) scene_.document_created(frame);
   });
+  session.on<cdp::runtime::BindingCalled>([this, &target](const auto& event) {
+    if (event.name == announcing_function)
+      scene_.announced(target.tab, io::try_parse_json(event.payload).value_or(Json()));
+  });
   session.on<cdp::runtime::ExecutionContextDestroyed>([this](const auto& event) {
     const std::string& id = event.execution_context_unique_id;
     drop_worlds([&](const Worlds& worlds) { return worlds.isolated == id || worlds.main == id; });

@@ -60,7 +60,8 @@ struct RequestFailed {
   std::string method;
   std::string url;
   int status = 0;
-  std::string failure;  ///< The browser's reason, where there was no response.
+  std::string failure;   ///< The browser's reason, where there was no response.
+  bool is_call = false;  ///< A script or a form made it, rather than the page fetching one of its files.
   bool operator==(const RequestFailed&) const = default;
 };
 
@@ -81,6 +82,7 @@ struct StillPending {
   enum class Kind : std::uint8_t { in_page, download, frame, request };
   Kind kind;
   std::string detail;
+  bool is_call = false;  ///< It is a script's request to a server.
   bool operator==(const StillPending&) const = default;
 };
 
@@ -97,6 +99,14 @@ struct FormRefused {
   std::string name;
   std::string reason;
   bool operator==(const FormRefused&) const = default;
+};
+
+/// A field that tiller had filled changed its value on losing the focus. Both values are "" for a secret.
+struct FieldCorrected {
+  std::string name;
+  std::string was;
+  std::string now;
+  bool operator==(const FieldCorrected&) const = default;
 };
 
 /// A reload sent the form that had led to the page.
@@ -139,7 +149,7 @@ struct StartedAfresh {
 
 using Any = std::variant<DialogOpened, DialogAnswered, TabChanged, DownloadEnded, FileChooserOpened, RequestFailed,
                          ConsoleMessage, ShownBriefly, StillPending, FrameCrashed, TypedWithoutFocus, ReadingFailed,
-                         SetUpFailed, StillDue, FormRefused, PostedAgain, Copied, StartedAfresh>;
+                         SetUpFailed, StillDue, FormRefused, PostedAgain, Copied, StartedAfresh, FieldCorrected>;
 
 }  // namespace tiller::event
 

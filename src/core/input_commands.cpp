@@ -14,9 +14,8 @@ template <class Command>
 Task<> point(Operation& operation, const Command& command, Gesture gesture) {
   const Pointing how{gesture, point_of(command.x, command.y, "x and y"), command.modifiers.value_or(text::Strings())};
   const Handle handle = co_await operation.locate(command.target);
-  Node node = co_await operation.page.point_at(handle, how, operation.progress);
-  operation.result.targets = {std::move(node)};
-  operation.result.outcome = outcome::Pointed{gesture};
+  const Acted acted = co_await operation.page.point_at(handle, how, operation.progress);
+  operation.result.outcome = outcome::Pointed{operation.accept(acted), gesture};
 }
 
 struct PagePoint {
@@ -76,12 +75,6 @@ text::Strings readable_paths(const Operation& operation, const text::Strings& wr
   return paths;
 }
 
-void refuse_loss(Operation& operation, const Entered& entered) {
-  if (entered.loss.empty()) return;
-  if (!entered.is_secret) operation.result.failure.value = entered.value;
-  throw Obstacle(Code::mismatch, entered.loss, false);
-}
-
 /// A password that a caller spelt out is hidden from now on, as a named secret is.
 void note_password(Operation& operation, const std::string& text, bool is_hidden_field) {
   operation.result.typed_a_password = is_hidden_field && !operation.holds_secret && !text.empty();
@@ -104,39 +97,33 @@ Task<> attempt(Operation& operation, const command::Hover& command) {
 }
 
 Task<> attempt(Operation& operation, const command::SendKeys& command) {
-  Result& result = operation.result;
   const Handle target = co_await operation.locate(command.target);
-  Entered entered = co_await operation.page.fill(target, command.text, operation.holds_secret, operation.progress);
-  note_password(operation, command.text, entered.is_secret);
-  if (command.text.empty() && entered.node.role == "combobox" && entered.value == "") {
-    const ElementState dropdown = co_await operation.page.inspect(target.ref, operation.progress);
-    entered.value = dropdown.value;
-    if (dropdown.value && !dropdown.value->empty()) entered.loss = "its text is gone, but not its choice";
+  Acted acted = co_await operation.page.fill(target, command.text, operation.holds_secret, operation.progress);
+  note_password(operation, command.text, acted.is_secret);
+  if (command.text.empty() && acted.targets.front().role == "combobox" && acted.value == "") {
+    const auto dropdown = co_await operation.page.read_back(target.ref, operation.progress);
+    if (dropdown) acted.value = dropdown->value;
+    if (acted.value && !acted.value->empty())
+      acted.evidence = Evidence::contradicted("its text is gone, but not its choice");
   }
-  refuse_loss(operation, entered);
-  if (entered.is_secret) entered.value.reset();
-  result.targets = {entered.node};
-  const bool is_reformatted = entered.value && text::trim(*entered.value) != text::trim(command.text);
-  result.outcome = outcome::Filled{entered.value, is_reformatted, entered.is_verified};
+  if (acted.is_secret) acted.value.reset();
+  const bool is_reformatted = acted.value && text::trim(*acted.value) != text::trim(command.text);
+  operation.result.outcome = outcome::Filled{operation.accept(acted), acted.value, is_reformatted};
 }
 
 Task<> attempt(Operation& operation, const command::SelectOption& command) {
   const Handle target = co_await operation.locate(command.target);
-  Entered entered = co_await operation.page.choose(target, command.text, operation.progress);
-  if (!entered.value) entered.value = text::join(command.text, ", ");
-  refuse_loss(operation, entered);
-  operation.result.targets = {entered.node};
-  operation.result.outcome = outcome::Selected{*entered.value, entered.is_verified};
+  const Acted acted = co_await operation.page.choose(target, command.text, operation.progress);
+  operation.result.outcome =
+      outcome::Selected{operation.accept(acted), acted.value.value_or(text::join(command.text, ", "))};
 }
 
 Task<> attempt(Operation& operation, const command::SelectText& command) {
   BrowserPage& page = operation.page.in_browser("select_text");
   const Handle target = co_await operation.locate(command.target);
   const std::string wanted = command.text.value_or("");
-  const Entered entered = co_await page.select_text(target, wanted, operation.progress);
-  refuse_loss(operation, entered);
-  operation.result.targets = {entered.node};
-  operation.result.outcome = outcome::TextSelected{entered.value.value_or("")};
+  const Acted acted = co_await page.select_text(target, wanted, operation.progress);
+  operation.result.outcome = outcome::TextSelected{operation.accept(acted), acted.value.value_or("")};
 }
 
 Task<> attempt(Operation& operation, const command::Paste& command) {
@@ -145,66 +132,64 @@ Task<> attempt(Operation& operation, const command::Paste& command) {
   if (text.empty() && paths.empty()) throw Error(Code::invalid, "there is nothing to paste");
   BrowserPage& page = operation.page.in_browser("pasting");
   const auto target = co_await operation.locate_if_given(command.target);
-  const Handover handover = co_await page.paste(target, text, operation.holds_secret, paths, operation.progress);
-  note_password(operation, text, handover.node.has_state("password"));
-  operation.result.targets = {handover.node};
-  operation.result.outcome = outcome::Pasted{handover.is_verified};
+  const Acted acted = co_await page.paste(target, text, operation.holds_secret, paths, operation.progress);
+  note_password(operation, text, acted.is_secret);
+  operation.result.outcome = outcome::Pasted{operation.accept(acted)};
 }
 
 Task<> attempt(Operation& operation, const command::SetChecked& command) {
   Result& result = operation.result;
-  const Handle target = co_await operation.locate(command.target);
+  Handle target = co_await operation.locate(command.target);
   ElementState state = co_await operation.page.inspect(target.ref, operation.progress);
   if (!state.is_checked) throw Obstacle(Code::invalid, "it is no checkbox, radio button or switch", false);
   const auto is_done = [&] { return state.is_checked == command.checked && !state.is_mixed; };
   if (!is_done() && !command.checked && state.node.role == "radio")
     throw Obstacle(Code::invalid, "a radio button is cleared by choosing another", false);
-  outcome::Toggled toggled{command.checked, is_done()};
+  const bool was_so_already = is_done();
   result.targets = {state.node};
   // A mixed box may need two clicks.
-  for (int clicks = state.is_mixed ? 2 : 1; !is_done(); --clicks) {
-    if (clicks == 0) throw Obstacle(Code::mismatch, "it was clicked, but did not change", false);
-    result.targets.front() = co_await operation.page.point_at(target, Pointing(), operation.progress);
-    try {
-      state = co_await operation.page.inspect(target.ref, operation.progress);
-    } catch (const Error& error) {
-      if (error.code() != Code::stale && error.code() != Code::dialog) throw;
-      toggled.is_verified = false;
-      break;  // The click took it away, as ticking off a task may.
+  for (int clicks = state.is_mixed ? 2 : 1; clicks > 0 && !is_done(); --clicks) {
+    const Acted clicked = co_await operation.page.point_at(target, Pointing(), operation.progress);
+    operation.accept(clicked);
+    const std::optional<ElementState> now = co_await operation.page.read_back(target.ref, operation.progress);
+    if (!now) {  // The click took it away, as ticking off a task may.
+      result.outcome = outcome::Toggled{Evidence::unverified("it can no longer be read"), command.checked};
+      co_return;
     }
+    state = *now;
+    target = {state.node.ref, true};
   }
-  result.outcome = toggled;
+  const Acted acted{Evidence::of_reading(is_done(), "it was clicked, but did not change"), result.targets};
+  result.outcome = outcome::Toggled{operation.accept(acted), command.checked, was_so_already};
 }
 
 Task<> attempt(Operation& operation, const command::PressKey& command) {
   const auto target = co_await operation.locate_if_given(command.target);
-  co_await operation.page.press(command.key, target, operation.progress);
-  operation.result.outcome = outcome::Pressed{command.key};
+  const Acted acted = co_await operation.page.press(command.key, target, operation.progress);
+  operation.result.outcome = outcome::Pressed{operation.accept(acted), command.key};
 }
 
 Task<> attempt(Operation& operation, const command::TypeText& command) {
-  const Entered entered = co_await operation.page.type(command.text, operation.holds_secret, operation.progress);
-  note_password(operation, command.text, entered.is_secret);
-  refuse_loss(operation, entered);
-  operation.result.outcome = outcome::Typed{text::characters(command.text).size()};
+  const Acted acted = co_await operation.page.type(command.text, operation.holds_secret, operation.progress);
+  note_password(operation, command.text, acted.is_secret);
+  operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
 }
 
 Task<> attempt(Operation& operation, const command::DragAndDrop& command) {
   Dragging dragging = course_of(operation, command);
   dragging.destination = co_await operation.locate_if_given(command.destination);
   dragging.source = co_await operation.locate(command.target);
-  operation.result.targets = co_await operation.page.drag(dragging, operation.progress);
-  operation.result.outcome = outcome::Dragged();
+  const Acted acted = co_await operation.page.drag(dragging, operation.progress);
+  operation.result.outcome = outcome::Dragged{operation.accept(acted)};
 }
 
 Task<> attempt(Operation& operation, const command::UploadFile& command) {
   const text::Strings paths = readable_paths(operation, command.file_path);
   BrowserPage& page = operation.page.in_browser("uploading");
   const Handle target = co_await operation.locate(command.target, true);
-  const Handover handover = co_await page.upload(target, paths, operation.progress);
-  outcome::Uploaded uploaded{{}, handover.was_dropped, handover.is_verified};
+  const Acted acted = co_await page.upload(target, paths, operation.progress);
+  outcome::Uploaded uploaded{operation.accept(acted), {}, acted.was_dropped};
   for (const fs::path path : paths) uploaded.names.push_back(path.filename().string());
-  operation.result.targets = {handover.node};
   operation.result.outcome = std::move(uploaded);
 }
 
@@ -212,17 +197,17 @@ Task<> attempt(Operation& operation, const command::Scroll& command) {
   const auto target = co_await operation.locate_if_given(command.target);
   std::optional<Direction> direction = command.direction;
   if (!direction && (!target || command.amount)) direction = Direction::down;
-  const ScrollPosition position =
+  const Scrolling scrolled =
       co_await operation.page.scroll(target, direction, command.amount.value_or(0), operation.progress);
-  operation.result.outcome = outcome::Scrolled{position};
+  operation.result.outcome = outcome::Scrolled{operation.accept({scrolled.evidence}), scrolled.position};
 }
 
 Task<> attempt(Operation& operation, const command::ClickAt& command) {
   const Point given{command.x, command.y};
   const PagePoint at = from_last_picture(operation, given);
   const text::Strings modifiers = command.modifiers.value_or(text::Strings());
-  co_await operation.page.click_at(at.point, at.in_page, modifiers, operation.progress);
-  operation.result.outcome = outcome::ClickedAt{given};
+  const Acted acted = co_await operation.page.click_at(at.point, at.in_page, modifiers, operation.progress);
+  operation.result.outcome = outcome::ClickedAt{operation.accept(acted), given};
 }
 
 Task<> attempt(Operation& operation, const command::HandleDialog& command) {

@@ -99,6 +99,15 @@ Task<std::optional<Handle>> Operation::locate_if_given(const std::optional<Locat
   co_return co_await locate(*target);
 }
 
+Evidence Operation::accept(const Acted& acted) const {
+  if (acted.evidence.is_contradicted()) {
+    if (!acted.is_secret) result.failure.value = acted.value;
+    throw Obstacle(Code::mismatch, acted.evidence.reason(), false);
+  }
+  result.targets = acted.targets;
+  return acted.evidence;
+}
+
 std::string Operation::allowed_url(const std::string& address) const {
   const Options& options = environment.options;
   std::string url =

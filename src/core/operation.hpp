@@ -17,6 +17,7 @@ struct Options {
   Millis timeout{5000};                 ///< For a target, unless a command has its own.
   std::vector<std::string> operations;  ///< The only ones that callers may run; none allows all.
   bool updates_baselines = false;
+  bool is_unattended = false;  ///< Nobody reads each reply, so a field that corrects its value fails the step.
   Keeping traces = Keeping::off;
   Keeping video = Keeping::off;
   bool trace_takes_screenshots = true;  ///< Else it has only those that are taken anyway.
@@ -53,6 +54,8 @@ class Operation {
   Task<std::optional<Handle>> locate_if_given(const std::optional<Locator>& target);
   /// Throws the Obstacle for several matches.
   [[noreturn]] void refuse_several(const Locator& target, Matches matches) const;
+  /// Notes what an action was done to, and gives its evidence. Throws `mismatch` when the page contradicts it.
+  Evidence accept(const Acted& acted) const;
   /// An address as the caller wrote it, made whole and checked against the access policy.
   [[nodiscard]] std::string allowed_url(const std::string& address) const;
   /// The path that was named, or else a new one among the artifacts.

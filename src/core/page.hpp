@@ -1,7 +1,8 @@
 // One tab of a browser, or the screen of an app.
 //
 // An action makes one attempt. If its target is not ready it throws an Obstacle, and retry() decides whether to try
-// again. It notes its input in the Progress, and returns when the work that the input caused has ended.
+// again. It notes its input in the Progress, and returns when the work that the input caused has ended, with
+// the Evidence of its effect.
 #pragma once
 
 #include "core/progress.hpp"
@@ -33,29 +34,31 @@ class Page {
   /// The controls most like one that was not found.
   virtual Task<std::vector<Match>> nearest(const Query& query, Progress& progress) = 0;
   virtual Task<ElementState> inspect(Ref ref, Progress& progress) = 0;
+  /// After an action: its target, or what the page has drawn in the target's place. Nothing when neither is there.
+  virtual Task<std::optional<ElementState>> read_back(Ref ref, Progress& progress) = 0;
   virtual Task<Scopes> scopes_of(Ref ref, Progress& progress) = 0;
   virtual Task<ShownText> text(Progress& progress) = 0;
   virtual Task<Capture> capture(const CaptureRequest& request, Progress& progress) = 0;
   /// Returns when another look may show something else.
   virtual Task<> await_change(Progress& progress) = 0;
 
-  virtual Task<Node> point_at(Handle target, Pointing how, Progress& progress) = 0;
+  virtual Task<Acted> point_at(Handle target, Pointing how, Progress& progress) = 0;
   /// `point` is in the viewport's coordinates, or the page's.
-  virtual Task<> click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) = 0;
-  /// Returns the source, and the destination if there is one.
-  virtual Task<Nodes> drag(Dragging dragging, Progress& progress) = 0;
+  virtual Task<Acted> click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) = 0;
+  /// Its targets are the source, and the destination if there is one.
+  virtual Task<Acted> drag(Dragging dragging, Progress& progress) = 0;
   /// Without a direction, brings the target into view.
-  virtual Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
-                                      Progress& progress) = 0;
-  virtual Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) = 0;
-  virtual Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) = 0;
-  virtual Task<Entered> type(const std::string& text, bool is_secret, Progress& progress) = 0;
-  virtual Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) = 0;
+  virtual Task<Scrolling> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
+                                 Progress& progress) = 0;
+  virtual Task<Acted> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) = 0;
+  virtual Task<Acted> choose(Handle target, const std::vector<std::string>& options, Progress& progress) = 0;
+  virtual Task<Acted> type(const std::string& text, bool is_secret, Progress& progress) = 0;
+  virtual Task<Acted> press(const std::string& chord, std::optional<Handle> target, Progress& progress) = 0;
   /// Returns the dialog that was answered.
   virtual Task<Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) = 0;
-  virtual Task<> navigate(const std::string& url, Progress& progress) = 0;
+  virtual Task<Arrival> navigate(const std::string& url, Progress& progress) = 0;
   /// -1 goes back, 1 forward, and 0 reloads.
-  virtual Task<> traverse(int steps, Progress& progress) = 0;
+  virtual Task<Acted> traverse(int steps, Progress& progress) = 0;
 };
 
 /// What only a browser's tab can do.
@@ -72,11 +75,11 @@ class BrowserPage : public Page {
   virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;
   /// The main content, or one element's, as the one node of a snapshot.
   virtual Task<Snapshot> read_markdown(Ref under, Progress& progress) = 0;
-  virtual Task<Handover> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) = 0;
-  virtual Task<Handover> paste(std::optional<Handle> target, const std::string& text, bool is_secret,
-                               const std::vector<std::string>& paths, Progress& progress) = 0;
+  virtual Task<Acted> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) = 0;
+  virtual Task<Acted> paste(std::optional<Handle> target, const std::string& text, bool is_secret,
+                            const std::vector<std::string>& paths, Progress& progress) = 0;
   /// All of the target's text when `text` is empty. The value is what has come to be selected.
-  virtual Task<Entered> select_text(Handle target, const std::string& text, Progress& progress) = 0;
+  virtual Task<Acted> select_text(Handle target, const std::string& text, Progress& progress) = 0;
   virtual Task<> resize(int width, int height, Progress& progress) = 0;
   /// Nothing when the page left, or opened a dialog, first.
   virtual Task<std::optional<Json>> evaluate(const std::string& script, std::optional<Handle> argument,

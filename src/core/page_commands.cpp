@@ -7,8 +7,8 @@ namespace tiller::core {
 namespace {
 
 Task<> traverse(Operation& operation, int steps) {
-  co_await operation.page.traverse(steps, operation.progress);
-  operation.result.outcome = outcome::Traversed{steps};
+  const Acted acted = co_await operation.page.traverse(steps, operation.progress);
+  operation.result.outcome = outcome::Traversed{operation.accept(acted), steps};
 }
 
 Task<ElementState> look_at(Operation& operation, const Locator& target) {
@@ -30,8 +30,9 @@ Task<> attempt(Operation& operation, const command::Navigate& command) {
     co_await operation.context.in_browser("HTTP authentication").add_credentials(credentials, operation.progress);
   }
   operation.environment.last_picture.reset();
-  co_await operation.page.navigate(url, operation.progress);
-  operation.result.outcome = outcome::Navigated{url, operation.page.url(), operation.page.status()};
+  const Arrival arrival = co_await operation.page.navigate(url, operation.progress);
+  operation.result.outcome = outcome::Navigated{operation.accept({arrival.evidence}), url, operation.page.url(),
+                                                arrival.is_download ? 0 : operation.page.status(), arrival.is_download};
 }
 
 Task<> attempt(Operation& operation, const command::GoBack& /*command*/) { return traverse(operation, -1); }

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 
+#include <set>
 #include "io/text.hpp"
 
 namespace tiller::core {
 namespace {
 
-/// A mask's own words, such as a unit or a currency, are no longer.
+/// The longest unit or currency that a mask may add.
 constexpr std::size_t longest_affix = 4;
 
 std::string letters_and_digits(std::string_view text) { return text::join(text::words(text), ""); }
@@ -41,6 +42,49 @@ std::string without_idle_zeros(std::string_view number) {
   const auto start = static_cast<std::size_t>(fraction.data() - number.data());
   const std::size_t kept = fraction.find_last_not_of('0') + 1;
   return kept == 0 ? text.erase(start - 1, fraction.size() + 1) : text.erase(start + kept, fraction.size() - kept);
+}
+
+/// The runs of digits, without their leading zeros.
+text::Strings digit_groups(std::string_view text) {
+  text::Strings groups;
+  for (std::size_t at = text.find_first_of("0123456789"); at != std::string::npos;) {
+    const std::size_t end = text.find_first_not_of("0123456789", at);
+    const std::string_view group = text.substr(at, end - at);
+    groups.emplace_back(group.substr(std::min(group.find_first_not_of('0'), group.size())));
+    at = text.find_first_of("0123456789", end);
+  }
+  return groups;
+}
+
+/// The sizes that an amount may stand for: "1,250" is 1250 or 1.25. None when its digits are not one amount's.
+std::set<double> amounts_in(std::string_view text) {
+  const std::size_t first = text.find_first_of("0123456789");
+  if (first == std::string::npos) return {};
+  const std::size_t start =
+      first > 0 && text[first - 1] == '.' && !has_letter(text.substr(0, first)) ? first - 1 : first;
+  std::string number = text::squeeze(text.substr(start, text.find_last_of("0123456789") + 1 - start));
+  if (number.find_first_not_of("0123456789.,' ") != std::string::npos) return {};
+  std::erase_if(number, [](char each) { return each == ' ' || each == '\''; });
+  const auto digits = [](std::string part) {
+    std::erase_if(part, [](char each) { return !text::is_digit(each); });
+    return part;
+  };
+  const auto size_of = [](const std::string& written) { return text::to_number("0" + written).value_or(0); };
+  const std::size_t mark = number.find_last_of(".,");
+  if (mark == std::string::npos || number.find(number[mark]) != mark) return {size_of(digits(number))};
+  std::set<double> amounts{size_of(digits(number.substr(0, mark)) + "." + number.substr(mark + 1))};
+  const bool may_group =
+      number.size() - mark == 4 && mark > 0 && number[0] != '0' && number.find_first_of(".,") == mark;
+  if (may_group) amounts.insert(size_of(digits(number)));
+  return amounts;
+}
+
+/// Whether the same digits have come to mean another amount, as 5 has in "0.05".
+bool changes_the_amount(std::string_view typed, std::string_view value) {
+  const std::set<double> asked = amounts_in(typed);
+  const std::set<double> got = amounts_in(value);
+  return !has_letter(typed) && !asked.empty() && !got.empty() && !text::trim(value).starts_with('+') &&
+         std::ranges::none_of(asked, [&](double amount) { return got.contains(amount); });
 }
 
 /// A mask may add and move what only groups. Signs, decimal marks and the marks in a word have a meaning.
@@ -91,7 +135,11 @@ text::Strings written_lines(std::string_view text) {
 
 bool took_text(std::string_view typed, std::string_view before, std::string_view value) {
   if (typed == value) return true;
-  if (loses_a_mark(typed, value)) return false;
+  // A date may get its leading zeros.
+  if (!has_letter(typed) && !has_letter(value) && amounts_in(typed).empty() && digit_groups(typed).size() == 3 &&
+      digit_groups(typed) == digit_groups(value) && !loses_a_mark(typed, value))
+    return true;
+  if (loses_a_mark(typed, value) || changes_the_amount(typed, value)) return false;
   return has_only_affixes(typed, before, value) ||
          has_only_affixes(without_idle_zeros(typed), before, without_idle_zeros(value));
 }

@@ -30,46 +30,56 @@ struct Finding {
 
 namespace tiller::outcome {
 
+// The outcome of an action cannot be made without its Evidence.
+
 struct Pointed {
+  Evidence evidence;
   Gesture gesture;
 };
 struct ClickedAt {
+  Evidence evidence;
   Point point;
 };
-struct Dragged {};
+struct Dragged {
+  Evidence evidence;
+};
 struct Scrolled {
-  ScrollPosition position;
+  Evidence evidence;
+  std::optional<ScrollPosition> position;
 };
 struct Filled {
+  Evidence evidence;
   std::optional<std::string> value;  ///< Nothing when it is secret, or could not be read.
   bool is_reformatted = false;
-  bool is_verified = true;
 };
 struct Selected {
+  Evidence evidence;
   std::string value;
-  bool is_verified = true;
 };
 struct TextSelected {
+  Evidence evidence;
   std::string text;
 };
 struct Pasted {
-  bool is_verified = true;
+  Evidence evidence;
 };
 struct Toggled {
+  Evidence evidence;
   bool is_checked = false;
   bool was_so_already = false;
-  bool is_verified = true;
 };
 struct Pressed {
+  Evidence evidence;
   std::string key;
 };
 struct Typed {
+  Evidence evidence;
   std::size_t characters = 0;
 };
 struct Uploaded {
+  Evidence evidence;
   std::vector<std::string> names;
   bool were_dropped = false;
-  bool is_verified = true;
 };
 struct Answered {
   core::Dialog dialog;
@@ -77,11 +87,14 @@ struct Answered {
 };
 
 struct Navigated {
+  Evidence evidence;
   std::string asked;
   std::string arrived;
   int status = 0;
+  bool was_download = false;
 };
 struct Traversed {
+  Evidence evidence;
   int steps = 0;
 };
 struct Resized {
@@ -191,8 +204,18 @@ struct Result {
   std::size_t matches = 1;  ///< How many fitted a target that takes the first.
   bool typed_a_password = false;
   std::vector<Wait> waits;
+  std::vector<event::FieldCorrected> corrections;  ///< Of fields that this command took the focus from.
 
   [[nodiscard]] bool is_ok() const { return !error; }
+  /// Null unless the outcome is an action's.
+  [[nodiscard]] const Evidence* evidence() const {
+    return std::visit(
+        [](const auto& done) -> const Evidence* {
+          if constexpr (requires { done.evidence; }) return &done.evidence;
+          return nullptr;
+        },
+        outcome);
+  }
   template <class Kind>
   [[nodiscard]] const Kind* as() const {
     return std::get_if<Kind>(&outcome);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "core/event.hpp"
+#include "core/evidence.hpp"
 #include "core/locator.hpp"
 #include "io/http_client.hpp"
 #include "io/json.hpp"
@@ -168,26 +169,28 @@ struct Dragging {
   std::vector<std::string> modifiers;
 };
 
-/// A field after typing or choosing.
-struct Entered {
-  Node node;
-  std::optional<std::string> value;  ///< Nothing when the field is gone, or cannot be read.
+/// What came of an action.
+struct Acted {
+  Evidence evidence;
+  Nodes targets;
+  std::optional<std::string> value;  ///< What a field holds now. Nothing when it is gone, or cannot be read.
   bool is_secret = false;
-  std::string loss;  ///< Why the value is not what was asked for, if it is not.
-  bool is_verified = true;
+  bool was_dropped = false;  ///< Files went to a drop zone, rather than to an input.
 };
 
-/// Files, or what was pasted, after the page was given them.
-struct Handover {
-  Node node;
-  bool was_dropped = false;
-  bool is_verified = true;
+struct Arrival {
+  Evidence evidence;
+  bool is_download = false;  ///< The address was a file's, and the page is as it was.
 };
 
 struct ScrollPosition {
   double at = 0;
   double end = 0;
-  bool by_wheel = false;  ///< The page draws its own scrolling, and has no position to read.
+};
+
+struct Scrolling {
+  Evidence evidence;
+  std::optional<ScrollPosition> position;  ///< Nothing where there is none to read.
 };
 
 /// What a picture was asked to show, and does not.

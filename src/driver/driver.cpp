@@ -61,6 +61,7 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
 }
 
 void Driver::note(const core::Event& event) {
+  if (const auto* correction = event.as<event::FieldCorrected>()) return corrections_.push_back(*correction);
   events_.add(event);
   recorder_.note(event);
   const auto* download = event.as<event::DownloadEnded>();
@@ -176,8 +177,11 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   }
   result.delivery = progress.delivery();
   result.waits = progress.waits();
+  result.corrections = std::exchange(corrections_, {});
   if (!context_->loss()) co_await io::failure_of(follow_tabs(progress));
   if (failure) std::rethrow_exception(failure);
+  if (options().is_unattended && !result.corrections.empty())
+    throw Error(Code::mismatch, "the page did not keep a value that an earlier step filled in");
 }
 
 Task<wire::Report> Driver::try_run(const core::Command& command, const Deadline& deadline, Origin origin) {

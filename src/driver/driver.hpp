@@ -106,6 +106,7 @@ class Driver {
   bool is_pinned_ = false;
   std::weak_ptr<core::Page> last_shown_;
   EventLog events_;
+  std::vector<event::FieldCorrected> corrections_;  // For the result of the command under way.
   std::optional<Future<>> captured_;
   bool loss_was_told_ = false;
   io::TaskGroup saving_;

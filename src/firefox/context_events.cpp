@@ -105,6 +105,7 @@ void Context::lifecycle_reported(const std::string& frame, const Json& params) {
   const std::string url = string_member(message, "url");
   if (kind == "popup") return scene.popup_announced();
   if (kind == "leaving") return scene.navigation_requested(frame, url);
+  if (kind != "ready") return scene.announced(tab_of(frame), message);
 
   FrameState& state = frames_.at(frame);
   state.mark = string_member(message, "mark");

@@ -48,9 +48,11 @@ Future<> send_mouse(Context& context, const std::string& tab, const std::vector<
     return perform(context, tab, "wheel", std::move(actions));
   }
   for (const MouseEvent& event : events) {
-    if (event.kind == MouseEvent::Kind::move || event.kind == MouseEvent::Kind::drag) {
+    // A button has no position of its own here, and a release that is sent alone may have followed its target.
+    const bool is_button = event.kind == MouseEvent::Kind::press || event.kind == MouseEvent::Kind::release;
+    if (!is_button || (actions.empty() && event.kind == MouseEvent::Kind::release))
       actions.push_back({{"type", "pointerMove"}, {"x", std::max(event.at.x, 0.0)}, {"y", std::max(event.at.y, 0.0)}});
-    } else {
+    if (is_button) {
       actions.push_back({{"type", event.kind == MouseEvent::Kind::press ? "pointerDown" : "pointerUp"},
                          {"button", event.is_right_button ? 2 : 0}});
     }

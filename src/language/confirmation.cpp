@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "io/url.hpp"
 #include "language/line_pattern.hpp"
 #include "language/schema.hpp"
 #include "store/replay_cache.hpp"
@@ -32,10 +33,19 @@ std::string stable_line(const PageView& view, std::size_t line) {
   return fmt::format("page {} {}", wire::quote(view.page().title), store::url_pattern(view.page().url));
 }
 
+/// Entries of version 2 may have this sign, which does not say which request failed.
+constexpr std::string_view unnamed_request = "a failed request";
+
+/// A call that may have carried the goal's work. A GET to another host is mostly some third party's.
+bool is_failed_call(const event::RequestFailed& request, const std::string& page_url) {
+  const auto host_of = [](const std::string& url) { return io::parse_url(url).value_or(io::Url()).host; };
+  return request.is_call && (request.method != "GET" || host_of(request.url) == host_of(page_url));
+}
+
 /// What a sign of refusal is called in the cache, or "".
-std::string sign_in(const core::Event& each) {
-  const auto* request = each.as<event::RequestFailed>();
-  if (request != nullptr && request->method != "GET" && request->status >= 400) return "a failed request";
+std::string sign_in(const core::Event& each, const std::string& page_url) {
+  if (const auto* request = each.as<event::RequestFailed>(); request != nullptr && is_failed_call(*request, page_url))
+    return fmt::format("{}: {} {}", unnamed_request, request->method, store::url_pattern(request->url));
   if (each.as<event::FormRefused>() != nullptr) return "a refused form";
   return each.as<event::DialogOpened>() != nullptr ? "a dialog" : "";
 }
@@ -93,11 +103,16 @@ void Trail::note(const PageView& now) {
 
 bool Trail::note(const Changes& changes) {
   bool has_answered = changes.is_new_page || changes.url_changed;
+  is_in_doubt_ |= changes.events_left_out > 0;
   for (const core::Event& each : changes.events) {
     const std::string shown = unescaped(without_refs(wire::describe(each)));
     const auto* download = each.as<event::DownloadEnded>();
     const bool is_saved = download != nullptr && download->how == event::DownloadEnded::How::saved;
-    if (const std::string sign = sign_in(each); !sign.empty()) signs_.insert(sign);
+    if (const std::string sign = sign_in(each, now_.page().url); !sign.empty()) signs_.insert(sign);
+    const auto* request = each.as<event::RequestFailed>();
+    const auto* pending = each.as<event::StillPending>();
+    is_in_doubt_ |=
+        (request != nullptr && is_failed_call(*request, now_.page().url)) || (pending != nullptr && pending->is_call);
     if (each.as<event::ConsoleMessage>() != nullptr || each.as<event::StillDue>() != nullptr) continue;
     has_answered = true;
     if (each.as<event::StillPending>() != nullptr) continue;
@@ -259,7 +274,9 @@ std::string Trail::shortfall(const Json& stored, bool was_answered) const {
   const text::Strings known = strings_in(stored, "signs");
   for (const auto* signs : {&signs_, &alerts_}) {
     for (const std::string& sign : *signs) {
-      if (std::ranges::count(known, sign) == 0) return fmt::format("the page answered with {}{}", sign, instead);
+      const bool is_known = std::ranges::count(known, sign) > 0 ||
+                            (sign.starts_with(unnamed_request) && std::ranges::count(known, unnamed_request) > 0);
+      if (!is_known) return fmt::format("the page answered with {}{}", sign, instead);
     }
   }
   return was_answered && io::flag_member(stored, "is_silent") ? "the page answered, where it had not before" + instead

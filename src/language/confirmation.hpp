@@ -23,6 +23,8 @@ class Trail {
   [[nodiscard]] text::Strings news() const;
   [[nodiscard]] bool has_signs_of_refusal() const { return !signs_.empty(); }
 
+  /// A call to the server failed or had no answer, so what the page shows may not have been saved.
+  [[nodiscard]] bool is_in_doubt() const { return is_in_doubt_; }
   /// For the replay cache. Throws `invalid`, in words meant for the model, unless the page has shown each citation,
   /// and one of them tells of a change.
   [[nodiscard]] Json confirmation_by(const text::Strings& citations, const std::string& goal) const;
@@ -51,6 +53,7 @@ class Trail {
   std::set<std::string> brief_;  // Messages that came and went, which another run may meet as alerts.
   std::set<Ref> entries_;
   bool ends_in_entry_ = false;
+  bool is_in_doubt_ = false;
 };
 
 }  // namespace tiller::language

@@ -111,16 +111,17 @@ Task<bool> Agent::GoalRun::replay(const Json& entry) {
   }
   outcome_.explanation = text::join(lines, "; ");
   const Json& confirmation = io::member(entry, "confirmation");
-  if (miss_.empty() && confirmation.is_null()) co_return true;
   if (steps_done_ > 0) co_await hear_answer();
   if (!miss_.empty()) co_return false;
+  // An entry of version 1 has no confirmation.
+  if (confirmation.is_null() && !state_.trail.is_in_doubt()) co_return true;
 
   const Deadline limit = deadline_.within(driver_.options().timeout);
   while (!(miss_ = state_.trail.shortfall(confirmation, was_answered_)).empty() && !limit.has_passed()) {
     co_await agent_.await_change(limit);
     co_await hear_answer();
   }
-  outcome_.is_verified = miss_.empty() && io::flag_member(entry, "verified");
+  outcome_.is_verified = miss_.empty() && io::flag_member(entry, "verified") && !state_.trail.is_in_doubt();
   if (!miss_.empty() && (!agent_.model_.is_wanted() || agent_.options_.is_frozen || state_.has_one_call))
     throw Error(Code::mismatch, "the steps were replayed, but {}", miss_);
   if (!miss_.empty()) state_.history.push_back("Those steps met the goal on an earlier run, but now " + miss_);
@@ -220,7 +221,8 @@ Task<> Agent::GoalRun::ask_until_met() {
     if (means_to_end && plan.operations.empty() && steps_done_ == 0)
       throw Error(Code::mismatch, "nothing was done; the model said: {}", plan.explanation);
     if (!confirmation_.is_null()) {
-      outcome_.is_verified = plan.status == Plan::Status::done && state_.policy.may_verify;
+      outcome_.is_verified =
+          plan.status == Plan::Status::done && state_.policy.may_verify && !state_.trail.is_in_doubt();
       co_return;
     }
 

@@ -55,6 +55,9 @@ Action::~Action() {
 }
 
 void Action::begin(const DocumentPtr& begun, bool guards) {
+  begun_ = begun;
+  sent_before_ = progress.inputs_sent();
+  has_settled_ = false;
   view.scene().begin_action();
   // Scrolling to the target may have begun to load a lazy frame, which is this action's work.
   auto earlier = std::move(baseline_.navigations);
@@ -62,6 +65,12 @@ void Action::begin(const DocumentPtr& begun, bool guards) {
   baseline_.navigations = std::move(earlier);
   view.tell_all(runtime::BeginAction{guards}, begun);
   if (const auto opener = opener_of(view)) opener->tell_all(runtime::BeginAction{false});
+}
+
+Task<> Action::approach(Point point) {
+  const std::vector<MouseEvent> move{{MouseEvent::Kind::move, point}};
+  const Deadline limit = view.guarded(progress.for_answer());
+  co_await view.port().mouse(view.tab()->id(), move).get(limit);
 }
 
 Task<> Action::hold(std::vector<KeyEvent> modifiers) {
@@ -95,6 +104,7 @@ Task<> Action::keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout
 
 Task<> Action::deliver(Future<> input, Millis timeout) {
   last_input_ = input;
+  has_settled_ = false;
   progress.begin_input();
   const Subscription logged = progress.awaiting(core::Wait::For::input);
   std::optional<Error> failure;
@@ -121,6 +131,43 @@ Task<> Action::deliver(Task<> input) {
   const auto failure = co_await io::failure_of(std::move(input));
   if (failure && !has_led_away(*failure)) throw Error(*failure);
   progress.confirm_input();
+}
+
+Task<> Action::settle(int frames) {
+  using runtime::Verdict;
+  let_go();
+  witness_ = co_await web::settle(view, baseline_, frames, progress);
+  has_settled_ = true;
+  switch (witness_.verdict) {
+    case Verdict::unguarded:
+    case Verdict::hit: break;
+    case Verdict::unseen:
+      progress.doubt_input();
+      throw Obstacle(Code::covered, "the press went to something that is not part of its page", false);
+    case Verdict::release_missed:
+      throw Obstacle(Code::covered, "it was pressed, but moved away before the release, and so was not clicked", false);
+    case Verdict::second_press_blocked:
+      throw Obstacle(Code::stale,
+                     "it was clicked once, and then something else was in its place, so the second click was withheld",
+                     false);
+    case Verdict::blocked:
+      progress.withdraw_input(sent_before_);
+      throw Obstacle(Code::covered, "it moves away, or is covered, whenever the mouse comes to it", true);
+  }
+}
+
+Task<Evidence> Action::await_landing(std::string type) {
+  if (!has_settled_) co_await settle();
+  if (witness_.verdict == runtime::Verdict::hit || has_seen(type))
+    co_return Evidence::confirmed(Evidence::Observation::event_landed);
+  co_return has_page_reacted() ? Evidence::confirmed(Evidence::Observation::page_reacted)
+                               : Evidence::unverified("the page was not seen to get it");
+}
+
+bool Action::has_page_reacted() const {
+  const Tab& tab = *view.tab();
+  return tab.arrivals != baseline_.arrivals || (begun_ && begun_->is_gone()) || tab.dialog || tab.alerts > 0 ||
+         tab.is_closed || view.scene().last_tab_number() != baseline_.last_tab;
 }
 
 Task<> Action::await_frames(DocumentPtr document, int count) {

@@ -1,5 +1,6 @@
 // One action on a page, from its aim to its read-back. All input goes out through here, so that the Progress always
-// knows whether it was delivered. However the action ends, nothing stays held down and no guard stays armed.
+// knows whether it was delivered. All evidence comes in through here, and only once the page has settled. However the
+// action ends, nothing stays held down and no guard stays armed.
 #pragma once
 
 #include "web/settler.hpp"
@@ -19,6 +20,8 @@ class Action {
   /// call that aimed. With `guards`, the other frames keep a stray click from their pages.
   void begin(const DocumentPtr& begun, bool guards = false);
 
+  /// Moves the mouse as a part of aiming. Nothing is pressed, so it counts as no input.
+  Task<> approach(Point point);
   /// Puts modifiers down, for the mouse's events from now until let_go() or the end of the action.
   Task<> hold(std::vector<KeyEvent> modifiers);
   void let_go();
@@ -53,13 +56,37 @@ class Action {
     return view.ask(document, method, progress);
   }
   Task<> await_frames(DocumentPtr document, int count);
-  Task<runtime::Verdict> settle(int frames = 0) { return web::settle(view, baseline_, frames, progress); }
+  /// Waits for the work that the input has caused, after `frames` animation frames. Throws when the guard kept a press,
+  /// or a part of it, from its target. Only one that it kept from the page altogether may be tried again.
+  Task<> settle(int frames = 0);
+  /// Settles, and asks what the page holds. Nothing when the document or the element has gone, or a dialog is open.
+  template <class Method>
+  Task<std::optional<typename Method::Result>> read_back(const DocumentPtr& document, const Method& method) {
+    if (!has_settled_) co_await settle();
+    std::optional<typename Method::Result> result;
+    try {
+      result = co_await ask(document, method);
+    } catch (const Error& error) {
+      if (!has_led_away(error)) throw;
+    }
+    co_return result;
+  }
+  /// Settles, for input that leaves nothing to read back. It is confirmed if the guard saw it hit its target, if a
+  /// document got an event of the `type`, or if the page reacted.
+  Task<Evidence> await_landing(std::string type = "");
+  /// Whether the input has led to another document, a dialog or a tab.
+  [[nodiscard]] bool has_page_reacted() const;
+  [[nodiscard]] bool has_seen(const std::string& type) const { return witness_.events.contains(type); }
 
   const View view;
   Progress& progress;
 
  private:
   Baseline baseline_;
+  DocumentPtr begun_;
+  int sent_before_ = 0;
+  bool has_settled_ = true;
+  Witness witness_;
   std::optional<MouseEvent> held_;  // The press that has had no release.
   std::vector<KeyEvent> held_keys_;
   std::optional<Future<>> last_input_;

@@ -1,6 +1,7 @@
 #include "web/chooser.hpp"
 
 #include "core/retry.hpp"
+#include "io/text.hpp"
 #include "web/pointer.hpp"
 #include "web/typist.hpp"
 
@@ -9,6 +10,13 @@ namespace {
 
 constexpr int most_scrolls = 200;
 constexpr Millis scrolling_timeout{15'000};
+
+/// For a dropdown that can no longer be read. One that led to another page has done its work.
+Evidence evidence_of_leaving(const Action& action) {
+  return action.has_page_reacted() && !action.view.tab()->dialog
+             ? Evidence::confirmed(Evidence::Observation::page_reacted)
+             : Evidence::unverified("it can no longer be read");
+}
 
 /// A dropdown that is no <select>, and takes several gestures.
 class CustomDropdown {
@@ -20,7 +28,7 @@ class CustomDropdown {
   Task<> pick(const std::string& text) {
     const runtime::InspectDropdown inspecting{place_.id, text};
     const runtime::Dropdown state = co_await action_.ask(place_.document, inspecting);
-    entered.node = state.node;
+    node_ = state.node;
     if (!shown_before_) shown_before_ = state.shown;
     if (!state.is_open) co_await click(handle_);
     handle_.just_found = true;
@@ -42,10 +50,10 @@ class CustomDropdown {
       Obstacle missing(Code::not_found, fmt::format("it has no option {}", io::to_text(text)), false);
       missing.related = first_options;
       // Left open, the list would cover the page. With no list, Escape would close the dialog around it.
-      if (!first_options.empty() && entered.node.role != "listbox") co_await press(action_, "Escape", std::nullopt);
+      if (!first_options.empty() && node_.role != "listbox") co_await press(action_, "Escape", std::nullopt);
       throw Obstacle(std::move(missing));
     }
-    entered.value = entered.value ? fmt::format("{}, {}", *entered.value, found.option->name) : found.option->name;
+    picked_.push_back(found.option->name);
     if (found.is_chosen) co_return;
     const std::vector<std::string> wanted(1, text);
     const runtime::Choices before = co_await choices(wanted);
@@ -59,7 +67,7 @@ class CustomDropdown {
   }
 
   /// Takes back other choices, closes the list, and sees what the dropdown has come to hold.
-  Task<> finish(const std::vector<std::string>& options) {
+  Task<Acted> finish(const std::vector<std::string>& options) {
     runtime::Choices state = co_await choices(options);
     for (const Node& other : state.others) {
       const Handle handle{other.ref, true};
@@ -68,21 +76,23 @@ class CustomDropdown {
     const bool stayed_open = state.is_open;
     if (stayed_open) co_await press(action_, "Escape", std::nullopt);
     if (stayed_open || !state.others.empty()) state = co_await choices(options);
+    const Evidence evidence = judge(state);
     // Earlier choices stay in a list that does not mark them, or that has closed, and the reply must say so.
-    if (state.shows_all && (stayed_open || state.is_of_several)) entered.value = state.shown;
-    if (state.shows_last_alone) {
-      entered.loss = "it takes only one option, and now has";
-      entered.value = state.shown;
-    } else if (!state.is_gone && was_on_an_option_ && state.shown == shown_before_) {
-      entered.loss = "the page undid the choice, and it still has";
-      entered.value = state.shown;
-    }
-    entered.is_verified = state.shows_all || (state.is_gone && !action_.view.tab()->dialog);
+    const bool tells_what_is_shown =
+        evidence.is_contradicted() || (state.shows_all && (stayed_open || state.is_of_several));
+    co_return Acted{evidence, {node_}, tells_what_is_shown ? state.shown : text::join(picked_, ", ")};
   }
 
-  Entered entered;
-
  private:
+  [[nodiscard]] Evidence judge(const runtime::Choices& state) const {
+    if (state.is_gone) return evidence_of_leaving(action_);
+    if (state.shows_last_alone) return Evidence::contradicted("it takes only one option, and now has");
+    if (was_on_an_option_ && state.shown == shown_before_)
+      return Evidence::contradicted("the page undid the choice, and it still has");
+    return state.shows_all ? Evidence::confirmed(Evidence::Observation::read_back)
+                           : Evidence::unverified("it does not show the choice");
+  }
+
   // Once the list has been opened, the whole command cannot be tried again, so each gesture waits for its own target.
   Task<> retrying(Task<> (CustomDropdown::*gesture)(const std::string&), const std::string& text) {
     return core::retry(page_, action_.progress, [this, gesture, &text] { return (this->*gesture)(text); });
@@ -119,20 +129,16 @@ class CustomDropdown {
   /// Empty when choosing has taken the dropdown away, or opened a dialog.
   Task<runtime::Choices> choices(const std::vector<std::string>& options) {
     const runtime::ChoicesOf asking{place_.id, options};
-    try {
-      co_return co_await action_.ask(place_.document, asking);
-    } catch (const Error& error) {
-      if (!has_led_away(error)) throw;
-    }
-    co_return runtime::Choices{.is_gone = true};
+    const std::optional<runtime::Choices> state = co_await action_.read_back(place_.document, asking);
+    co_return state.value_or(runtime::Choices{.is_gone = true});
   }
 
   Task<runtime::OptionSearch> search_by_scrolling(const std::string& text) {
     const Deadline limit = action_.progress.within(scrolling_timeout);
     for (int scrolls = 0; scrolls < most_scrolls && !limit.has_passed(); ++scrolls) {
       const runtime::ScrollOptions scrolling{place_.id, scrolls == 0};
-      const bool moved = co_await action_.ask(place_.document, scrolling);
-      if (!moved) break;
+      const std::optional<bool> moved = co_await action_.ask_as_input(place_.document, scrolling);
+      if (moved != true) break;
       co_await action_.await_frames(place_.document, 2);
       runtime::OptionSearch found = co_await find_option(text);
       if (found.option) co_return found;
@@ -144,6 +150,8 @@ class CustomDropdown {
   core::Page& page_;
   Handle handle_;
   Place place_;
+  Node node_;
+  text::Strings picked_;
   std::optional<std::string> shown_before_;
   bool was_on_an_option_ = false;
   Ref search_box_ = 0;
@@ -152,33 +160,24 @@ class CustomDropdown {
 
 }  // namespace
 
-Task<Entered> choose(Action& action, core::Page& page, Handle target, const std::vector<std::string>& options) {
+Task<Acted> choose(Action& action, core::Page& page, Handle target, const std::vector<std::string>& options) {
   const Place place = action.view.place_of(target.ref);
   const runtime::PrepareSelect preparing{place.id, target.just_found, options};
   const std::optional<runtime::Selection> native = co_await action.ask(place.document, preparing);
   if (!native) {
     CustomDropdown dropdown(action, page, target);
     for (const auto& option : options) co_await dropdown.pick(option);
-    co_await dropdown.finish(options);
-    co_return dropdown.entered;
+    co_return co_await dropdown.finish(options);
   }
   if (native->is_typed) co_return co_await fill(action, target, native->wanted, false);
   action.begin(place.document);
   const runtime::SelectOptions selecting{native->id, options};
-  Entered entered;
-  entered.node = native->node;
-  entered.value = co_await action.ask_as_input(place.document, selecting);
-  co_await action.settle();
+  co_await action.ask_as_input(place.document, selecting);
   const runtime::FieldOutcome asking{native->id};
-  try {
-    const runtime::FieldValue now = co_await action.ask(place.document, asking);
-    if (now.value) entered.value = now.value;
-  } catch (const Error& error) {
-    if (!has_led_away(error)) throw;
-    entered.is_verified = error.code() != Code::dialog;
-  }
-  if (entered.value && entered.value != native->wanted) entered.loss = "the page chose another option";
-  co_return entered;
+  const std::optional<runtime::FieldValue> now = co_await action.read_back(place.document, asking);
+  if (!now || !now->value) co_return Acted{evidence_of_leaving(action), {native->node}, native->wanted};
+  co_return Acted{
+      Evidence::of_reading(now->value == native->wanted, "the page chose another option"), {native->node}, now->value};
 }
 
 }  // namespace tiller::web

@@ -7,6 +7,6 @@
 namespace tiller::web {
 
 /// `page` is the one that the action is on.
-Task<Entered> choose(Action& action, core::Page& page, Handle target, const std::vector<std::string>& options);
+Task<Acted> choose(Action& action, core::Page& page, Handle target, const std::vector<std::string>& options);
 
 }  // namespace tiller::web

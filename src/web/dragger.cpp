@@ -44,6 +44,9 @@ class Carrier {
   /// In the viewport. A destination is not among them.
   [[nodiscard]] const std::vector<Point>& way() const { return way_; }
 
+  /// Whether it became the browser's own drag and drop.
+  [[nodiscard]] bool is_native() const { return is_native_; }
+
   Task<> carry() {
     // Measured before the drag starts, since a sortable list then moves its items out of the way.
     std::optional<runtime::DropTarget> target;
@@ -93,6 +96,7 @@ class Carrier {
       at_ = between(from_, heading, pixels / length);
       co_await send(MouseEvent::Kind::drag);
       const bool is_native = co_await action_.ask(source_, runtime::WasDragStarted());
+      is_native_ |= is_native;
       if (is_native) co_await view.port().await_native_drag(view.tab()->id(), action_.progress.limit());
     }
   }
@@ -112,6 +116,7 @@ class Carrier {
   Point from_;
   Point at_;
   std::vector<Point> way_;
+  bool is_native_ = false;
 };
 
 struct End {
@@ -131,7 +136,7 @@ Task<End> aim_at_end(Action& action, Handle end, std::optional<Point> at, bool p
 
 }  // namespace
 
-Task<Nodes> drag(Action& action, const Dragging& dragging) {
+Task<Acted> drag(Action& action, const Dragging& dragging) {
   std::vector<KeyEvent> modifiers = holding_events(dragging.modifiers);
   // The destination first, only to know that it can be reached; the source last, so that it stays in view.
   std::optional<End> destination;
@@ -154,22 +159,20 @@ Task<Nodes> drag(Action& action, const Dragging& dragging) {
   const std::vector<MouseEvent> arriving{{MouseEvent::Kind::move, source.point}};
   const std::vector<MouseEvent> pressing{{MouseEvent::Kind::press, source.point}};
   const DocumentPtr document = action.view.place_of(dragging.source.ref).document;
-  const int sent_before = action.progress.inputs_sent();
   action.begin(document, source.is_guarded);
   co_await action.hold(std::move(modifiers));
   co_await action.mouse(arriving);
   port.take_over_drags(tab, true);
   co_await action.mouse(pressing);
   const runtime::Verdict press = co_await action.ask(document, runtime::PressVerdict());
-  const bool has_missed = press == runtime::Verdict::missed || press == runtime::Verdict::unseen;
+  const bool has_missed = press == runtime::Verdict::blocked || press == runtime::Verdict::unseen;
   auto ending = has_missed ? action.mouse({{MouseEvent::Kind::release, source.point}}) : carrier.carry();
   const auto failure = co_await io::failure_of(std::move(ending));
   if (failure) throw failure->reworded(fmt::format("the drag broke off: {}", failure->what()));
   if (!action.view.tab()->is_closed) port.take_over_drags(tab, false);
-  action.let_go();
-  const runtime::Verdict verdict = co_await action.settle();
-  if (has_missed) require_hit(action, verdict, sent_before);
-  co_return nodes;
+  Evidence evidence = co_await action.await_landing(carrier.is_native() ? "drop" : "pointerdown");
+  if (carrier.is_native() && !evidence.is_confirmed()) evidence = Evidence::unverified("nothing accepted the drop");
+  co_return Acted{evidence, nodes};
 }
 
 }  // namespace tiller::web

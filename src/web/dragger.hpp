@@ -5,6 +5,6 @@
 
 namespace tiller::web {
 
-Task<Nodes> drag(Action& action, const Dragging& dragging);
+Task<Acted> drag(Action& action, const Dragging& dragging);
 
 }  // namespace tiller::web

@@ -64,36 +64,55 @@ Task<> settle_or_stop(Action& action) {
   throw Error(*failure);
 }
 
+/// For a navigation that has settled, and brought the tab to nothing new.
+Error stayed(const View& view, const std::string& where) {
+  if (view.tab()->dialog)
+    return {Code::dialog, "the page asks before it lets the tab go {}; answer with handle_dialog", where};
+  return {Code::navigation, "the tab did not go {}: the server sent no page, or the page kept it from leaving", where};
+}
+
 }  // namespace
 
-Task<> navigate(View& view, std::string url, Progress& progress) {
+Task<Arrival> navigate(View& view, std::string url, Progress& progress) {
   co_await replace_tab_if_stuck(view, progress);
   const TabPtr tab = view.tab();
   Action action(view, progress);
   action.begin(nullptr);
+  const int arrivals = tab->main->arrivals;
+  const int downloads = view.scene().downloads_started();
   const Deadline limit = view.guarded(progress.within(progress.timeouts().navigation));
   std::string reason;
   try {
     const Subscription logged = progress.awaiting(core::Wait::For::navigation);
     reason = co_await view.port().navigate(tab->id(), url).get(limit, url);
   } catch (const Error& error) {
-    if (tab->dialog && error.code() == Code::dialog) co_return;
-    stop_navigation(view);
-    if (error.code() == Code::browser) throw Error(Code::navigation, "cannot open {}: it is not a valid address", url);
-    if (error.code() != Code::timeout) throw;
-    throw Error(Code::timeout, "{} did not answer in {} ms", url, progress.timeouts().navigation.count());
+    if (!tab->dialog || error.code() != Code::dialog) {
+      stop_navigation(view);
+      if (error.code() == Code::browser)
+        throw Error(Code::navigation, "cannot open {}: it is not a valid address", url);
+      if (error.code() != Code::timeout) throw;
+      throw Error(Code::timeout, "{} did not answer in {} ms", url, progress.timeouts().navigation.count());
+    }
   }
   const auto failure = co_await io::failure_of(settle_or_stop(action));
   const bool shows_server_error = tab->main->status >= 400 && !text::contains(reason, "AUTH");
   if (failure && (reason.empty() || failure->code() != Code::navigation)) throw Error(*failure);
   if (!reason.empty() && !shows_server_error)
     throw Error(Code::navigation, "cannot open {}: {}", text::shorten(url, 200), explain(reason));
+  const bool has_arrived = tab->main->arrivals != arrivals || tab->is_closed;
+  if (!has_arrived && view.scene().downloads_started() == downloads)
+    throw stayed(view, "to " + text::shorten(url, 200));
+  co_return Arrival{Evidence::confirmed(Evidence::Observation::page_reacted), !has_arrived};
 }
 
-Task<> traverse(View& view, int steps, Progress& progress) {
+Task<Acted> traverse(View& view, int steps, Progress& progress) {
   const std::string url = view.tab()->main->url;
   const bool was_replaced = co_await replace_tab_if_stuck(view, progress);
-  if (was_replaced && steps == 0) co_return co_await navigate(view, url, progress);
+  if (was_replaced && steps == 0) {
+    const Arrival arrival = co_await navigate(view, url, progress);
+    co_return Acted{arrival.evidence};
+  }
+  const int arrivals = view.tab()->arrivals;
   Action action(view, progress);
   action.begin(nullptr);
   view.scene().navigation_requested(view.tab()->id(), url);
@@ -109,6 +128,9 @@ Task<> traverse(View& view, int steps, Progress& progress) {
     throw Error(Code::navigation, "this tab has no page to go {} to", steps < 0 ? "back" : "forward");
   }
   co_await settle_or_stop(action);
+  if (view.tab()->arrivals == arrivals)
+    throw stayed(view, steps < 0 ? "back" : steps > 0 ? "forward" : "to its address again");
+  co_return Acted{Evidence::confirmed(Evidence::Observation::page_reacted)};
 }
 
 }  // namespace tiller::web

@@ -6,8 +6,8 @@
 
 namespace tiller::web {
 
-Task<> navigate(View& view, std::string url, Progress& progress);
+Task<Arrival> navigate(View& view, std::string url, Progress& progress);
 /// -1 goes back, 1 forward, and 0 reloads.
-Task<> traverse(View& view, int steps, Progress& progress);
+Task<Acted> traverse(View& view, int steps, Progress& progress);
 
 }  // namespace tiller::web

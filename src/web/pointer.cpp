@@ -21,8 +21,7 @@ Task<runtime::TargetAim> aim_at(Action& action, const Place& place, runtime::Aim
   runtime::TargetAim aimed = co_await action.ask(place.document, aiming);
   if (!aimed.is_only_approach) co_return aimed;
   const Point inside = co_await to_viewport(action.view, place.document, aimed.aim.point, action.progress);
-  const Deadline limit = action.view.guarded(action.progress.for_answer());
-  co_await action.view.port().mouse(action.view.tab()->id(), events_for(Gesture::hover, inside)).get(limit);
+  co_await action.approach(inside);
   aiming.may_approach = false;
   co_return co_await action.ask(place.document, aiming);
 }
@@ -59,18 +58,7 @@ Task<Point> to_viewport(const View& view, DocumentPtr document, Point point, Pro
   co_return point;
 }
 
-void require_hit(Action& action, runtime::Verdict verdict, int sent_before) {
-  if (verdict == runtime::Verdict::missed) {
-    action.progress.withdraw_input(sent_before);
-    throw Obstacle(Code::covered, "it moves away, or is covered, whenever the mouse comes to it", true);
-  }
-  if (verdict == runtime::Verdict::unseen) {
-    action.progress.doubt_input();
-    throw Obstacle(Code::covered, "the press went to something that is not part of its page", false);
-  }
-}
-
-Task<Node> point_at(Action& action, Handle target, Pointing how) {
+Task<Acted> point_at(Action& action, Handle target, Pointing how) {
   const Gesture gesture = how.gesture;
   std::vector<KeyEvent> modifiers = holding_events(how.modifiers);
   const Place place = action.view.place_of(target.ref);
@@ -80,26 +68,29 @@ Task<Node> point_at(Action& action, Handle target, Pointing how) {
   if (aimed.enters_frame && aimed.aim.scrolled) co_await await_main_frames(action, 2);
   const Point point = co_await reach_through_frames(action, place.document, aimed.aim, presses);
 
-  const int sent_before = action.progress.inputs_sent();
   action.begin(place.document, presses && !aimed.enters_frame);
   co_await action.hold(std::move(modifiers));
   std::vector<MouseEvent> events = events_for(gesture, point);
   if (aimed.leaves_field && gesture == Gesture::click && !action.view.port().taps()) {
     // Some fields commit their text a moment after they lose the focus, which a person's slower release allows for.
+    // A message that then appears may push the target away, and the release follows it.
     const std::vector<MouseEvent> press(events.begin(), events.begin() + 2);
     events.erase(events.begin(), events.begin() + 2);
     co_await action.mouse(press);
-    co_await io::failure_of(action.ask(place.document, runtime::HoldPress()));
+    try {
+      const std::optional<Point> moved = co_await action.ask(place.document, runtime::HoldPress());
+      if (moved) events.back().at = co_await to_viewport(action.view, place.document, *moved, action.progress);
+    } catch (const Error&) {  // The release must go out whatever has become of the page.
+      action.progress.throw_if_cancelled();
+    }
   }
   if (!action.view.tab()->is_closed) co_await action.mouse(std::move(events));
-  action.let_go();
 
-  const runtime::Verdict verdict = co_await action.settle();
-  require_hit(action, verdict, sent_before);
-  co_return aimed.node;
+  const Evidence evidence = co_await action.await_landing(aimed.enters_frame && presses ? "pointerdown" : "");
+  co_return Acted{evidence, {aimed.node}};
 }
 
-Task<> click_at(Action& action, Point point, bool in_page, std::vector<std::string> modifiers) {
+Task<Acted> click_at(Action& action, Point point, bool in_page, std::vector<std::string> modifiers) {
   std::vector<KeyEvent> held = holding_events(modifiers);
   const DocumentPtr main = co_await action.view.main_document(action.progress.for_answer());
   const runtime::RevealPoint revealing{point, in_page};
@@ -107,17 +98,16 @@ Task<> click_at(Action& action, Point point, bool in_page, std::vector<std::stri
   action.begin(main);
   co_await action.hold(std::move(held));
   co_await action.mouse(events_for(Gesture::click, visible));
-  action.let_go();
-  co_await action.settle();
+  const Evidence evidence = co_await action.await_landing("pointerdown");
+  co_return Acted{evidence};
 }
 
-Task<ScrollPosition> scroll(Action& action, std::optional<Handle> target, std::optional<core::Direction> direction,
-                            double amount) {
+Task<Scrolling> scroll(Action& action, std::optional<Handle> target, std::optional<core::Direction> direction,
+                       double amount) {
   const Place place = co_await action.view.place_or_page(target, action.progress);
   const bool just_found = !target || target->just_found;
   const runtime::AimWheel aiming{place.id, just_found, direction, amount};
   const std::optional<runtime::Wheel> wheel = co_await action.ask(place.document, aiming);
-  std::optional<ScrollPosition> position = ScrollPosition{.by_wheel = true};
   if (wheel) {
     const runtime::Aim aim{wheel->point};
     const Point at = co_await reach_through_frames(action, place.document, aim, false);
@@ -127,10 +117,16 @@ Task<ScrollPosition> scroll(Action& action, std::optional<Handle> target, std::o
   } else {
     const runtime::Scroll scrolling{place.id, just_found, direction, amount};
     action.begin(place.document);
-    position = co_await action.ask_as_input(place.document, scrolling);
+    co_await action.ask_as_input(place.document, scrolling);
   }
   co_await action.settle(2);
-  co_return position.value_or(ScrollPosition());
+  if (wheel) co_return Scrolling{Evidence::unverified("the page draws its own scrolling")};
+  const auto now = co_await action.read_back(place.document, runtime::ScrollOutcome());
+  if (!now || !*now) co_return Scrolling{Evidence::unverified("what was scrolled can no longer be read")};
+  const runtime::Scrolled& scrolled = **now;
+  co_return Scrolling{Evidence::of_reading(!scrolled.was_undone, direction ? "the page scrolled back to where it was"
+                                                                           : "it is not in view after scrolling"),
+                      scrolled.position};
 }
 
 }  // namespace tiller::web

@@ -5,13 +5,11 @@
 
 namespace tiller::web {
 
-/// Throws unless the press hit its target. One that the guard kept from the page counts as never sent.
-void require_hit(Action& action, runtime::Verdict verdict, int sent_before);
-Task<Node> point_at(Action& action, Handle target, Pointing how);
-Task<> click_at(Action& action, Point point, bool in_page, std::vector<std::string> modifiers);
+Task<Acted> point_at(Action& action, Handle target, Pointing how);
+Task<Acted> click_at(Action& action, Point point, bool in_page, std::vector<std::string> modifiers);
 /// Turns the wheel where the page draws its own scrolling.
-Task<ScrollPosition> scroll(Action& action, std::optional<Handle> target, std::optional<core::Direction> direction,
-                            double amount);
+Task<Scrolling> scroll(Action& action, std::optional<Handle> target, std::optional<core::Direction> direction,
+                       double amount);
 Task<> await_main_frames(Action& action, int count);
 
 /// Carries a point in a frame out to the tab's viewport, scrolling as needed. Throws when something covers it on the

@@ -152,6 +152,17 @@ Task<ElementState> Reader::inspect(Ref ref, Progress& progress) {
   co_return state;
 }
 
+Task<std::optional<ElementState>> Reader::read_back(Ref ref, Progress& progress) {
+  try {
+    const Place place = view_.place_of(ref);
+    const runtime::InspectSuccessor asking{place.id};
+    co_return co_await view_.ask(place.document, asking, progress);
+  } catch (const Error& error) {
+    if (!has_led_away(error)) throw;
+  }
+  co_return std::nullopt;
+}
+
 Task<ShownText> Reader::text(Progress& progress) {
   const runtime::PageText asking;
   const auto answers = co_await ask_shown(view_, asking, progress);

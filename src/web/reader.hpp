@@ -13,6 +13,7 @@ class Reader {
   Task<Snapshot> read_markdown(Ref under, Progress& progress);
   Task<Changes> changes(bool as_new_page, Progress& progress);
   Task<ElementState> inspect(Ref ref, Progress& progress);
+  Task<std::optional<ElementState>> read_back(Ref ref, Progress& progress);
   Task<ShownText> text(Progress& progress);
 
  private:

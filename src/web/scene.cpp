@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/read_back.hpp"
 #include "io/log.hpp"
 #include "io/url.hpp"
 
@@ -22,7 +23,13 @@ void stop_navigating(Frame& frame) {
 }
 
 event::RequestFailed failure_of(const NetworkEntry& entry) {
-  return {entry.method, entry.url, entry.status, entry.failure};
+  return {entry.method, entry.url, entry.status, entry.failure,
+          entry.type == "XHR" || entry.type == "Fetch" || entry.type == "Document"};
+}
+
+void note_arrival(Frame& frame) {
+  ++frame.arrivals;
+  if (const auto tab = frame.tab.lock()) ++tab->arrivals;
 }
 
 void interrupt(Tab& tab, const Error& reason) {
@@ -187,6 +194,7 @@ void Scene::navigation_started(const std::string& frame_id, const std::string& u
 void Scene::navigation_committed(const std::string& frame_id, const std::string& url, bool is_error_page) {
   const auto arrived = frame(frame_id);
   if (!arrived) return;
+  note_arrival(*arrived);
   stop_navigating(*arrived);
   remove_children(*arrived);
   const NetworkEntry request = traffic.commit(frame_id);
@@ -218,6 +226,7 @@ void Scene::navigation_abandoned(const std::string& frame_id) {
 
 void Scene::url_changed(const std::string& frame_id, const std::string& url) {
   if (const auto moved = frame(frame_id)) {
+    note_arrival(*moved);
     moved->url = url;
     moved->asked_to_go.reset();
     navigation_abandoned(frame_id);
@@ -275,6 +284,7 @@ void Scene::dialog_closed(const std::string& tab_id) {
 
 void Scene::download_started(const std::string& id, const std::string& name) {
   --downloads_due_;
+  ++downloads_started_;
   downloads_[id] = name;
   changed.notify();
 }
@@ -293,6 +303,13 @@ void Scene::chooser_opened(FileChooser opened) {
 void Scene::logged(event::ConsoleMessage message) {
   publish(message);
   traffic.log(std::move(message));
+}
+
+void Scene::announced(const std::string& tab_id, const Json& message) {
+  const auto member = [&](std::string_view name) { return io::string_member(message, name); };
+  if (member("kind") != "corrected") return;
+  const event::FieldCorrected field{member("name"), member("was"), member("now")};
+  if (field.was == field.now || !core::took_text(field.was, "", field.now)) publish(field, tab_number_of(tab_id));
 }
 
 Subscription Scene::expect_own_tab() {

@@ -45,6 +45,7 @@ struct Frame {
   bool was_posted = false;             ///< Its document is the answer to a form's POST.
   std::shared_ptr<Document> document;  ///< Null between two documents.
   Ref owner = 0;                       ///< The <iframe> that holds it, once that has been looked up.
+  int arrivals = 0;                    ///< Grows whenever it comes to another document or address.
   bool is_detached = false;
 
   bool is_navigating = false;                    ///< Begun, and neither committed nor abandoned.
@@ -70,6 +71,7 @@ struct Tab {
   std::optional<core::Dialog> dialog;
   std::optional<Error> fault;  ///< It crashed, or is stuck; only a navigation mends it.
   int alerts = 0;
+  int arrivals = 0;  ///< Grows whenever any of its frames comes to another document or address.
   /// Ends waits on this tab when a dialog opens, or when it crashes or closes.
   std::shared_ptr<Cancellation> interruption = std::make_shared<Cancellation>();
 
@@ -129,6 +131,8 @@ class Scene {
   void download_ended(const std::string& id, event::DownloadEnded outcome);
   void chooser_opened(FileChooser opened);
   void logged(event::ConsoleMessage message);
+  /// What a runtime tells of at once, since its document may be about to go. See announce.js.
+  void announced(const std::string& tab_id, const Json& message);
   void browser_lost(const Error& reason);
 
   // What the rest of `web` has done or learnt.
@@ -147,6 +151,7 @@ class Scene {
   [[nodiscard]] bool has_chooser() const { return chooser_.has_value(); }
   /// The names of those under way, by id.
   [[nodiscard]] const std::map<std::string, std::string>& downloads() const { return downloads_; }
+  [[nodiscard]] int downloads_started() const { return downloads_started_; }
   [[nodiscard]] int last_tab_number() const { return last_tab_number_; }
   /// The number of the tab that holds a frame, or 0.
   [[nodiscard]] int tab_number_of(const std::string& frame_id) const;
@@ -173,6 +178,7 @@ class Scene {
   int popups_due_ = 0;
   int downloads_due_ = 0;
   int own_tabs_due_ = 0;
+  int downloads_started_ = 0;
   int last_tab_number_ = 0;
   std::uint64_t last_document_ = 0;
 };

@@ -8,8 +8,6 @@
 namespace tiller::web {
 namespace {
 
-using runtime::Verdict;
-
 /// For a runtime's answer to arrive once its own bound has passed.
 constexpr Millis answer_margin{5000};
 constexpr Millis child_answer_margin{500};
@@ -26,7 +24,7 @@ class Settler {
       : baseline_(baseline), progress_(progress), frames_(frames), last_tab_(baseline.last_tab) {}
 
   /// A popup goes before its opener, which it may block with a dialog.
-  Task<Verdict> run(View view) {
+  Task<Witness> run(View view) {
     std::vector<View> unsettled{view};
     for (int popups = 0; !unsettled.empty();) {
       if (const TabPtr popup = new_popup(view)) {
@@ -41,7 +39,7 @@ class Settler {
     }
     // A popup that closes itself has usually handed its result to its opener.
     if (const auto opener = view.tab()->is_closed ? opener_of(view) : std::nullopt) co_await settle_tab(*opener);
-    co_return verdict_;
+    co_return witness_;
   }
 
  private:
@@ -92,8 +90,9 @@ class Settler {
     const auto answers = co_await view.gather<runtime::Settled>(std::move(calls), time + child_answer_margin, limit);
     Settling::Round round;
     for (const auto& [document, settled] : answers) {
-      // A guard that kept the click from the page explains why another never saw it.
-      if (settled.verdict != Verdict::unguarded && verdict_ != Verdict::missed) verdict_ = settled.verdict;
+      // Verdicts rise with what they explain: a guard that blocked the press is why another never saw it.
+      witness_.verdict = std::max(witness_.verdict, settled.verdict);
+      witness_.events.insert(settled.events.begin(), settled.events.end());
       if (document == main) due_ = settled.due;
       round.pending.insert(round.pending.end(), settled.pending.begin(), settled.pending.end());
       round.work_may_have_spread |= answers.size() > 1 && settled.waited;
@@ -141,7 +140,10 @@ class Settler {
         if (error.code() != Code::stale) throw;
       }
     }
-    for (const auto& work : settling.pending()) view.publish(work);
+    for (event::StillPending work : settling.pending()) {
+      work.is_call = view.scene().traffic.awaits_call();
+      view.publish(work);
+    }
     if (const auto due = std::exchange(due_, std::nullopt))
       view.publish(event::StillDue{due->is_refresh, Millis(static_cast<Millis::rep>(due->ms))});
     const Frame& main = *tab->main;
@@ -156,13 +158,15 @@ class Settler {
   int frames_;
   int last_tab_;
   std::optional<runtime::Due> due_;
-  Verdict verdict_ = Verdict::unguarded;
+  Witness witness_;
 };
 
 }  // namespace
 
 Baseline::Baseline(const View& view)
-    : document(serial_of(view.tab()->main->document)), last_tab(view.scene().last_tab_number()) {
+    : document(serial_of(view.tab()->main->document)),
+      last_tab(view.scene().last_tab_number()),
+      arrivals(view.tab()->arrivals) {
   for (const auto& [id, name] : view.scene().downloads()) downloads.insert(id);
   for (const auto& frame : view.tab()->frames()) {
     if (frame->is_arriving()) navigations.emplace(frame->id, frame->destination);
@@ -176,7 +180,7 @@ std::optional<View> opener_of(const View& view) {
   return std::nullopt;
 }
 
-Task<Verdict> settle(View view, const Baseline& baseline, int frames, Progress& progress) {
+Task<Witness> settle(View view, const Baseline& baseline, int frames, Progress& progress) {
   Settler settler(baseline, frames, progress);
   co_return co_await settler.run(view);
 }

@@ -12,14 +12,21 @@ struct Baseline {
 
   std::uint64_t document = 0;
   int last_tab = 0;
+  int arrivals = 0;
   std::set<std::string> downloads;
   std::set<std::pair<std::string, std::string>> navigations;  ///< Frames, each with where it was going.
 };
 
-/// Gives what the click guards saw. `frames` animation frames are awaited first. Returns at once when a dialog opens.
+/// What the runtimes saw of an action's input.
+struct Witness {
+  runtime::Verdict verdict = runtime::Verdict::unguarded;
+  std::set<std::string> events;  ///< The types of those that reached a document.
+};
+
+/// `frames` animation frames are awaited first. Returns at once when a dialog opens.
 /// Throws `navigation` when the action led to a page that could not be loaded, and `timeout`, without stopping it, when
 /// a navigation does not commit.
-Task<runtime::Verdict> settle(View view, const Baseline& baseline, int frames, Progress& progress);
+Task<Witness> settle(View view, const Baseline& baseline, int frames, Progress& progress);
 
 /// The tab whose page opened this one, while it can answer.
 std::optional<View> opener_of(const View& view);

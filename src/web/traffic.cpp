@@ -79,7 +79,16 @@ NetworkEntry Traffic::commit(const std::string& frame) {
 
 void Traffic::forget_frame(const std::string& frame) { commit(frame); }
 
+bool Traffic::awaits_call() const {
+  return std::ranges::any_of(requests_, [&](const Request& each) {
+    const NetworkEntry& entry = each.entry;
+    return !each.has_ended && entry.status == 0 && entry.started >= action_began_ &&
+           (entry.type == "XHR" || entry.type == "Fetch");
+  });
+}
+
 void Traffic::begin_action() {
+  action_began_ = Clock::now();
   for (Request& request : requests_) request.is_awaited = false;
 }
 

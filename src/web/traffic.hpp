@@ -39,7 +39,9 @@ class Traffic {
   [[nodiscard]] bool is_fetching_document(const std::string& frame) const;
   /// The address of a script or style sheet that the action still waits for, or "".
   [[nodiscard]] std::string awaited() const;
-  /// Grows with each such request.
+  /// Whether a script has made a request during the action that has had no answer yet.
+  [[nodiscard]] bool awaits_call() const;
+  /// Grows with each request that awaited() may name.
   [[nodiscard]] std::size_t awaited_so_far() const { return awaited_so_far_; }
   [[nodiscard]] const std::deque<Request>& requests() const { return requests_; }
   [[nodiscard]] const std::deque<event::ConsoleMessage>& console() const { return console_; }
@@ -52,6 +54,7 @@ class Traffic {
   std::deque<Request> requests_;
   std::deque<event::ConsoleMessage> console_;
   std::size_t awaited_so_far_ = 0;
+  Clock::time_point action_began_;
 };
 
 }  // namespace tiller::web

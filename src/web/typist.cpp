@@ -34,15 +34,14 @@ Task<> enter(Keyboard& keyboard, EntryMethod method, std::string text, bool is_s
 }
 
 /// Its value is nothing when the field has gone, or a dialog is over it.
-Task<runtime::FieldValue> read_back(Action& action, const Place& field) {
-  const runtime::FieldOutcome asking{field.id};
-  try {
-    co_return co_await action.ask(field.document, asking);
-  } catch (const Error& error) {
-    if (!has_led_away(error)) throw;
-  }
-  co_return runtime::FieldValue{.max_length = -1};
+/// One that `was_filled` is read once more when it loses the focus.
+Task<runtime::FieldValue> read_back(Action& action, const Place& field, bool was_filled = false) {
+  const runtime::FieldOutcome asking{field.id, was_filled};
+  const std::optional<runtime::FieldValue> now = co_await action.read_back(field.document, asking);
+  co_return now.value_or(runtime::FieldValue{.max_length = -1});
 }
+
+Evidence unreadable() { return Evidence::unverified("it cannot be read back"); }
 
 /// Begins another action with the focus in the field. False when it can no longer be had.
 Task<bool> return_to(Action& action, const Place& field) {
@@ -55,6 +54,15 @@ Task<bool> return_to(Action& action, const Place& field) {
     if (!has_led_away(error)) throw;
   }
   co_return false;
+}
+
+/// Presses Enter in the field, and returns whether it got there.
+Task<bool> send_line(Action& action, const Place& field) {
+  const bool has_focus = co_await return_to(action, field);
+  Keyboard keyboard(action, field.document);
+  if (has_focus) co_await keyboard.send(chord_events("Enter"));
+  co_await action.settle();
+  co_return has_focus&& keyboard.standing() == Standing::ready;
 }
 
 /// An editor draws only the lines in view, and wraps them, but hands all of its text to a copy.
@@ -97,7 +105,7 @@ Task<> slide(Action& action, const Place& slider, double from, double wanted) {
 }
 
 /// A date, a colour or a slider.
-Task<Entered> set_value(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
+Task<Acted> set_value(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
   const auto number = text::to_number(text::trim(text));
   std::optional<std::string> assigned;
   if (field.method == EntryMethod::assigned) {
@@ -111,13 +119,24 @@ Task<Entered> set_value(Action& action, const Place& place, const runtime::Field
       throw Obstacle(Code::invalid, number ? "it has no number to start from" : "it takes a number", false);
     co_await slide(action, place, *from, *number);
   }
-  co_await action.settle();
-  const runtime::FieldValue now = co_await read_back(action, place);
-  Entered entered{field.node, now.value, field.is_secret, "", now.value.has_value()};
+  const runtime::FieldValue now = co_await read_back(action, place, true);
   const double value = text::to_number(now.value.value_or("")).value_or(NAN);
-  if (now.value && (assigned ? now.value != assigned : !(std::abs(value - number.value_or(value)) < 1e-9)))
-    entered.loss = "it did not take the value as given";
-  co_return entered;
+  const bool is_taken = assigned ? now.value == assigned : std::abs(value - number.value_or(value)) < 1e-9;
+  co_return Acted{now.value ? Evidence::of_reading(is_taken, "it did not take the value as given") : unreadable(),
+                  {field.node},
+                  now.value,
+                  field.is_secret};
+}
+
+/// Enter and commas turn text into a message or a tag, which takes it out of the field.
+bool was_consumed(const std::string& text, const std::string& value) {
+  const std::size_t separator = text.find_last_of("\n,;");
+  return separator != std::string::npos && !text::to_number(text::replace_all(text, ",", "")) &&
+         text::trim(value) == text::trim(text.substr(separator + 1));
+}
+
+bool has_letters_of(std::string_view value, std::string_view text) {
+  return text::contains(text::join(text::words(value), ""), text::join(text::words(text), ""));
 }
 
 std::string why_stopped(Standing standing, int max_length) {
@@ -126,7 +145,7 @@ std::string why_stopped(Standing standing, int max_length) {
   return "it did not take the text as given";
 }
 
-Task<Entered> replace_text(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
+Task<Acted> replace_text(Action& action, const Place& place, const runtime::Field& field, const std::string& text) {
   const EntryMethod method = field.method;
   Keyboard keyboard(action, place.document);
   // In an empty block of a document, these keys would select and delete the blocks around it.
@@ -137,30 +156,45 @@ Task<Entered> replace_text(Action& action, const Place& place, const runtime::Fi
     co_await keyboard.send(chord_events("Backspace"));
   }
   if (!text.empty()) co_await enter(keyboard, method, text, field.is_secret);
-  co_await action.settle();
-
-  const runtime::FieldValue now = co_await read_back(action, place);
-  Entered entered{field.node, now.value, field.is_secret};
+  const runtime::FieldValue now = co_await read_back(action, place, true);
+  std::optional<std::string> value = now.value;
   const bool is_verbatim = is_editor(method) || (method == EntryMethod::lines && has_active_keys(text));
   const auto is_taken = [&] {
-    return is_verbatim ? core::took_lines(text, *entered.value) : core::took_text(text, field.before, *entered.value);
+    return is_verbatim ? core::took_lines(text, *value) : core::took_text(text, field.before, *value);
   };
-  if (is_editor(method) && entered.value && !is_taken() && keyboard.standing() == Standing::ready) {
+  if (is_editor(method) && value && !is_taken() && keyboard.standing() == Standing::ready) {
     const std::optional<std::string> whole = co_await copy_out(action, place);
-    if (whole) entered.value = whole;
+    if (whole) value = whole;
   }
-  // Enter and commas turn the text into a message or a tag, which takes it out of the field.
-  const std::size_t separator = text.find_last_of("\n,;");
-  const bool was_consumed = method == EntryMethod::keys && separator != std::string::npos && entered.value &&
-                            !text::to_number(text::replace_all(text, ",", "")) &&
-                            text::trim(*entered.value) == text::trim(text.substr(separator + 1));
-  if (method == EntryMethod::terminal || was_consumed) entered.value.reset();
-  entered.is_verified = entered.value.has_value();
-  if (entered.value ? !is_taken() : keyboard.standing() != Standing::ready) {
-    const bool is_too_long = std::cmp_greater(text::characters(text).size(), now.max_length);
-    entered.loss = why_stopped(keyboard.standing(), is_too_long ? now.max_length : -1);
+  if (method == EntryMethod::terminal || (method == EntryMethod::keys && value && was_consumed(text, *value)))
+    value.reset();
+  const bool is_too_long = std::cmp_greater(text::characters(text).size(), now.max_length);
+  const Evidence evidence =
+      !value && keyboard.standing() == Standing::ready
+          ? unreadable()
+          : Evidence::of_reading(value && is_taken(),
+                                 why_stopped(keyboard.standing(), is_too_long ? now.max_length : -1));
+  co_return Acted{evidence, {field.node}, value, field.is_secret};
+}
+
+/// Judges a field after `text` was typed at its caret, with what stood around the caret in `focus`.
+Evidence judge_insertion(const runtime::Focus& focus, const std::string& text,
+                         const std::optional<std::string>& value) {
+  if (!value || focus.method == EntryMethod::terminal || was_consumed(text, *value)) return unreadable();
+  const std::string expected = focus.before_caret + text + focus.after_caret;
+  if (!is_editor(*focus.method) && core::took_text(expected, focus.value, *value))
+    return Evidence::confirmed(Evidence::Observation::read_back);
+  if (*value == focus.value && !text::trim(text).empty() && !is_editor(*focus.method))
+    return Evidence::contradicted("it did not take the text");
+  if (is_editor(*focus.method)) {
+    return *value != focus.value && has_letters_of(*value, text)
+               ? Evidence::confirmed(Evidence::Observation::read_back)
+               : Evidence::unverified("the editor does not show it as typed");
   }
-  co_return entered;
+  // A completion may follow the text, and a mask may have written it over what was there.
+  const bool may_be_meant = has_letters_of(*value, text) && (!focus.value.empty() || value->starts_with(text));
+  return may_be_meant ? Evidence::unverified("the page changed the text around it")
+                      : Evidence::contradicted("it did not take the text as given");
 }
 
 struct FocusedFrame {
@@ -202,7 +236,7 @@ Place field_place(const Action& action, Handle target) {
 
 }  // namespace
 
-Task<Entered> fill(Action& action, Handle target, const std::string& given, bool is_secret) {
+Task<Acted> fill(Action& action, Handle target, const std::string& given, bool is_secret) {
   Place place = field_place(action, target);
   if (!frame_of(place.document)->parent.expired()) {
     const runtime::AimAtField aiming{place.id, target.just_found};
@@ -223,44 +257,48 @@ Task<Entered> fill(Action& action, Handle target, const std::string& given, bool
       text.ends_with('\n') && (field.method == EntryMethod::keys || field.method == EntryMethod::boxes ||
                                (field.method == EntryMethod::terminal && field.is_secret));
   if (ends_in_enter) text.pop_back();
-  Entered entered = co_await replace_text(action, place, field, text);
-  if (!ends_in_enter || !entered.loss.empty()) co_return entered;
-  const bool has_focus = co_await return_to(action, place);
-  Keyboard keyboard(action, place.document);
-  if (has_focus) co_await keyboard.send(chord_events("Enter"));
-  co_await action.settle();
-  if (!has_focus || keyboard.standing() != Standing::ready) entered.loss = "it went away before Enter could be pressed";
-  co_return entered;
+  Acted acted = co_await replace_text(action, place, field, text);
+  if (!ends_in_enter || acted.evidence.is_contradicted()) co_return acted;
+  const bool was_sent = co_await send_line(action, place);
+  if (!was_sent) acted.evidence = Evidence::contradicted("it went away before Enter could be pressed");
+  co_return acted;
 }
 
-Task<Entered> type(Action& action, const std::string& given, bool is_secret) {
+Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
   const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret, true);
   if (!focus.element) action.view.publish(event::TypedWithoutFocus());
-  Entered entered{.is_secret = focus.element && focus.element->is_secret};
-  is_secret |= entered.is_secret;
+  is_secret |= focus.element && focus.element->is_secret;
   std::string text = text::replace_all(given, "\r\n", "\n");
   const auto method = focus.element ? focus.element->method : std::nullopt;
   if (!method) {
     std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = text}};
     if (!is_secret) events = typing_events(text);
     co_await action.keys(frame_of(focus.document), std::move(events), Millis(20'000));
-  } else {
-    Keyboard keyboard(action, focus.document);
-    // A final line break is Enter, and plain words are keys, since that is what opens an editor's menus.
-    const bool ends_in_enter = text.ends_with('\n');
-    if (ends_in_enter) text.pop_back();
-    const bool goes_by_keys = is_editor(*method) && !has_active_keys(text);
-    co_await enter(keyboard, goes_by_keys ? EntryMethod::keys : *method, text, is_secret);
-    if (ends_in_enter) co_await keyboard.send(chord_events("Enter"));
-    if (keyboard.standing() != Standing::ready)
-      entered.loss = keyboard.standing() == Standing::full ? "the field is full, and the rest was not typed"
-                                                           : why_stopped(Standing::lost, -1);
+    const Evidence evidence = co_await action.await_landing("keydown");
+    co_return Acted{.evidence = evidence, .is_secret = is_secret};
   }
-  co_await action.settle();
-  co_return entered;
+
+  Keyboard keyboard(action, focus.document);
+  // A final line break is Enter, and plain words are keys, since that is what opens an editor's menus.
+  const bool ends_in_enter = text.ends_with('\n');
+  if (ends_in_enter) text.pop_back();
+  const bool goes_by_keys = is_editor(*method) && !has_active_keys(text);
+  co_await enter(keyboard, goes_by_keys ? EntryMethod::keys : *method, text, is_secret);
+  const Place field{focus.document, focus.element->id};
+  const runtime::FieldValue now = co_await read_back(action, field);
+  Acted acted{judge_insertion(*focus.element, text, now.value), {}, now.value, is_secret};
+  if (keyboard.standing() != Standing::ready) {
+    acted.evidence =
+        Evidence::contradicted(keyboard.standing() == Standing::full ? "the field is full, and the rest was not typed"
+                                                                     : why_stopped(Standing::lost, -1));
+  }
+  if (!ends_in_enter || acted.evidence.is_contradicted()) co_return acted;
+  const bool was_sent = co_await send_line(action, field);
+  if (!was_sent) acted.evidence = Evidence::contradicted("it went away before Enter could be pressed");
+  co_return acted;
 }
 
-Task<> press(Action& action, std::string chord, std::optional<Handle> target) {
+Task<Acted> press(Action& action, std::string chord, std::optional<Handle> target) {
   auto events = chord_events(chord);
   // These scroll, which the page hears of only with the next frames.
   const bool may_scroll = std::ranges::any_of(
@@ -268,18 +306,19 @@ Task<> press(Action& action, std::string chord, std::optional<Handle> target) {
   const FocusedFrame focus = co_await begin_at_focus(action, target, false, false);
   co_await action.keys(frame_of(focus.document), std::move(events));
   co_await action.settle(may_scroll ? 2 : 0);
+  const Evidence evidence = co_await action.await_landing("keydown");
+  co_return Acted{evidence};
 }
 
-Task<Handover> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,
-                     const std::vector<std::string>& paths) {
+Task<Acted> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,
+                  const std::vector<std::string>& paths) {
   const runtime::Paste pasting{text, pack_files(paths)};
   const FocusedFrame focus = co_await begin_at_focus(action, target, is_secret, true);
   const bool is_text_for_field = focus.element && focus.element->method && !text.empty();
-  const Place field{focus.document, focus.element ? focus.element->id : 0};
-  runtime::FieldValue before;
-  if (is_text_for_field) before = co_await read_back(action, field);
   const auto pasted = co_await action.ask_as_input(focus.document, pasting);
-  Handover handover{.node = pasted ? pasted->node : Node{.role = "element"}, .is_verified = false};
+  Acted acted{.evidence = Evidence::unverified("the page handled the paste itself"),
+              .targets = {pasted ? pasted->node : Node{.role = "element"}},
+              .is_secret = focus.element && focus.element->is_secret};
   const bool is_inserted = pasted && !pasted->is_taken;
   if (is_inserted && !is_text_for_field) throw Obstacle(Code::mismatch, "nothing there took the paste", false);
   if (is_inserted) {
@@ -287,30 +326,31 @@ Task<Handover> paste(Action& action, std::optional<Handle> target, const std::st
     co_await keyboard.insert(text);
   }
   co_await action.settle();
-  if (!is_text_for_field) co_return handover;
+  if (!is_text_for_field) co_return acted;
+
+  const Place field{focus.document, focus.element->id};
   const runtime::FieldValue now = co_await read_back(action, field);
-  handover.is_verified =
-      now.value && text::contains(text::join(text::words(*now.value), ""), text::join(text::words(text), ""));
-  const bool lost_a_mark = handover.is_verified && before.value == "" && !is_editor(*focus.element->method) &&
+  const std::string& before = focus.element->value;
+  if (!now.value) co_return acted;
+  const bool has_it = has_letters_of(*now.value, text);
+  const bool lost_a_mark = has_it && before.empty() && !is_editor(*focus.element->method) &&
                            !core::took_text(text::trim(text), "", text::trim(*now.value));
-  if (lost_a_mark || (is_inserted && now.value && !handover.is_verified))
-    throw Obstacle(Code::mismatch, "it did not take the text as given", false);
   // A page that blocks pasting cancels the event just as one that takes it does.
-  handover.is_verified &= is_inserted || now.value != before.value;
-  co_return handover;
+  if (lost_a_mark || is_inserted || (has_it && now.value != before))
+    acted.evidence = Evidence::of_reading(has_it && !lost_a_mark, "it did not take the text as given");
+  co_return acted;
 }
 
-Task<Entered> select_text(Action& action, Handle target, const std::string& text) {
+Task<Acted> select_text(Action& action, Handle target, const std::string& text) {
   const Place place = action.view.place_of(target.ref);
   const runtime::SelectText selecting{place.id, target.just_found, text};
   action.begin(place.document);
   const auto selection = co_await action.ask_as_input(place.document, selecting);
-  co_await action.settle();
-  if (!selection) throw Obstacle(Code::mismatch, "the page opened a dialog as the text was selected", false);
-  Entered entered{selection->node};
-  entered.value = co_await action.ask(place.document, runtime::SelectedText());
-  if (entered.value != selection->text) entered.loss = "the page changed the selection";
-  co_return entered;
+  const std::optional<std::string> now = co_await action.read_back(place.document, runtime::SelectedText());
+  if (!selection || !now)
+    throw Obstacle(Code::mismatch, "the page opened a dialog, or left, as the text was selected", false);
+  co_return Acted{
+      Evidence::of_reading(now == selection->text, "the page changed the selection"), {selection->node}, now};
 }
 
 }  // namespace tiller::web

@@ -5,11 +5,11 @@
 
 namespace tiller::web {
 
-Task<Entered> fill(Action& action, Handle target, const std::string& text, bool is_secret);
-Task<Entered> type(Action& action, const std::string& text, bool is_secret);
-Task<> press(Action& action, std::string chord, std::optional<Handle> target);
-Task<Handover> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,
-                     const std::vector<std::string>& paths);
-Task<Entered> select_text(Action& action, Handle target, const std::string& text);
+Task<Acted> fill(Action& action, Handle target, const std::string& text, bool is_secret);
+Task<Acted> type(Action& action, const std::string& text, bool is_secret);
+Task<Acted> press(Action& action, std::string chord, std::optional<Handle> target);
+Task<Acted> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,
+                  const std::vector<std::string>& paths);
+Task<Acted> select_text(Action& action, Handle target, const std::string& text);
 
 }  // namespace tiller::web

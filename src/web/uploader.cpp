@@ -68,36 +68,41 @@ Task<Receipt> drop(Action& action, Handle target, const std::vector<std::string>
 
 }  // namespace
 
-Task<Handover> upload(Action& action, Handle target, const std::vector<std::string>& paths) {
+Task<Acted> upload(Action& action, Handle target, const std::vector<std::string>& paths) {
   const View& view = action.view;
   const Place place = view.place_of(target.ref);
   const runtime::FileInputFor asking{place.id, target.just_found};
   const std::optional<runtime::FileInput> input = co_await action.ask(place.document, asking);
-  Handover handover;
+  Nodes targets;
+  bool was_dropped = false;
   Receipt receipt = Receipt::unknown;
   if (input) {
     require_fit(paths, input->multiple, input->takes_folder);
-    handover.node = input->node;
+    targets.push_back(input->node);
     action.begin(place.document);
     const Deadline limit = view.guarded(action.progress.for_answer());
     co_await action.deliver(view.port().set_files(frame_of(place.document)->id, input->id, paths, limit));
     receipt = co_await receipt_from(action, place.document, paths);
   } else {
-    handover.node = co_await point_at(action, target, Pointing());
+    Acted clicked = co_await point_at(action, target, Pointing());
+    targets = std::move(clicked.targets);
     Scene& scene = view.scene();
     const Deadline soon = action.progress.within(chooser_timeout);
     for (bool in_time = true; in_time && !scene.has_chooser();) in_time = co_await scene.changed.wait(soon);
     const auto chooser = scene.take_chooser();
-    handover.was_dropped = !chooser;
+    was_dropped = !chooser;
     auto giving = chooser ? answer(action, *chooser, paths) : drop(action, target, paths);
     receipt = co_await giving;
   }
   co_await action.settle();
-  if (receipt == Receipt::missed && handover.was_dropped)
+  if (receipt == Receipt::missed && was_dropped)
     throw Obstacle(Code::invalid, "it is no file input, a click opened no file chooser, and it took no drop", false);
-  if (receipt == Receipt::missed) throw Obstacle(Code::mismatch, "the page did not receive the files", false);
-  handover.is_verified = receipt == Receipt::received;
-  co_return handover;
+  co_return Acted{
+      .evidence = receipt == Receipt::unknown
+                      ? Evidence::unverified("the input that got them cannot be read")
+                      : Evidence::of_reading(receipt == Receipt::received, "the page did not receive the files"),
+      .targets = targets,
+      .was_dropped = was_dropped};
 }
 
 }  // namespace tiller::web

@@ -5,6 +5,6 @@
 
 namespace tiller::web {
 
-Task<Handover> upload(Action& action, Handle target, const std::vector<std::string>& paths);
+Task<Acted> upload(Action& action, Handle target, const std::vector<std::string>& paths);
 
 }  // namespace tiller::web

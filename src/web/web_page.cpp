@@ -146,42 +146,42 @@ Task<> WebPage::await_change(Progress& progress) {
   if (failure && !document->is_gone()) co_await pause.passing();
 }
 
-Task<Node> WebPage::point_at(Handle target, Pointing how, Progress& progress) {
-  return act<Node>(progress, [=](Action& action) { return web::point_at(action, target, how); });
+Task<Acted> WebPage::point_at(Handle target, Pointing how, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::point_at(action, target, how); });
 }
-Task<> WebPage::click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) {
-  return act<void>(progress, [=](Action& action) { return web::click_at(action, point, in_page, modifiers); });
+Task<Acted> WebPage::click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::click_at(action, point, in_page, modifiers); });
 }
-Task<Nodes> WebPage::drag(Dragging dragging, Progress& progress) {
-  return act<Nodes>(progress, [=](Action& action) { return web::drag(action, dragging); });
+Task<Acted> WebPage::drag(Dragging dragging, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::drag(action, dragging); });
 }
-Task<ScrollPosition> WebPage::scroll(std::optional<Handle> target, std::optional<core::Direction> direction,
-                                     double amount, Progress& progress) {
-  return act<ScrollPosition>(progress, [=](Action& action) { return web::scroll(action, target, direction, amount); });
+Task<Scrolling> WebPage::scroll(std::optional<Handle> target, std::optional<core::Direction> direction, double amount,
+                                Progress& progress) {
+  return act<Scrolling>(progress, [=](Action& action) { return web::scroll(action, target, direction, amount); });
 }
-Task<Entered> WebPage::fill(Handle target, const std::string& text, bool is_secret, Progress& progress) {
-  return act<Entered>(progress, [=, &text](Action& action) { return web::fill(action, target, text, is_secret); });
+Task<Acted> WebPage::fill(Handle target, const std::string& text, bool is_secret, Progress& progress) {
+  return act<Acted>(progress, [=, &text](Action& action) { return web::fill(action, target, text, is_secret); });
 }
-Task<Entered> WebPage::choose(Handle target, const std::vector<std::string>& options, Progress& progress) {
-  return act<Entered>(progress,
-                      [this, target, &options](Action& action) { return web::choose(action, *this, target, options); });
+Task<Acted> WebPage::choose(Handle target, const std::vector<std::string>& options, Progress& progress) {
+  return act<Acted>(progress,
+                    [this, target, &options](Action& action) { return web::choose(action, *this, target, options); });
 }
-Task<Entered> WebPage::type(const std::string& text, bool is_secret, Progress& progress) {
-  return act<Entered>(progress, [=, &text](Action& action) { return web::type(action, text, is_secret); });
+Task<Acted> WebPage::type(const std::string& text, bool is_secret, Progress& progress) {
+  return act<Acted>(progress, [=, &text](Action& action) { return web::type(action, text, is_secret); });
 }
-Task<> WebPage::press(const std::string& chord, std::optional<Handle> target, Progress& progress) {
-  return act<void>(progress, [=](Action& action) { return web::press(action, chord, target); });
+Task<Acted> WebPage::press(const std::string& chord, std::optional<Handle> target, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::press(action, chord, target); });
 }
-Task<Handover> WebPage::upload(Handle target, const std::vector<std::string>& paths, Progress& progress) {
-  return act<Handover>(progress, [=, &paths](Action& action) { return web::upload(action, target, paths); });
+Task<Acted> WebPage::upload(Handle target, const std::vector<std::string>& paths, Progress& progress) {
+  return act<Acted>(progress, [=, &paths](Action& action) { return web::upload(action, target, paths); });
 }
-Task<Handover> WebPage::paste(std::optional<Handle> target, const std::string& text, bool is_secret,
-                              const std::vector<std::string>& paths, Progress& progress) {
-  return act<Handover>(
-      progress, [=, &text, &paths](Action& action) { return web::paste(action, target, text, is_secret, paths); });
+Task<Acted> WebPage::paste(std::optional<Handle> target, const std::string& text, bool is_secret,
+                           const std::vector<std::string>& paths, Progress& progress) {
+  return act<Acted>(progress,
+                    [=, &text, &paths](Action& action) { return web::paste(action, target, text, is_secret, paths); });
 }
-Task<Entered> WebPage::select_text(Handle target, const std::string& text, Progress& progress) {
-  return act<Entered>(progress, [=, &text](Action& action) { return web::select_text(action, target, text); });
+Task<Acted> WebPage::select_text(Handle target, const std::string& text, Progress& progress) {
+  return act<Acted>(progress, [=, &text](Action& action) { return web::select_text(action, target, text); });
 }
 Task<core::Dialog> WebPage::answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) {
   return act<core::Dialog>(progress, [=](Action& action) { return answer_open_dialog(action, accept, text); });
@@ -198,8 +198,10 @@ Task<> WebPage::evaluate_in_frames(const std::string& script, int frames, Progre
   return act<void>(progress, [=, &script](Action& action) { return run_in_frames(action, script, frames); });
 }
 
-Task<> WebPage::navigate(const std::string& url, Progress& progress) { return web::navigate(view_, url, progress); }
-Task<> WebPage::traverse(int steps, Progress& progress) { return web::traverse(view_, steps, progress); }
+Task<Arrival> WebPage::navigate(const std::string& url, Progress& progress) {
+  return web::navigate(view_, url, progress);
+}
+Task<Acted> WebPage::traverse(int steps, Progress& progress) { return web::traverse(view_, steps, progress); }
 
 Task<Json> WebPage::send_cdp(std::string method, Json params, Progress& progress) {
   const Deadline limit = progress.for_answer();

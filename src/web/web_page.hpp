@@ -27,6 +27,9 @@ class WebPage final : public core::BrowserPage {
   Task<Matches> find(const core::Locator& locator, FindOptions options, Progress& progress) override;
   Task<std::vector<Match>> nearest(const core::Query& query, Progress& progress) override;
   Task<ElementState> inspect(Ref ref, Progress& progress) override;
+  Task<std::optional<ElementState>> read_back(Ref ref, Progress& progress) override {
+    return reader_.read_back(ref, progress);
+  }
   Task<Scopes> scopes_of(Ref ref, Progress& progress) override;
   Task<ShownText> text(Progress& progress) override;
   Task<std::string> title(Progress& progress) override;
@@ -39,19 +42,19 @@ class WebPage final : public core::BrowserPage {
   Task<std::string> print_pdf(Progress& progress) override;
   Task<> await_change(Progress& progress) override;
 
-  Task<Node> point_at(Handle target, Pointing how, Progress& progress) override;
-  Task<> click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) override;
-  Task<Nodes> drag(Dragging dragging, Progress& progress) override;
-  Task<ScrollPosition> scroll(std::optional<Handle> target, std::optional<core::Direction> direction, double amount,
-                              Progress& progress) override;
-  Task<Entered> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override;
-  Task<Entered> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override;
-  Task<Entered> type(const std::string& text, bool is_secret, Progress& progress) override;
-  Task<> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override;
-  Task<Handover> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) override;
-  Task<Handover> paste(std::optional<Handle> target, const std::string& text, bool is_secret,
-                       const std::vector<std::string>& paths, Progress& progress) override;
-  Task<Entered> select_text(Handle target, const std::string& text, Progress& progress) override;
+  Task<Acted> point_at(Handle target, Pointing how, Progress& progress) override;
+  Task<Acted> click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) override;
+  Task<Acted> drag(Dragging dragging, Progress& progress) override;
+  Task<Scrolling> scroll(std::optional<Handle> target, std::optional<core::Direction> direction, double amount,
+                         Progress& progress) override;
+  Task<Acted> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override;
+  Task<Acted> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override;
+  Task<Acted> type(const std::string& text, bool is_secret, Progress& progress) override;
+  Task<Acted> press(const std::string& chord, std::optional<Handle> target, Progress& progress) override;
+  Task<Acted> upload(Handle target, const std::vector<std::string>& paths, Progress& progress) override;
+  Task<Acted> paste(std::optional<Handle> target, const std::string& text, bool is_secret,
+                    const std::vector<std::string>& paths, Progress& progress) override;
+  Task<Acted> select_text(Handle target, const std::string& text, Progress& progress) override;
   Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override;
   Task<> resize(int width, int height, Progress& progress) override;
   Task<std::optional<Json>> evaluate(const std::string& script, std::optional<Handle> argument,
@@ -59,8 +62,8 @@ class WebPage final : public core::BrowserPage {
   /// Then lets the page settle, for at least that many drawn `frames`.
   Task<> evaluate_in_frames(const std::string& script, int frames, Progress& progress);
 
-  Task<> navigate(const std::string& url, Progress& progress) override;
-  Task<> traverse(int steps, Progress& progress) override;
+  Task<Arrival> navigate(const std::string& url, Progress& progress) override;
+  Task<Acted> traverse(int steps, Progress& progress) override;
   Task<Json> send_cdp(std::string method, Json params, Progress& progress) override;
   void bring_to_front() override;
   Task<> close(Progress& progress) override;

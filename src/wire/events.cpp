@@ -78,6 +78,11 @@ std::string describe(const core::Event& event) {
                                            quote(refusal.name, 80), refusal.field),
                                refusal.reason);
           },
+          [](const FieldCorrected& field) {
+            return fmt::format(
+                "on losing the focus, {} changed its value{}", quote(field.name, 80),
+                field.was == field.now ? "" : fmt::format(" from {} to {}", quote(field.was), quote(field.now)));
+          },
           [](const PostedAgain& post) { return followed_by("note: this sent the form again: POST", post.url); },
           [](const Copied& copied) { return followed_by("copied to the clipboard:", copied.text); },
           [](const FrameCrashed&) { return "note: the process of a frame crashed, and its content is lost"; },

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "io/text.hpp"
+#include "wire/events.hpp"
 #include "wire/findings.hpp"
 #include "wire/lines.hpp"
 #include "wire/targets.hpp"
@@ -59,7 +60,8 @@ std::string describe_cause(const core::Command& failed, const FailureContext& fa
   if (failure.unmet) return describe_unmet(*failure.unmet, secrets);
   std::string text = describe_obstacle(*failure.obstacle);
   if (failure.value)
-    text += (failed.is<command::SendKeys>() ? "; its value is now " : ": ") + quote(secrets.redact(*failure.value));
+    text += (failed.is<command::SendKeys, command::TypeText>() ? "; its value is now " : ": ") +
+            quote(secrets.redact(*failure.value));
   if (failure.ambiguous.count > 0)
     text += "; say which row or section, or use nth or a ref:" +
             list_matches(failure.ambiguous.first, failure.ambiguous.count);
@@ -74,6 +76,7 @@ std::string describe_cause(const core::Command& failed, const FailureContext& fa
 std::string describe_failure(const core::Command& command, const core::Result& result, const Secrets& secrets) {
   const Error& error = *result.error;
   std::string text = result.failure.obstacle ? describe_cause(command, result.failure, secrets) : error.what();
+  for (const auto& correction : result.corrections) text += "; " + describe(core::Event{correction});
   const std::string waits = describe_waits(result.waits, Millis(100));
   if (error.code() == Code::timeout && !waits.empty()) text += "\nwaited " + waits;
   // A script that threw has plainly run.

@@ -2,6 +2,7 @@
 
 #include "io/overloaded.hpp"
 #include "io/text.hpp"
+#include "wire/events.hpp"
 #include "wire/failures.hpp"
 #include "wire/findings.hpp"
 #include "wire/lines.hpp"
@@ -24,47 +25,54 @@ class OutcomeWriter {
 
   void operator()(const Pointed& done) const {
     constexpr std::array<std::string_view, 4> verbs{"clicked", "double-clicked", "right-clicked", "hovered over"};
-    say(acted(verbs.at(static_cast<std::size_t>(done.gesture))));
+    constexpr std::array<std::string_view, 4> inputs{"a click", "a double click", "a right click", "the mouse"};
+    const auto gesture = static_cast<std::size_t>(done.gesture);
+    say_done(acted(verbs.at(gesture)), acted(fmt::format("{} to", inputs.at(gesture))));
   }
-  void operator()(const ClickedAt& done) const { say(fmt::format("clicked at {}, {}", done.point.x, done.point.y)); }
+  void operator()(const ClickedAt& done) const {
+    const std::string place = fmt::format("at {}, {}", done.point.x, done.point.y);
+    say_done("clicked " + place, "a click " + place);
+  }
   void operator()(const Dragged& /*done*/) const {
     const Nodes& ends = report_.targets;
-    say("dragged " + identify(ends.at(0)) + (ends.size() > 1 ? " to " + identify(ends[1]) : ""));
+    const std::string way = identify(ends.at(0)) + (ends.size() > 1 ? " to " + identify(ends[1]) : "");
+    say_done("dragged " + way, "a drag of " + way);
   }
   void operator()(const Scrolled& done) const {
-    if (done.position.by_wheel) return say("turned the wheel; unverified, since the page draws its own scrolling");
-    say(done.position.end > 0 ? fmt::format("scrolled to {:.0f} of {:.0f} px", done.position.at, done.position.end)
-                              : "scrolled, as far as there was room");
+    say_done(!done.position ? "scrolled"
+             : done.position->end > 0
+                 ? fmt::format("scrolled to {:.0f} of {:.0f} px", done.position->at, done.position->end)
+                 : "scrolled, as far as there was room",
+             "a scroll");
   }
   void operator()(const Filled& done) const {
-    if (!done.is_verified) return say(acted("sent the text to") + "; unverified, since it cannot be read back");
-    say(acted("filled") + (done.is_reformatted ? "; its value is now " + quote(secrets_.redact(*done.value)) : ""),
-        done.value ? Json(*done.value) : Json());
+    say_done(acted("filled") + (done.is_reformatted ? "; its value is now " + quote(secrets_.redact(*done.value)) : ""),
+             acted("the text to"), done.value ? Json(*done.value) : Json());
   }
   void operator()(const Selected& done) const {
-    say(acted(fmt::format("selected {} in", quote(done.value))) +
-            (done.is_verified ? "" : "; unverified, since it does not show the choice"),
-        done.value);
+    say_done(acted(fmt::format("selected {} in", quote(done.value))),
+             acted(fmt::format("the choice {} to", quote(done.value))), done.value);
   }
   void operator()(const TextSelected& done) const {
-    say(acted(fmt::format("selected the text {} in", quote(secrets_.redact(done.text), 100))), done.text);
+    say_done(acted(fmt::format("selected the text {} in", quote(secrets_.redact(done.text), 100))),
+             acted("a selection to"), done.text);
   }
-  void operator()(const Pasted& done) const {
-    say(acted("pasted into") + (done.is_verified ? "" : "; unverified, since the page handled the paste itself"));
-  }
+  void operator()(const Pasted& /*done*/) const { say_done(acted("pasted into"), acted("a paste to")); }
   void operator()(const Toggled& done) const {
     const std::string state = done.is_checked ? "checked" : "unchecked";
-    if (!done.is_verified) return say(acted("clicked") + "; unverified whether it is " + state);
-    say(acted(done.was_so_already ? "already " + state + ":" : state));
+    say_done(acted(done.was_so_already ? "already " + state + ":" : state), acted("a click to"));
   }
-  void operator()(const Pressed& done) const { say("pressed " + escape(done.key)); }
-  void operator()(const Typed& done) const { say("typed " + text::counted(done.characters, "character")); }
+  void operator()(const Pressed& done) const { say_done("pressed " + escape(done.key), "the key " + escape(done.key)); }
+  void operator()(const Typed& done) const {
+    const std::string characters = text::counted(done.characters, "character");
+    say_done("typed " + characters, characters);
+  }
   void operator()(const Uploaded& done) const {
     text::Strings names;
     for (const auto& name : done.names) names.push_back(quote(name));
     const std::string files = text::join(names, ", ");
-    if (!done.is_verified) return say(acted(fmt::format("sent {} to", files)) + "; unverified");
-    say(acted(done.were_dropped ? fmt::format("dropped {} on", files) : fmt::format("gave {} to", files)));
+    say_done(acted(done.were_dropped ? fmt::format("dropped {} on", files) : fmt::format("gave {} to", files)),
+             acted(files + " to"));
   }
   void operator()(const Answered& done) const {
     say(fmt::format("{} the {} {}", done.was_accepted ? "accepted" : "dismissed", done.dialog.type,
@@ -72,12 +80,14 @@ class OutcomeWriter {
   }
 
   void operator()(const Navigated& done) const {
-    say("navigated to " + escape(text::shorten(secrets_.redact(done.asked), 200)) +
-            (done.status >= 400 ? fmt::format(", which came with HTTP {}", done.status) : ""),
-        done.arrived);
+    const std::string address = escape(text::shorten(secrets_.redact(done.asked), 200));
+    say_done(done.was_download ? address + " is a download, and the page is as it was"
+                               : "navigated to " + address +
+                                     (done.status >= 400 ? fmt::format(", which came with HTTP {}", done.status) : ""),
+             "a request for " + address, done.arrived);
   }
   void operator()(const Traversed& done) const {
-    say(done.steps < 0 ? "went back" : done.steps > 0 ? "went forward" : "reloaded");
+    say_done(done.steps < 0 ? "went back" : done.steps > 0 ? "went forward" : "reloaded", "a step in history");
   }
   void operator()(const Resized& done) const {
     say(fmt::format("set the viewport to {} by {}", done.width, done.height));
@@ -199,6 +209,14 @@ class OutcomeWriter {
     report_.value = std::move(value);
   }
 
+  /// An action is told of as `done` only on evidence. Otherwise the line says no more than what was `sent`.
+  void say_done(std::string done, const std::string& sent, Json value = nullptr) const {
+    const Evidence& evidence = *report_.evidence();
+    say(evidence.is_confirmed() ? std::move(done)
+                                : fmt::format("sent {}; unverified, since {}", sent, evidence.reason()),
+        std::move(value));
+  }
+
   [[nodiscard]] std::string acted(std::string_view done) const {
     return fmt::format("{} {}{}", done, identify(report_.targets.at(0)),
                        report_.matches > 1 ? fmt::format(" (the first of {} matches)", report_.matches) : "");
@@ -227,6 +245,7 @@ Report make_report(const core::Command& command, core::Result result, const Secr
     return report;
   }
   std::visit(OutcomeWriter(report, secrets), report.outcome);
+  for (const auto& correction : report.corrections) report.line += "; " + describe(core::Event{correction});
   if (secrets.is_empty()) return report;
   report.line = secrets.redact(std::move(report.line));
   if (report.as<Evaluated>() == nullptr) secrets.redact_all(report.value);
@@ -235,6 +254,7 @@ Report make_report(const core::Command& command, core::Result result, const Secr
 
 Json Report::to_json() const {
   Json json = {{"type", type}, {"ok", is_ok()}, {"delivered", name_of(delivery)}};
+  if (const Evidence* seen = error ? nullptr : evidence()) json["verified"] = seen->is_confirmed();
   if (!value.is_null()) json["value"] = value;
   if (error) json["error"] = {{"code", tiller::name_of(error->code())}, {"message", error->what()}};
   return json;

@@ -14,7 +14,7 @@ struct Report : core::Result {
   Json value;
 
   [[nodiscard]] std::string describe() const { return error ? error->describe() : line; }
-  /// {type, ok, delivered, value?, error?}
+  /// {type, ok, delivered, verified?, value?, error?}
   [[nodiscard]] Json to_json() const;
 };
 

@@ -105,7 +105,7 @@ TEST_F(Typing, SelectsFromNativeDropdowns) {
 TEST_F(Typing, SelectsFromAnAriaDropdownThatDrawsOnlyWhatIsInView) {
   open(
       R"html(<div role=combobox tabindex=0 aria-label=Year aria-controls=l style='height:30px' onclick='l.hidden = false; draw()'></div>
-    <div id=l role=listbox hidden style='height:100px;overflow:auto' onscroll=draw() onclick='log(event.target.textContent)'><div id=all style='height:1000px;position:relative'></div></div>
+    <div id=l role=listbox hidden style='height:100px;overflow:auto' onscroll=draw() onclick='log(previousElementSibling.textContent = event.target.textContent)'><div id=all style='height:1000px;position:relative'></div></div>
     <script>const draw = () => all.innerHTML = [0, 1, 2, 3, 4, 5].map(n => n + (l.scrollTop / 20 | 0))
       .map(n => `<div role=option style='position:absolute;top:${20 * n}px'>${1980 + n}</div>`).join('')</script>)html");
   EXPECT_THAT(on("select_option", "Year", "'text':'2011'"), StartsWith("selected \"2011\""));

@@ -38,17 +38,18 @@ class FakePage final : public Page {
   Task<ShownText> text(Progress&) override { return nothing<ShownText>(); }
   Task<Capture> capture(const CaptureRequest&, Progress&) override { return nothing<Capture>(); }
   Task<> await_change(Progress&) override { co_return; }
-  Task<> click_at(Point, bool, std::vector<std::string>, Progress&) override { co_return; }
-  Task<Nodes> drag(Dragging, Progress&) override { return nothing<Nodes>(); }
-  Task<ScrollPosition> scroll(std::optional<Handle>, std::optional<Direction>, double, Progress&) override {
-    return nothing<ScrollPosition>();
+  Task<std::optional<ElementState>> read_back(Ref, Progress&) override { co_return std::nullopt; }
+  Task<Acted> click_at(Point, bool, std::vector<std::string>, Progress&) override { return unseen<Acted>(); }
+  Task<Acted> drag(Dragging, Progress&) override { return unseen<Acted>(); }
+  Task<Scrolling> scroll(std::optional<Handle>, std::optional<Direction>, double, Progress&) override {
+    return unseen<Scrolling>();
   }
-  Task<Entered> choose(Handle, const std::vector<std::string>&, Progress&) override { return nothing<Entered>(); }
-  Task<Entered> type(const std::string&, bool, Progress&) override { return nothing<Entered>(); }
-  Task<> press(const std::string&, std::optional<Handle>, Progress&) override { co_return; }
+  Task<Acted> choose(Handle, const std::vector<std::string>&, Progress&) override { return unseen<Acted>(); }
+  Task<Acted> type(const std::string&, bool, Progress&) override { return unseen<Acted>(); }
+  Task<Acted> press(const std::string&, std::optional<Handle>, Progress&) override { return unseen<Acted>(); }
   Task<Dialog> answer_dialog(bool, const std::optional<std::string>&, Progress&) override { return nothing<Dialog>(); }
-  Task<> navigate(const std::string&, Progress&) override { co_return; }
-  Task<> traverse(int, Progress&) override { co_return; }
+  Task<Arrival> navigate(const std::string&, Progress&) override { return unseen<Arrival>(); }
+  Task<Acted> traverse(int, Progress&) override { return unseen<Acted>(); }
 
   Task<Matches> find(const Locator&, FindOptions, Progress&) override {
     Matches matches{.count = screen_.nodes.size()};
@@ -56,7 +57,7 @@ class FakePage final : public Page {
     co_return matches;
   }
 
-  Task<Node> point_at(Handle, Pointing, Progress& progress) override {
+  Task<Acted> point_at(Handle, Pointing, Progress& progress) override {
     if (!screen_.obstacles.empty()) {
       const Obstacle met = screen_.obstacles.back();
       screen_.obstacles.pop_back();
@@ -66,18 +67,19 @@ class FakePage final : public Page {
     ++screen_.clicks;
     if (screen_.confirms_input) progress.confirm_input();
     if (screen_.obstacle_after) throw Obstacle(*screen_.obstacle_after);
-    co_return screen_.nodes.front();
+    co_return Acted{Evidence::confirmed(Evidence::Observation::event_landed), {screen_.nodes.front()}};
   }
 
-  Task<Entered> fill(Handle, const std::string& text, bool, Progress&) override {
+  Task<Acted> fill(Handle, const std::string& text, bool, Progress&) override {
     screen_.typed = text;
-    Entered entered;
-    entered.node = screen_.nodes.front();
-    entered.value = "<" + text + ">";
-    co_return entered;
+    co_return Acted{Evidence::confirmed(Evidence::Observation::read_back), {screen_.nodes.front()}, "<" + text + ">"};
   }
 
  private:
+  template <class T>
+  static Task<T> unseen() {
+    co_return T{Evidence::unverified("this page shows nothing")};
+  }
   template <class T>
   static Task<T> nothing() {
     co_return T();

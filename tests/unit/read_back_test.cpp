@@ -7,14 +7,23 @@ namespace tiller::core {
 namespace {
 
 TEST(ReadBack, AMaskMayGroupAndPad) {
-  const std::map<std::string, std::string> kept{{"5550142", "(555) 014-2"}, {"1234.5", "$1,234.50"}, {"12.00", "12"},
-                                                {"ab12", "AB 12"},          {"-40", "($40)"},        {"75", "75 kg"}};
+  const std::map<std::string, std::string> kept{{"5550142", "(555) 014-2"},
+                                                {"1234.5", "$1,234.50"},
+                                                {"12.00", "12"},
+                                                {"ab12", "AB 12"},
+                                                {"-40", "($40)"},
+                                                {"75", "75 kg"},
+                                                {"1234", "1.234"},
+                                                {"1/2/2031", "01/02/2031"},
+                                                {"5", "5.00"},
+                                                {".5", "0.50"}};
   for (const auto& [typed, value] : kept) EXPECT_TRUE(took_text(typed, "", value)) << typed;
 }
 
 TEST(ReadBack, ASignPointOrMarkMayNotBeLost) {
-  const std::map<std::string, std::string> changed{{"-40", "40"},     {"1.5", "15"},       {"40", "-40"},
-                                                   {"+4712", "4712"}, {"a@b.co", "ab.co"}, {"12", "120"}};
+  const std::map<std::string, std::string> changed{
+      {"-40", "40"}, {"1.5", "15"}, {"40", "-40"},      {"+4712", "4712"}, {"a@b.co", "ab.co"},
+      {"12", "120"}, {"5", "0.05"}, {"1234", "$12.34"}, {"5.5", "0.55"},   {"7", "0,007"}};
   for (const auto& [typed, value] : changed) EXPECT_FALSE(took_text(typed, "", value)) << typed;
 }
 

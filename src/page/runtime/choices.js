@@ -2,13 +2,14 @@
 import { labelWithGroup } from './build.js';
 import { activeElement, isInside, lineOf, referencedBy, squeeze } from './dom.js';
 import { announceChange } from './fields.js';
-import { elementOf, idOf } from './ids.js';
+import { elementOf, idOf, lastKnown } from './ids.js';
+import { successorOf } from './successors.js';
 import { DECORATED, NO_MATCH, fold, hasWords, likeness, matcherFor } from './match.js';
 import { encode, everyNode, makeNode } from './node.js';
 import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
 import { TEXT_ENTRY_ROLES, roleOf, setOf } from './roles.js';
-import { beginAction } from './settle.js';
+import { awaitCorrection, beginAction } from './settle.js';
 import { describe } from './tree.js';
 import { commitTo, currentView, targetOf } from './view.js';
 import { isVisible } from './visibility.js';
@@ -76,6 +77,8 @@ export async function prepareSelect(target) {
   await reachWhenStill(select);
   commitTo(select);
   beginAction();
+  select.focus({ preventScroll: true });
+  await awaitCorrection();
   return {
     id: idOf(select),
     node: encodeTarget(node),
@@ -87,15 +90,13 @@ export async function prepareSelect(target) {
 /** @type {(options: HTMLOptionElement[]) => string} */
 const labelsOfOptions = options => options.map(option => squeeze(option.label)).join(', ');
 
-/** Gives what the <select> holds once the page has heard of the choice. @type {import('runtime').Methods['selectOptions']} */
+/** @type {import('runtime').Methods['selectOptions']} */
 export function selectOptions({ id, texts }) {
   const select = /** @type {HTMLSelectElement} */ (elementOf(id));
   const chosen = texts.map(text => nativeOption(select, text));
-  select.focus({ preventScroll: true });
   if (select.multiple) for (const option of select.options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;
   announceChange(select);
-  return labelsOfOptions([...select.selectedOptions]);
 }
 
 /** The lists that belong to a dropdown, as far as it says. @type {(dropdown: Element) => Element[]} */
@@ -260,7 +261,7 @@ function shownValues(dropdown) {
 
 /** How a dropdown stands to the options that were asked for. @param {{ id: number, texts: string[] }} target */
 export function choicesOf({ id, texts }) {
-  const dropdown = elementOf(id);
+  const dropdown = successorOf(lastKnown(id)) ?? elementOf(id);
   const shown = shownValues(dropdown).join(', ');
   const shows = texts.map(text => hasWords(fold(shown), fold(text)));
   const isOpen = dropdown.getAttribute('aria-expanded') === 'true' && roleOf(dropdown) !== 'listbox';

@@ -7,7 +7,8 @@ import { fieldsTypedFor, guardKeys, hasTheFocus, isCodeBox, refocus } from './ke
 import { Failure } from './obstacle.js';
 import { reachWhenStill, requireUsable } from './point.js';
 import { isEditingHost, roleOf } from './roles.js';
-import { beginAction } from './settle.js';
+import { noteFilled } from './corrections.js';
+import { awaitCorrection, beginAction } from './settle.js';
 import { conceal, isReadOnly, isSecret, rawValueOf } from './states.js';
 import { describe, isShown } from './tree.js';
 import { commitTo, targetOf } from './view.js';
@@ -120,7 +121,7 @@ export function entryMethodOf(field) {
 }
 
 /** @type {(field: HTMLElement) => string | null} */
-function heldBy(field) {
+export function heldBy(field) {
   if (isSection(field)) return squeeze(field.textContent ?? '');
   const isByArrows = entryMethodOf(field) === 'slider';
   return (isByArrows ? field.getAttribute('aria-valuenow') : null) ?? rawValueOf(field, roleOf(field));
@@ -138,6 +139,7 @@ export async function prepareField(target) {
   if (target.secret) conceal(field);
   if (field === document.body) window.focus();
   field.focus({ preventScroll: true });
+  await awaitCorrection();
   // Some widgets pass the focus to an inner or a new field.
   const focused = activeElement();
   if (!field.isConnected && focused instanceof HTMLElement && isEditable(focused)) field = focused;
@@ -162,8 +164,9 @@ export function returnToField({ id }) {
 }
 
 /** @type {import('runtime').Methods['fieldOutcome']} */
-export function fieldOutcome({ id }) {
+export function fieldOutcome({ id, wasFilled }) {
   const fields = fieldsTypedFor(lastKnown(id));
+  if (wasFilled && fields.length === 1 && fields[0].isConnected) noteFilled(fields[0]);
   const values = fields.map(field => (field.isConnected ? heldBy(field) : null));
   const limits = fields.map(field => /** @type {HTMLInputElement} */ (field).maxLength ?? -1);
   return {

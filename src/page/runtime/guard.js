@@ -1,7 +1,11 @@
-// Layout can shift between aiming and clicking. The guard tests the real events as they come, and on a miss keeps
-// them from the page, so that the driver can aim again.
-import { elementAt, shadowOf } from './dom.js';
+// Layout can shift between aiming and clicking, and between the two clicks of a double click. The guard tests each real
+// press as it comes, and keeps one that misses from the page. Only a gesture of which nothing got through is `blocked`,
+// and may be sent again.
+import { elementAt, lineOf, shadowOf, squeeze } from './dom.js';
 import { reaches } from './hit.js';
+import { isCurrent } from './ids.js';
+import { isSuccessor } from './successors.js';
+import { refresh } from './tree.js';
 
 const GESTURE_EVENTS = [
   'pointerdown',
@@ -13,15 +17,26 @@ const GESTURE_EVENTS = [
   'dblclick',
   'contextmenu',
 ];
+/** The events whose arrival is evidence for input that has no target. */
+const WITNESSED_EVENTS = ['pointerdown', 'keydown', 'drop'];
 
 /**
- * `target` is null in a frame that the gesture should only pass through.
- * @type {{ target: Element | null, verdict: 'unseen' | 'hit' | 'missed', box?: DOMRect, released?: boolean } | null}
+ * @typedef {object} Guard
+ * @property {Element | null} target Null in a frame that the gesture should only pass through.
+ * @property {import('runtime').Verdict} verdict
+ * @property {boolean} [isHover] Then nothing is kept from the page.
+ * @property {DOMRect} [box] Where the target was at the first press.
+ * @property {MouseEvent} [press]
+ * @property {boolean} [isReleased]
  */
+
+/** @type {Guard | null} */
 let armed = null;
 let suppressesClick = false;
 /** @type {DragEvent | null} */
 let dragStart = null;
+/** @type {Set<string>} */
+const witnessed = new Set();
 
 /** @type {(event: MouseEvent) => Element | null} */
 function hitBy(event) {
@@ -29,29 +44,57 @@ function hitBy(event) {
   return seen instanceof Element && !shadowOf(seen) ? seen : elementAt(event.clientX, event.clientY);
 }
 
-/** A message that appears when a field loses the focus can push the button away in mid-click. @type {(target: Element, event: MouseEvent) => boolean} */
-function movedAway(target, event) {
+/** Whether the target has moved out from under the pointer since the press. @type {(guard: Guard, event: MouseEvent) => boolean} */
+function hasMovedAway({ target, box: before }, { clientX: x, clientY: y }) {
+  if (!target || !before) return false;
   const box = target.getBoundingClientRect();
-  const moved = armed?.box && (box.top !== armed.box.top || box.left !== armed.box.left);
-  const isOutside =
-    event.clientX < box.left || event.clientX > box.right || event.clientY < box.top || event.clientY > box.bottom;
-  return Boolean(moved) && box.width > 0 && isOutside && !reaches(hitBy(event), target);
+  const hasMoved = box.top !== before.top || box.left !== before.left;
+  const isOutside = x < box.left || x > box.right || y < box.top || y > box.bottom;
+  return hasMoved && box.width > 0 && isOutside && !reaches(elementAt(x, y), target);
+}
+
+/** Whether a second press is still for the target: itself, its successor, or a blank mark laid over it. @type {(guard: Guard, hit: Element | null) => boolean} */
+function isStillTarget({ target, box }, hit) {
+  if (!target || !hit || !box) return false;
+  refresh('mutated');
+  if (!target.isConnected) return lineOf(hit).some(each => isSuccessor(each, target));
+  if (!isCurrent(target)) return false;
+  /** @type {(element: Element) => boolean} */
+  const fillsTheBox = element => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return [left - box.left, top - box.top, right - box.right, bottom - box.bottom].every(off => Math.abs(off) <= 4);
+  };
+  return reaches(hit, target) || (fillsTheBox(target) && fillsTheBox(hit) && !squeeze(hit.textContent ?? ''));
+}
+
+/** @type {(guard: Guard, event: MouseEvent) => void} */
+function judge(guard, event) {
+  const { target, verdict } = guard;
+  if (event.type === 'pointerdown' && verdict === 'unseen') {
+    guard.verdict = target && reaches(hitBy(event), target) ? 'hit' : 'blocked';
+    guard.box = target?.getBoundingClientRect();
+    guard.press = event;
+  } else if (event.type === 'pointerdown' && (verdict === 'hit' || verdict === 'releaseMissed')) {
+    if (verdict !== 'hit' || !isStillTarget(guard, hitBy(event))) guard.verdict = 'secondPressBlocked';
+  } else if (event.type === 'pointerup' && verdict === 'hit' && !guard.isReleased) {
+    guard.isReleased = true;
+    if (hasMovedAway(guard, event)) guard.verdict = 'releaseMissed';
+  }
 }
 
 /** @param {Event} event */
 function inspectEvent(event) {
   if (!event.isTrusted || !(event instanceof MouseEvent)) return;
-  if (suppressesClick && event.type.endsWith('click')) return swallow(event);
-  if (!armed) return;
-  const { target } = armed;
-  if (armed.verdict === 'unseen' && event.type === 'pointerdown') {
-    armed.verdict = target && reaches(hitBy(event), target) ? 'hit' : 'missed';
-    armed.box = target?.getBoundingClientRect();
-  } else if (armed.verdict === 'hit' && event.type === 'pointerup' && !armed.released) {
-    armed.released = true;
-    if (target && movedAway(target, event)) armed.verdict = 'missed';
-  }
-  if (armed.verdict === 'missed') swallow(event);
+  if (armed && !armed.isHover) judge(armed, event);
+  const verdict = armed?.verdict;
+  // A release that has missed goes through, so that nothing stays held down. Its click would be for something else.
+  const isStrayClick = (suppressesClick || verdict === 'releaseMissed') && event.type.endsWith('click');
+  if (isStrayClick || verdict === 'blocked' || verdict === 'secondPressBlocked') swallow(event);
+}
+
+/** @param {MouseEvent} event */
+function inspectMove(event) {
+  if (event.isTrusted && armed?.isHover && armed.target && reaches(hitBy(event), armed.target)) armed.verdict = 'hit';
 }
 
 /** @param {Event} event */
@@ -63,16 +106,22 @@ export function swallow(event) {
 /** @param {DragEvent} event */
 const noteDragStart = event => void (dragStart = event);
 
+/** @param {Event} event */
+const witness = event => void (event.isTrusted && witnessed.add(event.type));
+
 /** Before the page's own listeners, when called as the document starts. */
 export function installGuard() {
   for (const type of GESTURE_EVENTS) addEventListener(type, inspectEvent, true);
+  for (const type of WITNESSED_EVENTS) addEventListener(type, witness, true);
+  addEventListener('pointerover', inspectMove, true);
+  addEventListener('pointermove', inspectMove, true);
   addEventListener('dragstart', noteDragStart, true);
 }
 
-/** @param {Element | null} target */
-export function armGuard(target) {
+/** @type {(target: Element | null, isHover?: boolean) => void} */
+export function armGuard(target, isHover) {
   installGuard(); // document.open() removes every listener.
-  armed = { target, verdict: 'unseen' };
+  armed = { target, verdict: 'unseen', isHover };
 }
 
 /** For a press that is being taken back: the page gets its release, but no click. */
@@ -81,13 +130,30 @@ export function suppressClick() {
   suppressesClick = true;
 }
 
+/** Where the press now is on a target that has moved away under it, or null. */
+export function followPress() {
+  if (!armed?.target || !armed.box || !armed.press || armed.verdict !== 'hit' || !hasMovedAway(armed, armed.press))
+    return null;
+  const { left, top } = armed.target.getBoundingClientRect();
+  const point = { x: armed.press.clientX + left - armed.box.left, y: armed.press.clientY + top - armed.box.top };
+  return reaches(elementAt(point.x, point.y), armed.target) ? point : null;
+}
+
 /** Disarms the guard. @returns {import('runtime').Verdict} */
 export function guardVerdict() {
-  const verdict = armed && (armed.target || armed.verdict === 'missed') ? armed.verdict : 'unguarded';
+  const expectedPress = armed?.target && !armed.isHover;
+  const verdict = armed && (expectedPress || armed.verdict !== 'unseen') ? armed.verdict : 'unguarded';
   armed = null;
   suppressesClick = false;
   dragStart = null;
   return verdict;
+}
+
+/** The types of the real events that have come since the last call. */
+export function takeWitnessed() {
+  const types = [...witnessed];
+  witnessed.clear();
+  return types;
 }
 
 /** For a drag, which leaves its target once the press has hit it. @returns {import('runtime').Verdict} */

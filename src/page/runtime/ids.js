@@ -5,6 +5,8 @@ import { Failure } from './obstacle.js';
 const ids = new WeakMap();
 /** @type {Map<number, WeakRef<Element>>} */
 const elements = new Map();
+/** @type {WeakSet<Element>} */
+const retiredSinceAim = new WeakSet();
 let last = 0;
 let sweepAt = 1000;
 
@@ -28,7 +30,16 @@ function forgetCollected() {
 }
 
 /** The element now stands for something else: its id goes stale, and it will get another. @param {Element} element */
-export const retireId = element => ids.delete(element);
+export function retireId(element) {
+  retiredSinceAim.add(element);
+  return ids.delete(element);
+}
+
+/** @param {Element} element */
+export const noteAim = element => void retiredSinceAim.delete(element);
+
+/** Whether a target still stands for what it did when it was aimed at. @param {Element} element */
+export const isCurrent = element => !retiredSinceAim.has(element);
 
 /** The element, though it may have left the page. @type {(id: number) => HTMLElement} */
 export const lastKnown = id => /** @type {HTMLElement | undefined} */ (elements.get(id)?.deref()) ?? elementOf(id);

@@ -1,13 +1,14 @@
 // All that a check may ask about one element.
 import { choiceBeside } from './chosen.js';
 import { activeElement, isInside } from './dom.js';
-import { entryMethodOf } from './fields.js';
-import { elementOf, idOf } from './ids.js';
+import { entryMethodOf, heldBy } from './fields.js';
+import { elementOf, idOf, lastKnown } from './ids.js';
+import { successorOf } from './successors.js';
 import { guardKeys } from './keyguard.js';
 import { Failure } from './obstacle.js';
 import { requireUsable } from './point.js';
 import { roleOf } from './roles.js';
-import { beginAction } from './settle.js';
+import { awaitCorrection, beginAction } from './settle.js';
 import { checkedState, conceal, isDisabledDeep, isReadOnly, isSecret, rawValueOf } from './states.js';
 import { textOf } from './text.js';
 import { describe, isShown, refresh } from './tree.js';
@@ -37,18 +38,27 @@ export function inspect({ id }) {
   };
 }
 
+/** @type {import('runtime').Methods['inspectSuccessor']} */
+export function inspectSuccessor({ id }) {
+  refresh('changed');
+  const target = lastKnown(id);
+  const successor = successorOf(target);
+  return successor && inspect({ id: successor === target ? id : idOf(successor) });
+}
+
 /** @param {{ id: number, name: string }} target */
 export const attributeOf = ({ id, name }) => elementOf(id).getAttribute(name);
 
 /** Begins an action at the element that keys go to, which may be a frame. A target is focused first. @type {import('runtime').Methods['prepareKeys']} */
-export function prepareKeys({ id, found, secret, guards }) {
-  if (id) {
-    const { element } = targetOf({ id, found });
-    requireUsable(element);
-    if (!isInside(activeElement(), element)) element.focus();
-    if (!isInside(activeElement(), element)) throw new Failure('invalid', 'it cannot take the focus');
-  }
+export async function prepareKeys({ id, found, secret, guards }) {
+  const target = id ? targetOf({ id, found }).element : null;
+  if (target) requireUsable(target);
   beginAction();
+  if (target) {
+    if (!isInside(activeElement(), target)) target.focus();
+    await awaitCorrection();
+    if (!isInside(activeElement(), target)) throw new Failure('invalid', 'it cannot take the focus');
+  }
   const element = activeElement();
   if (!element || (element === document.body && !document.body.isContentEditable)) return null;
   if (secret) conceal(element);
@@ -56,5 +66,11 @@ export function prepareKeys({ id, found, secret, guards }) {
   const entered = entryMethodOf(element);
   const method = entered && !/assigned|section|slider/.test(entered) ? entered : null;
   if (guards && method) guardKeys(/** @type {HTMLElement} */ (element));
-  return { ref: idOf(element), id: idOf(element), method, isSecret: isSecret(element) };
+  const value = (method && heldBy(/** @type {HTMLElement} */ (element))) || '';
+  const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (element);
+  const [beforeCaret, afterCaret] = [
+    value.slice(0, selectionStart ?? value.length),
+    value.slice(selectionEnd ?? value.length),
+  ];
+  return { ref: idOf(element), id: idOf(element), method, isSecret: isSecret(element), value, beforeCaret, afterCaret };
 }

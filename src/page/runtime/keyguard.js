@@ -8,6 +8,7 @@ import { isReacting, pendingWork } from './link.js';
 import { nameOf } from './names.js';
 import { roleOf } from './roles.js';
 import { conceal, isSecret } from './states.js';
+import { notePlace, successorOf } from './successors.js';
 
 const MODIFIERS = /^(Shift|Control|Alt|Meta)$/;
 const LONGEST_KEY_WORK = 150;
@@ -19,8 +20,6 @@ const FEWEST_CODE_BOXES = 4;
  * @property {HTMLElement} first The field that the driver named.
  * @property {HTMLElement[]} fields Those that have got keys, the current one last.
  * @property {string} name
- * @property {ParentNode} root
- * @property {Set<Element>} others The fields that stood beside it, none of which can be its successor.
  * @property {boolean} isArmed
  * @property {boolean} hasBegun
  * @property {boolean} isKeyDown
@@ -33,10 +32,6 @@ let typing = null;
 
 /** @type {(state: Typing) => HTMLElement} */
 const currentField = ({ fields }) => fields[fields.length - 1];
-
-/** @type {(field: HTMLElement, root: ParentNode) => HTMLElement[]} */
-const fieldsLike = ({ localName }, root) =>
-  localName === 'input' || localName === 'textarea' ? [...root.querySelectorAll(localName)] : [];
 
 /** Nothing more can be typed at its caret. @type {(field: Element) => boolean} */
 const isFull = field =>
@@ -65,15 +60,15 @@ function keepsFocus(state) {
   const [focused, field] = [activeElement(), currentField(state)];
   if (hasTheFocus(focused, field)) return true;
   if (!(focused instanceof HTMLElement) || focused.localName !== field.localName) return false;
-  const isSuccessor = !field.isConnected && nameOf(focused, roleOf(focused)) === state.name;
+  const isRedrawn = !field.isConnected && nameOf(focused, roleOf(focused)) === state.name;
   const isDone =
     field instanceof HTMLInputElement &&
     (field.maxLength > 0
       ? field.value.length >= field.maxLength
       : field.value !== '' && isCodeBox(field) && isCodeBox(focused));
-  if (!isSuccessor && !(isDone && state.hasBegun && !state.fields.includes(focused))) return false;
+  if (!isRedrawn && !(isDone && state.hasBegun && !state.fields.includes(focused))) return false;
   if (isSecret(field)) conceal(focused);
-  if (isSuccessor) state.fields.pop();
+  if (isRedrawn) state.fields.pop();
   else /** @type {HTMLInputElement} */ (focused).select();
   state.fields.push(focused);
   return true;
@@ -117,10 +112,8 @@ export function installKeyGuard() {
 /** Until the action ends. @param {HTMLElement} field */
 export function guardKeys(field) {
   installKeyGuard(); // document.open() removes every listener.
-  const root = /** @type {ParentNode} */ (field.getRootNode());
+  notePlace(field);
   typing = {
-    root,
-    others: new Set(fieldsLike(field, root)),
     first: field,
     fields: [field],
     name: nameOf(field, roleOf(field)),
@@ -137,23 +130,9 @@ export function releaseKeys() {
   if (typing) typing.isArmed = false;
 }
 
-/** The page may draw a field again after its last key, and leave the focus elsewhere. @param {Typing} state */
-function followRedrawing(state) {
-  const field = currentField(state);
-  if (field.isConnected || state.fields.length > 1 || !state.name) return;
-  const twins = fieldsLike(field, state.root).filter(
-    each => !state.others.has(each) && nameOf(each, roleOf(each)) === state.name,
-  );
-  if (twins.length !== 1) return;
-  if (isSecret(field)) conceal(twins[0]);
-  state.fields = twins;
-}
-
 /** Where the last text for a field went. @type {(field: HTMLElement) => HTMLElement[]} */
 export function fieldsTypedFor(field) {
-  if (typing?.first !== field) return [field];
-  followRedrawing(typing);
-  return typing.fields;
+  return (typing?.first === field ? typing.fields : [field]).map(each => successorOf(each) ?? each);
 }
 
 /** With the caret where it was, whatever the page does on focus. @param {HTMLElement} field */

@@ -22,7 +22,8 @@ import { watchForms } from './forms.js';
 import { aimThroughFrame, frameOrigin } from './frames.js';
 import { armGuard, installGuard, pressVerdict, suppressClick, wasDragStarted } from './guard.js';
 import { elementOf, idOf, lastId } from './ids.js';
-import { attributeOf, inspect, prepareKeys } from './inspect.js';
+import { attributeOf, inspect, inspectSuccessor, prepareKeys } from './inspect.js';
+import { watchCorrections } from './corrections.js';
 import { admitsInsertion, countKeys, installKeyGuard } from './keyguard.js';
 import { connectToMainWorld } from './link.js';
 import { find, placeOfFrame } from './locator.js';
@@ -34,7 +35,7 @@ import { supplyMissingBuiltIns } from './older.js';
 import { aimAt, aimAtDropTarget } from './point.js';
 import { scopesOf } from './recorded.js';
 import { watchForFloods } from './restless.js';
-import { aimWheel, scroll } from './scroll.js';
+import { aimWheel, scroll, scrollOutcome } from './scroll.js';
 import {
   beginAction,
   endAction,
@@ -81,6 +82,7 @@ const METHODS = {
   holdPress,
   inspect,
   inspectDropdown,
+  inspectSuccessor,
   isInView,
   layoutOf,
   nearest,
@@ -100,6 +102,7 @@ const METHODS = {
   scopesOf,
   scroll,
   scrollOptions,
+  scrollOutcome,
   searchBoxOf,
   selectOptions,
   selectText,
@@ -147,6 +150,7 @@ if (!Object.hasOwn(globalThis, 'tiller')) {
   watchActivity();
   watchCauses();
   watchChoices();
+  watchCorrections();
   watchForFloods();
   watchForms();
   addEventListener('click', noteChooser, true);

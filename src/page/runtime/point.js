@@ -211,7 +211,7 @@ export async function aimAt(target) {
   beginAction();
   // A press on a frame goes to the document inside it, so here it is only passing through.
   const entersFrame = elementAt(point.x, point.y)?.matches('iframe, frame, object, embed') ?? false;
-  if (!target.hover) armGuard(entersFrame ? null : element);
+  armGuard(entersFrame && !target.hover ? null : element, target.hover);
   const focused = activeElement();
   const leavesField = focused !== null && focused.matches(':read-write') && !isInside(focused, element);
   return { ...aimed, aim: { point, scrolled }, leavesField, entersFrame };

@@ -13,6 +13,15 @@ function scrolls(element, across) {
   return room > 1 && /auto|scroll/.test(getComputedStyle(element)[across ? 'overflowX' : 'overflowY']);
 }
 
+/** @type {(box: Element, across: boolean) => import('runtime').ScrollPosition} */
+const positionOf = (box, across) =>
+  across
+    ? { at: Math.abs(box.scrollLeft), end: box.scrollWidth - box.clientWidth }
+    : { at: box.scrollTop, end: box.scrollHeight - box.clientHeight };
+
+/** @type {{ box: Element, across: boolean, from: number, to: number, end: number, revealed: Element | null } | null} */
+let lastScroll = null;
+
 /** To the end of anything that a person would scroll through with the wheel. */
 const FAR = 100_000;
 
@@ -60,6 +69,7 @@ export function scroll({ id, found, direction, amount }) {
     !target && scrolls(page, across) && !lineOf(start).some(each => getComputedStyle(each).position === 'fixed');
   const box = (!isPageInCharge && lineOf(start).find(each => scrolls(each, across))) || page;
   beginAction();
+  const from = positionOf(box, across).at;
   if (target && !direction) {
     bringIntoView(target, 'center');
   } else if (direction === 'top' || direction === 'bottom') {
@@ -70,7 +80,19 @@ export function scroll({ id, found, direction, amount }) {
       (direction === 'up' || direction === 'left' ? -1 : 1);
     box.scrollBy({ [across ? 'left' : 'top']: distance, behavior: 'instant' });
   }
-  return across
-    ? { at: Math.abs(box.scrollLeft), end: box.scrollWidth - box.clientWidth }
-    : { at: box.scrollTop, end: box.scrollHeight - box.clientHeight };
+  const { at: to, end } = positionOf(box, across);
+  lastScroll = { box, across, from, to, end, revealed: direction ? null : target };
+}
+
+/** Null when what was scrolled has gone. @type {import('runtime').Methods['scrollOutcome']} */
+export function scrollOutcome() {
+  if (!lastScroll?.box.isConnected) return null;
+  const { box, across, from, to, end, revealed } = lastScroll;
+  const position = positionOf(box, across);
+  // A list that has loaded more above keeps the reader's place by scrolling, which undoes nothing.
+  if (!revealed?.isConnected)
+    return { position, wasUndone: to !== from && Math.abs(position.at - from) < 1 && position.end === end };
+  const { top, left, bottom, right } = revealed.getBoundingClientRect();
+  const isOffScreen = bottom < 0 || right < 0 || top > innerHeight || left > innerWidth;
+  return { position, wasUndone: isOffScreen || (Math.abs(to - from) > box.clientHeight && position.at === from) };
 }

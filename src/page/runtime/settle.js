@@ -9,7 +9,8 @@ import {
   timeLeft,
 } from './animations.js';
 import { delay } from './delay.js';
-import { guardVerdict } from './guard.js';
+import { hasLeftFilled, rereadFilled } from './corrections.js';
+import { followPress, guardVerdict, takeWitnessed } from './guard.js';
 import { releaseKeys } from './keyguard.js';
 import { beginLineage, endLineage, nextIdle, ownTimers, pendingWork, takeUnfollowed } from './link.js';
 import { setActing } from './restless.js';
@@ -21,6 +22,7 @@ const MOST_HOPS = 200;
 const LOAD_TIMEOUT = 2000;
 const SCROLL_ECHO = 50;
 const LONGEST_PRESS = 150;
+const LONGEST_CORRECTION = 1500;
 /** As for a timer. */
 const LONGEST_REFRESH = 1000;
 const DWELL = 70;
@@ -97,14 +99,27 @@ async function drainTasks() {
   return true;
 }
 
-/** Lets the quick work that a press has started end before the release. */
-export async function holdPress() {
-  const until = performance.now() + LONGEST_PRESS;
+/** Lets the work that the action has started so far end, for up to `ms`. @param {number} ms */
+async function awaitWork(ms) {
+  const until = performance.now() + ms;
   await drainTasks();
   while (pendingWork().length && performance.now() < until) {
     await orAfter(nextIdle(), until - performance.now());
     await drainTasks();
   }
+}
+
+/** Lets the quick work that a press has started end. Gives the point for the release, if the target has moved. */
+export async function holdPress() {
+  await awaitWork(LONGEST_PRESS);
+  return followPress();
+}
+
+/** Call once the focus has moved, and before the action's own input: a field that was filled may now correct itself. */
+export async function awaitCorrection() {
+  if (!hasLeftFilled()) return;
+  await awaitWork(LONGEST_CORRECTION);
+  rereadFilled();
 }
 
 let gaveUpOnLoad = false;
@@ -188,11 +203,19 @@ export async function settle({ ms, frames, finishesAnimations }) {
     else if (pending.length) await orAfter(nextIdle(), left());
     else await orAfter(Promise.race(animations.map(animation => animation.finished)), Math.min(left(), 100));
   }
+  rereadFilled();
   const downloads = downloadsAsked;
   downloadsAsked = 0;
   for (const work of takeUnfollowed()) givenUp.add(work);
   wasLeftPending = pending.length > 0;
-  return { verdict, waited, downloads, pending: [...new Set([...pending, ...givenUp])], due: dueWork() };
+  return {
+    verdict,
+    events: takeWitnessed(),
+    waited,
+    downloads,
+    pending: [...new Set([...pending, ...givenUp])],
+    due: dueWork(),
+  };
 }
 
 /** What the action left running is background from now on. */
@@ -200,6 +223,7 @@ export function endAction() {
   givenUp.clear();
   guardVerdict();
   releaseKeys();
+  takeWitnessed();
   setActing(false);
   endLineage();
 }

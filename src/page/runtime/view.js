@@ -4,7 +4,8 @@ import { toNodes } from './content.js';
 import { diffLists, encodeDelta } from './diff.js';
 import { takeFlashes } from './flashes.js';
 import { takeRefusals } from './forms.js';
-import { elementOf } from './ids.js';
+import { elementOf, noteAim } from './ids.js';
+import { notePlace } from './successors.js';
 import { transfers } from './link.js';
 import { looksInView, struckTexts } from './looks.js';
 import { modalView, openModal } from './modal.js';
@@ -145,6 +146,8 @@ export function targetOf({ id, found }) {
 export function commitTo(element) {
   seenNames.delete(element);
   noteTarget(element);
+  noteAim(element);
+  notePlace(element);
 }
 
 /** Digits tick, unless they are what tells the element from its neighbours. @type {(was: string, node: TreeNode, element: Element) => boolean} */
