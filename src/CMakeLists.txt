@@ -5,6 +5,8 @@ tiller_embed(src/page/runtime/main.js tiller::web::runtime_script)
 tiller_embed(src/page/result/to_json.js tiller::web::to_json_function)
 tiller_embed(src/page/clock/clock.js tiller::web::clock_function)
 
+tiller_embed(src/page/storage/storage.js tiller::web::storage_function)
+
 tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl OpenSSL::SSL Threads::Threads "${STB_LIBRARY}")
 target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(tiller_io PUBLIC TILLER_VERSION="${PROJECT_VERSION}")
@@ -14,7 +16,8 @@ tiller_layer(core USES settings LIBRARIES "${UTF8PROC_LIBRARY}" GENERATED ${core
 
 tiller_generate(page page web runtime.hpp runtime.cpp runtime.d.ts)
 tiller_layer(web USES core GENERATED ${web_generated} "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp"
-  "${TILLER_GENERATED}/to_json_function.cpp" "${TILLER_GENERATED}/clock_function.cpp")
+  "${TILLER_GENERATED}/to_json_function.cpp" "${TILLER_GENERATED}/clock_function.cpp"
+  "${TILLER_GENERATED}/storage_function.cpp")
 tiller_generate(cdp cdp cdp protocol.hpp protocol.cpp)
 tiller_layer(cdp USES io GENERATED ${cdp_generated})
 tiller_layer(webdriver USES io)

@@ -1,4 +1,5 @@
 #include "api/handles.hpp"
+#include "settings/project.hpp"
 #include "wire/commands.hpp"
 
 namespace tiller {
@@ -69,7 +70,8 @@ struct Browser::State {
     try {
       shared->engine.call<void>([&](const Deadline&) {
         shared->workspace.emplace(shared->engine.loop,
-                                  Settings::load(settings, process_variables(), {"tiller.properties"}), false);
+                                  Settings::load(settings, process_variables(), {settings_file_for(working_folder())}),
+                                  false);
         own = {shared, add_context(*shared, shared->workspace->defaults())};
         return api::ready();
       });

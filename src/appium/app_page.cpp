@@ -131,7 +131,11 @@ class AppPage final : public core::Page {
     for (const Element& element : screen_.source().elements) {
       const Rect box{element.box.x - capture.area.x, element.box.y - capture.area.y, element.box.width,
                      element.box.height};
-      if (holding_secrets_.contains(element.node.ref)) capture.marks.push_back({0, box});
+      const auto is_shown_here = [&](const std::string& secret) {
+        return text::contains(element.node.name, secret) || text::contains(element.node.value.value_or(""), secret);
+      };
+      if (holding_secrets_.contains(element.node.ref) || std::ranges::any_of(request.covered, is_shown_here))
+        capture.marks.push_back({0, box});
       if (request.with_refs && element.is_control() && element.is_visible)
         capture.marks.push_back({element.node.ref, box});
     }

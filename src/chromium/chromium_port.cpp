@@ -69,6 +69,8 @@ Json as_cookie_parameter(const core::Cookie& cookie) {
   if (cookie.is_secure) parameter["secure"] = true;
   if (!cookie.same_site.empty()) parameter["sameSite"] = cookie.same_site;
   if (cookie.expires > 0) parameter["expires"] = cookie.expires;
+  if (!cookie.partition.empty())
+    parameter["partitionKey"] = {{"topLevelSite", cookie.partition}, {"hasCrossSiteAncestor", cookie.is_cross_site}};
   return parameter;
 }
 

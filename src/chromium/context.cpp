@@ -144,7 +144,7 @@ void Context::worker_attached(const cdp::target::AttachedToTarget& event, const 
   worker->pauses_requests = info.type != "worker";
   worker->is_worker = true;
   answer_paused_requests(*worker);
-  if (worker->pauses_requests && intercepts()) session.send(interception());
+  if (worker->pauses_requests) session.send(interception());
   // What a service worker fetches for a page is in the log already, as the page's request.
   if (info.type != "service_worker") {
     follow_traffic(*worker);
@@ -234,7 +234,7 @@ void Context::set_up(Target& target) {
   if (options_.accepts_insecure_certificates) require(cdp::security::SetIgnoreCertificateErrors{.ignore = true});
   prefer(cdp::page::SetInterceptFileChooserDialog{.enabled = true});
   require(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
-  if (intercepts()) require(interception());
+  require(interception());
   if (!options_.user_agent.empty()) require(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});
   for (const Future<>& reply : send_emulation(target, options_.emulation)) watch(reply, true);
   if (!options_.headers.empty()) {
@@ -303,6 +303,7 @@ void Context::download_began(const cdp::browser::DownloadWillBegin& event) {
   const bool is_ours = scene_.frame(event.frame_id) ||
                        std::ranges::any_of(scene_.traffic.requests(),
                                            [&](const auto& request) { return request.frame == event.frame_id; });
+  if (is_ours && !browser_->has_guest()) web::prepare_downloads(options_.downloads);
   if (is_ours) scene_.download_started(event.guid, event.suggested_filename);
   // Not every build of Chromium closes such a popup by itself.
   if (const auto tab = scene_.tab(event.frame_id); tab && tab->is_blank_popup() && !tab->is_users) {

@@ -101,7 +101,6 @@ class Context {
   void answer_paused_requests(Target& target);
   void add_frames(const cdp::page::FrameTree& tree);
   void drop_worlds(const std::function<bool(const Worlds&)>& is_gone);
-  [[nodiscard]] bool intercepts() const;
   [[nodiscard]] cdp::fetch::Enable interception() const;
   [[nodiscard]] cdp::emulation::SetDeviceMetricsOverride metrics() const;
 

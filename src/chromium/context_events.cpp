@@ -82,11 +82,15 @@ void Context::follow_traffic(Target& target) {
     const std::string owner = !scene_.frame(target.id)  ? target.id
                               : event.loader_id.empty() ? ""
                                                         : event.frame_id.value_or("");
+    io::Headers headers;
+    for (const auto& [name, value] : event.request.headers.items())
+      headers.emplace_back(name, io::to_plain_text(value));
     scene_.request_started(event.request_id, owner,
                            {.method = std::move(event.request.method),
                             .url = std::move(event.request.url),
                             .type = event.type.value_or("Other"),
-                            .request_body = event.request.post_data.value_or("")});
+                            .request_body = event.request.post_data.value_or(""),
+                            .credentials = std::move(headers)});
   });
   session.on<cdp::network::ResponseReceived>([this](const auto& event) {
     const cdp::network::Response& response = event.response;

@@ -11,11 +11,11 @@ namespace {
 
 void carry_out(const cdp::Session& session, const std::string& request, const core::RouteAnswer& answer) {
   using Kind = core::RouteAnswer::Kind;
+  std::vector<cdp::fetch::HeaderEntry> headers;
+  for (const auto& [name, value] : answer.headers) headers.push_back({name, value});
   if (answer.kind == Kind::resume) {
-    session.send(cdp::fetch::ContinueRequest{.request_id = request});
+    session.send(cdp::fetch::ContinueRequest{request, headers.empty() ? std::nullopt : std::optional(headers)});
   } else if (answer.kind == Kind::fulfill) {
-    std::vector<cdp::fetch::HeaderEntry> headers;
-    for (const auto& [name, value] : answer.headers) headers.push_back({name, value});
     session.send(cdp::fetch::FulfillRequest{.request_id = request,
                                             .response_code = answer.status,
                                             .response_headers = headers,
@@ -28,14 +28,15 @@ void carry_out(const cdp::Session& session, const std::string& request, const co
 
 }  // namespace
 
-bool Context::intercepts() const {
-  return !scene_.interception.routes().empty() || !scene_.interception.credentials().empty() ||
-         options_.files.is_restricted() || options_.allowed_hosts.navigation.is_set();
-}
-
 cdp::fetch::Enable Context::interception() const {
   std::vector<cdp::fetch::RequestPattern> patterns{{"file://*"}};
   if (options_.allowed_hosts.navigation.is_set()) patterns.push_back({"*", "Document"});
+  for (const std::string_view host : NavigationPolicy::link_local_hosts)
+    patterns.push_back({fmt::format("*://*{}*", host), "Document"});
+  for (const HostHeaders& each : scene_.interception.host_headers) {
+    for (const std::string& host : each.hosts.patterns())
+      patterns.push_back({fmt::format("*://{}*", host.substr(0, host.rfind(':')))});
+  }
   for (const auto& route : scene_.interception.routes())
     patterns.push_back({text::replace_all(text::replace_all(route.pattern, "\\", "\\\\"), "?", "\\?") + "*"});
   const auto& credentials = scene_.interception.credentials();

@@ -10,9 +10,10 @@ struct LaunchOptions {
   fs::path executable;
   bool headless = true;
   bool sandbox = true;
-  bool uses_pipe = false;
+  bool uses_pipe = true;
   bool restricts_hosts = false;
-  fs::path profile;  ///< A temporary one when empty.
+  fs::path profile;       ///< A temporary one when empty.
+  std::string sole_user;  ///< Makes these options unlike any others, so that the browser is not shared.
 
   bool operator==(const LaunchOptions&) const = default;
 };

@@ -3,6 +3,7 @@
 
 #include "cli/commands.hpp"
 #include "io/trace.hpp"
+#include "settings/project.hpp"
 #include "shell/background.hpp"
 #include "shell/client.hpp"
 #include "wire/vocabulary.hpp"
@@ -103,9 +104,9 @@ class CommandLine {
   void remove_earlier_junit() const {
     std::error_code ignored;
     for (const std::string& file : junit_->results()) {
-      if (test_.lists || test_.is_dry_run || !fs::is_regular_file(fs::symlink_status(file, ignored))) continue;
-      // `--junit a.test.md` is a slip, which must not cost the suite.
-      if (text::contains(io::read_file(file).substr(0, 200), "<testsuite")) fs::remove(file, ignored);
+      const bool is_plain_file = fs::is_regular_file(fs::symlink_status(file, ignored));
+      if (!test_.lists && !test_.is_dry_run && is_plain_file && io::starts_like(file, {junit_signature}))
+        fs::remove(file, ignored);
     }
   }
 
@@ -202,9 +203,13 @@ class CommandLine {
     testing.add_option("-t,--tags", test_.tags, "Only tests that fit an expression: \"@smoke and not @slow\"")
         ->allow_extra_args(false);
     testing.add_flag("--last-failed", test_.last_failed, "Only the tests that failed in the latest run");
-    testing.add_flag("--list", test_.lists, "List the tests, and run none");
-    testing.add_flag("--dry-run", test_.is_dry_run, "Read every step with no browser, and say which need a model");
-    junit_ = testing.add_option("--junit", test_.junit, "Write JUnit XML to this file");
+    auto* listing = testing.add_flag("--list", test_.lists, "List the tests, and run none");
+    auto* dry_run =
+        testing.add_flag("--dry-run", test_.is_dry_run, "Read every step with no browser, and say which need a model")
+            ->excludes(listing);
+    junit_ = testing.add_option("--junit", test_.junit, "Write JUnit XML to this file")
+                 ->excludes(listing)
+                 ->excludes(dry_run);
     testing.add_option("-j,--jobs", test_.jobs, "Tests at a time (2)")->check(CLI::Range(1, 32));
     testing.add_option("--shard", test_.shard, "I/N: run the I-th of every N tests");
     testing.add_option("--retries", test_.retries, "Further tries for a test that fails; a pass is then flaky")
@@ -244,16 +249,44 @@ class CommandLine {
 
   /// `tiller serve` also reads the files of selenium-mcp-server-ai, where that project keeps them.
   [[nodiscard]] std::vector<fs::path> settings_files() const {
-    std::vector<fs::path> files{"tiller.properties"};
+    std::vector<fs::path> files{settings_file_for(working_folder())};
     if (name_ != "serve") return files;
     for (const fs::path folder : {".", "src/main/resources"})
       files.insert(files.end(), {folder / "config.properties", folder / "selenium_operations.properties"});
     return files;
   }
 
+  /// Variables and files hold settings for many commands, but a flag is meant for this one.
+  void refuse_unused_flags() const {
+    constexpr int for_pages = about_browser | about_state | about_download | about_application;
+    static const std::map<std::string, int> topics{{"run", for_pages | about_steps},
+                                                   {"test", for_pages | about_steps},
+                                                   {"get", for_pages | about_steps},
+                                                   {"mcp", for_pages | about_steps},
+                                                   {"chat", for_pages | about_steps},
+                                                   {"doctor", for_pages | about_steps},
+                                                   {"serve", for_pages | about_steps | about_server},
+                                                   {"snapshot", for_pages},
+                                                   {"read", for_pages},
+                                                   {"screenshot", for_pages},
+                                                   {"pdf", for_pages},
+                                                   {"results", about_state},
+                                                   {"report", about_state},
+                                                   {"install", about_download}};
+    const int used = about_process | (topics.contains(name_) ? topics.at(name_) : 0);
+    for (const SettingInfo& setting : known_settings()) {
+      const auto given = flags_.find(std::string(setting.key));
+      const bool is_for_init = name_ == "init" && (setting.key == "serve" || setting.key == "base.url");
+      if (given == flags_.end() || given->second.empty() || (setting.topics & used) != 0 || is_for_init) continue;
+      if (setting.key == "session")
+        throw Error(Code::invalid, "this command starts a browser of its own, or needs none, and so takes no session");
+      throw Error(Code::invalid, "tiller {} has no use for {}", name_,
+                  text::replace_all(setting.flag, setting.is_switch ? ",!" : ",", " or "));
+    }
+  }
+
   int execute() {
-    if (!flags_["session"].empty())
-      throw Error(Code::invalid, "this command starts a browser of its own, or needs none, and so takes no session");
+    refuse_unused_flags();
     io::Loop loop;
     session::Workspace workspace(loop, Settings::load(flags_, process_variables(), settings_files()),
                                  name_ == "mcp" || name_ == "serve");

@@ -93,6 +93,9 @@ struct CommandInfo {
 /// `shell` is bash, zsh or fish.
 std::string completion_script(const std::string& shell, const std::vector<CommandInfo>& commands);
 
+/// How tiller knows a JUnit file, which it may replace.
+constexpr std::string_view junit_signature = "<testsuite";
+
 /// Without control characters, which a page could use to command the terminal.
 std::string for_terminal(std::string_view text);
 /// A line on standard output or error.

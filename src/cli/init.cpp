@@ -1,4 +1,4 @@
-// `tiller init`: a first suite, the settings, and what git should ignore. No file that exists is replaced.
+// `tiller init`: a first suite and the settings. No file that exists is replaced.
 #include <fstream>
 
 #include "cli/commands.hpp"
@@ -14,12 +14,6 @@ Each heading is a test, and each list item a step. `tiller run --help` shows ste
 
 - Go to /
 - Check that the page's status is 200
-)";
-
-constexpr const char* ignored_state =
-    R"(# tiller's results stay here. Its replay cache is committed, so that CI needs no model.
-.tiller/*
-!.tiller/cache/
 )";
 
 std::string as_property(const std::string& value) {
@@ -41,15 +35,17 @@ std::string create(const fs::path& file, const std::string& content) {
   return "wrote " + file.string();
 }
 
-std::string ignore_state() {
+/// The state folder ignores itself, apart from its cache. Git looks no further into a folder that is ignored whole.
+std::string reveal_cache() {
   const fs::path file = ".gitignore";
-  if (!fs::exists(file)) return create(file, ignored_state);
-  const std::string content = io::read_text_file(file);
-  if (text::contains(content, "!.tiller/cache")) return "kept .gitignore";
-  // Git looks no further into a folder that an earlier line ignores as a whole.
-  const std::string added =
-      fmt::format("\n{}{}", text::contains(content, ".tiller") ? "!.tiller/\n" : "", ignored_state);
-  if (!(std::ofstream(file, std::ios::app) << added << std::flush))
+  const std::string content = fs::exists(file) ? io::read_text_file(file) : "";
+  const bool was_there = fs::exists(".tiller/.gitignore");
+  io::make_folders(".tiller");
+  if (!text::contains(content, ".tiller") || text::contains(content, "!.tiller/"))
+    return was_there ? "kept .tiller/.gitignore" : "wrote .tiller/.gitignore";
+  if (!(std::ofstream(file, std::ios::app)
+        << "\n# .tiller ignores itself, apart from the replay cache.\n!.tiller/\n!.tiller/cache/\n"
+        << std::flush))
     throw Error(Code::storage, "cannot write .gitignore");
   return "added to .gitignore";
 }
@@ -57,8 +53,9 @@ std::string ignore_state() {
 }  // namespace
 
 Task<int> init(const Invocation& invocation) {
+  io::keep_private(fs::absolute(".tiller"));
   const text::Strings done{create("tests/first.test.md", first_suite),
-                           create("tiller.properties", first_settings(invocation.workspace.settings)), ignore_state()};
+                           create("tiller.properties", first_settings(invocation.workspace.settings)), reveal_cache()};
   print(invocation.prints_json
             ? io::to_text({{"done", done}}, 2)
             : text::join(done, "\n") + "\nSee that tiller.properties sets base.url or serve, and run: tiller test");

@@ -4,9 +4,16 @@
 #include "io/url.hpp"
 #include "language/grammar.hpp"
 #include "language/sentences.hpp"
+#include "suite/application.hpp"
 
 namespace tiller::cli {
 namespace {
+
+session::Capabilities unattended(const session::Workspace& workspace) {
+  session::Capabilities capabilities = workspace.defaults();
+  capabilities.driver.is_unattended = true;
+  return capabilities;
+}
 
 /// One session, and the report of what it did.
 class Run {
@@ -14,11 +21,11 @@ class Run {
   /// A one-shot prints only its result, so that it can be piped.
   Run(const Invocation& invocation, bool tells_steps)
       : invocation_(invocation),
-        session_(invocation.workspace, invocation.workspace.defaults()),
+        session_(invocation.workspace, unattended(invocation.workspace)),
         tells_steps_(tells_steps && !invocation.prints_json) {}
 
   Task<> perform(const core::Command& operation) {
-    if (error_) co_return;
+    if (error_) co_return note_not_run(std::string(operation.type()));
     const io::trace::Span span(operation.type());
     const wire::Report result = co_await session_.driver.try_run(operation, deadline_);
     report_["steps"].push_back(result.to_json());
@@ -28,11 +35,12 @@ class Run {
         refuses_error_pages && arrival != nullptr && arrival->status >= 400)
       error_.emplace(Code::navigation, fmt::format("the page came with HTTP {}", arrival->status));
     if (tells_steps_) print(fmt::format("{} {}", error_ ? "FAIL" : "ok  ", result.describe()));
+    tell_of_alerts(result);
   }
 
   Task<> perform(const std::string& sentence) {
-    if (error_) co_return;
     const std::string shown = session_.driver.secrets().redact(session_.agent.without_passwords(sentence));
+    if (error_) co_return note_not_run(shown);
     const io::trace::Span span(shown);
     const language::Outcome outcome = co_await session_.agent.perform(sentence, deadline_);
     note(outcome, language::statement_in(sentence) ? "check" : language::request_in(sentence) ? "get" : "do", shown);
@@ -41,6 +49,7 @@ class Run {
     if (tells_steps_)
       print(fmt::format("{} {}{}\n     {}", error_ ? "FAIL" : "ok  ", shown, source,
                         text::replace_all(outcome.explanation, "\n", "\n     ")));
+    for (const wire::Report& step : outcome.steps) tell_of_alerts(step);
   }
 
   Task<> open(const std::string& url) {
@@ -68,10 +77,15 @@ class Run {
 
   /// Takes the work, so that the browser is closed however that ends.
   Task<int> finish(Task<> work) {
-    const auto interruption = co_await io::failure_of(std::move(work));
+    auto interruption = co_await io::failure_of(start_application());
+    if (!interruption) interruption = co_await io::failure_of(std::move(work));
     if (interruption) error_ = interruption;
     if (error_ && tells_steps_ && !interruption) co_await io::failure_of(show_events());
+    for (const Json& step : tells_steps_ ? io::member(report_, "not_run") : Json())
+      print("not run: " + io::to_plain_text(step));
     co_await session_.driver.close(deadline_);
+    const std::string collapse = co_await application_.stop();
+    if (!collapse.empty()) print_error(collapse);
     if (!error_) session_.agent.cache().save();
 
     tell_of_recordings();
@@ -95,6 +109,22 @@ class Run {
   bool prints_file = false;          ///< The content of the file that the last step saved, rather than its path.
 
  private:
+  /// The `serve` of tiller.properties is for the project's tests, and no reason to start it for any address.
+  Task<> start_application() {
+    const Settings& settings = invocation_.workspace.settings;
+    if (settings.serve.empty() || !settings.serve_folder.empty()) co_return;
+    co_await application_.start(deadline_);
+    session_.driver.options().base_url = application_.base_url();
+  }
+
+  void note_not_run(const std::string& step) { report_["not_run"].push_back(step); }
+
+  /// A failure's own events tell of them.
+  void tell_of_alerts(const wire::Report& result) {
+    if (!tells_steps_ || error_) return;
+    for (const std::string& alert : result.alert_lines) print("     " + alert);
+  }
+
   void note(const language::Outcome& outcome, const std::string& kind, const std::string& sentence) {
     Json& steps = report_["steps"];
     const std::size_t first = steps.size();
@@ -127,6 +157,7 @@ class Run {
   }
 
   const Invocation& invocation_;
+  suite::Application application_{invocation_.workspace};
   session::Session session_;
   Deadline deadline_ = invocation_.deadline();
   bool tells_steps_;
@@ -135,7 +166,9 @@ class Run {
   std::optional<Error> error_;
 };
 
-std::string read_input(const std::string& file) { return io::read_text_file(file == "-" ? "/dev/stdin" : file); }
+std::string read_input(const std::string& file) {
+  return file == "-" ? io::read_standard_input() : io::read_text_file(file);
+}
 
 template <class Step>
 Task<> perform_all(Run& run, const std::vector<Step>& steps) {

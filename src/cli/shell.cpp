@@ -2,6 +2,7 @@
 #include "cli/commands.hpp"
 #include "io/system.hpp"
 #include "io/url.hpp"
+#include "settings/project.hpp"
 #include "shell/client.hpp"
 #include "wire/commands.hpp"
 
@@ -37,7 +38,7 @@ shell::Spoken read_batch_line(const std::string& line) {
 }
 
 Json read_batch() {
-  const std::string input = io::read_text_file("/dev/stdin");
+  const std::string input = io::read_standard_input();
   Json calls = Json::array();
   if (text::trim(input).starts_with('[') || text::trim(input).starts_with('{')) {
     const Json json = io::parse_json(input, "the batch");
@@ -47,16 +48,21 @@ Json read_batch() {
     return calls;
   }
   int number = 0;
+  std::size_t commands = 0;
   for (const std::string& line : text::split(input, '\n')) {
     ++number;
     if (text::trim(line).empty() || text::trim(line).starts_with('#')) continue;
     try {
       add_call(calls, read_batch_line(line));
+      ++commands;
     } catch (const Error& error) {
       throw error.reworded(fmt::format("line {}: {} (nothing was run)", number, error.what()));
     }
   }
   if (calls.empty()) throw Error(Code::invalid, "the batch on standard input is empty");
+  if (commands > wire::max_operations)
+    throw Error(Code::limit, "{} commands are more than the {} that a batch may have (nothing was run)", commands,
+                wire::max_operations);
   return calls;
 }
 
@@ -81,9 +87,9 @@ Json calls_for(shell::Spoken spoken) {
 Task<shell::Answer> ask_background(const shell::Spoken& spoken, Json calls, const Deadline& deadline) {
   const std::string& verb = spoken.verb->name;
   try {
-    const fs::path working = fs::current_path();
+    const fs::path working = working_folder();
     const shell::Place place(working);
-    const Settings settings = Settings::load(spoken.settings, process_variables(), place.settings_files(working));
+    const Settings settings = Settings::load(spoken.settings, process_variables(), {settings_file_for(working)});
     shell::Request request{shell::own_build(), "run",           settings.session, working, spoken.settings,
                            settings.variables, std::move(calls)};
     if (verb == "open" || verb == "close" || verb == "sessions") request.verb = verb;
@@ -138,6 +144,13 @@ Task<int> work_in_session(shell::Spoken spoken, const Deadline& deadline) {
   }
   if (spoken.settings.contains("session") && text::trim(spoken.settings["session"]).empty())
     throw Error(Code::invalid, "the session's name is empty");
+  const bool is_for_page = spoken.verb->name != "close" && spoken.verb->name != "sessions";
+  const int used = about_session | (is_for_page ? about_browser | about_steps | about_state | about_download : 0);
+  for (const SettingInfo& setting : known_settings()) {
+    if (spoken.settings.contains(std::string(setting.key)) && (setting.topics & used) == 0)
+      throw Error(Code::invalid, "tiller {} has no use for {}", spoken.verb->name,
+                  text::split(setting.flag, ',').front());
+  }
   std::optional<io::TemporaryFolder> folder;
   if (io::member(spoken.fields, "outputPath") == "-") {
     if (spoken.prints_json) throw Error(Code::invalid, "-o - and --json cannot both have standard output");

@@ -90,6 +90,7 @@ Task<int> test(const Invocation& invocation, const TestArguments& arguments) {
       .on_warning = warn};
   if (!arguments.paths.empty()) options.choice.paths.assign(arguments.paths.begin(), arguments.paths.end());
   read_shard(arguments.shard, options.choice);
+  if (!arguments.junit.empty()) io::require_replaceable(arguments.junit, "JUnit report", {junit_signature});
   store::Results results(invocation.workspace.settings.home);
   if (arguments.lists || arguments.is_dry_run) {
     const suite::Selection selection(options.choice, results);
@@ -129,15 +130,22 @@ Task<int> report(const Invocation& invocation, const TestArguments& arguments) {
   const fs::path& home = invocation.workspace.settings.home;
   std::vector<store::RunRecord> runs;
   for (const auto& other : arguments.paths) runs.push_back(stored_run(other, 0));
+  const std::string gap = suite::gap_in_shards(runs);
+  if (!gap.empty()) {
+    runs.front().note = text::trim(runs.front().note + "\n" + gap);
+    print_error(gap);
+  }
+  const int status = gap.empty() ? passed : failed;
   if (runs.empty()) runs.push_back(stored_run(home, arguments.run));
   if (arguments.output == "-") {
     print(suite::to_html(runs, "."));
-    co_return passed;
+    co_return status;
   }
   const fs::path file = fs::absolute(arguments.output.empty() ? home / "report.html" : fs::path(arguments.output));
+  io::require_replaceable(file, "report of tiller's", {store::report_signature});
   io::write_file(file, suite::to_html(runs, file.parent_path()));
   print(invocation.prints_json ? io::to_text({{"report", file.string()}}) : file.string());
-  co_return passed;
+  co_return status;
 }
 
 }  // namespace tiller::cli

@@ -3,6 +3,7 @@
 
 #include "core/page.hpp"
 #include "io/observers.hpp"
+#include "settings/secrets.hpp"
 
 namespace tiller::core {
 
@@ -42,6 +43,9 @@ class BrowserContext : public Context {
   /// The requests whose address has that part.
   virtual Task<std::vector<NetworkEntry>> network(std::string url_part, bool with_bodies, Progress& progress) = 0;
 
+  /// Teaches `secrets` the credentials in the requests that have started since the last call.
+  virtual void share_credentials(Secrets& secrets) = 0;
+
   /// A later route wins.
   virtual Task<> add_route(Route route, Progress& progress) = 0;
   /// Those with that pattern and tab.
@@ -60,8 +64,8 @@ class BrowserContext : public Context {
   virtual Task<std::vector<Cookie>> cookies(Progress& progress) = 0;
   virtual Task<> set_cookies(std::vector<Cookie> cookies, Progress& progress) = 0;
   /// Of the origins that its pages have visited.
-  virtual Task<std::vector<OriginStorage>> local_storage(Progress& progress) = 0;
-  virtual Task<> set_local_storage(std::vector<OriginStorage> origins, Progress& progress) = 0;
+  virtual Task<std::vector<OriginStorage>> storage(Progress& progress) = 0;
+  virtual Task<> set_storage(std::vector<OriginStorage> origins, Progress& progress) = 0;
 };
 
 /// Opens contexts, and owns what they share, such as a browser process.

@@ -28,6 +28,9 @@ std::string cookie_header(const std::vector<Cookie>& cookies, const io::Url& url
   text::Strings pairs;
   for (const Cookie& cookie : cookies) {
     const bool may_travel = !cookie.is_secure || url.scheme == "https" || url.is_loopback();
+    // Such a request is a top-level one, so only the partition of its own site applies.
+    const auto site = io::parse_url(cookie.partition);
+    if (site && (cookie.is_cross_site || !fits_domain(url.host, "." + site->host))) continue;
     if (may_travel && fits_domain(url.host, cookie.domain) && fits_path(url.path, cookie.path))
       pairs.push_back(cookie.name + "=" + cookie.value);
   }

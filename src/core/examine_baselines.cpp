@@ -24,6 +24,15 @@ text::Strings baseline_lines(const std::string& content) {
               baseline.string());
 }
 
+/// Call before a baseline is written. A server's error page is never what a page should look like.
+void note_writing(const Operation& operation, bool updates, Finding& finding) {
+  if (operation.page.status() >= 500)
+    throw Error(Code::mismatch, "the page came with HTTP {}, so it did not become the baseline",
+                operation.page.status());
+  finding.replaced_baseline = updates;
+  finding.number = operation.page.status();
+}
+
 Task<> examine_text(Operation& operation, Ref under, fs::path baseline, bool updates, Finding& finding) {
   const ReadRequest request{under, Reading::unseen};
   Snapshot page = co_await operation.page.read(request, operation.progress);
@@ -31,7 +40,10 @@ Task<> examine_text(Operation& operation, Ref under, fs::path baseline, bool upd
   const bool is_new = !fs::exists(baseline);
   const text::Strings actual = baseline_lines(content);
   const text::Strings wanted = is_new ? text::Strings() : baseline_lines(io::read_text_file(baseline));
-  if (is_new || (updates && actual != wanted)) io::write_file(baseline, content);
+  if (is_new || (updates && actual != wanted)) {
+    note_writing(operation, updates, finding);
+    io::write_file(baseline, content);
+  }
   if (is_new && !updates) refuse_new_baseline(operation, "snapshot", baseline);
   finding.holds = updates || actual == wanted;
   if (finding.holds) co_return;
@@ -49,6 +61,7 @@ Task<> examine_picture(Operation& operation, Ref ref, fs::path baseline, double 
   request.is_background = true;
   const Picture picture = co_await take_picture(operation.page, operation.environment, request, operation.progress);
   if (!fs::exists(baseline)) {
+    note_writing(operation, updates, finding);
     co_await write_picture(picture, baseline, limit);
     if (!updates) refuse_new_baseline(operation, "screenshot", baseline);
   }
@@ -58,7 +71,10 @@ Task<> examine_picture(Operation& operation, Ref ref, fs::path baseline, double 
   const Comparison comparison = co_await comparing.get(limit, "comparing the pictures");
   finding.number = comparison.share_changed;
   finding.holds = comparison.share_changed <= tolerance;
-  if (!finding.holds && updates) co_await write_picture(picture, baseline, limit);
+  if (!finding.holds && updates) {
+    note_writing(operation, updates, finding);
+    co_await write_picture(picture, baseline, limit);
+  }
   finding.holds |= updates;
   if (finding.holds) co_return;
   finding.seen = (operation.environment.options.artifacts / (baseline.stem().string() + "-diff.png")).string();

@@ -31,7 +31,11 @@ Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest r
     throw Error(Code::invalid, "{} is not an http or https address", request.url);
   BrowserContext& context = operation.context.in_browser("reading cookies");
   const std::vector<Cookie> cookies = co_await context.cookies(operation.progress);
-  io::Headers defaults = options.headers;
+  io::Headers defaults;
+  for (const auto& [hosts, headers] : options.host_headers) {
+    if (hosts.allows(request.url)) defaults.insert(defaults.end(), headers.begin(), headers.end());
+  }
+  defaults.insert(defaults.end(), options.headers.begin(), options.headers.end());
   defaults.emplace_back("cookie", cookie_header(cookies, *url));
   for (const auto& header : defaults) {
     if (!header.second.empty() && io::header_value(request.headers, header.first).empty())
@@ -80,6 +84,7 @@ Task<> attempt(Operation& operation, const command::HttpRequest& command) {
   request.method = text::upper(command.method.value_or(command.body ? "POST" : "GET"));
   request.url = operation.allowed_url(command.url);
   compose_message(command, request.headers, request.body);
+  environment.secrets.learn_from(request.url + "\n" + request.body, request.headers);
   if (environment.exchanges.size() == kept_exchanges) environment.exchanges.erase(environment.exchanges.begin());
   Exchange& exchange = environment.exchanges.emplace_back();
   exchange.entry = {.method = request.method,
@@ -102,6 +107,7 @@ Task<> attempt(Operation& operation, const command::HttpRequest& command) {
   const std::string type = text::lower(io::header_value(response.headers, "content-type"));
   response.body = io::to_utf8(response.body, io::charset_in(type));
   const auto json = text::contains(type, "json") ? io::try_parse_json(response.body) : std::nullopt;
+  environment.secrets.learn_from(text::shorten(response.body, 100'000), response.headers);
   exchange.entry.status = response.status;
   exchange.entry.failure.clear();
   exchange.entry.response_body = text::shorten(environment.secrets.redact(response.body), 4000);
@@ -155,7 +161,7 @@ Task<> attempt(Operation& operation, const command::SaveState& command) {
   const fs::path path = operation.output_path(command.path, "state.json");
   const SavedState state = co_await capture_state(operation.context.in_browser("reading cookies"), operation.progress);
   write_saved_state(path, state);
-  operation.result.outcome = outcome::StateMoved{state.cookies.size(), state.origins.size(), path};
+  operation.result.outcome = outcome::StateMoved{state.cookies.size(), state.origins.size(), path, state.left_out};
 }
 
 Task<> attempt(Operation& operation, const command::LoadState& command) {
@@ -163,7 +169,8 @@ Task<> attempt(Operation& operation, const command::LoadState& command) {
   SavedState state = read_saved_state(operation.files.resolve(command.path));
   co_await restore_state(operation.context.in_browser("setting cookies"), state,
                          operation.environment.options.context.allowed_hosts, operation.progress);
-  operation.result.outcome = outcome::StateMoved{state.cookies.size(), state.origins.size()};
+  operation.result.outcome =
+      outcome::StateMoved{state.cookies.size(), state.origins.size(), std::nullopt, state.left_out};
 }
 
 }  // namespace tiller::core

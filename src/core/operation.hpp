@@ -120,6 +120,8 @@ Task<> attempt(Operation& operation, const command::SetClock& command);
 std::string checked_locale(const std::string& written);
 
 /// Captures a page and finishes the picture. Unless it is for the background, click_at then takes its coordinates.
+/// With the secrets covered that the page draws as text.
+Task<Capture> capture_page(Page& page, const Secrets& secrets, PictureRequest request, Progress& progress);
 Task<Picture> take_picture(Page& page, Environment& environment, PictureRequest request, Progress& progress);
 
 /// A route's pattern as a caller may write it: one without a scheme fits any start.

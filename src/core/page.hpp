@@ -94,6 +94,8 @@ class BrowserPage : public Page {
   virtual Task<Json> send_cdp(std::string method, Json params, Progress& progress) = 0;
   /// Does not wait, and cannot fail.
   virtual void bring_to_front() = 0;
+  /// Lets go of a tab of the user's, which is then as if tiller had never taken it.
+  virtual void give_back() = 0;
   virtual Task<> close(Progress& progress) = 0;
 };
 

@@ -24,6 +24,7 @@ Task<> attempt(Operation& operation, const command::Navigate& command) {
   const std::string url = operation.allowed_url(command.url);
   if (text::lower(url).starts_with("javascript:"))
     throw Error(Code::invalid, "a javascript: address is no page; use evaluate");
+  operation.environment.secrets.learn_from(url);
   if (const auto parsed = io::parse_url(url); parsed && command.username) {
     const Credentials credentials{parsed->origin(), *command.username, command.password.value_or("")};
     operation.environment.secrets.add_password(credentials.password);
@@ -64,8 +65,17 @@ Task<> attempt(Operation& operation, const command::Evaluate& command) {
   operation.result.outcome.emplace<outcome::Evaluated>().value = std::move(value).value_or(Json());
 }
 
+Task<Capture> capture_page(Page& page, const Secrets& secrets, PictureRequest request, Progress& progress) {
+  // The page is told only of texts that it shows already, and so never learns a secret.
+  if (request.is_stored || !secrets.is_empty()) {
+    const ShownText shown = co_await page.text(progress);
+    request.capture.covered = secrets.found_in(shown.written + "\n" + shown.in_fields, request.is_stored);
+  }
+  co_return co_await page.capture(request.capture, progress);
+}
+
 Task<Picture> take_picture(Page& page, Environment& environment, PictureRequest request, Progress& progress) {
-  Capture capture = co_await page.capture(request.capture, progress);
+  Capture capture = co_await capture_page(page, environment.secrets, request, progress);
   Picture picture = co_await finish_picture(std::move(capture), request, progress.limit());
   picture.frame.url = page.url();
   if (!request.is_background) environment.last_picture = picture.frame;
@@ -75,6 +85,7 @@ Task<Picture> take_picture(Page& page, Environment& environment, PictureRequest 
 Task<> attempt(Operation& operation, const command::TakeScreenshot& command) {
   const fs::path path = operation.output_path(command.output_path, "screenshot.png");
   const std::string extension = text::lower(path.extension().string());
+  io::require_replaceable(path, "picture", {"\x89PNG", "\xFF\xD8\xFF"});
   const auto target = co_await operation.locate_if_given(command.target);
   PictureRequest request;
   request.capture = {.ref = target ? target->ref : 0,
@@ -88,6 +99,7 @@ Task<> attempt(Operation& operation, const command::TakeScreenshot& command) {
 
 Task<> attempt(Operation& operation, const command::SavePdf& command) {
   const fs::path path = operation.output_path(command.output_path, "page.pdf");
+  io::require_replaceable(path, "PDF", {"%PDF"});
   const std::string pdf = co_await operation.page.in_browser("printing to PDF").print_pdf(operation.progress);
   io::write_file(path, pdf);
   operation.result.outcome = outcome::PdfSaved{path};

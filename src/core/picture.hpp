@@ -11,6 +11,7 @@ struct PictureRequest {
   CaptureRequest capture;
   bool fits_a_model = false;
   bool is_background = false;  ///< Nobody will give coordinates in it.
+  bool is_stored = true;       ///< Then whatever looks like a credential is covered, beside the secrets that are known.
 };
 
 /// Which part of which page a picture shows: what click_at needs to turn its pixels into a point.

@@ -24,6 +24,7 @@ struct Finding {
   bool is_in_field = false;         ///< A text that was not shown is the content of a field.
   double number = 0;                ///< The count, the status, or the share of pixels that differ.
   std::vector<std::string> texts;
+  bool replaced_baseline = false;
 };
 
 }  // namespace tiller::core
@@ -152,7 +153,8 @@ struct RequestsListed {
 struct StateMoved {
   std::size_t cookies = 0;
   std::size_t origins = 0;
-  std::optional<fs::path> saved_to;  ///< Nothing when it was loaded.
+  std::optional<fs::path> saved_to;   ///< Nothing when it was loaded.
+  std::vector<std::string> left_out;  ///< In words.
 };
 
 struct TabsListed {
@@ -205,6 +207,7 @@ struct Result {
   bool typed_a_password = false;
   std::vector<Wait> waits;
   std::vector<event::FieldCorrected> corrections;  ///< Of fields that this command took the focus from.
+  std::vector<core::Dialog> alerts;                ///< Those that were accepted since the command before.
 
   [[nodiscard]] bool is_ok() const { return !error; }
   /// Null unless the outcome is an action's.

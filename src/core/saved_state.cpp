@@ -15,20 +15,38 @@ std::string text_member(const Json& object, std::string_view key) {
 Task<SavedState> capture_state(BrowserContext& context, Progress& progress) {
   SavedState state;
   state.cookies = co_await context.cookies(progress);
-  state.origins = co_await context.local_storage(progress);
+  state.origins = co_await context.storage(progress);
+  for (OriginStorage& storage : state.origins) {
+    for (const Json& part : io::member(storage.content, "leftOut"))
+      state.left_out.push_back(fmt::format("{} of {}", io::to_plain_text(part), storage.origin));
+    storage.content.erase("leftOut");
+  }
   co_return state;
 }
 
 Task<> restore_state(BrowserContext& context, SavedState& state, const AllowedHosts& hosts, Progress& progress) {
   std::erase_if(state.origins, [&](const OriginStorage& each) {
-    return !each.origin.starts_with("http") || !hosts.allows(each.origin);
+    const bool is_allowed = each.origin.starts_with("http") && hosts.allows(each.origin);
+    if (!is_allowed)
+      state.left_out.push_back(fmt::format("the storage of {}, which is not an allowed host", each.origin));
+    return !is_allowed;
   });
   if (!state.cookies.empty()) co_await context.set_cookies(state.cookies, progress);
-  co_await context.set_local_storage(state.origins, progress);
+  co_await context.set_storage(state.origins, progress);
+}
+
+Task<> learn_credentials(BrowserContext& context, const std::vector<NetworkEntry>& requests, Secrets& secrets,
+                         Progress& progress) {
+  for (const NetworkEntry& request : requests) secrets.learn_from(request.response_body);
+  const std::vector<Cookie> cookies = co_await context.cookies(progress);
+  // A cookie that scripts may not read is a credential, whatever it is called.
+  for (const Cookie& cookie : cookies)
+    secrets.learn_from("", {{cookie.is_http_only ? "cookie" : cookie.name, cookie.value}});
 }
 
 Cookie read_cookie(const Json& json) {
   const double expires = io::number_member(json, "expires");
+  const Json& partition = io::member(json, "partitionKey");  // An object to Chromium, and a site to Playwright.
   return {.name = text_member(json, "name"),
           .value = text_member(json, "value"),
           .url = io::string_member(json, "url"),
@@ -37,7 +55,11 @@ Cookie read_cookie(const Json& json) {
           .expires = expires > 0 ? expires : -1,
           .is_http_only = io::flag_member(json, "httpOnly"),
           .is_secure = io::flag_member(json, "secure"),
-          .same_site = io::string_member(json, "sameSite")};
+          .same_site = io::string_member(json, "sameSite"),
+          .partition = partition.is_object() ? io::string_member(partition, "topLevelSite")
+                                             : io::string_member(json, "partitionKey"),
+          .is_cross_site = partition.is_object() ? io::flag_member(partition, "hasCrossSiteAncestor")
+                                                 : io::member(json, "_crHasCrossSiteAncestor") != false};
 }
 
 SavedState read_saved_state(const fs::path& path) {
@@ -50,12 +72,7 @@ SavedState read_saved_state(const fs::path& path) {
     throw Error(Code::invalid, "{} was saved by a newer tiller", path.string());
   SavedState state;
   for (const Json& cookie : cookies) state.cookies.push_back(read_cookie(cookie));
-  for (const Json& entry : origins) {
-    OriginStorage& storage = state.origins.emplace_back();
-    storage.origin = io::string_member(entry, "origin");
-    for (const Json& item : io::member(entry, "localStorage"))
-      storage.items.emplace_back(text_member(item, "name"), text_member(item, "value"));
-  }
+  for (const Json& entry : origins) state.origins.push_back({io::string_member(entry, "origin"), entry});
   return state;
 }
 
@@ -70,12 +87,13 @@ void write_saved_state(const fs::path& path, const SavedState& state) {
                                {"httpOnly", cookie.is_http_only},
                                {"secure", cookie.is_secure},
                                {"sameSite", cookie.same_site.empty() ? "Lax" : cookie.same_site}});
+    if (!cookie.partition.empty())
+      json["cookies"].back().update(
+          {{"partitionKey", cookie.partition}, {"_crHasCrossSiteAncestor", cookie.is_cross_site}});
   }
-  for (const OriginStorage& storage : state.origins) {
-    Json items = Json::array();
-    for (const auto& [name, value] : storage.items) items.push_back({{"name", name}, {"value", value}});
-    json["origins"].push_back({{"origin", storage.origin}, {"localStorage", std::move(items)}});
-  }
+  for (const OriginStorage& storage : state.origins)
+    json["origins"].emplace_back(Json{{"origin", storage.origin}}).update(storage.content);
+  io::require_replaceable(path, "saved state", {R"("cookies")", R"("origins")"});
   io::write_file(path, io::to_text(json, 2) + "\n", io::Readers::owner);
 }
 

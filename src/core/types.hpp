@@ -29,12 +29,14 @@ struct Cookie {
   double expires = -1;  ///< Seconds since 1970; -1 for the session.
   bool is_http_only = false;
   bool is_secure = false;
-  std::string same_site;  ///< Strict, Lax, None, or "" for the browser's default.
+  std::string same_site;      ///< Strict, Lax, None, or "" for the browser's default.
+  std::string partition;      ///< The top-level site of a partitioned cookie, else "".
+  bool is_cross_site = true;  ///< A partitioned cookie is for frames inside another site's.
 };
 
 struct OriginStorage {
   std::string origin;
-  std::vector<std::pair<std::string, std::string>> items;
+  Json content;  ///< Its localStorage, sessionStorage and indexedDB, as a storage-state file has them.
 };
 
 struct PausedRequest {
@@ -51,7 +53,7 @@ struct RouteAnswer {
   enum class Kind : std::uint8_t { fulfill, abort, deny, resume };
   Kind kind = Kind::fulfill;
   int status = 200;
-  io::Headers headers;
+  io::Headers headers;  ///< For one that is resumed, any that replace the request's own.
   std::string body;
 };
 
@@ -205,6 +207,7 @@ struct CaptureRequest {
   bool full_page = false;
   bool with_refs = false;
   bool as_jpeg = false;
+  std::vector<std::string> covered;  ///< Texts that must not show.
 };
 
 struct Capture {
@@ -239,6 +242,7 @@ struct NetworkEntry {
   std::string response_body;
   Clock::time_point started = Clock::now();
   Clock::duration took{};
+  io::Headers credentials;  ///< The request's headers that carry one. They are for masking, and never shown.
 };
 
 /// One frame's document, as it stood.
@@ -292,6 +296,12 @@ struct Viewport {
   bool operator==(const Viewport&) const = default;
 };
 
+/// Headers that go to some hosts alone.
+struct HostHeaders {
+  AllowedHosts hosts;
+  io::Headers headers;
+};
+
 /// How a driver wants its context.
 struct ContextOptions {
   std::string platform;  ///< chrome, firefox, android or ios; "" leaves it to the settings.
@@ -302,6 +312,7 @@ struct ContextOptions {
   Viewport viewport;
   std::string user_agent;
   io::Headers headers;
+  std::vector<HostHeaders> host_headers;
   std::vector<core::Cookie> cookies;
   std::vector<std::string> permissions;
   bool accepts_insecure_certificates = false;

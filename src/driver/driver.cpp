@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/log.hpp"
+#include "settings/credentials.hpp"
 #include "wire/events.hpp"
 #include "wire/failures.hpp"
 
@@ -23,6 +24,22 @@ bool expand_secrets(core::Command& command, const Secrets& secrets) {
   return has_any;
 }
 
+/// What a user has put into a base URL, a header, a cookie or a proxy's login is a credential by its origin.
+void learn_from_options(const core::Options& options, Secrets& secrets) {
+  for (const std::string& address : {options.base_url, options.context.proxy, options.context.server_url}) {
+    for (const CredentialSpan& span : find_credentials(address))
+      secrets.add_password(address.substr(span.start, span.end - span.start));
+  }
+  const auto learn = [&](const io::Headers& headers) {
+    for (const auto& header : headers)
+      secrets.learn_from("", {{text::lower(header.first).starts_with("accept") ? "" : "token", header.second}});
+  };
+  learn(options.context.headers);
+  for (const HostHeaders& each : options.context.host_headers) learn(each.headers);
+  for (const core::Cookie& cookie : options.context.cookies) secrets.learn_from("", {{"cookie", cookie.value}});
+  if (options.context.proxy_credentials) secrets.add_password(options.context.proxy_credentials->password);
+}
+
 void log_result(const core::Command& command, const core::Result& result, Clock::time_point began) {
   const log::Level level = result.error ? log::Level::warning : log::Level::info;
   if (!log::is_enabled(level)) return;
@@ -37,9 +54,10 @@ void log_result(const core::Command& command, const core::Result& result, Clock:
 Driver::Driver(core::Platforms& platforms, io::HttpClient& http, core::Options options, Secrets secrets)
     : platforms_(platforms), environment_{std::move(options), std::move(secrets), http} {
   environment_.options.context.downloads = environment_.options.artifacts / "downloads";
+  learn_from_options(environment_.options, environment_.secrets);
   environment_.to_baseline = [this](Nodes nodes) {
     wire::redact(nodes, environment_.secrets);
-    return wire::to_text(wire::to_lines(nodes, {.unfolds = true, .shows_refs = false}));
+    return environment_.secrets.mask(wire::to_text(wire::to_lines(nodes, {.unfolds = true, .shows_refs = false})));
   };
 }
 
@@ -62,6 +80,9 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
 
 void Driver::note(const core::Event& event) {
   if (const auto* correction = event.as<event::FieldCorrected>()) return corrections_.push_back(*correction);
+  if (const auto* answered = event.as<event::DialogAnswered>();
+      answered != nullptr && answered->dialog.type == "alert" && alerts_.size() < most_logged)
+    alerts_.push_back(answered->dialog);
   events_.add(event);
   recorder_.note(event);
   const auto* download = event.as<event::DownloadEnded>();
@@ -149,10 +170,31 @@ Task<> Driver::perform_on_page(core::Operation& operation, const core::Command& 
       command.action);
 }
 
-Task<> Driver::perform(core::Command command, Origin origin, core::Result& result, const Deadline& deadline) {
-  const text::Strings& allowed = options().operations;
-  if (origin == Origin::caller && !allowed.empty() && std::ranges::count(allowed, command.type()) == 0)
+void Driver::require_allowed(const core::Command& command) const {
+  const text::Strings& allowed = environment_.options.operations;
+  if (!allowed.empty() && std::ranges::count(allowed, command.type()) == 0)
     throw Error(Code::blocked, "the operations setting does not allow {}", command.type());
+}
+
+void Driver::require_runnable(const std::vector<core::Command>& commands) const {
+  try {
+    for (core::Command command : commands) {
+      require_allowed(command);
+      expand_secrets(command, secrets());
+    }
+  } catch (const Error& error) {
+    throw error.reworded(fmt::format("{} (nothing was run)", error.what()));
+  }
+}
+
+Task<> Driver::return_to_own_tab(const Deadline& deadline) {
+  if (!living_page() || !options().context.attaches) co_return;
+  core::Progress progress = reading_progress(deadline);
+  co_await tabs_.return_to_own(*context_, progress);
+}
+
+Task<> Driver::perform(core::Command command, Origin origin, core::Result& result, const Deadline& deadline) {
+  if (origin == Origin::caller) require_allowed(command);
   const bool holds_secret = expand_secrets(command, secrets());
   if (const auto* start = command.as<command::StartBrowser>())
     co_return co_await start_browser(*start, result, deadline);
@@ -178,6 +220,8 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   result.delivery = progress.delivery();
   result.waits = progress.waits();
   result.corrections = std::exchange(corrections_, {});
+  result.alerts = std::exchange(alerts_, {});
+  if (!is_app(context_->platform())) context_->in_browser("the network log").share_credentials(secrets());
   if (!context_->loss()) co_await io::failure_of(follow_tabs(progress));
   if (failure) std::rethrow_exception(failure);
   if (options().is_unattended && !result.corrections.empty())
@@ -298,7 +342,7 @@ Task<> Driver::save_screenshot(fs::path path, bool full_page, Subscription captu
   request.is_background = true;
   core::Progress progress =
       reading_progress(limit.within(is_app(context_->platform()) ? limit.remaining() : Millis(3000)));
-  Capture capture = co_await current->capture(request.capture, progress);
+  Capture capture = co_await core::capture_page(*current, secrets(), request, progress);
   capturing.reset();
   const core::Picture picture = co_await finish_picture(std::move(capture), request, limit);
   co_await write_picture(picture, std::move(path), limit);

@@ -29,6 +29,11 @@ class Driver {
   Task<wire::Report> try_run(const core::Command& command, const Deadline& deadline, Origin origin = Origin::caller);
   /// As above, but a cancellation is thrown.
   Task<wire::Report> run(const core::Command& command, const Deadline& deadline, Origin origin = Origin::caller);
+  /// Throws if one of them is not allowed or names a secret that is not set, so that a batch does not stop half way.
+  void require_runnable(const std::vector<core::Command>& commands) const;
+  /// Leaves a tab of the user's, if that is the current one.
+  Task<> return_to_own_tab(const Deadline& deadline);
+
   /// Waits for a locator's one match as a command would, but as no step of its own. Gives what matched in the end.
   Task<Matches> locate(const core::Locator& locator, const Deadline& deadline);
 
@@ -86,6 +91,7 @@ class Driver {
   Task<Snapshot> read(ReadRequest request, bool as_markdown, const Deadline& deadline);
   Task<> follow_tabs(core::Progress& progress);
   Task<> save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop);
+  void require_allowed(const core::Command& command) const;
   void redact(Snapshot& page) const;
   void note(const core::Event& event);
 
@@ -107,6 +113,7 @@ class Driver {
   std::weak_ptr<core::Page> last_shown_;
   EventLog events_;
   std::vector<event::FieldCorrected> corrections_;  // For the result of the command under way.
+  std::vector<core::Dialog> alerts_;                // The same.
   std::optional<Future<>> captured_;
   bool loss_was_told_ = false;
   io::TaskGroup saving_;

@@ -12,6 +12,26 @@ Task<> Tabs::open(core::Context& context, core::Progress& progress) {
   last_known_ = std::max(last_known_, current_->number());
 }
 
+Task<> Tabs::return_to_own(core::Context& context, core::Progress& progress) {
+  const auto is_own = [](const core::PagePtr& each) { return !each->in_browser("tabs").is_users(); };
+  if (is_own(current_)) co_return;
+  const std::vector<core::PagePtr> pages = context.pages();
+  const auto own = std::ranges::find_if(pages, is_own);
+  if (own != pages.end()) current_ = *own;
+  std::optional<Error> failure;
+  if (own == pages.end()) failure = co_await io::failure_of(open(context, progress));
+  if (failure && failure->code() != Code::unsupported) throw Error(*failure);
+  give_back_others(context);
+}
+
+void Tabs::give_back_others(core::Context& context) const {
+  if (is_app(context.platform())) return;
+  for (const core::PagePtr& page : context.pages()) {
+    core::BrowserPage& tab = page->in_browser("tabs");
+    if (tab.is_users() && page != current_ && page->number() != current_->in_browser("tabs").opener()) tab.give_back();
+  }
+}
+
 Task<bool> Tabs::follow(core::Context& context, bool follows_new_tabs, core::Progress& progress) {
   const std::vector<core::PagePtr> pages = context.pages();
   const core::PagePtr before = current_;
@@ -32,6 +52,7 @@ Task<bool> Tabs::follow(core::Context& context, bool follows_new_tabs, core::Pro
     current_ = opener != pages.end() ? *opener : own != pages.rend() ? *own : nullptr;
     if (!current_) co_await open(context, progress);
   }
+  give_back_others(context);
   if (!before || current_ == before) co_return false;
   current_->in_browser("tabs").bring_to_front();
   co_return true;

@@ -134,7 +134,8 @@ Future<> Context::resize(int width, int height) {
 }
 
 Future<> Context::apply_interception() {
-  return scene.interception.routes().empty() ? io::all_of({}) : browser_->pause_requests();
+  return scene.interception.routes().empty() && scene.interception.host_headers.empty() ? io::all_of({})
+                                                                                        : browser_->pause_requests();
 }
 
 }  // namespace tiller::firefox

@@ -140,6 +140,7 @@ void Context::url_changed(const std::string& frame, const Json& params) {
 }
 
 void Context::download_began(const std::string& frame, const Json& params) {
+  web::prepare_downloads(options_.downloads);
   scene.download_started(download_id(params), string_member(params, "suggestedFilename"));
   if (member(params, "navigation").is_null()) return;
   scene.traffic.forget_frame(frame);
@@ -182,19 +183,23 @@ void Context::logged(const std::string& /*frame*/, const Json& params) {
 
 void Context::request_started(const std::string& frame, const Json& params) {
   const Json& request = member(params, "request");
-  const NetworkEntry entry{
-      .method = string_member(request, "method"), .url = string_member(request, "url"), .type = request_type(params)};
+  io::Headers headers;
+  for (const Json& header : member(request, "headers"))
+    headers.emplace_back(string_member(header, "name"), string_member(member(header, "value"), "value"));
+  const NetworkEntry entry{.method = string_member(request, "method"),
+                           .url = string_member(request, "url"),
+                           .type = request_type(params),
+                           .credentials = headers};
   if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
     scene.request_started(request_id(params), frame, entry);
   if (is_for_embedding(params) && frames_.at(frame).navigation == string_member(params, "navigation"))
     scene.navigation_stopped(frame);
   if (!io::flag_member(params, "isBlocked")) return;
-  core::PausedRequest paused{.method = entry.method,
-                             .url = entry.url,
-                             .tab = scene.tab_number_of(frame),
-                             .is_navigation = entry.type == "Document" || is_for_embedding(params)};
-  for (const Json& header : member(request, "headers"))
-    paused.headers.emplace_back(string_member(header, "name"), string_member(member(header, "value"), "value"));
+  const core::PausedRequest paused{.method = entry.method,
+                                   .url = entry.url,
+                                   .headers = headers,
+                                   .tab = scene.tab_number_of(frame),
+                                   .is_navigation = entry.type == "Document" || is_for_embedding(params)};
   scene.interception.decide(paused, [held = weak_from_this(), frame, id = request_id(params),
                                      is_document = entry.type == "Document"](core::RouteAnswer answer) {
     if (const auto self = held.lock()) self->answer_paused(frame, id, is_document, std::move(answer));
@@ -209,13 +214,15 @@ void Context::answer_paused(const std::string& frame, const std::string& request
     answer = {.headers = {{"content-type", "text/html"}}};
     scene.request_ended(frames_.at(frame).refused_request = request, "NS_ERROR_ABORT", false);
   }
-  if (answer.kind != Kind::fulfill) {
-    send(answer.kind == Kind::resume ? "network.continueRequest" : "network.failRequest", {{"request", request}});
-    return;
-  }
   Json headers = Json::array();
   for (const auto& [name, value] : answer.headers)
     headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
+  if (answer.kind != Kind::fulfill) {
+    Json params = {{"request", request}};
+    if (answer.kind == Kind::resume && !headers.empty()) params["headers"] = headers;
+    send(answer.kind == Kind::resume ? "network.continueRequest" : "network.failRequest", params);
+    return;
+  }
   send("network.provideResponse", {{"request", request},
                                    {"statusCode", answer.status},
                                    {"headers", headers},

@@ -231,9 +231,12 @@ class FirefoxPort final : public web::Port {
 
   Future<> set_cookies(const std::vector<core::Cookie>& cookies) override {
     std::vector<Future<>> replies;
-    for (const core::Cookie& cookie : cookies)
-      replies.push_back(done(
-          context_->send("storage.setCookie", {{"cookie", as_cookie_parameter(cookie)}, {"partition", partition()}})));
+    for (const core::Cookie& cookie : cookies) {
+      Json place = partition();
+      if (!cookie.partition.empty()) place["sourceOrigin"] = cookie.partition;
+      replies.push_back(
+          done(context_->send("storage.setCookie", {{"cookie", as_cookie_parameter(cookie)}, {"partition", place}})));
+    }
     return io::all_of(replies);
   }
 

@@ -16,6 +16,8 @@ std::string result_text(const core::Command& operation, const wire::Report& resu
       {"double_click", "Double click performed"}, {"right_click", "Right click performed"},
       {"upload_file", "File upload initiated"}};
   const std::string type(operation.type());
+  // Its words all claim success, and leave no room for what else must be told.
+  if (result.needs_attention()) return result.line;
   if (fixed.contains(type)) return fixed.at(type);
   if (const auto* navigation = operation.as<command::Navigate>()) return "Navigated to " + navigation->url;
   if (operation.is<command::SendKeys>())
@@ -38,7 +40,10 @@ class Details {
     last_was_failure = true;
   }
 
+  void add_note(const std::string& note) { add_line("Note: " + note); }
+
   std::string text;
+  Json steps = Json::array();  ///< Each sentence, with whether it passed, failed or was not run.
   bool last_was_failure = false;
 
  private:
@@ -54,11 +59,22 @@ Task<bool> perform_steps(session::Session& session, const text::Strings& steps, 
                          const Deadline& deadline) {
   bool has_passed = true;
   for (const std::string& step : steps) {
+    details.steps.push_back(
+        {{"step", session.driver.secrets().mask(session.agent.without_passwords(step))}, {"status", "not run"}});
+  }
+  for (const std::string& step : steps) {
+    Json& record = details.steps[static_cast<std::size_t>(&step - steps.data())];
+    if (!has_passed && stops_on_failure) {
+      details.add_note("not run: " + io::string_member(record, "step"));
+      continue;
+    }
+    record["status"] = "failed";
     const std::size_t written = details.text.size();
     details.last_was_failure = false;
     const language::Outcome outcome = co_await session.agent.perform(step, deadline);
     const char* type = language::statement_in(step) ? "check" : language::request_in(step) ? "get" : "do";
     if (!outcome.error) {
+      record["status"] = "passed";
       if (details.text.size() == written)
         details.add(type, outcome.value.is_null() ? outcome.explanation : io::to_plain_text(outcome.value));
       continue;
@@ -66,7 +82,6 @@ Task<bool> perform_steps(session::Session& session, const text::Strings& steps, 
     if (outcome.error->is_unavailable() || outcome.error->code() == Code::model) throw Error(*outcome.error);
     if (!details.last_was_failure) details.add_failure(type, outcome.error->what());
     has_passed = false;
-    if (stops_on_failure) break;
   }
   if (has_passed) session.agent.cache().save();
   co_return has_passed;
@@ -97,10 +112,12 @@ Task<> Executor::answer(std::shared_ptr<io::HttpExchange> exchange, const Deadli
 
   session::Capabilities capabilities = workspace_.defaults();
   capabilities.agent.hints = language::parse_hints(io::string_member(request, "xpaths"));
+  capabilities.driver.is_unattended = true;
   session::Session session(workspace_, std::move(capabilities));
   Details details;
   const Subscription listening =
       session.driver.steps.subscribe([&](const core::Command& operation, const wire::Report& result) {
+        for (const std::string& alert : result.alert_lines) details.add_note(alert);
         if (result.error) return details.add_failure(operation.type(), result.error->what());
         details.add(operation.type(), session.driver.secrets().redact(result_text(operation, result, session.id)));
       });
@@ -110,8 +127,14 @@ Task<> Executor::answer(std::shared_ptr<io::HttpExchange> exchange, const Deadli
   const Deadline unbounded(workspace_.loop);
   co_await performing.wait(unbounded);
   co_await session.driver.close(deadline);
-  const Json reply = {{"passed", performing.take()}, {"details", details.text}};
-  exchange->respond({200, {{"Content-Type", "application/json"}}, io::to_text(reply)});
+  Json reply = {{"passed", false}, {"details", details.text}, {"steps", details.steps}};
+  try {
+    reply["passed"] = performing.take();
+  } catch (const Error& error) {
+    if (error.code() == Code::cancelled) throw;
+    reply["error"] = error.what();
+  }
+  exchange->respond({reply.contains("error") ? 500 : 200, {{"Content-Type", "application/json"}}, io::to_text(reply)});
 }
 
 }  // namespace tiller::http

@@ -8,6 +8,11 @@
 #include <array>
 #include <cstdlib>
 
+#include <poll.h>
+#include <algorithm>
+#include <fstream>
+#include <mutex>
+#include <set>
 #include "io/charset.hpp"
 #include "io/error.hpp"
 #include "io/system.hpp"
@@ -35,6 +40,55 @@ bool write_all(int descriptor, std::string_view content) {
     if (written > 0) content.remove_prefix(static_cast<std::size_t>(written));
   }
   return true;
+}
+
+/// Nothing on failure, with the reason in errno.
+std::optional<std::string> read_all(int descriptor) {
+  std::string content;
+  std::array<char, 65536> chunk{};
+  for (;;) {
+    const ssize_t count = ::read(descriptor, chunk.data(), chunk.size());
+    if (count == 0) return content;
+    if (count > 0) content.append(chunk.data(), static_cast<std::size_t>(count));
+    pollfd readable{descriptor, POLLIN, 0};
+    if (count < 0 && errno != EINTR && (errno != EAGAIN || ::poll(&readable, 1, -1) < 0)) return std::nullopt;
+  }
+}
+
+constexpr const char* ignore_all = "# tiller's state is private. Only its replay cache is meant to be committed.\n*\n";
+
+/// Files are written from several threads.
+struct Homes {
+  std::mutex mutex;
+  std::set<fs::path> folders;
+};
+
+Homes& homes() {
+  static Homes all;
+  return all;
+}
+
+/// The state folder that holds the path, or "".
+fs::path home_of(const fs::path& path) {
+  std::error_code ignored;
+  const fs::path real = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  const std::scoped_lock lock(homes().mutex);
+  for (const fs::path& home : homes().folders) {
+    const auto [rest_of_home, rest] = std::ranges::mismatch(home, real);
+    if (rest_of_home != home.end()) continue;
+    // The state folder may be one of the user's own, with their files in it.
+    const std::string part = rest == real.end() ? "" : rest->string();
+    if (home.filename() == ".tiller" || !fs::exists(home, ignored) ||
+        text::contains("|runs|artifacts|profiles|results.db|report.html||", "|" + part + "|") || part == "cache")
+      return home;
+  }
+  return {};
+}
+
+void hide_from_git(const fs::path& folder, bool holds_cache) {
+  std::error_code ignored;
+  if (!fs::exists(folder / ".gitignore", ignored))
+    std::ofstream(folder / ".gitignore") << ignore_all << (holds_cache ? "!/cache/\n!/cache/**\n" : "");
 }
 
 fs::path temporary_root(const fs::path& chosen) {
@@ -67,14 +121,60 @@ Descriptor::~Descriptor() {
 
 std::string read_file(const fs::path& path) {
   const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string content;
-  std::array<char, 65536> chunk{};
-  ssize_t count = -1;
-  while (file && (count = ::read(file.get(), chunk.data(), chunk.size())) > 0) {
-    content.append(chunk.data(), static_cast<std::size_t>(count));
+  auto content = file ? read_all(file.get()) : std::nullopt;
+  if (!content) throw Error(Code::invalid, "cannot read {}: {}", path.string(), last_error());
+  return std::move(*content);
+}
+
+std::string read_standard_input() {
+  const auto content = read_all(STDIN_FILENO);
+  if (!content) throw Error(Code::invalid, "cannot read standard input: {}", last_error());
+  return decode_text(*content);
+}
+
+void keep_private(const fs::path& home) {
+  std::error_code ignored;
+  const fs::path real = fs::weakly_canonical(home, ignored);
+  const std::scoped_lock lock(homes().mutex);
+  homes().folders.insert(real.has_filename() ? real : real.parent_path());
+}
+
+void make_folders(const fs::path& folder) {
+  const fs::path home = home_of(folder);
+  std::error_code error;
+  fs::create_directories(home.empty() ? folder : home.parent_path(), error);
+  if (!home.empty() && !error) {
+    const bool is_own = ::mkdir(home.c_str(), S_IRWXU) == 0 || home.filename() == ".tiller";
+    if (is_own) ::chmod(home.c_str(), S_IRWXU);
+    if (is_own) hide_from_git(home, true);
+    // In a folder of the user's, the topmost folder that tiller adds is hidden instead.
+    bool is_hidden = is_own;
+    fs::path inner = home;
+    for (const fs::path& part : fs::weakly_canonical(fs::absolute(folder)).lexically_relative(home)) {
+      inner /= part;
+      is_hidden |= inner == home / "cache" || (inner != home / "." && fs::exists(inner.parent_path() / ".gitignore") &&
+                                               inner.parent_path() != home);
+      if (::mkdir(inner.c_str(), S_IRWXU) == 0 && !std::exchange(is_hidden, true)) hide_from_git(inner, false);
+    }
+    fs::create_directories(folder, error);  // For its error, if that failed.
   }
-  if (count < 0) throw Error(Code::invalid, "cannot read {}: {}", path.string(), last_error());
-  return content;
+  if (error) throw Error(Code::storage, "cannot make {}: {}", folder.string(), error.message());
+}
+
+bool starts_like(const fs::path& path, std::initializer_list<std::string_view> signatures) {
+  std::string start(512, '\0');
+  std::error_code ignored;
+  if (fs::is_regular_file(path, ignored)) std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return std::ranges::any_of(signatures, [&](std::string_view each) { return text::contains(start, each); });
+}
+
+void require_replaceable(const fs::path& path, std::string_view kind,
+                         std::initializer_list<std::string_view> signatures) {
+  std::error_code ignored;
+  const bool is_device = path.parent_path() == "/dev" || path.parent_path() == "/dev/fd";
+  if (!is_device && fs::is_regular_file(path, ignored) && !fs::is_empty(path, ignored) &&
+      !starts_like(path, signatures))
+    throw Error(Code::invalid, "{} exists and is no {}, so it is not replaced; name another file", path.string(), kind);
 }
 
 std::string decode_text(std::string_view bytes) {
@@ -93,8 +193,8 @@ void write_file(const fs::path& path, std::string_view content, Readers readers)
     return Error(Code::storage, "cannot write {}: {}", path.string(), why);
   };
   std::error_code error;
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  if (error) throw failure(error.message());
+  if (path.has_parent_path()) make_folders(path.parent_path());
+  if (!home_of(path).empty()) readers = Readers::owner;
 
   // A device or pipe is written to, never replaced. So is /dev/stdout, which may lead to a plain file.
   if (fs::is_other(fs::status(path, error)) || path.parent_path() == "/dev" || path.parent_path() == "/dev/fd") {

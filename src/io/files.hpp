@@ -38,6 +38,23 @@ std::string read_file(const fs::path& path);
 std::string decode_text(std::string_view bytes);
 inline std::string read_text_file(const fs::path& path) { return decode_text(read_file(path)); }
 
+/// All of it as text, whether it is a file, a pipe, a socket or a terminal.
+std::string read_standard_input();
+
+/// Declares tiller's state folder. From now on, what is made under it is private to its owner and hidden from git,
+/// apart from the replay cache. Nothing is made yet.
+void keep_private(const fs::path& home);
+/// Makes the folder and those above it. Throws `storage`.
+void make_folders(const fs::path& folder);
+
+/// Throws `invalid` unless the file is missing, empty, or starts like one of that `kind`: a slip in an output's name
+/// must not cost the user a file of their own.
+void require_replaceable(const fs::path& path, std::string_view kind,
+                         std::initializer_list<std::string_view> signatures);
+/// Whether a plain file has one of these near its start.
+bool starts_like(const fs::path& path, std::initializer_list<std::string_view> signatures);
+
+/// Under the state folder, files are always the owner's alone.
 enum class Readers : bool { anyone, owner };
 
 /// Replaces the file in one step, making its folders. On failure, throws `storage` and leaves the old content.

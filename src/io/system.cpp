@@ -10,7 +10,10 @@
 #ifdef __APPLE__
 #include <crt_externs.h>
 #include <mach-o/dyld.h>
+#include <sys/stat.h>
 #include <xlocale.h>
+#include <fstream>
+#include <sstream>
 #define environ (*_NSGetEnviron())
 #endif
 
@@ -84,5 +87,27 @@ bool is_same_user(int socket) {
 }
 
 #endif
+
+std::set<int> listening_ports() {
+  constexpr std::string_view listening = "0A";
+  std::set<int> ports;
+  for (const char* table : {"/proc/net/tcp", "/proc/net/tcp6"}) {
+    std::ifstream file(table);
+    for (std::string line; std::getline(file, line);) {
+      std::array<std::string, 4> fields;  // The row, the local address, the remote one, and the state.
+      std::istringstream(line) >> fields[0] >> fields[1] >> fields[2] >> fields[3];
+      if (fields[3] == listening) ports.insert(std::stoi(fields[1].substr(fields[1].find(':') + 1), nullptr, 16));
+    }
+  }
+  return ports;
+}
+
+bool has_trusted_owner(const fs::path& file, const fs::path& folder) {
+  struct stat of_file{};
+  struct stat of_folder{};
+  return ::stat(file.c_str(), &of_file) == 0 &&
+         (of_file.st_uid == ::geteuid() || of_file.st_uid == 0 ||
+          (::stat(folder.c_str(), &of_folder) == 0 && of_file.st_uid == of_folder.st_uid));
+}
 
 }  // namespace tiller::io

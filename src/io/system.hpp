@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include <set>
 #include "io/files.hpp"
 
 namespace tiller::io {
@@ -31,5 +32,10 @@ bool has_display();
 bool has_utf8_locale();
 /// Whether the other end of a local socket is a process of this user.
 bool is_same_user(int socket);
+
+/// The TCP ports that something on this machine listens on. Empty where the system does not say.
+std::set<int> listening_ports();
+/// Whether the file belongs to this user, to root, or to the owner of `folder`.
+bool has_trusted_owner(const fs::path& file, const fs::path& folder);
 
 }  // namespace tiller::io

@@ -28,6 +28,16 @@ store::CacheKey Agent::key_for(const char* kind, const std::string& step) const 
           store::url_pattern(driver_.secrets().redact(driver_.url()))};
 }
 
+void Agent::remember(const store::CacheKey& key, const Json& entry) {
+  Json texts = Json::array({key.step, key.page});
+  const Json flat = entry.flatten();
+  for (const auto& [path, value] : flat.items()) {
+    // A fingerprint is a hash, which has the shape of a key.
+    if (!path.ends_with("/fingerprint")) texts.push_back(value);
+  }
+  if (!driver_.secrets().holds_credential(texts)) cache_.put(key, entry);
+}
+
 void Agent::require_unfrozen(const std::string& miss) const {
   if (options_.is_frozen)
     throw Error(Code::stale, "the replay cache is frozen, and {}",

@@ -94,6 +94,8 @@ class Agent {
                  const Deadline& deadline);
   Task<Outcome> conclude(std::string words, bool is_check, Task<> work, Outcome& outcome, const Deadline& deadline);
   [[nodiscard]] store::CacheKey key_for(const char* kind, const std::string& step) const;
+  /// The cache is meant to be committed, so an entry that would hold a credential is not kept.
+  void remember(const store::CacheKey& key, const Json& entry);
   void require_unfrozen(const std::string& miss) const;
   /// Without one, throws with the literal wording that is nearest to these words.
   void require_model(const std::string& words, bool is_statement) const;

@@ -284,12 +284,16 @@ Task<> Agent::GoalRun::meet(std::ptrdiff_t literal_steps) {
   }
   outcome_.explanation = state_.note.empty() ? text::join(done, "; ") : state_.note;
   if (entry) outcome_.explanation += fmt::format(" (the cached step was healed: {})", miss_);
+  // A line that shows a credential, such as a new API key, cannot be kept to confirm a replay.
+  const auto shows_credential = [&](const Json& line) { return driver_.secrets().holds_credential(line); };
+  const bool loses_a_line = confirmation_.contains("lines") &&
+                            std::erase_if(confirmation_["lines"].get_ref<Json::array_t&>(), shows_credential) > 0;
   Json stored = {{"after", literal_steps},
                  {"operations", recording_},
                  {"confirmation", confirmation_},
-                 {"verified", outcome_.is_verified == true}};
+                 {"verified", outcome_.is_verified == true && !loses_a_line}};
   driver_.secrets().redact_all(stored);
-  if (may_be_stored_) agent_.cache_.put(key_, stored);
+  if (may_be_stored_) agent_.remember(key_, stored);
 }
 
 }  // namespace tiller::language

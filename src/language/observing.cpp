@@ -36,6 +36,7 @@ Task<PageView> Agent::observe_until(const std::function<bool(const PageView&)>& 
 Task<std::string> Agent::picture_for_model(bool is_background, const Deadline& deadline) {
   core::PictureRequest request;
   request.fits_a_model = true;
+  request.is_stored = false;
   request.is_background = is_background;
   core::Picture picture = co_await driver_.screenshot(request, deadline);
   co_return std::move(picture.base64);

@@ -81,7 +81,7 @@ Task<> Agent::answer_question(const store::CacheKey& key, bool with_vision, Outc
       if (now.fingerprint() != before) continue;
     }
     // An entry that passed once is worth more than the record of a failure.
-    if (!answer.entry.is_null() && !(is_negative && entry)) cache_.put(key, answer.entry);
+    if (!answer.entry.is_null() && !(is_negative && entry)) remember(key, answer.entry);
     found = std::move(answer);
   }
   outcome.value = std::move(found->value);
@@ -132,6 +132,7 @@ Task<> Agent::look_up(const std::string& request, bool with_vision, Outcome& out
   if (lookup->what == Lookup::What::title) found = co_await page->in_browser("a page title").title(progress);
   if (lookup->what == Lookup::What::page_text) {
     const ShownText shown = co_await page->text(progress);
+    if (shown.lacks_frame) throw Error(Code::timeout, "a frame could not be read, so the page's text is not whole");
     found = text::trim(shown.written);
   }
   outcome.value = found;

@@ -52,7 +52,58 @@ void require_known(const text::Strings& wordings, const Json& entry, const char*
   }
 }
 
-Json if_it_replays(const Json& entry, const Json& value, const PageView& view) {
+/// An answer with each text or number that the page shows replaced by where it stands: its line, start and size.
+Json as_places(const Json& answer, const PageView& view) {
+  Json stored = answer;
+  if (answer.is_structured()) {
+    for (Json& part : stored) part = as_places(part, view);
+    return stored;
+  }
+  const std::string words = answer.is_string() || answer.is_number() ? io::to_plain_text(answer) : "";
+  for (std::size_t line = 1; !words.empty() && line < view.lines().size(); ++line) {
+    if (const auto start = place_of_quotation(view.words_of(line), words))
+      return {{answer.is_number() ? "$number" : "$text", {line, *start, words.size()}}};
+  }
+  return stored;
+}
+
+Json read_places(Json stored, const PageView& view) {
+  for (const char* kind : {"$text", "$number"}) {
+    const Json& place = io::member(stored, kind);
+    if (place.size() != 3) continue;
+    const std::string words =
+        view.words_of(place[0].get<std::size_t>()).substr(place[1].get<std::size_t>(), place[2].get<std::size_t>());
+    return stored.contains("$text") ? Json(words) : io::parse_json(words, "a number of the page");
+  }
+  if (stored.is_structured()) {
+    for (Json& part : stored) part = read_places(part, view);
+  }
+  return stored;
+}
+
+/// A replay reads the values afresh, and needs to know only whether each had a digit.
+void leave_out_values(Json& entry) {
+  std::string formula = io::string_member(entry, "formula");
+  for (Json& place : entry["places"]) {
+    if (!place.contains("values")) continue;
+    std::size_t count = 0;
+    for (Json& value : place["values"]) {
+      const std::string read = value.get<std::string>();
+      const bool has_digit = std::ranges::any_of(read, text::is_digit);
+      value = has_digit ? fmt::format("figure {}", ++count) : "value " + std::string(++count, 'i');
+      for (const char* gap : {", ", ","}) {
+        const auto call = [&](const Json& quotation) {
+          return fmt::format("text({}{}{})", place["line"].dump(), gap, io::to_text(quotation));
+        };
+        formula = text::replace_all(formula, call(read), call(value));
+      }
+    }
+  }
+  if (entry.contains("formula")) entry["formula"] = formula;
+}
+
+Json if_it_replays(Json entry, const Json& value, const PageView& view) {
+  leave_out_values(entry);
   try {
     if (recall(entry, view).value == value) return entry;
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it does not replay
@@ -108,7 +159,7 @@ std::string explain(const text::Strings& lines, const std::string& formula) {
 }
 
 Json whole_page_entry(const Json& value, const PageView& view) {
-  return {{"fingerprint", view.fingerprint()}, {"answer", value}};
+  return {{"fingerprint", view.fingerprint()}, {"answer", as_places(value, view)}};
 }
 
 Json formula_entry(const std::string& formula, const Worked& worked, const Json& places, const PageView& view) {
@@ -123,6 +174,7 @@ Json formula_entry(const std::string& formula, const Worked& worked, const Json&
 }
 
 Json judgement_entry(const Json& value, const Json& places, const PageView& view) {
+  if (!value.is_boolean() && !value.is_null()) return whole_page_entry(value, view);
   Json entry = {{"answer", value}, {"places", places}, {"wording", marks_of(wordings_in(view, false))}};
   try {
     entry["order"] = order_of(Recollection(places, view), view);
@@ -136,7 +188,7 @@ Answer recall(const Json& entry, const PageView& view) {
   if (entry.contains("fingerprint")) {
     if (!view.has_fingerprint(io::string_member(entry, "fingerprint")))
       throw Error(Code::stale, "the page has changed");
-    return {io::member(entry, "answer"), "the page reads the same as when this was answered"};
+    return {read_places(io::member(entry, "answer"), view), "the page reads the same as when this was answered"};
   }
   try {
     return entry.contains("places") ? recall_from_places(entry, view) : recall_version_1(entry, view);

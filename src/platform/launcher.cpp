@@ -99,7 +99,7 @@ class Launcher final : public core::Platforms {
 
     chromium::LaunchOptions launch{.headless = options.headless,
                                    .sandbox = settings_.sandbox,
-                                   .uses_pipe = settings_.transport == "pipe",
+                                   .uses_pipe = settings_.transport != "websocket",
                                    .restricts_hosts = options.allowed_hosts.is_restricted(),
                                    .profile = options.profile};
     if (!url.empty()) {
@@ -118,6 +118,11 @@ class Launcher final : public core::Platforms {
     if (choice.kind == "firefox") co_return co_await open_firefox(choice.executable, options, deadline);
     launch.executable = choice.executable;
     launch.headless = is_headless(options);
+    // A browser's contexts share one clipboard, so a context whose pages may read it shares no browser.
+    if (std::ranges::count(options.permissions, "clipboard-read") +
+            std::ranges::count(options.permissions, "clipboardReadWrite") >
+        0)
+      launch.sole_user = text::random_hex(8);
     const auto browser = co_await chromiums_.get(launch, deadline);
     co_return co_await open_in(browser, options, deadline);
   }

@@ -41,21 +41,19 @@ class MarkupWriter {
     }
   }
 
-  std::string redacted(const std::string& text, bool is_drawn) {
-    std::string result = secrets_.redact(text);
-    markup_.shows_secret |= is_drawn && result != text;
-    return result;
-  }
+  /// A secret may have become known only after the page's picture was taken, which then did not cover it.
+  void note_drawn(const std::string& text) { markup_.shows_secret |= secrets_.redact(text) != text; }
 
   void add_attribute(const std::string& name, const std::string& value) {
-    const std::string shown = redacted(value, name == "__playwright_value_" || name == "placeholder");
-    attributes_[name] = value.starts_with("data:") ? shown : mask_credentials(shown);
+    if (name == "__playwright_value_" || name == "placeholder") note_drawn(value);
+    attributes_[name] = value.starts_with("data:") ? secrets_.redact(value) : secrets_.mask(value);
   }
 
   void flush() {
     if (!attributes_.is_null()) markup_.json += "," + io::to_text(std::exchange(attributes_, nullptr));
     if (text_.empty()) return;
-    markup_.json += "," + io::to_text(redacted(std::exchange(text_, ""), true));
+    note_drawn(text_);
+    markup_.json += "," + io::to_text(secrets_.mask(std::exchange(text_, "")));
     ++markup_.nodes;
   }
 

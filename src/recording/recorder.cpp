@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/saved_state.hpp"
 #include "io/future.hpp"
 #include "recording/trace_file.hpp"
 #include "wire/commands.hpp"
@@ -226,7 +227,9 @@ Task<> Recorder::take_from(core::Context& context, bool is_last, const Deadline&
   }
   if (!may_keep(options.traces) || is_app(context.platform())) co_return;
   try {
-    const auto requests = co_await context.in_browser("the network log").network("", !context.loss(), progress);
+    core::BrowserContext& browser = context.in_browser("the network log");
+    const auto requests = co_await browser.network("", !context.loss(), progress);
+    co_await io::failure_of(core::learn_credentials(browser, requests, environment_.secrets, progress));
     trace_.requests.insert(trace_.requests.end(), requests.begin(), requests.end());
   } catch (const Error& error) {
     recordings_.problems.push_back(fmt::format("the trace lacks requests: {}", error.what()));

@@ -15,7 +15,7 @@ using Entries = std::map<std::string, std::string>;
 void write_zip(const Entries& entries, const fs::path& file) {
   const fs::path partial = file.string() + ".part";
   std::error_code failure;
-  fs::create_directories(file.parent_path(), failure);
+  io::make_folders(file.parent_path());
   zipFile archive = zipOpen64(partial.c_str(), APPEND_STATUS_CREATE);
   const auto add = [&](const Entries::value_type& entry) {
     return zipOpenNewFileInZip(archive, entry.first.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
@@ -25,6 +25,7 @@ void write_zip(const Entries& entries, const fs::path& file) {
   };
   const bool has_all = archive != nullptr && std::ranges::all_of(entries, add);
   const bool is_written = archive != nullptr && zipClose(archive, nullptr) == ZIP_OK && has_all;
+  if (is_written) fs::permissions(partial, fs::perms::owner_read | fs::perms::owner_write, failure);
   if (is_written) fs::rename(partial, file, failure);
   if (is_written && !failure) return;
   fs::remove(partial, failure);
@@ -61,7 +62,7 @@ class Writer {
     return std::chrono::duration_cast<Millis>((trace_.began_by_calendar + (at - trace_.began)).time_since_epoch())
         .count();
   }
-  [[nodiscard]] std::string masked(const std::string& text) const { return mask_credentials(secrets_.redact(text)); }
+  [[nodiscard]] std::string masked(const std::string& text) const { return secrets_.mask(text); }
 
   void add(const Json& event) { entries_["trace.trace"] += io::to_text(event) + "\n"; }
 

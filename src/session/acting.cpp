@@ -14,6 +14,7 @@ bool expects_changes(const core::Command& operation) {
 
 Task<Acted> act(driver::Driver& driver, std::vector<core::Command> operations, const Deadline& deadline,
                 std::function<void(const std::string&)> on_step) {
+  if (operations.size() > 1) driver.require_runnable(operations);
   Acted acted;
   text::Strings lines;
   for (const core::Command& operation : operations) {

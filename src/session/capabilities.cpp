@@ -63,6 +63,19 @@ void read_viewport(const Option& option, Viewport& viewport) {
               io::flag_member(given, "hasTouch")};
 }
 
+/// `host` is written as for the allowed hosts, or as an origin.
+HostHeaders read_host_headers(const std::string& host, const Json& headers) {
+  const auto origin = text::contains(host, "://") ? io::parse_url(host) : std::nullopt;
+  HostHeaders read{AllowedHosts({origin ? fmt::format("{}:{}", origin->host, origin->port) : host})};
+  for (const auto& [name, value] : headers.items()) {
+    Option("headers", value)
+        .require(!value.is_structured(), "names and values, or hosts that each have such an object");
+    io::require_valid_header(name, io::to_plain_text(value));
+    read.headers.emplace_back(name, io::to_plain_text(value));
+  }
+  return read;
+}
+
 NavigationPolicy read_policy(const Option& option) {
   std::map<std::string, text::Strings> lists{{"allowedDomains", {}}, {"deniedDomains", {}}, {"allowedFilePaths", {}}};
   for (const auto& [name, value] : option.object().items()) {
@@ -161,9 +174,8 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
     for (const Json& cookie : option.array()) context.cookies.push_back(core::read_cookie(cookie));
   } else if (option.is("headers")) {
     for (const auto& [name, value] : option.object().items()) {
-      // To Alumnium, an object holds the headers for one host alone.
-      option.require(!value.is_object(), "names and values: these go to every host, and cannot be kept to one");
-      context.headers.emplace_back(name, io::to_plain_text(value));
+      if (!value.is_object()) context.headers.emplace_back(name, io::to_plain_text(value));
+      if (value.is_object()) context.host_headers.push_back(read_host_headers(name, value));
     }
   } else if (option.is("navigationPolicy")) {
     context.allowed_hosts.navigation = read_policy(option);
@@ -225,7 +237,7 @@ void read_options(const Json& given, const Settings& settings, Capabilities& cap
       context.server_capabilities[name] = value;
     } else if (read_browser_option(option, settings, context)) {
       continue;
-    } else if (option.is("alumnium:options") || option.is("tiller:options") || option.is("driverSettings")) {
+    } else if (option.is("alumnium:options") || option.is("driverSettings")) {
       read_options(option.object(), settings, capabilities);
       capabilities.opens_base_url |= option.is("alumnium:options") && value.contains("baseUrl");
     } else if (option.is("baseUrl")) {

@@ -10,18 +10,9 @@
 namespace tiller::session {
 namespace {
 
-constexpr std::size_t most_recorded = 1000;
-
 core::Options with_artifacts(core::Options options, const Settings& settings, const std::string& id) {
   if (options.artifacts.empty()) options.artifacts = settings.home / "artifacts" / id;
   return options;
-}
-
-/// Operations that only look, or whose effect is on the disk, have no place in a test.
-bool is_worth_replaying(const core::Command& operation) {
-  using namespace command;
-  return !operation.is<FindElement, GetElementText, ListTabs, GetConsole, GetNetwork, TakeScreenshot, SavePdf,
-                       SaveState, StartBrowser>();
 }
 
 }  // namespace
@@ -34,6 +25,7 @@ Workspace::Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<core
       allowed_hosts(settings.allowed_hosts),
       platforms(std::move(own_platforms)),
       usual_capabilities_(capabilities_object(settings.capabilities, FileAccess())) {
+  io::keep_private(settings.home);
   text::Strings known;
   for (const auto& spec : wire::vocabulary().operations) known.push_back(spec.type);
   for (const auto& type : settings.operations) {
@@ -66,6 +58,7 @@ Capabilities Workspace::defaults() const {
                                 .timeout = Millis(settings.timeout_ms),
                                 .operations = settings.operations,
                                 .updates_baselines = settings.updates_baselines,
+                                .is_unattended = is_unattended,
                                 .traces = keeping_named(settings.traces).value_or(core::Keeping::off),
                                 .video = keeping_named(settings.video).value_or(core::Keeping::off)},
                      .agent = {.is_frozen = settings.frozen, .may_evaluate = settings.model_may_evaluate}};
@@ -81,50 +74,9 @@ Session::Session(Workspace& workspace, Capabilities wanted)
       agent(driver, workspace.model, store::ReplayCache(workspace.settings.home / "cache"), capabilities.agent) {}
 
 void Session::start_recording() {
-  recorder_ = driver.steps.subscribe(
-      [this](const core::Command& operation, const wire::Report& result) { record(operation, result); });
-}
-
-void Session::record(core::Command operation, const wire::Report& result) {
-  if (!result.is_ok() || !is_worth_replaying(operation)) return;
-  recording_is_cut_ |= recording_.size() == most_recorded;
-  if (recording_is_cut_) return;
-  const std::vector<core::Locator*> targets = operation.targets();
-  for (core::Locator* target : targets) {
-    if (target->ref() == 0 && wire::can_write(*target)) continue;
-    unrecorded_ += result.targets.empty() ? 1 : 0;
-    if (result.targets.empty()) return;
-    *target = core::durable_locator(target == targets.front() ? result.targets.front() : result.targets.back());
-  }
-  if (result.typed_a_password || text::contains(operation.entered_text(), "${secret.STEP_PASSWORD")) {
-    if (auto* fill = operation.as<command::SendKeys>()) fill->text = "${secret.PASSWORD}";
-    if (auto* typing = operation.as<command::TypeText>()) typing->text = "${secret.PASSWORD}";
-    if (auto* answer = operation.as<command::HandleDialog>()) answer->text = "${secret.PASSWORD}";
-  }
-  if (auto* navigation = operation.as<command::Navigate>();
-      navigation != nullptr && navigation->password && Secrets::named_in(*navigation->password).empty())
-    navigation->password = "${secret.HTTP_PASSWORD}";
-  recording_.push_back(std::move(operation));
-}
-
-std::string Session::to_test() const {
-  if (recording_.empty()) return {};
-  std::string steps;
-  for (const core::Command& recorded : recording_) {
-    Json operation = wire::to_json(recorded);
-    driver.secrets().redact_all(operation);
-    for (const auto* field : {"body", "headers"}) {
-      if (operation.contains(field)) operation[field] = mask_credentials(io::to_plain_text(operation[field]));
-    }
-    steps += "- " + language::to_sentence(wire::read_command(operation)) + "\n";
-  }
-  std::string notes;
-  if (text::contains(steps, "${secret.")) notes += "Set TILLER_SECRET_NAME for each `${secret.NAME}` below.\n\n";
-  if (unrecorded_ > 0)
-    notes += fmt::format("Left out, for want of a lasting target: {}.\n\n",
-                         text::counted(static_cast<std::size_t>(unrecorded_), "step"));
-  if (recording_is_cut_) notes += fmt::format("Only the first {} steps were recorded.\n\n", most_recorded);
-  return fmt::format("# Session {}\n\n{}## What succeeded\n\n{}", id, notes, steps);
+  recorder_ = driver.steps.subscribe([this](const core::Command& operation, const wire::Report& result) {
+    transcript_.add(operation, result, driver.secrets());
+  });
 }
 
 }  // namespace tiller::session

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "language/agent.hpp"
+#include "session/transcript.hpp"
 
 namespace tiller::session {
 
@@ -33,6 +34,7 @@ class Workspace {
   FileAccess files;
   AllowedHosts allowed_hosts;
   std::unique_ptr<core::Platforms> platforms;
+  bool is_unattended = false;  ///< As core::Options has it, for every driver.
 
  private:
   Json usual_capabilities_;
@@ -56,7 +58,7 @@ class Session {
   /// Keeps what succeeds from now on, for to_test().
   void start_recording();
   /// The recording as a *.test.md file, with durable targets and no secrets; "" when nothing was done.
-  [[nodiscard]] std::string to_test() const;
+  [[nodiscard]] std::string to_test() const { return transcript_.to_test(id, driver.secrets()); }
 
   const std::string id;
   const Capabilities capabilities;
@@ -65,12 +67,8 @@ class Session {
   int pictures_saved = 0;
 
  private:
-  void record(core::Command operation, const wire::Report& result);
-
+  Transcript transcript_;
   Subscription recorder_;
-  std::vector<core::Command> recording_;
-  int unrecorded_ = 0;
-  bool recording_is_cut_ = false;
 };
 
 }  // namespace tiller::session

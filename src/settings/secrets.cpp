@@ -5,6 +5,7 @@
 
 #include "io/error.hpp"
 #include "io/text.hpp"
+#include "settings/credentials.hpp"
 #include "settings/decoding.hpp"
 
 namespace tiller {
@@ -12,7 +13,9 @@ namespace {
 
 constexpr std::string_view variable_prefix = "TILLER_SECRET_";
 constexpr std::string_view opening = "${secret.";
-constexpr std::size_t most_passwords = 500;
+/// Of credentials that were only met. The oldest make room, and are still found by their names and shapes.
+constexpr std::size_t most_learnt = 200;
+constexpr std::size_t shortest_learnt = 8;
 /// As in JSON, in an address, in a quotation.
 constexpr int most_layers = 4;
 /// A shorter secret in another case, or a shorter start of one, could be any word.
@@ -49,10 +52,23 @@ std::optional<std::size_t> end_of(std::string_view secret, std::string_view text
   return at + mark;
 }
 
-struct Span {
-  std::size_t end = 0;
-  std::string_view mask;
-};
+/// Whether a secret could turn up inside a longer word or number by chance, as 123456 does in 91234567.
+bool is_commonplace(std::string_view secret) {
+  const bool is_number = std::ranges::all_of(secret, text::is_digit);
+  const bool is_word =
+      std::ranges::all_of(secret, [](char each) { return text::is_word_character(each) && !text::is_digit(each); });
+  return secret.size() < (is_number || is_word ? 16 : shortest_in_any_case);
+}
+
+bool is_inside_a_longer_one(std::string_view text, std::size_t start, std::size_t end) {
+  const auto joins = [&](std::size_t own, std::size_t next, std::size_t beyond) {
+    if (next >= text.size() || !text::is_word_character(text[own])) return false;
+    const bool is_alphanumeric = text::is_word_character(text[next]) && static_cast<unsigned char>(text[next]) < 0x80;
+    return is_alphanumeric || (text::is_digit(text[own]) && text::contains(".,", text.substr(next, 1)) &&
+                               beyond < text.size() && text::is_digit(text[beyond]));
+  };
+  return joins(start, start - 1, start - 2) || joins(end - 1, end, end + 1);
+}
 
 std::string placeholder(std::string_view name) { return fmt::format("{}{}}}", opening, name); }
 
@@ -65,7 +81,10 @@ bool is_distinctive(const std::string& password) {
 
 Secrets::Secrets(const Variables& variables) {
   for (const auto& [variable, value] : variables) {
-    if (!variable.starts_with(variable_prefix)) continue;
+    if (!variable.starts_with(variable_prefix)) {
+      if (is_confidential(variable) && value.size() >= shortest_learnt) hide(value, "", true);
+      continue;
+    }
     const std::string name = variable.substr(variable_prefix.size());
     values_[name] = value;
     hide(value, placeholder(name));
@@ -104,7 +123,9 @@ std::vector<std::string> Secrets::values() const {
 }
 
 void Secrets::add_password(const std::string& password) {
-  if (is_distinctive(password) && hidden_.size() < most_passwords) hide(password, "***");
+  // The password "password" cannot be told from the word.
+  if (is_distinctive(password) || (password.size() >= 3 && !is_credential_name(password)))
+    hide(password, "***", !is_distinctive(password));
 }
 
 std::string Secrets::name_password(const std::string& name, const std::string& password) {
@@ -117,11 +138,11 @@ void Secrets::add(const Form& form) {
   if (!form.text.empty() && std::ranges::find(hidden_, form) == hidden_.end()) hidden_.push_back(form);
 }
 
-void Secrets::hide(const std::string& value, const std::string& mask) {
-  add({value, mask});
+void Secrets::hide(const std::string& value, const std::string& mask, bool is_only_masked) {
+  add({value, mask, false, is_only_masked});
   const auto add_layer = [&](const Decoded& layer) {
     const bool is_long = layer.text.size() >= shortest_in_any_case;
-    add({std::string(text::trim(is_long ? layer.in_lower_case().text : layer.text)), mask, is_long});
+    add({std::string(text::trim(is_long ? layer.in_lower_case().text : layer.text)), mask, is_long, is_only_masked});
   };
   for_each_layer(value, add_layer);
   // In another case, a backslash and its letter may read as an escape.
@@ -135,63 +156,105 @@ void Secrets::learn_from(const Secrets& other) {
   for (const Form& form : other.hidden_) add(form);
 }
 
-std::string Secrets::redact(std::string text) const {
-  if (hidden_.empty() || text.empty()) return text;
-  std::map<std::size_t, Span> spans;  // By their starts.
+void Secrets::learn_from(std::string_view text, const io::Headers& headers) {
+  const auto learn = [&](std::string_view value) {
+    const std::string written(text::trim(value));
+    if (written.size() < shortest_learnt || !is_distinctive(written) || text::contains(written, "***") ||
+        std::ranges::count(hidden_, written, &Form::text) > 0)
+      return;
+    if (++learnt_ > most_learnt) {
+      const auto oldest = std::ranges::find(hidden_, "", &Form::mask);
+      if (oldest != hidden_.end()) hidden_.erase(oldest);
+    }
+    hide(written, "", true);
+  };
+  for (const auto& [name, value] : headers) {
+    // The last word, since a scheme such as "Bearer" is no secret.
+    if (is_credential_name(name)) learn(value.substr(value.rfind(' ') + 1));
+  }
+  for_each_layer(text, [&](const Decoded& layer) {
+    for (const CredentialSpan& span : find_credentials(layer.text)) {
+      // A session or an "auth" object holds plain facts too, such as the user's name.
+      const std::string_view value = std::string_view(layer.text).substr(span.start, span.end - span.start);
+      const std::string name = text::lower(span.name);
+      if (!name.empty() && ((name != "session" && name != "auth" && name != "credentials") ||
+                            std::ranges::count_if(value, text::is_digit) > 2))
+        learn(value);
+    }
+  });
+}
+
+std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, bool is_stored) const {
+  std::map<std::size_t, Span> spans;
   const auto note = [&](std::size_t start, Span span) {
-    if (span.end > spans[start].end) spans[start] = span;
+    if (span.end > spans[start].end) spans[start] = std::move(span);
   };
   for_each_layer(text, [&](const Decoded& layer) {
-    const Decoded lowered = layer.in_lower_case();
+    std::optional<Decoded> lowered;
     for (const Form& form : hidden_) {
-      const Decoded& searched = form.is_in_lower_case ? lowered : layer;
+      if (form.is_only_masked && !is_stored) continue;
+      if (form.is_in_lower_case && !lowered) lowered = layer.in_lower_case();
+      const Decoded& searched = form.is_in_lower_case && lowered ? *lowered : layer;
       const std::string_view start = std::string_view(form.text).substr(0, shortest_start);
       for (std::size_t at = searched.text.find(start); at != std::string::npos;) {
-        const auto end = end_of(form.text, searched.text, at);
+        auto end = end_of(form.text, searched.text, at);
+        if (end && is_commonplace(form.text) && is_inside_a_longer_one(searched.text, at, *end)) end.reset();
         if (end) note(searched.origins[at], {searched.origins[*end], form.mask});
         at = searched.text.find(start, end.value_or(at + 1));
       }
     }
+    for (const CredentialSpan& span : is_stored ? find_credentials(layer.text) : std::vector<CredentialSpan>())
+      note(layer.origins[span.start], {layer.origins[span.end], "", span.name});
   });
-  if (spans.empty()) return text;
   // A mask stands for itself, so that redacting twice is the same as redacting once.
-  for (const Form& form : hidden_) {
-    for (std::size_t at = 0; form.mask.starts_with(opening) && (at = text.find(form.mask, at)) != std::string::npos;
-         ++at)
-      note(at, {at + form.mask.size(), form.mask});
+  for (std::size_t at = 0; !spans.empty() && (at = text.find(opening, at)) != std::string::npos; ++at) {
+    const std::string mask = text.substr(at, text.find('}', at) + 1 - at);
+    if (std::ranges::count(hidden_, mask, &Form::mask) > 0) note(at, {at + mask.size(), mask});
   }
+  for (auto span = spans.begin(); span != spans.end(); ++span) {
+    for (auto next = std::next(span); next != spans.end() && next->first < span->second.end; next = spans.erase(next))
+      span->second.end = std::max(span->second.end, next->second.end);
+  }
+  return spans;
+}
+
+std::string Secrets::redact(std::string text) const {
+  if (is_empty() || text.empty()) return text;
   std::string result;
   std::size_t done = 0;
-  for (const auto& [start, span] : spans) {
-    if (start >= done) result.append(text, done, start - done).append(span.mask);
-    done = std::max(done, span.end);
+  for (const auto& [start, span] : spans_in(text, false)) {
+    result.append(text, done, start - done).append(span.mask);
+    done = span.end;
   }
   return result.append(text, done);
 }
 
-std::string mask_credentials(std::string text) {
-  for (const std::string_view word : {"password", "passwd", "token", "secret", "apikey", "api_key", "authorization"}) {
-    std::string lowered = text::lower(text);
-    for (std::size_t at = lowered.find(word); at != std::string::npos; at = lowered.find(word, at + 1)) {
-      const std::size_t name_end = lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-", at);
-      if (name_end == std::string::npos) break;
-      std::size_t start = name_end + 1;
-      std::size_t end = start;
-      if (text[name_end] == '=') {
-        end = std::min(text.find_first_of("& \"\n", start), text.size());
-      } else if (text[name_end] == '"') {
-        start = text.find_first_not_of(" :", start);
-        if (start == std::string::npos || text[start] != '"' ||
-            !text::contains(text.substr(name_end, start - name_end), ":"))
-          continue;
-        for (end = ++start; end < text.size() && text[end] != '"';) end += text[end] == '\\' ? 2U : 1U;
-      }
-      if (end == start || text.compare(start, opening.size(), opening) == 0) continue;
-      text.replace(start, end - start, "***");
-      lowered.replace(start, end - start, "***");
-    }
+std::string Secrets::mask(const std::string& text, const Replacer& replace) const {
+  std::string result;
+  std::size_t done = 0;
+  for (const auto& [start, span] : spans_in(text, true)) {
+    const std::string value = text.substr(start, span.end - start);
+    result.append(text, done, start - done);
+    result += span.mask.starts_with(opening) ? span.mask : value == "***" ? value : replace(value, span.name);
+    done = span.end;
   }
-  return text;
+  return result.append(text, done);
+}
+
+std::string Secrets::mask(const std::string& text) const {
+  return mask(text, [](const std::string& /*value*/, const std::string& /*name*/) { return "***"; });
+}
+
+bool Secrets::holds_credential(const Json& value) const {
+  if (value.is_string()) return mask(value.get<std::string>()) != value.get<std::string>();
+  return value.is_structured() &&
+         std::any_of(value.begin(), value.end(), [&](const Json& part) { return holds_credential(part); });
+}
+
+std::vector<std::string> Secrets::found_in(const std::string& text, bool is_stored) const {
+  std::vector<std::string> found;
+  for (const auto& [start, span] : spans_in(text, is_stored)) found.push_back(text.substr(start, span.end - start));
+  return found;
 }
 
 void Secrets::redact_all(Json& value) const {

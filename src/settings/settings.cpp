@@ -6,54 +6,88 @@
 #include "io/error.hpp"
 #include "io/system.hpp"
 #include "io/text.hpp"
+#include "settings/project.hpp"
 #include "settings/properties.hpp"
 
 namespace tiller {
 namespace {
 
 constexpr auto table = std::to_array<SettingInfo>({
-    {"browser", "--browser", "Which browser: chrome or firefox"},
-    {"browser.path", "--browser-path", "The browser's executable"},
-    {"browser.url", "--browser-url", "A CDP endpoint, Selenium Grid or Appium server to use instead"},
-    {"browser.headers", "", "Headers for that endpoint, as a JSON object"},
-    {"attach", "--attach", "Work in your own running Chrome, or in the browser or application at --browser-url", true},
-    {"transport", "--transport", "websocket, or pipe to open no port"},
-    {"headless", "--headless,!--headed", "Run without a window (the default), or with one", true},
-    {"sandbox", "--sandbox,!--no-sandbox", "Keep the browser's sandbox on (the default, except as root)", true},
-    {"base.url", "--base-url", "What an address such as /login is relative to"},
-    {"allowed.hosts", "--allowed-hosts", "The only hosts that pages may reach"},
-    {"roots", "--roots", "More folders whose files MCP callers may name"},
-    {"home", "--home", "Where state lives (.tiller)"},
-    {"timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
-    {"real.time", "--real-time,!--skip-time", "Sit through animations and timers, or bring them to their end", true},
-    {"capabilities", "--capabilities", "What every driver starts with: start_driver's JSON, or a .json file"},
-    {"operations", "--operations", "The only operations that may run: a list, or a .properties file"},
-    {"session", "-s,--session", "The shell session's name; without it there is one for each project folder"},
-    {"session.idle", "--session-idle",
+    {about_browser, "browser", "--browser", "Which browser: chrome or firefox"},
+    {about_browser, "browser.path", "--browser-path", "The browser's executable"},
+    {about_browser, "browser.url", "--browser-url", "A CDP endpoint, Selenium Grid or Appium server to use instead"},
+    {about_browser, "browser.headers", "", "Headers for that endpoint, as a JSON object"},
+    {about_browser, "attach", "--attach",
+     "Work in your own running Chrome, or in the browser or application at --browser-url", true},
+    {about_browser, "transport", "--transport",
+     "pipe (the default), or websocket, whose port any local user can reach"},
+    {about_browser, "headless", "--headless,!--headed", "Run without a window (the default), or with one", true},
+    {about_browser, "sandbox", "--sandbox,!--no-sandbox", "Keep the browser's sandbox on (the default, except as root)",
+     true},
+    {about_browser, "base.url", "--base-url", "What an address such as /login is relative to"},
+    {about_browser, "allowed.hosts", "--allowed-hosts", "The only hosts that pages may reach"},
+    {about_browser, "roots", "--roots", "More folders whose files MCP callers may name"},
+    {about_state, "home", "--home", "Where state lives (.tiller)"},
+    {about_browser, "timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
+    {about_browser, "real.time", "--real-time,!--skip-time", "Sit through CSS and Web Animations, or finish them early",
+     true},
+    {about_browser, "capabilities", "--capabilities",
+     "What every driver starts with: start_driver's JSON, or a .json file"},
+    {about_browser, "operations", "--operations", "The only operations that may run: a list, or a .properties file"},
+    {about_session, "session", "-s,--session",
+     "The shell session's name; without it there is one for each project folder"},
+    {about_session, "session.idle", "--session-idle",
      "How long an unused shell session lasts, in milliseconds (3600000); 0 is for ever"},
-    {"serve", "--serve", "A shell command that starts the application under test"},
-    {"serve.timeout", "--serve-timeout", "How long it may take to answer, in milliseconds (60000)"},
-    {"serve.reuse", "--serve-reuse", "Leave that command out where the base URL answers already", true},
-    {"traces", "--traces", "Record traces for Playwright's viewer: on, off or on-failure"},
-    {"video", "--video", "Record video: on, off or on-failure"},
-    {"update.baselines", "--update-baselines", "Replace the baselines that differ, rather than fail", true},
-    {"mirror", "--mirror", "Where tiller install downloads from"},
-    {"server.host", "--host", "The address that tiller serve binds (127.0.0.1)"},
-    {"server.port", "--port", "Its port (8080); 0 takes a free one"},
-    {"server.token", "", "The bearer token that it requires"},
-    {"server.jobs", "--server-jobs", "How many /execute requests it runs at a time (8)"},
-    {"server.stopOnFailure", "--stop-on-failure", "End an /execute request at its first failure", true},
-    {"model", "--model", "provider/name, or none"},
-    {"llm.endpoint", "--llm-endpoint", "The model server's base URL"},
-    {"llm.model", "", "The model's name at that endpoint"},
-    {"llm.apiKey", "", "The key for that endpoint"},
-    {"llm.timeout", "--llm-timeout", "How long a model call may take, in milliseconds (90000)"},
-    {"llm.assist", "--llm-assist", "Give the help that small models need: auto, on or off"},
-    {"model.evaluate", "--model-evaluate", "Let the model run scripts in pages", true},
-    {"frozen", "--frozen", "Fail where the replay cache has no answer, rather than ask the model", true},
-    {"log.level", "--log-level", "Log on standard error: off (the default), error, warning, info or debug"},
-    {"trace", "--trace", "Show where each call's time and round trips went", true},
+    {about_application, "serve", "--serve", "A shell command that starts the application under test"},
+    {about_application, "serve.timeout", "--serve-timeout", "How long it may take to answer, in milliseconds (60000)"},
+    {about_application, "serve.reuse", "--serve-reuse", "Leave that command out where the base URL answers already",
+     true},
+    {about_browser, "traces", "--traces", "Record traces for Playwright's viewer: on, off or on-failure"},
+    {about_browser, "video", "--video", "Record video: on, off or on-failure"},
+    {about_steps, "update.baselines", "--update-baselines", "Replace the baselines that differ, rather than fail",
+     true},
+    {about_download, "mirror", "--mirror", "Where tiller install downloads from"},
+    {about_server, "server.host", "--host", "The address that tiller serve binds (127.0.0.1)"},
+    {about_server, "server.port", "--port", "Its port (8080); 0 takes a free one"},
+    {about_server, "server.token", "", "The bearer token that it requires"},
+    {about_server, "server.jobs", "--server-jobs", "How many /execute requests it runs at a time (8)"},
+    {about_server, "server.stopOnFailure", "--stop-on-failure",
+     "End an /execute request at its first failure (the default)", true},
+    {about_steps, "model", "--model", "provider/name, or none"},
+    {about_steps, "llm.endpoint", "--llm-endpoint", "The model server's base URL"},
+    {about_steps, "llm.model", "", "The model's name at that endpoint"},
+    {about_steps, "llm.apiKey", "", "The key for that endpoint"},
+    {about_steps, "llm.timeout", "--llm-timeout", "How long a model call may take, in milliseconds (90000)"},
+    {about_steps, "llm.assist", "--llm-assist", "Give the help that small models need: auto, on or off"},
+    {about_steps, "model.evaluate", "--model-evaluate", "Let the model run scripts in pages", true},
+    {about_steps, "frozen", "--frozen", "Fail where the replay cache has no answer, rather than ask the model", true},
+    {about_process, "log.level", "--log-level",
+     "Log on standard error: off (the default), error, warning, info or debug"},
+    {about_process, "trace", "--trace", "Show where each call's time and round trips went", true},
 });
+
+/// The files that tiller.properties names are relative to it, wherever tiller is run from.
+std::string from_folder(const fs::path& folder, const std::string& key, const std::string& value) {
+  const bool is_path = key == "home" || key == "roots" || (key == "browser.path" && text::contains(value, "/")) ||
+                       (key == "capabilities" && text::trim(value).ends_with(".json")) ||
+                       (key == "operations" && text::trim(value).ends_with(".properties"));
+  if (!is_path) return value;
+  text::Strings paths = key == "roots" ? text::split_list(value, ',') : text::Strings{std::string(text::trim(value))};
+  for (std::string& path : paths) path = path.empty() ? "" : (folder / path).string();
+  return text::join(paths, ",");
+}
+
+/// The project's .tiller, or one nearer that holds results already.
+fs::path usual_home() {
+  const fs::path working = working_folder();
+  const fs::path project = project_around(working);
+  std::error_code ignored;
+  for (const fs::path& folder : {working, project}) {
+    if (fs::exists(folder / ".tiller", ignored)) return folder / ".tiller";
+  }
+  // Desktop clients start their servers in /, or in some other folder that is not the user's.
+  return project != "/" && io::is_writable(project) ? project / ".tiller" : io::user_state_folder();
+}
 
 /// The values that won, each with where it was written.
 class Sources {
@@ -72,7 +106,9 @@ class Sources {
       const auto known =
           std::ranges::find_if(keys, [&key = key](const auto& each) { return text::equal_ignoring_case(each, key); });
       if (known != keys.end()) {
-        offer(*known, value, origin);
+        if (*known == "serve" && !values_.contains("serve")) serve_folder = fs::absolute(file).parent_path();
+        offer(*known, file.filename() == "tiller.properties" ? from_folder(file.parent_path(), *known, value) : value,
+              origin);
       } else if (file.filename() == "tiller.properties") {  // Other files are shared with other programs.
         throw Error(Code::invalid, "{} is no setting; did you mean {}?", origin, text::nearest(key, keys));
       }
@@ -111,6 +147,8 @@ class Sources {
   [[nodiscard]] text::Strings list(const std::string& key) const {
     return values_.contains(key) ? text::split_list(values_.at(key).first, ',') : text::Strings();
   }
+
+  fs::path serve_folder;
 
  private:
   [[noreturn]] void refuse(const std::string& key, std::string_view wanted) const {
@@ -184,11 +222,7 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("base.url", settings.base_url);
   settings.allowed_hosts = sources.list("allowed.hosts");
   for (const auto& root : sources.list("roots")) settings.roots.emplace_back(root);
-  // Desktop clients start their servers in /, or in some other folder that is not the user's.
-  std::error_code ignored;
-  const bool has_own_folder =
-      fs::exists(".tiller", ignored) || (fs::current_path(ignored) != "/" && io::is_writable("."));
-  std::string home = has_own_folder ? ".tiller" : io::user_state_folder().string();
+  std::string home = usual_home().string();
   sources.read("home", home);
   settings.home = fs::absolute(home).lexically_normal();
   sources.read("timeout", settings.timeout_ms, an_hour);
@@ -198,6 +232,7 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("session", settings.session);
   sources.read("session.idle", settings.session_idle_ms, 24 * 7 * an_hour);
   sources.read("serve", settings.serve);
+  settings.serve_folder = sources.serve_folder;
   sources.read("serve.timeout", settings.serve_timeout_ms, an_hour);
   sources.read("serve.reuse", settings.serve_reuses);
   sources.read_choice("traces", settings.traces, {"on", "off", "on-failure"});

@@ -19,7 +19,20 @@ Variables process_variables();
 /// A variable that holds a secret, a key or a token of tiller's, which a browser has no need of.
 bool is_confidential(const std::string& variable);
 
+/// What a setting is about. A command refuses the flag of one that it has no use for.
+enum Topic : std::uint8_t {
+  about_browser = 1,
+  about_steps = 2,
+  about_application = 4,
+  about_server = 8,
+  about_session = 16,
+  about_state = 32,
+  about_download = 64,
+  about_process = 128,
+};
+
 struct SettingInfo {
+  int topics;
   std::string_view key;   ///< As a properties file has it; "llm.apiKey" is TILLER_LLM_API_KEY.
   std::string_view flag;  ///< Empty for a secret, which a command line would show to other users.
   std::string_view summary;
@@ -40,7 +53,7 @@ struct Settings {
   std::string browser_url;
   std::string browser_headers;
   bool attaches = false;
-  std::string transport = "websocket";
+  std::string transport;  ///< "" is the pipe where tiller starts a Chromium.
   bool headless = true;
   bool sandbox = true;
   std::string base_url;
@@ -58,6 +71,7 @@ struct Settings {
   int session_idle_ms = 3'600'000;
 
   std::string serve;
+  fs::path serve_folder;  ///< That of the file that has `serve`; "" when it came from a flag or a variable.
   int serve_timeout_ms = 60'000;
   bool serve_reuses = false;
   std::string traces = "off";
@@ -68,7 +82,7 @@ struct Settings {
   int server_port = 8080;
   std::string server_token;
   int server_jobs = 8;
-  bool server_stops_on_failure = false;
+  bool server_stops_on_failure = true;
 
   std::string model;
   std::string llm_endpoint;

@@ -18,6 +18,9 @@ class Background {
   Task<> serve() {
     const Subscription signals = loop_.on_termination(
         [this](int) { stop_->cancel(Error(Code::cancelled, "the background process was told to end")); });
+    // The project's folder and the caller's TMPDIR may be removed while sessions are open.
+    fs::current_path("/");
+    ::setenv("TMPDIR", place_.scratch().c_str(), 1);
     accept();
     const Deadline running = Deadline(loop_).cancelled_by(stop_);
     const Deadline starting = running.within(callers_time);

@@ -93,13 +93,21 @@ Task<Answer> perform_calls(session::Session& session, const Json& calls, const D
   Answer& answer = performer.answer;
   const Millis usual_timeout = session.driver.options().timeout;
   for (const Json& call : calls) {
+    if (call["verb"] == "act") session.driver.require_runnable(wire::read_commands(call["fields"]));
+  }
+  for (const Json& call : calls) {
     const std::string verb = io::string_member(call, "verb");
     const Json& fields = io::member(call, "fields");
     const bool has_timeout = verb != "act" && fields.contains("timeout");
     session.driver.options().timeout = has_timeout ? Millis(fields["timeout"].get<int>()) : usual_timeout;
     const auto failure = co_await io::failure_of(performer.perform(verb, fields));
     if (failure) answer.error = failure->reworded(session.driver.secrets().redact(failure->what()));
-    if (answer.error && &call != &calls.back()) performer.say("the rest of the batch did not run");
+    if (answer.error && &call != &calls.back()) {
+      std::size_t left = 0;
+      for (const Json* later = &call + 1; later <= &calls.back(); ++later)
+        left += (*later)["verb"] == "act" ? (*later)["fields"].size() : 1;
+      performer.say(fmt::format("the rest of the batch did not run: its last {}", text::counted(left, "command")));
+    }
     if (answer.error) co_return std::move(answer);
   }
   // At once, since a session may end with no close.

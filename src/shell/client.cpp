@@ -56,7 +56,7 @@ void start_process(const Place& place, const io::Descriptor& lock) {
 
 /// With no process, and with its lock held.
 Answer answer_alone(const Place& place, const Request& request) {
-  if (fs::exists(place.socket())) io::remove_abandoned_folders();
+  if (fs::exists(place.socket())) io::remove_abandoned_folders(place.scratch());
   place.vacate();
   if (request.verb == "run") throw place.absence_of(request.session);
   if (request.verb == "close") place.forget(request.session);

@@ -6,17 +6,10 @@
 #include "io/local_socket.hpp"
 #include "io/system.hpp"
 #include "io/text.hpp"
+#include "settings/project.hpp"
 
 namespace tiller::shell {
 namespace {
-
-fs::path project_around(const fs::path& working) {
-  std::error_code ignored;
-  for (fs::path folder = working; folder.has_relative_path(); folder = folder.parent_path()) {
-    if (fs::exists(folder / ".git", ignored) || fs::exists(folder / "tiller.properties", ignored)) return folder;
-  }
-  return working;
-}
 
 /// Not TMPDIR, which agents' shells change from one command to the next.
 fs::path runtime_folder() {
@@ -40,10 +33,6 @@ void Place::vacate() const {
   std::error_code ignored;
   fs::remove(socket(), ignored);
   fs::remove(lock(), ignored);
-}
-
-std::vector<fs::path> Place::settings_files(const fs::path& working) const {
-  return {working / "tiller.properties", project_ / "tiller.properties"};
 }
 
 fs::path Place::fate_file(const std::string& session) const {

@@ -17,8 +17,8 @@ class Place {
   [[nodiscard]] fs::path lock() const { return stem_ + ".lock"; }
   /// For the lock's holder.
   void vacate() const;
-  /// The settings of a command that runs in `working`.
-  [[nodiscard]] std::vector<fs::path> settings_files(const fs::path& working) const;
+  /// Where browsers keep their temporary files. It outlasts the TMPDIR of the command that opened a session.
+  [[nodiscard]] fs::path scratch() const { return socket().parent_path(); }
 
   /// What to tell whoever asks for the session after it has gone. It is written beforehand, since a crash writes
   /// nothing.

@@ -4,6 +4,8 @@
 
 #include "io/system.hpp"
 #include "platform/launcher.hpp"
+#include "settings/project.hpp"
+#include "settings/properties.hpp"
 #include "shell/calls.hpp"
 
 namespace tiller::shell {
@@ -23,6 +25,15 @@ std::string given_value(const Request& request, std::string_view key) {
   if (const auto flag = request.flags.find(std::string(key)); flag != request.flags.end()) return flag->second;
   const auto variable = request.variables.find(variable_for(key));
   return variable == request.variables.end() ? "" : variable->second;
+}
+
+/// What a properties file says, whatever its comments and layout.
+Variables properties_in(const fs::path& file) {
+  Variables properties;
+  for (const auto& each :
+       fs::exists(file) ? parse_properties(io::read_text_file(file), file.string()) : std::vector<Property>())
+    properties[each.key] = each.value;
+  return properties;
 }
 
 /// A setting is never ignored: it holds already, or the command is refused.
@@ -94,6 +105,8 @@ struct Sessions::Open {
   }
 
   Request opener;
+  fs::path settings_file = settings_file_for(opener.folder);
+  Variables properties = properties_in(settings_file);
   session::Workspace workspace;
   session::Session session;
   bool has_page = false;
@@ -130,12 +143,12 @@ Sessions::OpenPtr Sessions::start(const Request& request) {
     throw Error(Code::limit, "{} sessions are open, which is the limit", most_sessions);
   take_surroundings(request);
   // Settings name files from the caller's folder. Nothing else runs before the folder is changed back.
-  const Subscription returning(this, [](Sessions* self) {
+  const Subscription returning(this, [](Sessions* /*self*/) {
     std::error_code ignored;
-    fs::current_path(self->place_.project(), ignored);
+    fs::current_path("/", ignored);
   });
   fs::current_path(request.folder);
-  const Settings settings = Settings::load(request.flags, request.variables, place_.settings_files(request.folder));
+  const Settings settings = Settings::load(request.flags, request.variables, {settings_file_for(request.folder)});
   const auto open = std::make_shared<Open>(loop_, request, settings, browsers_for(settings));
   place_.foretell(request.session, died);
   return open_[request.session] = open;
@@ -162,7 +175,10 @@ Task<Answer> Sessions::use(const Request& request, const Deadline& deadline) {
     const bool is_new = !open_.contains(request.session);
     if (is_new && request.verb != "open") throw place_.absence_of(request.session);
     const OpenPtr open = is_new ? start(request) : open_.at(request.session);
-    require_same_settings(request, open->opener, place_.settings_files(open->opener.folder));
+    if (properties_in(open->settings_file) != open->properties)
+      throw Error(Code::invalid, "{} has changed since {} was opened; run tiller close, and open it again",
+                  open->settings_file.string(), called(request.session));
+    require_same_settings(request, open->opener, {open->settings_file});
     const Subscription turn = co_await open->session.driver.take_turn(deadline);
     if (!is_current(open)) continue;
     open->idleness.reset();
@@ -195,6 +211,8 @@ Task<Answer> Sessions::go_on(OpenPtr open, const Request& request, const Deadlin
     co_await driver.run(afresh, deadline, driver::Origin::tiller);
     remarks = "the browser had gone, so this is a new one, without the earlier tabs and logins\n";
   }
+  // `open URL` must not replace the page of a tab that is the user's.
+  if (request.verb == "open" && request.calls.front()["verb"] == "act") co_await driver.return_to_own_tab(deadline);
   if (!open->has_page && !driver.options().context.headless && !io::has_display())
     remarks += "running headless, because there is no display\n";
   Answer answer = co_await perform_calls(open->session, request.calls, deadline);

@@ -21,7 +21,7 @@ std::string url_pattern(const std::string& url);
 
 class ReplayCache {
  public:
-  static constexpr int version = 2;
+  static constexpr int version = 3;
 
   explicit ReplayCache(fs::path folder) : folder_(std::move(folder)) {}
 

@@ -28,6 +28,7 @@ TestRecord test_from(const Json& json) {
   test.line = static_cast<int>(whole(json, "line"));
   test.trace = text("trace");
   for (const Json& video : io::member(json, "videos")) test.videos.push_back(io::to_plain_text(video));
+  for (const Json& note : io::member(json, "notes")) test.notes.push_back(io::to_plain_text(note));
   return test;
 }
 
@@ -52,7 +53,8 @@ Json to_json(const TestRecord& test) {
           {"steps", steps},
           {"line", test.line},
           {"trace", test.trace},
-          {"videos", test.videos}};
+          {"videos", test.videos},
+          {"notes", test.notes}};
 }
 
 std::size_t RunRecord::count(std::string_view status) const {
@@ -99,7 +101,8 @@ bool Results::open(bool may_create) {
   const fs::path path = home_ / "results.db";
   if (database_) return true;
   if (!may_create && !fs::exists(path)) return false;
-  fs::create_directories(home_);
+  if (may_create) io::make_folders(home_);
+  if (!fs::exists(path)) std::ignore = io::try_lock(path);  // Makes it, for its owner alone.
   sqlite3* opened = nullptr;
   sqlite3_open(path.c_str(), &opened);
   database_.reset(opened, sqlite3_close_v2);
@@ -112,6 +115,12 @@ bool Results::open(bool may_create) {
   execute("PRAGMA synchronous = NORMAL");
   if (found == version) return true;
   execute("BEGIN IMMEDIATE");
+  if (!execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('runs', 'tests', 'shards', "
+               "'sqlite_sequence')")
+           .empty()) {
+    database_.reset();
+    throw Error(Code::storage, "{} is some other program's database; name another --home", path.string());
+  }
   execute(
       "CREATE TABLE IF NOT EXISTS runs (id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT, runner TEXT, planned "
       "INTEGER, state TEXT, ms INTEGER, note TEXT)");
@@ -123,33 +132,45 @@ bool Results::open(bool may_create) {
   return true;
 }
 
-std::int64_t Results::begin_run(const std::string& runner, std::size_t planned) {
+std::int64_t Results::begin_run(const std::string& runner, std::size_t planned, std::size_t shard, std::size_t shards) {
   open(true);
   // The lock is taken before the row can be seen, or a reader would take the run for an interrupted one.
   execute("BEGIN IMMEDIATE");
-  execute("INSERT INTO runs (started, runner, planned, state, ms, note) VALUES (?, ?, ?, 'running', 0, '')",
-          {text::now_as("%Y-%m-%d %H:%M:%S %z"), runner, planned});
-  const std::int64_t id = sqlite3_last_insert_rowid(database_.get());
+  // A folder that is there already is not this run's, and may be the user's.
+  std::int64_t id = whole(execute("SELECT ifnull(max(id), 0) AS last FROM runs").at(0), "last") + 1;
+  for (std::error_code ignored; fs::exists(fs::symlink_status(folder_of(id), ignored));) ++id;
+  execute("INSERT INTO runs VALUES (?, ?, ?, ?, 'running', 0, '')",
+          {id, text::now_as("%Y-%m-%d %H:%M:%S %z"), runner, planned});
+  if (shards > 1) {
+    execute("CREATE TABLE IF NOT EXISTS shards (run INTEGER REFERENCES runs, shard INTEGER, shards INTEGER)");
+    execute("INSERT INTO shards VALUES (?, ?, ?)", {id, shard, shards});
+  }
   try {
-    fs::create_directories(folder_of(id));
+    io::make_folders(folder_of(id));
     locks_[id] = io::try_lock(folder_of(id) / run_lock);
   } catch (const std::exception&) {
     database_.reset();
     throw;
   }
   execute("COMMIT");
-  prune(id);
-  std::error_code ignored;
-  fs::remove(home_ / "report.html", ignored);  // It would pass for this run's.
+  prune();
+  // An earlier report would pass for this run's.
+  if (std::error_code ignored; io::starts_like(home_ / "report.html", {report_signature}))
+    fs::remove(home_ / "report.html", ignored);
   return id;
 }
 
-void Results::prune(std::int64_t newest) {
+/// Only folders that a run has marked as its own, with its lock.
+void Results::prune() {
   std::error_code ignored;
+  const Json oldest_kept =
+      execute("SELECT min(id) AS id FROM (SELECT id FROM runs ORDER BY id DESC LIMIT ?)", {runs_with_artifacts}).at(0);
   for (const auto& entry : fs::directory_iterator(home_ / "runs", ignored)) {
     const auto id = text::to_number(entry.path().filename().string());
-    const bool is_old = id && *id <= static_cast<double>(newest - runs_with_artifacts) && entry.is_directory(ignored);
-    if (is_old && !io::is_locked(entry.path() / run_lock)) fs::remove_all(entry.path(), ignored);
+    const fs::path lock = entry.path() / run_lock;
+    const bool is_old = id && *id < io::number_member(oldest_kept, "id") &&
+                        !execute("SELECT id FROM runs WHERE id = ?", {static_cast<std::int64_t>(*id)}).empty();
+    if (is_old && fs::exists(lock, ignored) && !io::is_locked(lock)) fs::remove_all(entry.path(), ignored);
   }
 }
 
@@ -180,6 +201,11 @@ RunRecord Results::load(const Json& row) {
     const Json now = execute("SELECT * FROM runs WHERE id = ?", {run.id}).at(0);
     if (now["state"] != "running") return load(now);
     run.state = "interrupted";
+  }
+  const bool has_shards = !execute("SELECT name FROM sqlite_master WHERE name = 'shards'").empty();
+  for (const Json& share : has_shards ? execute("SELECT * FROM shards WHERE run = ?", {run.id}) : Rows()) {
+    run.shard = whole(share, "shard");
+    run.shards = whole(share, "shards");
   }
   for (const Json& test : execute("SELECT record FROM tests WHERE run = ? ORDER BY file, rowid", {run.id})) {
     run.tests.push_back(test_from(io::parse_json(io::string_member(test, "record"), "a stored result")));

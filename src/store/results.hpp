@@ -12,6 +12,9 @@ struct sqlite3;
 
 namespace tiller::store {
 
+/// How tiller knows a report of its own, which it may replace.
+constexpr std::string_view report_signature = "<title>tiller test report</title>";
+
 struct StepRecord {
   std::string text;
   std::string detail;
@@ -33,6 +36,7 @@ struct TestRecord {
   int line = 0;
   std::string trace;
   std::vector<std::string> videos;
+  std::vector<std::string> notes;  ///< What must be told even of a test that passed: an alert, a replaced baseline.
 
   [[nodiscard]] bool has_failed() const { return status == "failed" || status == "error"; }
 };
@@ -48,6 +52,8 @@ struct RunRecord {
   std::int64_t ms = 0;
   fs::path folder;
   std::vector<TestRecord> tests;
+  std::int64_t shard = 1;
+  std::int64_t shards = 1;
 
   [[nodiscard]] std::size_t count(std::string_view status) const;
   [[nodiscard]] bool has_passed() const;
@@ -63,7 +69,7 @@ class Results {
   explicit Results(fs::path home);
 
   /// The run counts as running until finish_run(), or until this object or its process ends.
-  std::int64_t begin_run(const std::string& runner, std::size_t planned);
+  std::int64_t begin_run(const std::string& runner, std::size_t planned, std::size_t shard = 1, std::size_t shards = 1);
   /// Replaces an earlier record of the same test in that run.
   void add_test(std::int64_t run, const TestRecord& test);
   void finish_run(std::int64_t run, std::int64_t ms, const std::string& note, bool was_interrupted = false);
@@ -79,7 +85,7 @@ class Results {
   Rows execute(const char* sql, const std::vector<Json>& parameters = {});
   bool open(bool may_create);
   RunRecord load(const Json& row);
-  void prune(std::int64_t newest);
+  void prune();
 
   fs::path home_;
   std::shared_ptr<sqlite3> database_;

@@ -1,5 +1,7 @@
 #include "suite/application.hpp"
 
+#include <map>
+#include "io/system.hpp"
 #include "io/url.hpp"
 
 namespace tiller::suite {
@@ -12,6 +14,8 @@ constexpr const char* supervisor =
 sh -c "$1" 3<&-)";
 constexpr Millis time_to_tidy{5000};
 constexpr Millis between_tries{25};
+/// When a command prints several addresses, the first to listen may not be the only one that will.
+constexpr Millis time_for_all_servers{2000};
 constexpr std::size_t output_shown = 3000;
 
 std::string without_colours(std::string output) {
@@ -20,23 +24,22 @@ std::string without_colours(std::string output) {
   return output;
 }
 
-/// In a line that is complete.
-std::string local_address_in(const std::string& output) {
+/// The first address on each port, from the lines that are complete.
+std::map<int, std::string> local_addresses_in(const std::string& output) {
+  std::map<int, std::string> addresses;
   for (std::size_t at = 0; (at = output.find("http", at)) < output.rfind('\n') && text::contains(output, "\n"); ++at) {
     std::string address = output.substr(at, output.find_first_of(" \t\r\n\"')>,", at) - at);
     address = text::replace_all(text::replace_all(address, "//0.0.0.0", "//localhost"), "//[::]", "//localhost");
     if (address.ends_with('.')) address.pop_back();
     const auto url = text::contains(address, "://") ? io::parse_url(address) : std::nullopt;
-    if (url && url->is_loopback()) return address;
+    if (url && url->is_loopback()) addresses.try_emplace(url->port, address);
   }
-  return "";
+  return addresses;
 }
 
 }  // namespace
 
-std::string Application::output() const {
-  return process_ ? mask_credentials(secrets.redact(without_colours(process_->output()))) : "";
-}
+std::string Application::output() const { return process_ ? secrets.mask(without_colours(process_->output())) : ""; }
 
 std::string Application::with_output(const std::string& what) const {
   const std::string all(text::trim(output()));
@@ -56,6 +59,19 @@ Task<std::string> Application::ask(const Deadline& deadline) {
   co_return base_url_ + " does not answer";
 }
 
+/// A server that was listening before the command ran, such as a proxy's target, is not the application.
+std::string Application::printed_address(const std::set<int>& earlier_ports, bool has_waited) const {
+  auto addresses = local_addresses_in(without_colours(process_ ? process_->output() : ""));
+  std::erase_if(addresses, [&](const auto& each) { return earlier_ports.contains(each.first); });
+  if (addresses.size() > 1 && !has_waited) return "";
+  const std::set<int> ports = io::listening_ports();
+  if (!ports.empty()) std::erase_if(addresses, [&](const auto& each) { return !ports.contains(each.first); });
+  if (addresses.size() > 1)
+    throw Error(Code::invalid, "the application listens at {} and at {}; say which to test with --base-url",
+                addresses.begin()->second, addresses.rbegin()->second);
+  return addresses.empty() ? "" : addresses.begin()->second;
+}
+
 Task<> Application::start(const Deadline& deadline) {
   const Settings& settings = workspace_.settings;
   base_url_ = workspace_.defaults().driver.base_url;
@@ -73,12 +89,15 @@ Task<> Application::start(const Deadline& deadline) {
                   base_url_);
   }
   const io::Process::Options launch{.command = {"/bin/sh", "-c", supervisor, "sh", settings.serve},
+                                    .folder = settings.serve_folder,
                                     .environment = {{"PYTHONUNBUFFERED", "1"}, {"BROWSER", "none"}},
                                     .inherited = {lifeline_.emplace().read_end.get()}};
+  const std::set<int> earlier_ports = io::listening_ports();
+  const Deadline first_moments = limit.within(time_for_all_servers);
   io::Process& process = process_.emplace(deadline.loop(), launch);
-  std::string objection = "there is no base URL, and it has printed no local address";
+  std::string objection = "there is no base URL, and it has printed no local address of its own";
   while (!limit.has_passed()) {
-    if (base_url_.empty()) base_url_ = local_address_in(without_colours(process.output()));
+    if (base_url_.empty()) base_url_ = printed_address(earlier_ports, first_moments.has_passed());
     if (!base_url_.empty()) objection = co_await ask(limit);
     if (objection.empty()) co_return;
     const Deadline pause = limit.within(between_tries);

@@ -1,6 +1,7 @@
 // The application under test, as the `serve` setting starts it. It ends with this object, or with tiller.
 #pragma once
 
+#include <set>
 #include "io/process.hpp"
 #include "session/session.hpp"
 
@@ -10,7 +11,7 @@ class Application {
  public:
   explicit Application(session::Workspace& workspace) : secrets(workspace.settings.variables), workspace_(workspace) {}
 
-  /// Waits until the base URL answers, or else the first local address that it prints. Does nothing without the
+  /// Waits until the base URL answers, or else the local address that it prints. Does nothing without the
   /// setting. Throws `invalid`, with the application's output.
   Task<> start(const Deadline& deadline);
   /// Gives it time to tidy up. Returns what went wrong, if it had ended by itself; else "".
@@ -25,6 +26,7 @@ class Application {
  private:
   /// Why it is not ready, or "".
   Task<std::string> ask(const Deadline& deadline);
+  [[nodiscard]] std::string printed_address(const std::set<int>& earlier_ports, bool has_waited) const;
   [[nodiscard]] std::string with_output(const std::string& what) const;
 
   session::Workspace& workspace_;

@@ -1,6 +1,7 @@
 #include "suite/attempt.hpp"
 
 #include "suite/evidence.hpp"
+#include "suite/placeholders.hpp"
 
 namespace tiller::suite {
 namespace {
@@ -12,6 +13,7 @@ session::Capabilities capabilities_for(const Attempt::Setting& setting, const st
   capabilities.driver.artifacts = setting.run_folder / folder;
   capabilities.driver.base_url = setting.base_url;
   capabilities.driver.trace_takes_screenshots = false;
+  capabilities.driver.is_unattended = true;
   return capabilities;
 }
 
@@ -24,6 +26,10 @@ Attempt::Attempt(const Setting& setting, std::string folder, const Json& values,
       folder_(std::move(folder)),
       record_(record) {
   session.driver.recorder().set_title(fmt::format("{}: {}", record.file, record.name));
+  listening_ = session.driver.steps.subscribe([this](const core::Command& /*command*/, const wire::Report& result) {
+    record_.notes.insert(record_.notes.end(), result.alert_lines.begin(), result.alert_lines.end());
+    if (result.needs_attention()) record_.notes.push_back(result.line);
+  });
 }
 
 Task<> Attempt::note_failure(std::string message, store::StepRecord& step, const Deadline& deadline) {
@@ -55,8 +61,8 @@ Task<> Attempt::perform(const Section& section, const fs::path& file, const Dead
       stops = !step.is_soft || error.code() == Code::timeout || error.code() == Code::crashed;
     }
     done.ms = elapsed_since(began).count();
-    done.text = session.driver.secrets().redact(mask_credentials(session.agent.without_passwords(step.text)));
-    done.detail = text::shorten(mask_credentials(session.driver.secrets().redact(done.detail)), 2000);
+    done.text = session.driver.secrets().mask(session.agent.without_passwords(as_shown(step.text)));
+    done.detail = text::shorten(session.driver.secrets().mask(done.detail), 2000);
     const TimeLimit looking(deadline, evidence_limit);
     if (!done.is_ok) {
       const std::string context = (section.name == record_.name ? "" : "in " + section.name + ": ") +
@@ -80,6 +86,11 @@ Task<> Attempt::use_state(command::Any action, const Deadline& deadline) {
   const core::Command operation{std::move(action)};
   const wire::Report result = co_await session.driver.run(operation, deadline, driver::Origin::tiller);
   if (result.error) throw Error(*result.error);
+  // With a part of a login missing, tests would run logged out, and many a check of what is absent would pass.
+  if (const auto* state = result.as<outcome::StateMoved>();
+      state != nullptr && state->saved_to && !state->left_out.empty())
+    throw Error(Code::unsupported, "{} cannot be handed on to the tests; do these steps in \"Before each\"",
+                state->left_out.front());
 }
 
 Task<> Attempt::finish(Task<> work, const Deadline& deadline) {
@@ -92,6 +103,14 @@ Task<> Attempt::finish(Task<> work, const Deadline& deadline) {
   if (failure && failure->code() == Code::storage) throw Error(*failure);
 
   if (failure && !std::exchange(has_failed, true)) record_.error = failure->describe();
+  // A credential may have become known only after a step that showed it.
+  const Secrets& secrets = session.driver.secrets();
+  record_.error = secrets.mask(record_.error);
+  for (std::string& note : record_.notes) note = secrets.mask(note);
+  for (store::StepRecord& step : record_.steps) {
+    step.text = secrets.mask(step.text);
+    step.detail = secrets.mask(step.detail);
+  }
   // Of a flaky test, those of the try that failed are worth more.
   if (has_failed || record_.error.empty()) note_recordings(session.driver, setting_.run_folder, record_);
   if (!has_failed) session.agent.cache().save();

@@ -56,6 +56,7 @@ class Attempt {
   const Setting& setting_;
   std::string folder_;
   store::TestRecord& record_;
+  Subscription listening_;
 };
 
 }  // namespace tiller::suite

@@ -1,6 +1,7 @@
 #include "suite/dry_run.hpp"
 
 #include "language/grammar.hpp"
+#include "suite/placeholders.hpp"
 #include "suite/values.hpp"
 
 namespace tiller::suite {
@@ -42,8 +43,7 @@ class Forecaster {
  private:
   void add(const Step& step, const fs::path& file, Values& values) {
     const Secrets& secrets = session_.driver.secrets();
-    Forecast forecast{place_of(step, file),
-                      secrets.redact(mask_credentials(session_.agent.without_passwords(step.text)))};
+    Forecast forecast{place_of(step, file), secrets.mask(session_.agent.without_passwords(as_shown(step.text)))};
     try {
       read(step, file, values, forecast);
     } catch (const Error& error) {

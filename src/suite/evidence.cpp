@@ -1,4 +1,5 @@
 #include "suite/evidence.hpp"
+#include "core/saved_state.hpp"
 
 namespace tiller::suite {
 namespace {
@@ -19,6 +20,7 @@ Task<> add_browser_parts(driver::Driver& driver, std::string& report, const Dead
     lines.push_back(entry.level + " " + wire::quote(driver.secrets().redact(entry.text), 1000));
   report += "\n\nConsole:\n" + last_of(std::exchange(lines, {}));
   const std::vector<NetworkEntry> requests = co_await context.network("", true, progress);
+  co_await core::learn_credentials(context, requests, driver.secrets(), progress);
   for (const NetworkEntry& entry : requests) {
     const bool is_asset = entry.type != "Document" && entry.type != "XHR" && entry.type != "Fetch";
     if (!is_asset || entry.status >= 400 || !entry.failure.empty())
@@ -70,7 +72,7 @@ Task<> collect_evidence(driver::Driver* driver, fs::path run_folder, std::string
     const auto failure = co_await io::failure_of(add_browser_parts(*driver, report, deadline));
     if (failure) report += "\n\nThe page could not be read: " + failure->describe();
     if (!failure) test.screenshot = co_await save_screenshot(*driver, run_folder, folder + "/failure.jpg", deadline);
-    report = driver->secrets().redact(report);
+    report = driver->secrets().mask(report);
   }
   test.evidence = folder + "/failure.txt";
   io::write_file(run_folder / test.evidence, report + "\n");

@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <map>
+#include "settings/secrets.hpp"
 #include "suite/values.hpp"
 
 namespace tiller::suite {
@@ -13,7 +15,8 @@ std::string name_for(const std::string& outline, const Row& header, const Row& r
   text::Strings shown;
   for (std::size_t at = 0; at < row.cells.size(); ++at) {
     const std::string& column = header.cells[at];
-    shown.push_back(sounds_secret(column) && !row.cells[at].empty() ? "***" : text::squeeze(row.cells[at]));
+    shown.push_back(sounds_secret(column) && !row.cells[at].empty() ? "***"
+                                                                    : Secrets({}).mask(text::squeeze(row.cells[at])));
     name = text::replace_all(name, written_as(column, kind), shown.back());
   }
   return name != outline ? name : fmt::format("{} ({})", name, text::shorten(text::join(shown, ", "), 80));
@@ -35,7 +38,7 @@ std::vector<Section> tests_for(const Section& outline, const Examples& examples,
                 fmt::format("this row has {}, and its table's header {}; a | in a value is written \\|",
                             text::counted(row.cells.size(), "cell"), columns.size()));
     Variables values;
-    for (std::size_t at = 0; at < columns.size(); ++at) values[columns[at]] = row.cells[at];
+    for (std::size_t at = 0; at < columns.size(); ++at) values[columns[at]] = as_plain_value(row.cells[at]);
     Section& test = tests.emplace_back(outline);
     test.name = name_for(outline.name, examples.header, row, kind);
     test.row_line = row.line;
@@ -47,9 +50,11 @@ std::vector<Section> tests_for(const Section& outline, const Examples& examples,
 
 void tell_names_apart(std::vector<Section>& tests) {
   std::set<std::string> taken;
+  std::map<std::string, int> counts;
   for (Section& test : tests) {
     const std::string own = test.name;
-    for (int count = 2; !taken.insert(test.name).second; ++count) test.name = fmt::format("{} #{}", own, count);
+    for (int& count = counts.try_emplace(own, 1).first->second; !taken.insert(test.name).second;)
+      test.name = fmt::format("{} #{}", own, ++count);
   }
 }
 

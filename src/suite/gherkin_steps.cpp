@@ -25,6 +25,16 @@ std::string in_its_role(const std::string& sentence, Step::Role role) {
   return role == Step::Role::outcome && !says_what_it_is ? "Check that " + sentence : sentence;
 }
 
+/// "Name" is a common field too, and "Value" may be what it is to hold.
+bool has_header(const Table& table) {
+  const text::Strings& first = table.front();
+  const auto fills_it_again = [&](const text::Strings& row) { return &row != &first && row.front() == first.front(); };
+  return table.size() > 1 && text::lower(first[1]) == "value" &&
+         (text::contains("|field|field name|label|input|name|key|",
+                         "|" + (first[0] == "Name" || first[0] == "Key" ? "?" : text::lower(first[0])) + "|") ||
+          std::ranges::any_of(table, fills_it_again));
+}
+
 /// Fields and their values, down two columns or else along two rows.
 text::Strings fillings_in(Table table) {
   if (table.front().size() != 2 && table.size() == 2) {
@@ -35,7 +45,7 @@ text::Strings fillings_in(Table table) {
   text::Strings sentences;
   for (const text::Strings& row : table) {
     if (row.size() != 2) return {};
-    if (&row != table.data() || text::lower(row[1]) != "value")
+    if (&row != table.data() || !has_header(table))
       sentences.push_back(
           fmt::format("Fill {} with {}", language::to_quotation(row[0]), language::to_quotation(row[1])));
   }

@@ -54,6 +54,7 @@ void add_case(pugi::xml_node root, const store::TestRecord& test, const fs::path
   std::string attachments;
   for (const auto& file : files)
     attachments += file.empty() ? "" : fmt::format("[[ATTACHMENT|{}]]\n", from_root(folder / file, root_folder));
+  for (const std::string& note : test.notes) attachments += "note: " + note + "\n";
   if (!attachments.empty()) entry.append_child("system-out").text() = text::for_xml(attachments).c_str();
 }
 

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "settings/project.hpp"
 #include "suite/gherkin.hpp"
 #include "suite/named_steps.hpp"
 #include "suite/suite_file.hpp"
@@ -21,11 +22,11 @@ std::vector<fs::path> folders_above(const fs::path& file) {
   const fs::path working = fs::current_path();
   std::vector<fs::path> folders;
   std::size_t up_to_working = 1;
-  std::error_code ignored;
-  for (fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path(); folder.has_relative_path();
-       folder = folder.parent_path()) {
+  const fs::path own = fs::weakly_canonical(fs::absolute(file)).parent_path();
+  const std::optional<fs::path> root = marked_root_of(own);
+  for (fs::path folder = own; folder.has_relative_path(); folder = folder.parent_path()) {
     folders.insert(folders.begin(), folder);
-    if (fs::exists(folder / ".git", ignored) || fs::exists(folder / "tiller.properties", ignored)) return folders;
+    if (folder == root) return folders;
     if (folder == working) up_to_working = folders.size();
   }
   return {folders.end() - static_cast<std::ptrdiff_t>(std::min(up_to_working, folders.size())), folders.end()};

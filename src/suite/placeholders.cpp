@@ -2,6 +2,7 @@
 
 #include "io/json.hpp"
 #include "language/sentences.hpp"
+#include "settings/credentials.hpp"
 
 namespace tiller::suite {
 namespace {
@@ -14,7 +15,21 @@ bool is_inside_quotes(std::string_view before) {
   return is_inside;
 }
 
+bool is_inside_json(std::string_view before) {
+  const auto count = [&](char mark) { return std::ranges::count(before, mark); };
+  return count('{') + count('[') > count('}') + count(']');
+}
+
 }  // namespace
+
+std::string as_plain_value(const std::string& value) {
+  std::string plain = text::replace_all(value, "${", fmt::format("{}{{", plain_dollar));
+  for (const std::string_view kept : {"{secret.", "{env.", "{data.", "{unique}"})
+    plain = text::replace_all(plain, fmt::format("{}{}", plain_dollar, kept), fmt::format("${}", kept));
+  return plain;
+}
+
+std::string as_shown(const std::string& sentence) { return text::replace_all(sentence, plain_dollar, "$"); }
 
 std::string written_as(const std::string& name, Placeholders kind) {
   return kind == Placeholders::gherkin ? "<" + name + ">" : "${" + name + "}";
@@ -22,7 +37,7 @@ std::string written_as(const std::string& name, Placeholders kind) {
 
 bool sounds_secret(const std::string& name) {
   const std::string lowered = text::lower(name);
-  return lowered.ends_with("_key") ||
+  return lowered.ends_with("_key") || is_credential_name(name) ||
          std::ranges::any_of(std::array{"password", "token", "secret"},
                              [&](const char* word) { return text::contains(lowered, word); });
 }
@@ -43,8 +58,12 @@ std::string fill_placeholders(const std::string& sentence, Placeholders kind, co
     // JSON and quotations escape the same two characters.
     const bool is_quoted =
         (token.is_quoted && !token.is_markup) || is_inside_quotes(std::string_view(sentence).substr(0, start));
-    const bool is_whole_word = token.start == start && token.end == end + 1 && !is_gherkin && !is_placeholder(*value);
-    const bool is_json = io::try_parse_json(*value).has_value() && !value->starts_with('"');
+    const bool is_whole_word = token.start == start && token.end == end + 1 && !is_placeholder(*value) &&
+                               (!is_gherkin || value->starts_with('[') || value->starts_with('{'));
+    // Only a number, or a part of some JSON, can stand bare and still be one value.
+    const auto json = io::try_parse_json(*value);
+    const bool is_json = json && (json->is_number() ||
+                                  (!json->is_string() && is_inside_json(std::string_view(sentence).substr(0, start))));
     if (is_quoted || (is_whole_word && !is_json)) value = language::to_quotation(*value);
     if (is_quoted) value = value->substr(1, value->size() - 2);
     if (sentence[token.start] == '\'') value = text::replace_all(*value, "'", "\\'");
@@ -58,16 +77,22 @@ Step with_values(Step step, const Variables& values, Placeholders kind) {
   const auto value_of = [&](const std::string& name, bool /*is_in_script*/) -> std::optional<std::string> {
     const auto found = values.find(name);
     if (found == values.end()) return std::nullopt;
-    if (!sounds_secret(name) || found->second.empty() || text::contains(found->second, "${")) return found->second;
+    const bool has_placeholder = text::contains(text::replace_all(found->second, plain_dollar, ""), "${");
+    if (!sounds_secret(name) || found->second.empty() || has_placeholder) return found->second;
     // A column such as "password error" is no password where it is a part of the sentence.
     if (kind == Placeholders::gherkin && text::contains(name, " ")) return found->second;
-    step.secrets[name] = found->second;
+    step.secrets[name] = as_shown(found->second);
     return "${" + name + "}";
   };
+  // In one pass, so that one value cannot name another.
   const auto fill_as_text = [&](std::string& words) {
-    for (const auto& [name, value] : values) {
-      if (text::contains(words, written_as(name, kind)))
-        words = text::replace_all(words, written_as(name, kind), value_of(name, false).value_or(""));
+    for (std::size_t at = 0; at < words.size();) {
+      const auto named = std::ranges::find_if(values, [&](const auto& each) {
+        return std::string_view(words).substr(at).starts_with(written_as(each.first, kind));
+      });
+      const std::string value = named == values.end() ? "" : value_of(named->first, false).value_or("");
+      if (named != values.end()) words.replace(at, written_as(named->first, kind).size(), value);
+      at += named == values.end() ? 1 : value.size();
     }
   };
   step.text = fill_placeholders(step.text, kind, value_of);

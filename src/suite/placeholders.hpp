@@ -19,6 +19,13 @@ std::string fill_placeholders(const std::string& sentence, Placeholders kind, co
 /// The step with these values in its text, its table and its doc string.
 Step with_values(Step step, const Variables& values, Placeholders kind);
 
+/// Stands for a $ that starts no placeholder.
+constexpr std::string_view plain_dollar = "${$}";
+/// A value whose `${name}` is typed as it is. Those that name a secret, a variable, data or `unique` stay placeholders.
+std::string as_plain_value(const std::string& value);
+/// A step's text for people to read.
+std::string as_shown(const std::string& sentence);
+
 bool sounds_secret(const std::string& name);
 
 }  // namespace tiller::suite

@@ -37,7 +37,7 @@ void keep_evidence(store::TestRecord& test, const std::vector<fs::path>& files, 
     io::write_file(run_folder / test.screenshot, io::read_file(file));
   }
   test.evidence = folder + "/failure.txt";
-  io::write_file(run_folder / test.evidence, mask_credentials(secrets.redact(report)));
+  io::write_file(run_folder / test.evidence, secrets.mask(report));
 }
 
 /// "" when the tests account for the status. A plug-in, such as one for coverage, may fail a run whose tests all
@@ -115,7 +115,7 @@ Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results&
   auto tests = fs::exists(junit) ? parse_junit(io::read_file(junit)) : std::vector<store::TestRecord>();
   const bool has_one_failure = std::ranges::count_if(tests, &store::TestRecord::has_failed) == 1;
   for (store::TestRecord& test : tests) {
-    test.error = mask_credentials(secrets.redact(test.error));
+    test.error = secrets.mask(test.error);
     // tiller's own fixture has recorded its tests already, with better evidence.
     if (std::ranges::any_of(so_far.tests,
                             [&](const auto& known) { return known.file == test.file && known.name == test.name; }))

@@ -76,6 +76,7 @@ std::string headline(const store::RunRecord& run) {
   std::string text = fmt::format("Run {} {}: {}", run.id, verdict, tally(run));
   if (run.count("flaky") > 0) text += fmt::format(" ({} flaky)", run.count("flaky"));
   if (std::cmp_less(run.tests.size(), run.planned)) text += fmt::format(", of {}", run.planned);
+  if (run.shards > 1) text += fmt::format(", as shard {} of {}", run.shard, run.shards);
   if (run.ms > 0) text += fmt::format(", in {:.1f} s", static_cast<double>(run.ms) / 1000);
   return fmt::format("{} ({}, {})", text, run.runner, run.started);
 }
@@ -85,7 +86,8 @@ std::string test_line(const store::TestRecord& test) {
                                 : test.status == "flaky"   ? "FLAKY"
                                 : test.status == "skipped" ? "skip"
                                                            : "FAIL";
-  const std::string line = fmt::format("{:5} {}: {} ({} ms)", mark, test.file, test.name, test.ms);
+  std::string line = fmt::format("{:5} {}: {} ({} ms)", mark, test.file, test.name, test.ms);
+  for (const std::string& note : test.notes) line += "\n      note: " + text::shorten(note, 400);
   return test.error.empty()
              ? line
              : line + "\n      " + text::replace_all(text::shorten(text::trim(test.error), 700), "\n", "\n      ");
@@ -96,10 +98,11 @@ std::string summary(const store::RunRecord& run) {
   if (!run.note.empty()) lines.push_back(run.note);
   std::size_t listed = 0;
   for (const auto& test : run.tests) {
-    if ((run.tests.size() <= most_listed || test.status != "passed") && ++listed <= most_listed)
+    if ((run.tests.size() <= most_listed || test.status != "passed" || !test.notes.empty()) && ++listed <= most_listed)
       lines.push_back(test_line(test));
   }
-  if (listed > most_listed) lines.push_back(fmt::format("… and {} more that did not pass", listed - most_listed));
+  if (listed > most_listed)
+    lines.push_back(fmt::format("… and {} more that did not pass, or have notes", listed - most_listed));
   return text::join(lines, "\n");
 }
 
@@ -115,6 +118,21 @@ Json to_json(const store::RunRecord& run) {
           {"note", run.note},
           {"folder", run.folder.string()},
           {"tests", tests}};
+}
+
+std::string gap_in_shards(const std::vector<store::RunRecord>& runs) {
+  const auto widest = std::ranges::max_element(runs, {}, &store::RunRecord::shards);
+  if (widest == runs.end() || widest->shards == 1) return "";
+  if (std::ranges::count(runs, widest->shards, &store::RunRecord::shards) != std::ssize(runs))
+    return "these runs are not shards of one job: they were split in different ways";
+  text::Strings faults;
+  for (std::int64_t shard = 1; shard <= widest->shards; ++shard) {
+    const auto count = std::ranges::count(runs, shard, &store::RunRecord::shard);
+    if (count != 1)
+      faults.push_back(
+          fmt::format("shard {} of {} is {}", shard, widest->shards, count == 0 ? "missing" : "there more than once"));
+  }
+  return text::join(faults, "; ");
 }
 
 std::string to_html(const std::vector<store::RunRecord>& runs, const fs::path& report_folder) {

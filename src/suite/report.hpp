@@ -15,6 +15,9 @@ std::string test_line(const store::TestRecord& test);
 std::string summary(const store::RunRecord& run);
 Json to_json(const store::RunRecord& run);
 
+/// Why these runs are not each shard of one job, once; "" when they are, or when none is a shard.
+std::string gap_in_shards(const std::vector<store::RunRecord>& runs);
+
 /// Several runs are shown as one, as the shards of a job should be.
 /// Its links are relative to `report_folder`.
 std::string to_html(const std::vector<store::RunRecord>& runs, const fs::path& report_folder);

@@ -45,7 +45,7 @@ class Runner {
 
   Task<store::RunRecord> run(const Deadline& deadline) {
     const Clock::time_point began = Clock::now();
-    id_ = results_.begin_run("tiller", selection_.jobs.size());
+    id_ = results_.begin_run("tiller", selection_.jobs.size(), options_.choice.shard, options_.choice.shards);
     setting_.run_folder = results_.folder_of(id_);
     if (options_.on_start) options_.on_start(id_);
     fault_ = co_await io::failure_of(application_.start(deadline));
@@ -189,6 +189,7 @@ class Runner {
     int extra_tries = 0;
     for (int tries = 1; record.has_failed() && tries <= options_.retries + extra_tries + 1; ++tries) {
       record.steps.clear();
+      record.notes = inheritance.record.notes;
       record.attempts = tries;
       const auto held = start.attempt ? std::move(start.attempt) : attempt_at(record, tries, inheritance);
       Attempt& attempt = *held;

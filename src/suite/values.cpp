@@ -60,6 +60,7 @@ Values::Values(const Variables& environment, Secrets& secrets, Json kept)
 
 std::string Values::value_named(const std::string& name, const Step& step) {
   std::string value;
+  if (name == "$") return name;
   if (step.secrets.contains(name)) {
     value = step.secrets.at(name);
   } else if (name.starts_with("env.")) {
@@ -82,8 +83,8 @@ std::string Values::value_named(const std::string& name, const Step& step) {
 
 std::string Values::fill_in(const Step& step) {
   return fill_placeholders(step.text, Placeholders::markdown, [&](const std::string& name, bool is_in_script) {
-    const bool is_known =
-        values_.contains(name.substr(0, name.find('.'))) || name.starts_with("env.") || step.secrets.contains(name);
+    const bool is_known = name == "$" || values_.contains(name.substr(0, name.find('.'))) || name.starts_with("env.") ||
+                          step.secrets.contains(name);
     const bool stays = name.starts_with("secret.") || (is_in_script && !is_known);
     return stays ? std::nullopt : std::optional(value_named(name, step));
   });

@@ -62,12 +62,12 @@ Task<Reply> stop_driver(Call& call) {
   co_await session.driver.close(call.deadline);
 
   const fs::path folder = session.driver.options().artifacts;
-  const Json usage = {{"total", session.agent.usage().to_json()}, {"cached", llm::Usage().to_json()}};
+  const Json usage = {{"total", session.agent.usage().to_json()}};
   Json reply = {
       {"driver_id", session.id}, {"id", session.id}, {"artifacts_dir", folder.string()}, {"token_usage", usage}};
   reply.update(session.driver.recorder().recordings().to_json());
   io::write_file(folder / "token-stats.json",
-                 io::to_text({{"version", 1}, {"total", usage["total"]}, {"cache", usage["cached"]}}, 2) + "\n");
+                 io::to_text({{"version", 1}, {"total", usage["total"]}, {"cache", llm::Usage().to_json()}}, 2) + "\n");
   if (const std::string test = session.to_test(); !test.empty()) {
     io::write_file(folder / "session.test.md", test);
     reply["test_file"] = (folder / "session.test.md").string();

@@ -29,7 +29,7 @@ Task<Reply> record_test(Call& call) {
   if (call.has("driver_id")) turn = co_await call.toolbox.take_turn(call);
   const Secrets secrets =
       turn.session ? turn.session->driver.secrets() : Secrets(call.toolbox.workspace().settings.variables);
-  test.error = text::shorten(mask_credentials(secrets.redact(call.text("error"))), 8000);
+  test.error = text::shorten(secrets.mask(call.text("error")), 8000);
   const std::string folder = suite::folder_for(test.file, test.name);
   driver::Driver* const driver = turn.session ? &turn.session->driver : nullptr;
   const Deadline limit = call.deadline.within(Millis(20'000));
@@ -79,6 +79,7 @@ Task<Reply> run_operations(Call& call) {
 /// Starts the application of the `serve` setting, which runs until this server ends. Gives the base URL.
 Task<Reply> serve_application(Call& call) {
   std::optional<suite::Application>& held = call.toolbox.test_runs().application;
+  call.toolbox.workspace().is_unattended = true;  // Only the pytest fixture calls this, before its first test.
   if (held) co_return Reply{held->base_url()};
   suite::Application& application = held.emplace(call.toolbox.workspace());
   co_await application.start(call.deadline);

@@ -27,7 +27,8 @@ Task<Reply> snapshot(Call& call) {
 Task<Reply> get_screenshot(Call& call) {
   const core::PictureRequest request{
       .capture = {.ref = ref_argument(call), .full_page = call.flag("full_page"), .with_refs = call.flag("annotate")},
-      .fits_a_model = true};
+      .fits_a_model = true,
+      .is_stored = false};
   if (const auto session = call.toolbox.session_of(call);
       !session || (!session->driver.is_open() && session->driver.calls_waiting() == 0)) {
     if (auto earlier = last_run_screenshot(call.toolbox)) co_return std::move(*earlier);

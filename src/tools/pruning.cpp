@@ -41,9 +41,11 @@ fs::path next_picture(const fs::path& home, session::Session& session, const std
   if (number == 1) make_room_for_a_driver(home);
   if (number > pictures_kept_of_a_driver) remove_own_pictures(artifacts, number - pictures_kept_of_a_driver);
   const std::string name = fmt::format("{:02}-{}.png", number, label);
-  std::error_code ignored;
-  fs::create_directories(artifacts / marks_folder, ignored);
-  const std::ofstream mark(artifacts / marks_folder / name);
+  try {
+    io::write_file(artifacts / marks_folder / name, "");
+  } catch (
+      const Error&) {  // NOLINT(bugprone-empty-catch): the picture cannot be written either, and no reply waits for it
+  }
   return artifacts / "screenshots" / name;
 }
 

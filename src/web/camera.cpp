@@ -57,7 +57,7 @@ Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progr
   runtime::Revealed revealed;
   if (request.ref != 0) revealed = co_await reveal(view, request.ref, progress);
   const Rect& element = revealed.box;
-  const runtime::LayoutOf asking{request.with_refs, request.full_page && request.ref == 0};
+  const runtime::LayoutOf asking{request.with_refs, request.full_page && request.ref == 0, request.covered};
   const auto answers = co_await ask_shown(view, asking, progress);
   const runtime::Layout& layout = answers.front().value;
   const Rect viewport = layout.viewport;

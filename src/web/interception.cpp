@@ -22,6 +22,22 @@ void Interception::move_routes(int from_tab, int to_tab) {
   }
 }
 
+io::Headers Interception::headers_for(const core::PausedRequest& request) const {
+  io::Headers headers = request.headers;
+  io::Headers added;
+  for (const auto& [hosts, own] : host_headers) {
+    const bool is_for_it = request.url.starts_with("http") && hosts.allows(request.url);
+    for (const auto& header : own) {
+      std::erase_if(headers, [&](const auto& each) {
+        return text::equal_ignoring_case(each.first, header.first) && (is_for_it || each.second == header.second);
+      });
+      if (is_for_it) added.push_back(header);
+    }
+  }
+  headers.insert(headers.end(), added.begin(), added.end());
+  return headers == request.headers ? io::Headers() : headers;
+}
+
 void Interception::decide(const core::PausedRequest& request, const core::Route::Respond& respond) const {
   using Kind = core::RouteAnswer::Kind;
   const std::string without_query = request.url.substr(0, request.url.find('?'));
@@ -34,9 +50,9 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
            (text::fits_pattern(request.url, each.pattern) || text::fits_pattern(without_query, each.pattern));
   });
   // A mock may stand in for a host that is not allowed, but no handler can let the request through to it.
-  const auto answer_with = [respond, may_go = hosts_.allows(request.url),
+  const auto answer_with = [respond, may_go = hosts_.allows(request.url), headers = headers_for(request),
                             origin = io::header_value(request.headers, "origin")](core::RouteAnswer answer) {
-    if (answer.kind == Kind::resume && !may_go) answer.kind = Kind::deny;
+    if (answer.kind == Kind::resume) answer = {.kind = may_go ? Kind::resume : Kind::deny, .headers = headers};
     if (answer.kind == Kind::fulfill && io::header_value(answer.headers, "access-control-allow-origin").empty()) {
       answer.headers.emplace_back("access-control-allow-origin", origin.empty() ? "*" : origin);
       answer.headers.emplace_back("access-control-allow-credentials", "true");

@@ -27,7 +27,12 @@ class Interception {
   /// `origin` is "".
   const Credentials* credentials_for(const std::string& request_id, const std::string& origin);
 
+  std::vector<HostHeaders> host_headers;
+
  private:
+  /// The request's headers with those of its host, and without another's that a redirect has carried over. Empty when
+  /// that changes nothing.
+  [[nodiscard]] io::Headers headers_for(const core::PausedRequest& request) const;
   AllowedHosts hosts_;
   FileAccess files_;
   std::vector<core::Route> routes_;

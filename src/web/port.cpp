@@ -6,6 +6,13 @@
 
 namespace tiller::web {
 
+void prepare_downloads(const fs::path& folder) {
+  try {
+    io::make_folders(folder);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the download fails too, and that is told
+  }
+}
+
 event::DownloadEnded keep_download(const fs::path& saved_as, const std::string& suggested_name) {
   std::string name = suggested_name;
   std::ranges::replace_if(
@@ -27,7 +34,7 @@ event::DownloadEnded saved_download(const fs::path& path, const std::string& nam
 }
 
 io::Descriptor lock_profile(const fs::path& profile) {
-  fs::create_directories(profile);
+  io::make_folders(profile);
   auto lock = io::try_lock(profile / "tiller.lock");
   if (!lock)
     throw Error::unavailable(Code::browser,

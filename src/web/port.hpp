@@ -17,6 +17,8 @@ extern const char* const runtime_script;
 extern const char* const to_json_function;
 /// Installs a clock in the page's world, or sets the one that is there.
 extern const char* const clock_function;
+/// Reads or restores what an origin has stored.
+extern const char* const storage_function;
 
 /// A browser's own process answers whatever its pages are doing, so one that is silent for this long is lost.
 constexpr Millis longest_silence{10'000};
@@ -123,6 +125,8 @@ class Port {
 
 // Policy that every port shares.
 
+/// The browser would make the folder itself, and leave it open to others and to git.
+void prepare_downloads(const fs::path& folder);
 /// Gives a finished download its own name, in the folder where it lies.
 event::DownloadEnded keep_download(const fs::path& saved_as, const std::string& suggested_name);
 /// A download that lies under the name that it will keep.

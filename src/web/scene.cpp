@@ -11,6 +11,9 @@ namespace {
 
 using Change = event::TabChanged;
 
+/// Only ever compared. Each loop has a thread, and browsers, of its own.
+thread_local const Scene* last_copier = nullptr;
+
 void end_document(Frame& frame) {
   if (const auto document = std::exchange(frame.document, nullptr)) {
     document->life->cancel(Error(Code::stale, "its page is gone"));
@@ -307,10 +310,16 @@ void Scene::logged(event::ConsoleMessage message) {
 
 void Scene::announced(const std::string& tab_id, const Json& message) {
   const auto member = [&](std::string_view name) { return io::string_member(message, name); };
+  if (member("kind") == "copied") {
+    last_copied = member("text");
+    last_copier = this;
+  }
   if (member("kind") != "corrected") return;
   const event::FieldCorrected field{member("name"), member("was"), member("now")};
   if (field.was == field.now || !core::took_text(field.was, "", field.now)) publish(field, tab_number_of(tab_id));
 }
+
+bool Scene::owns_clipboard() const { return shares_clipboard_with_user || (last_copied && last_copier == this); }
 
 Subscription Scene::expect_own_tab() {
   ++own_tabs_due_;

@@ -148,6 +148,8 @@ class Scene {
   std::optional<FileChooser> take_chooser() { return std::exchange(chooser_, std::nullopt); }
 
   [[nodiscard]] bool expects_event(const Tab& tab) const;
+  /// A browser's contexts share its clipboard. Whether what is on it is this context's to paste.
+  [[nodiscard]] bool owns_clipboard() const;
   [[nodiscard]] bool has_chooser() const { return chooser_.has_value(); }
   /// The names of those under way, by id.
   [[nodiscard]] const std::map<std::string, std::string>& downloads() const { return downloads_; }
@@ -164,6 +166,8 @@ class Scene {
   Traffic traffic;
   Interception interception;
   std::optional<Error> loss;
+  std::optional<std::string> last_copied;  ///< By a page of this context; "" when it was no text.
+  bool shares_clipboard_with_user = false;
   std::set<std::string> origins;  ///< Those visited, whose local storage belongs in saved state.
 
  private:

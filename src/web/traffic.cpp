@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/text.hpp"
+#include "settings/credentials.hpp"
 
 namespace tiller::web {
 
@@ -19,6 +20,7 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
     redirected->has_ended = redirected->is_committed = true;
     redirected->entry.failure = "redirected";
   }
+  std::erase_if(entry.credentials, [](const auto& header) { return !is_credential_name(header.first); });
   entry.url = text::shorten(entry.url, max_text);
   entry.request_body = text::shorten(entry.request_body, max_text);
   const bool is_code = entry.type == "Script" || entry.type == "Stylesheet";
@@ -78,6 +80,16 @@ NetworkEntry Traffic::commit(const std::string& frame) {
 }
 
 void Traffic::forget_frame(const std::string& frame) { commit(frame); }
+
+std::vector<NetworkEntry> Traffic::take_unshared() {
+  std::vector<NetworkEntry> entries;
+  for (Request& request : requests_) {
+    const std::string& type = request.entry.type;
+    if (!std::exchange(request.was_shared, true) && (type == "XHR" || type == "Fetch" || type == "Document"))
+      entries.push_back(request.entry);
+  }
+  return entries;
+}
 
 bool Traffic::awaits_call() const {
   return std::ranges::any_of(requests_, [&](const Request& each) {

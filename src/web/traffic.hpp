@@ -18,6 +18,7 @@ class Traffic {
     NetworkEntry entry;
     bool declares_charset = false;
     bool has_ended = false;
+    bool was_shared = false;
     bool is_committed = false;  ///< A document's request, once the frame shows it.
     bool is_awaited = false;    ///< Code that the current action asked for, which the lineage script cannot see.
   };
@@ -33,6 +34,8 @@ class Traffic {
   /// The request whose document the frame now shows. The frame's earlier requests no longer matter.
   NetworkEntry commit(const std::string& frame);
   void forget_frame(const std::string& frame);
+  /// The documents and calls that have started since this was last asked.
+  std::vector<NetworkEntry> take_unshared();
   void begin_action();
   void log(event::ConsoleMessage entry);
 

@@ -197,6 +197,13 @@ Evidence judge_insertion(const runtime::Focus& focus, const std::string& text,
                       : Evidence::contradicted("it did not take the text as given");
 }
 
+bool is_paste_chord(const std::vector<KeyEvent>& events) {
+  const auto has = [&](std::string_view code) {
+    return std::ranges::any_of(events, [&](const KeyEvent& event) { return event.code.starts_with(code); });
+  };
+  return (has("KeyV") && (has("Control") || has("Meta"))) || (has("Insert") && has("Shift"));
+}
+
 struct FocusedFrame {
   DocumentPtr document;
   std::optional<runtime::Focus> element;
@@ -300,6 +307,14 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
 
 Task<Acted> press(Action& action, std::string chord, std::optional<Handle> target) {
   auto events = chord_events(chord);
+  if (is_paste_chord(events) && !action.view.scene().owns_clipboard()) {
+    // The clipboard holds another client's text, or the user's. This context gets what it last copied itself.
+    const std::string own = action.view.scene().last_copied.value_or("");
+    if (own.empty())
+      throw Obstacle(Code::invalid, "nothing has been copied in this session; paste takes a text", false);
+    const std::vector<std::string> no_files;
+    co_return co_await paste(action, target, own, false, no_files);
+  }
   // These scroll, which the page hears of only with the next frames.
   const bool may_scroll = std::ranges::any_of(
       events, [](const KeyEvent& event) { return event.virtual_code >= 32 && event.virtual_code <= 40; });

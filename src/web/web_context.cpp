@@ -16,6 +16,24 @@ constexpr Millis title_timeout{2000};
 /// Apart from the numbers of tiller's own.
 constexpr int first_users_tab = 1001;
 
+/// Where session storage waits, in local storage, for the first tab that comes to its origin.
+constexpr std::string_view seed_key = "tiller:session-storage";
+
+std::string storage_script(const Json& given) {
+  return fmt::format("({})(JSON.parse({}), '{}', location.pathname !== '{}')", storage_function,
+                     io::to_text(io::to_text(given)), seed_key, storage_path);
+}
+
+/// Runs before a page's own scripts, which so never see the key. A later logout is not undone, since it is taken once.
+std::string seeding_script() {
+  return fmt::format(
+      "if (window === top && origin !== 'null' && location.pathname !== '{1}') {{"
+      "for (const {{ name, value }} of JSON.parse(localStorage.getItem('{0}') ?? '[]')) sessionStorage.setItem(name, "
+      "value);"
+      "localStorage.removeItem('{0}'); }}",
+      seed_key, storage_path);
+}
+
 class WebContext final : public core::BrowserContext {
  public:
   WebContext(std::unique_ptr<Port> port, const ContextOptions& options)
@@ -23,6 +41,9 @@ class WebContext final : public core::BrowserContext {
 
   Task<> start(const ContextOptions& options, const Deadline& deadline) {
     Progress progress(deadline, core::Timeouts());
+    scene().shares_clipboard_with_user = options.attaches;
+    scene().interception.host_headers = options.host_headers;
+    if (!options.host_headers.empty()) co_await port().apply_interception(deadline);
     if (options.proxy_credentials) co_await add_credentials(*options.proxy_credentials, progress);
     if (!options.cookies.empty()) co_await set_cookies(options.cookies, progress);
   }
@@ -162,23 +183,28 @@ class WebContext final : public core::BrowserContext {
     co_await port().set_cookies(cookies).get(progress.limit());
   }
 
-  Task<std::vector<core::OriginStorage>> local_storage(Progress& progress) override {
+  Task<std::vector<core::OriginStorage>> storage(Progress& progress) override {
     std::vector<core::OriginStorage> origins;
     const auto visited = scene().origins;
     for (const auto& origin : visited) {
-      const Json items = co_await evaluate_at(origin, "Object.entries(localStorage)", progress);
-      if (!items.empty()) origins.push_back({origin, items.get<decltype(core::OriginStorage::items)>()});
+      const Json read = co_await evaluate_at(origin, storage_script(nullptr), progress);
+      const Json content = io::parse_json(io::to_plain_text(read), "the storage of " + origin);
+      if (content.size() > 1 || !io::member(content, "localStorage").empty()) origins.push_back({origin, content});
     }
     co_return origins;
   }
 
-  Task<> set_local_storage(std::vector<core::OriginStorage> origins, Progress& progress) override {
+  Task<> set_storage(std::vector<core::OriginStorage> origins, Progress& progress) override {
     for (const core::OriginStorage& storage : origins) {
-      Json items = Json::array();
-      for (const auto& [name, value] : storage.items) items.push_back(Json::array({name, value}));
-      const std::string script = fmt::format("{}.forEach(item => localStorage.setItem(...item))", io::to_text(items));
-      co_await evaluate_at(storage.origin, script, progress);
+      if (storage.content.contains("sessionStorage") && !std::exchange(seeds_sessions_, true))
+        co_await port().add_script(seeding_script(), progress.limit());
+      co_await evaluate_at(storage.origin, storage_script(storage.content), progress);
     }
+  }
+
+  void share_credentials(Secrets& secrets) override {
+    for (const NetworkEntry& entry : scene().traffic.take_unshared())
+      secrets.learn_from(entry.url + "\n" + entry.request_body, entry.credentials);
   }
 
  private:
@@ -201,7 +227,8 @@ class WebContext final : public core::BrowserContext {
 
   /// Runs a script in an origin: in a tab that is there, or else from an empty page in a tab of its own.
   Task<Json> evaluate_at(std::string origin, std::string script, Progress& progress) {
-    for (const TabPtr& tab : scene().tabs()) {
+    // The newest first, since a login may end in a tab that it opened.
+    for (const TabPtr& tab : std::vector(scene().tabs().rbegin(), scene().tabs().rend())) {
       const Frame& main = *tab->main;
       if (main.url.starts_with(origin + "/") && main.failure.empty() && main.document &&
           !main.document->is_unresponsive && !main.is_navigating && !tab->dialog && !tab->fault) {
@@ -233,6 +260,7 @@ class WebContext final : public core::BrowserContext {
   }
 
   ContextState state_;
+  bool seeds_sessions_ = false;
   std::vector<std::shared_ptr<WebPage>> pages_;
   std::vector<std::string> users_tabs_;  // Their ids, in the order of their numbers.
 };

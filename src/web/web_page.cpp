@@ -212,6 +212,13 @@ void WebPage::bring_to_front() {
   if (!tab()->is_closed && !view_.scene().loss) view_.port().activate(tab()->id());
 }
 
+void WebPage::give_back() {
+  if (tab()->is_closed || view_.scene().loss) return;
+  tab()->is_announced = false;
+  view_.port().give_back(tab()->id());
+  view_.scene().tab_closed(tab()->id());
+}
+
 Task<> WebPage::close(Progress& progress) {
   if (tab()->is_users) throw Error(Code::blocked, "that tab is the user's, and tiller does not close it");
   return close_tab(view_.state(), tab(), progress.limit());

@@ -66,6 +66,7 @@ class WebPage final : public core::BrowserPage {
   Task<Acted> traverse(int steps, Progress& progress) override;
   Task<Json> send_cdp(std::string method, Json params, Progress& progress) override;
   void bring_to_front() override;
+  void give_back() override;
   Task<> close(Progress& progress) override;
 
  private:

@@ -93,6 +93,24 @@ const OperationSpec& spec_of(const Json& json) {
               other_tools.contains(type) ? other_tools.at(type) : text::nearest(type, types));
 }
 
+/// Each of these fields would be dropped, given the rest of its operation.
+void refuse_unused(const OperationSpec& spec, const Json& fields) {
+  const auto refuse_if = [&](bool is_unused, const char* field, std::string_view why) {
+    if (is_unused && fields.contains(field))
+      throw Error(Code::invalid, "{} has no use for \"{}\" {}", spec.type, field, why);
+  };
+  const std::string direction = io::string_member(fields, "direction");
+  refuse_if(spec.type == "switch_tab" && fields.contains("tab"), "text", R"(beside "tab")");
+  refuse_if(!fields.contains("username"), "password", R"(without "username")");
+  refuse_if(direction == "top" || direction == "bottom", "amount", "on the way to the " + direction);
+  refuse_if(io::member(fields, "accept") == false && !io::string_member(fields, "text").empty(), "text",
+            "when it dismisses the dialog");
+  for (const char* field : {"status", "headers", "body"})
+    refuse_if(io::flag_member(fields, "abort"), field, R"(beside "abort")");
+  refuse_if(io::flag_member(fields, "fullPage") && (fields.contains("ref") || fields.contains("by")), "fullPage",
+            "beside a target");
+}
+
 /// The fields that were given, in their proper types.
 Json checked_fields(const Json& json, const OperationSpec& spec) {
   Json checked = Json::object();
@@ -118,6 +136,7 @@ Json checked_fields(const Json& json, const OperationSpec& spec) {
   if (!spec.one_of.empty() &&
       std::ranges::none_of(spec.one_of, [&](const auto& name) { return checked.contains(name); }))
     throw Error(Code::invalid, "{} needs one of {}", spec.type, text::join(spec.one_of, ", "));
+  refuse_unused(spec, checked);
   return checked;
 }
 

@@ -104,8 +104,17 @@ class OutcomeWriter {
   }
   void operator()(const Checked& done) const {
     text::Strings claims;
-    for (const core::Finding& finding : done.findings) claims.push_back(describe_claim(finding));
-    say("found " + text::join(claims, " and "));
+    text::Strings parts;
+    for (const core::Finding& finding : done.findings) {
+      const auto* baseline = finding.replaced_baseline ? finding.condition.as<condition::LooksLike>() : nullptr;
+      if (baseline == nullptr) claims.push_back(describe_claim(finding));
+      if (baseline != nullptr)
+        parts.push_back(
+            "replaced the baseline " + baseline->baseline +
+            (finding.number >= 400 ? fmt::format(", with a page that came with HTTP {}", finding.number) : ""));
+    }
+    if (!claims.empty()) parts.insert(parts.begin(), "found " + text::join(claims, " and "));
+    say(text::join(parts, "; "));
   }
   void operator()(const Evaluated& done) const {
     secrets_.redact_all(report_.value = done.value);
@@ -161,14 +170,12 @@ class OutcomeWriter {
     text::Strings lines;
     report_.value = Json::array();
     for (const NetworkEntry& entry : done.requests) {
-      Json& item = report_.value.emplace_back(Json{{"method", entry.method},
-                                                   {"url", mask_credentials(secrets_.redact(entry.url))},
-                                                   {"type", entry.type},
-                                                   {"status", entry.status}});
+      Json& item = report_.value.emplace_back(Json{
+          {"method", entry.method}, {"url", secrets_.mask(entry.url)}, {"type", entry.type}, {"status", entry.status}});
       if (!entry.failure.empty()) item["failure"] = entry.failure;
       if (done.with_bodies)
-        item.update({{"requestBody", mask_credentials(entry.request_body)},
-                     {"responseBody", mask_credentials(entry.response_body)}});
+        item.update(
+            {{"requestBody", secrets_.mask(entry.request_body)}, {"responseBody", secrets_.mask(entry.response_body)}});
       lines.push_back(render_request(entry, done.with_bodies, secrets_));
     }
     list_recent(lines, "request");
@@ -176,8 +183,9 @@ class OutcomeWriter {
   void operator()(const StateMoved& done) const {
     const std::string what = fmt::format("{} and the storage of {}", text::counted(done.cookies, "cookie"),
                                          text::counted(done.origins, "origin"));
-    if (!done.saved_to) return say("loaded " + what);
-    say(fmt::format("saved {} to {}", what, done.saved_to->string()), done.saved_to->string());
+    const std::string lack = done.left_out.empty() ? "" : "; left out: " + text::join(done.left_out, ", ");
+    if (!done.saved_to) return say("loaded " + what + lack);
+    say(fmt::format("saved {} to {}{}", what, done.saved_to->string(), lack), done.saved_to->string());
   }
 
   void operator()(const TabsListed& done) const {
@@ -240,6 +248,8 @@ class OutcomeWriter {
 Report make_report(const core::Command& command, core::Result result, const Secrets& secrets) {
   Report report{std::move(result), std::string(command.type())};
   redact(report.targets, secrets);
+  for (const core::Dialog& alert : report.alerts)
+    report.alert_lines.push_back(secrets.redact(describe(core::Event{event::DialogAnswered{alert}})));
   if (report.error) {
     report.error = report.error->reworded(secrets.redact(describe_failure(command, report, secrets)));
     return report;
@@ -252,10 +262,21 @@ Report make_report(const core::Command& command, core::Result result, const Secr
   return report;
 }
 
+bool Report::needs_attention() const {
+  const auto* checked = as<Checked>();
+  const auto* state = as<StateMoved>();
+  return is_ok() &&
+         ((evidence() != nullptr && !evidence()->is_confirmed()) || (state != nullptr && !state->left_out.empty()) ||
+          (checked != nullptr && std::ranges::any_of(checked->findings, &core::Finding::replaced_baseline)));
+}
+
 Json Report::to_json() const {
   Json json = {{"type", type}, {"ok", is_ok()}, {"delivered", name_of(delivery)}};
   if (const Evidence* seen = error ? nullptr : evidence()) json["verified"] = seen->is_confirmed();
   if (!value.is_null()) json["value"] = value;
+  text::Strings notes = alert_lines;
+  if (needs_attention() || (is_ok() && !corrections.empty())) notes.push_back(line);
+  if (!notes.empty()) json["notes"] = notes;
   if (error) json["error"] = {{"code", tiller::name_of(error->code())}, {"message", error->what()}};
   return json;
 }
@@ -266,7 +287,7 @@ std::string_view name_of(core::Delivery delivery) {
 
 std::string render_request(const NetworkEntry& entry, bool with_bodies, const Secrets& secrets) {
   const auto shown = [&](const std::string& text, std::size_t limit) {
-    return text::shorten(text::squeeze(mask_credentials(secrets.redact(text))), limit);
+    return text::shorten(text::squeeze(secrets.mask(text)), limit);
   };
   std::string line = fmt::format("{} {} {}",
                                  entry.status != 0       ? std::to_string(entry.status)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/result.hpp"
+#include "io/text.hpp"
 #include "settings/secrets.hpp"
 
 namespace tiller::wire {
@@ -12,6 +13,10 @@ struct Report : core::Result {
   std::string type;
   std::string line;  ///< What was done.
   Json value;
+  text::Strings alert_lines;  ///< For a front end that shows no changes, which is where alerts are otherwise told.
+
+  /// It succeeded, but its line has something that must be read: it is unverified, or replaced a baseline.
+  [[nodiscard]] bool needs_attention() const;
 
   [[nodiscard]] std::string describe() const { return error ? error->describe() : line; }
   /// {type, ok, delivered, verified?, value?, error?}

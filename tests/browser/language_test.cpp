@@ -119,7 +119,7 @@ TEST_F(Language, ASecretAppearsInNoRequestReplyOrFile) {
   for (const Request& request : requests()) all += request.body;
   for (const auto& file : fs::recursive_directory_iterator(folder()))
     all += file.path().string() + (file.is_regular_file() ? io::read_file(file) : "");
-  EXPECT_THAT(all, AllOf(HasSubstr("\"version\": 2"), Not(HasSubstr("s3cr3t")), Not(HasSubstr("sesame"))));
+  EXPECT_THAT(all, AllOf(HasSubstr("\"version\": 3"), Not(HasSubstr("s3cr3t")), Not(HasSubstr("sesame"))));
 }
 
 TEST_F(Language, ALargePageIsNarrowedToTheGoal) {

@@ -19,7 +19,9 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("TILLER_PROGRAM", str(ROOT / "build/tiller"))
-unused_ports = iter(range(12000, 15000))
+# Each of the processes that run tests side by side has its own.
+FIRST_PORT = 12000 + 500 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
+unused_ports = iter(range(FIRST_PORT, FIRST_PORT + 500))
 
 
 @pytest.fixture(scope="session")
@@ -152,7 +154,7 @@ def sessions(scratch, monkeypatch, run):
 
 @pytest.fixture
 def site():
-    """Serves `pages`, and keeps each request's path and headers in `seen`. /never is not answered."""
+    """Serves `pages` with their `statuses`, and keeps each request's path and headers in `seen`. /never is not answered."""
 
     class Pages(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -160,11 +162,15 @@ def site():
             if self.path == "/never":
                 return ended.wait()
             body = server.pages.get(self.path.split("?")[0], "").encode()
-            self.send_response(200)
+            self.send_response(server.statuses.get(self.path, 200))
             self.send_header("Content-Type", "text/html; charset=utf-8")
             self.send_header("Content-Length", len(body))
             self.end_headers()
             self.wfile.write(body)
+
+        def do_POST(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            self.do_GET()
 
         def log_message(self, *_):
             pass
@@ -177,6 +183,7 @@ def site():
     ended = threading.Event()
     server = ThreadingHTTPServer(("127.0.0.1", 0), Pages)
     server.pages, server.seen, server.await_request = {}, queue.Queue(), await_request
+    server.statuses = {}
     server.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever).start()
     yield server

@@ -83,7 +83,8 @@ def test_a_job_in_the_users_browser_leaves_every_tab_as_it_was(run, site, tmp_pa
         for refused in (["close-tab"], ["set-viewport", 500, 500], ["save-state"], ["set-clock", "2001-01-01"]):
             assert "blocked" in run(*refused, status=1)
         assert "cannot be used" in run("open", "--attach", "-s", "b", "--allowed-hosts", "example.com", status=2)
-        run("tab", "work")
+        assert "user=Ann" in run("open", "--attach", f"{site.url}/work")
+        assert f"{site.url}/login" in tabs(port).values()
         for tab in tabs(port).keys() - before.keys():
             urllib.request.urlopen(f"http://127.0.0.1:{port}/json/close/{tab}").close()
         while tabs(port).keys() - before.keys():

@@ -82,13 +82,14 @@ def test_hints_name_elements_that_the_page_does_not(start, wiki):
 
 
 @pytest.mark.parametrize("stops", [False, True])
-def test_later_steps_run_after_a_failure_unless_set_to_stop(start, wiki, stops):
-    server = start("--timeout", "0", *(["--stop-on-failure"] if stops else []))
+def test_the_first_failure_ends_a_request_unless_set_otherwise(start, wiki, stops):
+    server = start("--timeout", "0", **({} if stops else {"TILLER_SERVER_STOP_ON_FAILURE": "false"}))
     reply = server.execute(f'Go to {wiki}. Click "Absent". Get the page title')
     lines = reply["details"].splitlines()
     assert not reply["passed"]
     assert lines[1].startswith("Command click_element failed: cannot click")
-    assert lines[2:] == ([] if stops else ["Command get: The small encyclopedia"])
+    assert lines[2:] == ["Note: not run: Get the page title" if stops else "Command get: The small encyclopedia"]
+    assert [step["status"] for step in reply["steps"]] == ["passed", "failed", "not run" if stops else "passed"]
 
 
 def test_requests_run_together_each_in_its_own_context(start, wiki):

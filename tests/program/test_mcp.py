@@ -111,6 +111,11 @@ def test_progress_comes_before_the_reply(serve):
 
 def test_a_limit_on_access_that_cannot_be_kept_is_refused(serve):
     server = serve()
-    for option in ({"headers": {"localhost": {"Authorization": "Bearer a"}}}, {"navigationPolicy": {"deny": ["a"]}}):
+    for option in ({"headers": {"localhost": {"Authorization": ["a"]}}}, {"navigationPolicy": {"deny": ["a"]}}):
         result = server.result("start_driver", capabilities={"alumnium:options": option})
         assert result["isError"] and next(iter(option)) in result["content"][0]["text"]
+
+
+def test_the_names_that_webdriver_and_alumnium_clients_use_are_kept(serve):
+    started = json.loads(serve().call("start_driver", capabilities={"browserName": "chrome"}))
+    assert (started["driver"], started["platform_name"]) == ("tiller", "chromium") and "warnings" not in started

@@ -68,7 +68,7 @@ def test_the_viewer_shows_the_page_at_the_failing_step(run, serve, site):
 
     viewer = serve("--timeout", "30000")
     viewer.act("navigate", url=f"{site}/viewer/index.html?trace={site}/{trace}")
-    for text in ('Check that the page shows "Saved"', "Refused ${secret", "In a frame", "In a shadow"):
+    for text in ('Check that the page shows "Saved"', "Refused", "In a frame", "In a shadow"):
         assert (said := viewer.act("expect", text=text)).startswith("found"), said
     colour = "e => getComputedStyle(e).color"
     assert "rgb(1, 2, 3)" in viewer.act("evaluate", by="role", value='heading "Keys"', script=colour)

@@ -69,7 +69,7 @@ def test_racing_opens_make_one_process_and_a_kill_is_told_of(run, sessions, site
     site.pages = {f"/{name}": f"<h1>Page {name}</h1>" for name in "abcde"}
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(lambda name: run("open", f"{site.url}/{name}", "-s", name), "abcde" * 4))
-    assert len(list(sessions.glob("tiller-tmp-*"))) == 1
+    assert len(list(sessions.glob("tiller/tiller-tmp-*"))) == 1
     for name in "abcde":
         assert f"Page {name}" in run("snapshot", TILLER_SESSION=name)
 

@@ -126,7 +126,7 @@ RC_GTEST_PROP(Secrets, LeaveNoFormOfAValueBehind, ()) {
 
 TEST(Secrets, ReadNoOtherVariableAndMaskCredentialFields) {
   EXPECT_THROW(std::ignore = Secrets(Variables{{"HOME", "/root"}}).expand("${secret.HOME}"), Error);
-  EXPECT_EQ(mask_credentials(R"({"Password": "a\"b","name":"token"} ?access_token=x&y=1)"),
+  EXPECT_EQ(Secrets({}).mask(R"({"Password": "a\"b","name":"token"} ?access_token=x&y=1)"),
             R"({"Password": "***","name":"token"} ?access_token=***&y=1)");
 }
 

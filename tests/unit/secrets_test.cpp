@@ -3,8 +3,11 @@
 #include <rapidcheck/gtest.h>
 
 #include "core/event.hpp"
+#include "core/matching.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
+#include "settings/access_policy.hpp"
+#include "settings/credentials.hpp"
 #include "wire/events.hpp"
 #include "wire/render.hpp"
 #include "wire/report.hpp"
@@ -98,6 +101,63 @@ TEST(SecretsForms, AreFoundInTheKeysOfJson) {
   Json value = Json::parse(R"([{"session:zq7-token": 1, "other": 2}])");
   Secrets(Variables{{"TILLER_SECRET_T", "zq7-token"}}).redact_all(value);
   EXPECT_EQ(io::to_text(value), R"([{"session:${secret.T}":1,"other":2}])");
+}
+
+TEST(SecretsForms, AShortOneIsNoPartOfALongerNumberOrWord) {
+  Secrets secrets(Variables{{"TILLER_SECRET_USER", "admin"}});
+  secrets.add_password("123456");
+  EXPECT_EQ(secrets.redact("91234567, 123456.50, administrator, pin=123456&x"),
+            "91234567, 123456.50, administrator, pin=***&x");
+}
+
+TEST(Credentials, AreMaskedByNameAndByShape) {
+  const std::map<std::string, std::string> masked{
+      {"user=ann&pwd=tea&next=1", "user=ann&pwd=***&next=1"},
+      {R"({"a":{"accessToken":{"value":"tea","pin":1}},"b":2})",
+       R"({"a":{"accessToken":{"value":"***","pin":***}},"b":2})"},
+      {R"({"body":"{\"password\":\"tea\"}"})", R"({"body":"{\"password\":\"***\"}"})"},
+      {"/in?next=%2Fa%3Ftoken%3Dtea", "/in?next=%2Fa%3Ftoken%3D***"},
+      {"name=\"pwd\"\r\n\r\ntea\r\n--", "name=\"pwd\"\r\n\r\n***\r\n--"},
+      {"X-Api-Key: tea", "X-Api-Key: ***"},
+      {"http://ann:tea@shop/", "http://ann:***@shop/"},
+      {"got eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln today", "got *** today"},
+      {"/reset/0123456789abcdef0123456789abcdef", "/reset/***"}};
+  for (const auto& [text, wanted] : masked) EXPECT_EQ(Secrets({}).mask(text), wanted);
+  for (const std::string plain : {"Password: required", R"({"token_type":"Bearer","max_tokens":5})", "pwd=${secret.A}",
+                                  "/a/0123456789abcdef0123456789abcdef.css", "123e4567-e89b-12d3-a456-426614174000"})
+    EXPECT_EQ(Secrets({}).mask(plain), plain);
+}
+
+TEST(Credentials, AreMaskedByTheirOriginButLeftInReplies) {
+  Secrets secrets({});
+  secrets.learn_from("/a?token=quiet-42-fox", {{"Authorization", "Basic dGVhOnRlYQ"}, {"Accept", "text/plain"}});
+  EXPECT_EQ(secrets.mask("quiet-42-fox dGVhOnRlYQ text/plain"), "*** *** text/plain");
+  EXPECT_EQ(secrets.redact("quiet-42-fox"), "quiet-42-fox");
+}
+
+RC_GTEST_PROP(Credentials, SpansStayInsideAnyText, ()) {
+  const std::vector<std::string> pieces{"token",     "\"",  "'", ":",       "=",     "{", "[", "}",       "\\",
+                                        " value=\"", "://", "@", "Bearer ", "eyJa.", "1", " ", "\r\n\r\n"};
+  const std::string text = text::join(*rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces)), "");
+  for (const CredentialSpan& span : find_credentials(text)) RC_ASSERT(span.start < span.end && span.end <= text.size());
+}
+
+TEST(Reach, AnAllowedDomainIsTestedOnTheHostAlone) {
+  const NavigationPolicy policy({"localhost", R"(^https://.*\.shop\.test/app)", "a.b.test"}, {}, {});
+  for (const char* url :
+       {"http://localhost:3000/", "http://app.localhost/", "https://www.shop.test/app/1", "http://a.b.test/"})
+    EXPECT_TRUE(policy.allows(url)) << url;
+  for (const char* url : {"http://other.test/?localhost", "http://localhost.other.test/",
+                          "http://localhost@other.test/", "http://notlocalhost/", "https://other.test/x.shop.test/app",
+                          "https://www.shop.test/admin", "http://a-b.test/"})
+    EXPECT_FALSE(policy.allows(url)) << url;
+}
+
+TEST(Reach, LinkLocalAddressesAreDeniedWithNoPolicy) {
+  for (const char* url : {"http://169.254.0.9/", "http://[fe80::1]/", "http://2851995657/"})
+    EXPECT_FALSE(NavigationPolicy().allows(url)) << url;
+  EXPECT_TRUE(NavigationPolicy().allows("http://localhost/?from=169.254.0.9"));
+  EXPECT_TRUE(NavigationPolicy({"169.254.0.9"}, {}, {}).allows("http://169.254.0.9/"));
 }
 
 TEST(JsonWithManyKeys, KeepsTheirOrderAndTheLastOfATwin) {

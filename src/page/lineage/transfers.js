@@ -37,4 +37,7 @@ export function followTransfers() {
   wrap(window.Clipboard?.prototype, 'writeText', (native, self, args) =>
     then(apply(native, self, args), () => tell('copied', `${args[0]}`)),
   );
+  wrap(window.Clipboard?.prototype, 'write', (native, self, args) =>
+    then(apply(native, self, args), () => tell('copied', '')),
+  );
 }

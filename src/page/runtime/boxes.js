@@ -1,6 +1,6 @@
 // Where things are drawn, for screenshots. Boxes are in the coordinates of this document's viewport.
 import { until } from './delay.js';
-import { lineOf, queryAll } from './dom.js';
+import { allRoots, lineOf, queryAll } from './dom.js';
 import { elementOf } from './ids.js';
 import { everyNode } from './node.js';
 import { Failure } from './obstacle.js';
@@ -78,16 +78,54 @@ export async function revealPoint({ point: { x, y }, inPage }) {
   return inViewport();
 }
 
-/** The page's size, the fields that would show a secret, and if asked the elements that have refs. @type {import('runtime').Methods['layoutOf']} */
-export async function layoutOf({ withRefs, fullPage }) {
+/** Where any of these texts is drawn, though it be split among elements. @type {(texts: string[]) => DOMRect[]} */
+function boxesOfTexts(texts) {
+  /** @type {(text: string) => string} */
+  const bare = text => text.replace(/[\s\u200b\u00ad]/g, '');
+  return (texts.length ? allRoots() : []).flatMap(root => {
+    /** For each character of `whole`, where it is. @type {[Text, number][]} */
+    const places = [];
+    let whole = '';
+    for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT); walker.nextNode();) {
+      const node = /** @type {Text} */ (walker.currentNode);
+      if (
+        node.parentElement?.checkVisibility() === false &&
+        getComputedStyle(node.parentElement).display !== 'contents'
+      )
+        continue;
+      for (const { 0: word, index } of node.data.matchAll(/[^\s\u200b\u00ad]/g)) {
+        whole += word;
+        places.push([node, index]);
+      }
+    }
+    return [...new Set(texts.map(bare))].flatMap(text => {
+      const boxes = [];
+      for (let at = whole.indexOf(text); text && at >= 0; at = whole.indexOf(text, at + text.length)) {
+        const [last, offset] = places[at + text.length - 1];
+        const range = new Range();
+        range.setStart(...places[at]);
+        range.setEnd(last, offset + 1);
+        boxes.push(...range.getClientRects());
+      }
+      return boxes;
+    });
+  });
+}
+
+/** The page's size, the fields and texts that would show a secret, and if asked the elements that have refs. @type {import('runtime').Methods['layoutOf']} */
+export async function layoutOf({ withRefs, fullPage, covered }) {
   const unloadedImages = fullPage && window === top ? await loadLazyImages(document.documentElement) : 0;
   const scrollsInside =
     fullPage &&
     queryAll(':not(html, body)').some(each => each.clientHeight > innerHeight / 3 && scrollsItsContent(each));
-  const showsSecret = (/** @type {Element} */ field) => isSecret(field) && field.getAttribute('type') !== 'password';
-  const secrets = queryAll('input, textarea, [contenteditable]')
-    .filter(showsSecret)
-    .map(field => ({ ref: 0, box: boxOf(field) }));
+  /** @type {(field: Element) => boolean} */
+  const showsSecret = field =>
+    field.getAttribute('type') !== 'password' &&
+    (isSecret(field) || covered.some(text => /** @type {HTMLInputElement} */ (field).value?.includes?.(text)));
+  const secrets = [
+    ...queryAll('input, textarea, select, [contenteditable]').filter(showsSecret).map(boxOf),
+    ...boxesOfTexts(covered),
+  ].map(({ x, y, width, height }) => ({ ref: 0, box: { x, y, width, height } }));
   const nodes = withRefs ? everyNode(currentView('changed').nodes) : [];
   const marked = nodes.flatMap(({ id, element, role }) =>
     id && element && role !== 'iframe' ? { ref: id, box: boxOf(element) } : [],

@@ -1,5 +1,6 @@
 // Selecting, copying and pasting. The system's clipboard is shared by all of a browser's contexts, and is the user's
 // own, so these give the page the events and leave that alone.
+import { tellDriver } from './announce.js';
 import { until } from './delay.js';
 import { activeElement, childrenOf, queryAll, squeeze } from './dom.js';
 import { editedText, surfaceOf } from './editors.js';
@@ -138,4 +139,11 @@ export function noteCopy(event) {
   if (!event.isTrusted || !(event instanceof ClipboardEvent)) return;
   const text = event.defaultPrevented ? event.clipboardData?.getData('text/plain') : selectedText();
   if (text) transfers.copied = text;
+  const field = activeElement();
+  const whole = holdsPlainText(field)
+    ? field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? undefined)
+    : String(getSelection());
+  // A copy of nothing leaves the clipboard as it was.
+  if (event.defaultPrevented ? event.clipboardData?.types.length : text)
+    tellDriver('copied', { text: event.defaultPrevented ? text : whole });
 }

@@ -1,5 +1,6 @@
 // This world's end of the channel to the lineage script. The page may have broken the other end, so nothing here
 // waits on it without a bound.
+import { tellDriver } from './announce.js';
 import { noteRoot } from './dom.js';
 import { touch } from './watch.js';
 
@@ -39,7 +40,10 @@ function accept(offer) {
   channel.addEventListener('unfollowed', event => (unfollowed = detailOf(event)));
   channel.addEventListener('answer', event => answers.push(detailOf(event)));
   channel.addEventListener('chooser', event => (transfers.chooser = passedNode(event)));
-  channel.addEventListener('copied', event => (transfers.copied = wholeDetailOf(event)));
+  channel.addEventListener('copied', event => {
+    transfers.copied = wholeDetailOf(event) || null;
+    tellDriver('copied', { text: wholeDetailOf(event) });
+  });
   channel.addEventListener('files-read', () => transfers.reads++);
   channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));
   channel.addEventListener('idle', () => wakeOnIdle());
