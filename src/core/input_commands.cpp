@@ -106,6 +106,7 @@ Task<> attempt(Operation& operation, const command::SendKeys& command) {
     if (acted.value && !acted.value->empty())
       acted.evidence = Evidence::contradicted("its text is gone, but not its choice");
   }
+  operation.environment.secrets.learn_from("", {{acted.targets.front().label(), command.text}});
   if (acted.is_secret) acted.value.reset();
   const bool is_reformatted = acted.value && text::trim(*acted.value) != text::trim(command.text);
   operation.result.outcome = outcome::Filled{operation.accept(acted), acted.value, is_reformatted};

@@ -93,7 +93,9 @@ void write_saved_state(const fs::path& path, const SavedState& state) {
   }
   for (const OriginStorage& storage : state.origins)
     json["origins"].emplace_back(Json{{"origin", storage.origin}}).update(storage.content);
-  io::require_replaceable(path, "saved state", {R"("cookies")", R"("origins")"});
+  const Json there = fs::is_regular_file(path) ? io::try_parse_json(io::read_file(path)).value_or(Json()) : Json();
+  if (!io::member(there, "cookies").is_array() || !io::member(there, "origins").is_array())
+    io::require_replaceable(path, "saved state", {});
   io::write_file(path, io::to_text(json, 2) + "\n", io::Readers::owner);
 }
 

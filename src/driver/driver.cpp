@@ -270,10 +270,18 @@ Task<Matches> Driver::locate(const core::Locator& locator, const Deadline& deadl
   co_return report.failure.ambiguous;
 }
 
-void Driver::redact(Snapshot& page) const {
+void Driver::redact(Nodes& nodes) {
+  // What a field named "API key" holds is one, wherever else it turns up.
+  for_each_node(nodes, [&](const Node& node) {
+    if (node.value && is_credential_name(node.label())) secrets().learn_from("", {{node.label(), *node.value}});
+  });
+  wire::redact(nodes, secrets());
+}
+
+void Driver::redact(Snapshot& page) {
   page.url = secrets().redact(std::move(page.url));
   page.title = secrets().redact(std::move(page.title));
-  wire::redact(page.nodes, secrets());
+  redact(page.nodes);
 }
 
 Task<Changes> Driver::changes(const Deadline& deadline) {
@@ -290,7 +298,7 @@ Task<Changes> Driver::changes(const Deadline& deadline) {
   redact(found.page);
   for (Delta& delta : found.deltas) {
     wire::redact(delta.before, secrets());
-    wire::redact(delta.after, secrets());
+    redact(delta.after);
     if (delta.context) delta.context->name = secrets().redact(delta.context->name);
   }
   for (core::Event& event : found.events) wire::redact(event, secrets());

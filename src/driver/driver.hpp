@@ -92,7 +92,8 @@ class Driver {
   Task<> follow_tabs(core::Progress& progress);
   Task<> save_screenshot(fs::path path, bool full_page, Subscription capturing, io::Loop& loop);
   void require_allowed(const core::Command& command) const;
-  void redact(Snapshot& page) const;
+  void redact(Nodes& nodes);
+  void redact(Snapshot& page);
   void note(const core::Event& event);
 
   // driver_commands.cpp

@@ -1,5 +1,6 @@
 #include "session/transcript.hpp"
 
+#include <set>
 #include "core/durable.hpp"
 #include "language/grammar.hpp"
 #include "settings/credentials.hpp"
@@ -50,11 +51,15 @@ class Placeholders {
       value = stand_in_for(io::to_plain_text(value), name);
     } else if (value.is_string()) {
       const Secrets::Replacer replace = [this](const auto& found, const auto& its_name) {
-        return stand_in_for(found, its_name);
+        // The password "admin" is not what the user name "admin" or the path /admin stand for.
+        const bool is_word = std::ranges::all_of(found, [](char each) { return each >= 'a' && each <= 'z'; });
+        return is_word && passwords.contains(found) ? std::string(found) : stand_in_for(found, its_name);
       };
       value = secrets_.mask(value.get<std::string>(), replace);
     }
   }
+
+  std::set<std::string> passwords;
 
  private:
   const Secrets& secrets_;
@@ -87,6 +92,11 @@ void Transcript::add(core::Command operation, const wire::Report& result, const 
 std::string Transcript::to_test(const std::string& title, const Secrets& secrets) const {
   if (steps_.empty()) return {};
   Placeholders placeholders(secrets);
+  for (const auto& [recorded, enters_password] : steps_) {
+    if (!enters_password) continue;
+    placeholders.passwords.insert(recorded.entered_text());
+    placeholders.stand_in_for(recorded.entered_text(), "PASSWORD");
+  }
   std::string steps;
   for (const auto& [recorded, enters_password] : steps_) {
     Json operation = wire::to_json(recorded);
@@ -102,7 +112,9 @@ std::string Transcript::to_test(const std::string& title, const Secrets& secrets
     steps += "- " + text::replace_all(sentence, fmt::format("{}{{secret.", plain_dollar), "${secret.") + "\n";
   }
   std::string notes;
-  if (text::contains(steps, "${secret.")) notes += "Set TILLER_SECRET_NAME for each `${secret.NAME}` below.\n\n";
+  const auto named = Secrets::named_in(steps);
+  for (const std::string& name : std::set<std::string>(named.begin(), named.end()))
+    notes += fmt::format("This test needs `TILLER_SECRET_{}`.\n\n", name);
   if (unrecorded_ > 0)
     notes += fmt::format("Left out, for want of a lasting target: {}.\n\n", text::counted(unrecorded_, "step"));
   if (is_cut_) notes += fmt::format("Only the first {} steps were recorded.\n\n", most_recorded);

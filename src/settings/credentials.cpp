@@ -83,6 +83,15 @@ void add_value(std::string_view text, std::size_t at, const std::string& name, S
   if (is_quoted) ++at;
   if (is_quoted && rest().starts_with("\r\n\r\n"))
     return spans.push_back({at + 4, first_of(text, "\r\n", at + 4), name});
+  // A pair such as {"name": "password", "value": "…"}.
+  if (is_quoted && rest().starts_with(',') && text.substr(after_spaces(text, at + 1)).starts_with("\"value\""))
+    return add_value(text, after_spaces(text, at + 1) + 6, name, spans);
+  if (!is_quoted && rest().starts_with('>')) {  // An element of XML, which the next tag closes.
+    const std::size_t end = first_of(text, "<", at);
+    if (text.substr(end).starts_with("</") && text.substr(end, first_of(text, ">", end) - end).ends_with(name))
+      spans.push_back({at + 1, end, name});
+    return;
+  }
   // An attribute of markup, or a field of a snapshot.
   if (is_quoted && rest().starts_with(" value=\"")) return spans.push_back({at + 8, closing_quote(text, at + 7), name});
   if (is_quoted) at = after_spaces(text, at);
@@ -154,7 +163,7 @@ std::vector<CredentialSpan> find_credentials(std::string_view text) {
     } else if (looks_random(token)) {
       // A file's name often has a hash of its content.
       if (!(rest.size() > 1 && rest[0] == '.' && is_letter(rest[1]))) spans.push_back({at, end});
-    } else if (!rest.empty() && text::contains("=:\"']", rest.substr(0, 1)) && is_credential_name(token)) {
+    } else if (!rest.empty() && text::contains("=:\"']>", rest.substr(0, 1)) && is_credential_name(token)) {
       add_value(text, end, std::string(token), spans);
     }
     at = end;

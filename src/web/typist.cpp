@@ -292,7 +292,7 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
   const bool goes_by_keys = is_editor(*method) && !has_active_keys(text);
   co_await enter(keyboard, goes_by_keys ? EntryMethod::keys : *method, text, is_secret);
   const Place field{focus.document, focus.element->id};
-  const runtime::FieldValue now = co_await read_back(action, field);
+  const runtime::FieldValue now = co_await read_back(action, field, true);
   Acted acted{judge_insertion(*focus.element, text, now.value), {}, now.value, is_secret};
   if (keyboard.standing() != Standing::ready) {
     acted.evidence =

@@ -97,12 +97,13 @@ Task<Acted> upload(Action& action, Handle target, const std::vector<std::string>
   co_await action.settle();
   if (receipt == Receipt::missed && was_dropped)
     throw Obstacle(Code::invalid, "it is no file input, a click opened no file chooser, and it took no drop", false);
-  co_return Acted{
-      .evidence = receipt == Receipt::unknown
-                      ? Evidence::unverified("the input that got them cannot be read")
-                      : Evidence::of_reading(receipt == Receipt::received, "the page did not receive the files"),
-      .targets = targets,
-      .was_dropped = was_dropped};
+  Evidence evidence = receipt == Receipt::unknown
+                          ? Evidence::unverified("the input that got them cannot be read")
+                          : Evidence::of_reading(receipt == Receipt::received, "the page did not receive the files");
+  const std::optional<bool> were_kept = co_await action.read_back(place.document, runtime::KeptFiles());
+  if (evidence.is_confirmed() && were_kept == false)
+    evidence = Evidence::unverified("the page emptied the input and does not name them, so it may have refused them");
+  co_return Acted{.evidence = evidence, .targets = targets, .was_dropped = was_dropped};
 }
 
 }  // namespace tiller::web

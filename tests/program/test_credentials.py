@@ -60,6 +60,8 @@ class Planter:
           await fetch('/api', {{method: 'POST', body: JSON.stringify({{{self.letters(5)}: typed}})}});
           await fetch('/api', {{method: 'POST', headers: {json.dumps(headers)}, body: {json.dumps(self.nested("body"))}}});
           await fetch('/api', {{method: 'POST', body: '{self.name()}={self.password("form")}&a=1'}});
+          await fetch('/api', {{method: 'POST', body: '<in><password>{self.password("XML")}</password></in>'}});
+          await fetch('/api', {{method: 'POST', body: '[{{"name":"pwd","value":"{self.password("pair")}"}}]'}});
           await fetch('/api?{self.name()}={self.password("query")}');
           await fetch('/api/{self.jwt("path")}');
           await fetch('/api?next={inner}');
@@ -70,6 +72,8 @@ class Planter:
         return {
             "/": f"""<title>Keys</title><label>Phrase <input type=password></label><label>Code <input></label>
               <input type=hidden name=csrf_token value="{self.password("hidden field")}"><p>{self.key("page text")}</p>
+              <label>API key <input readonly value="{self.password("shown field")}"></label>
+              <label>Client secret <input></label>
               <button onclick="send()">Send</button><script src=/app.js></script>""",
             "/app.js": script,
             "/api": json.dumps({"result": json.loads(self.nested("response")), "value": self.jwt("unnamed response")}),
@@ -80,6 +84,7 @@ class Planter:
             "Go to /",
             'Fill Phrase with "${env.TYPED}"',
             'Fill Code with "${secret.CODE}"',
+            f'Fill "Client secret" with "{self.password("named field")}"',
             "Click Send",
             'Send POST to /api with {"pwd": "' + self.password("step") + '"}',
         ]

@@ -55,10 +55,17 @@ def test_an_alert_is_told_in_a_passing_test(run, site):
     assert "Could not save" in run("report", "-o", "-")
 
 
-def test_a_value_that_is_corrected_on_leaving_fails_the_test(run, site):
+def test_an_upload_that_the_page_throws_away_is_unverified(run, site):
+    site.pages = {"/": "<label>File <input type=file onchange=\"value = ''\"></label>"}
+    write("a.txt", "a")
+    assert "unverified" in run("run", 'Go to /. Upload "a.txt" to File', TILLER_BASE_URL=site.url)
+
+
+@pytest.mark.parametrize("entering", ['Fill Amount with "50"', 'Click the Amount field. Type "50"'])
+def test_a_value_that_is_corrected_on_leaving_fails_the_test(run, site, entering):
     field = "<input onblur='this.value = Math.min(this.value, 17)'>"
     site.pages = {"/": f"<label>Amount {field}</label><button>Order</button>"}
-    write("a.test.md", '## A\n- Go to /\n- Fill Amount with "50"\n- Click Order')
+    write("a.test.md", f"## A\n- Go to /\n- {entering}\n- Click Order")
     told = run("test", status=1, TILLER_BASE_URL=site.url)
     assert "a.test.md:4" in told and "mismatch" in told and '"17"' in told
 

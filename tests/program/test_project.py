@@ -80,6 +80,12 @@ def test_an_output_never_replaces_a_file_of_another_kind(run, arguments):
     assert Path("a.test.md").read_text().strip() == PASSING
 
 
+def test_saved_state_never_replaces_other_json(run):
+    write("db.json", '{"cookies": [{"name": "chocolate"}]}')
+    assert "is no saved state" in run("run", "Go to /. Save the state to db.json", status=2)
+    assert "chocolate" in Path("db.json").read_text()
+
+
 def test_only_the_runs_that_tiller_made_are_pruned(run):
     write("out/runs/1/mine.txt", "mine")
     write("a.test.md", "## A @skip\n- Go to /")

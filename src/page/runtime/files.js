@@ -6,6 +6,7 @@ import { transfers } from './link.js';
 import { Failure } from './obstacle.js';
 import { beginAction } from './settle.js';
 import { describe } from './tree.js';
+import { pageText } from './text.js';
 import { targetOf } from './view.js';
 import { encodeTarget } from './within.js';
 
@@ -82,6 +83,13 @@ export async function awaitReceipt({ names }) {
   own.stop.abort();
   // An input says nothing when it is given the files that it has.
   return isWhole(own.names ?? namesOf(own.input?.files)) ? 'received' : 'missed';
+}
+
+/** A page empties its input when it refuses files, but also when it has taken them, and then mostly lists them. */
+export function keptFiles() {
+  if (!delivery?.input || delivery.input.files?.length) return true;
+  const shown = pageText().written;
+  return (delivery.names ?? []).every(name => shown.includes(name));
 }
 
 /** @type {(files: import('runtime').PackedFile[], transfer?: DataTransfer) => DataTransfer} */

@@ -15,7 +15,7 @@ import {
 import { copyOut, noteCopy, paste, selectText, selectedText } from './clipboard.js';
 import { countRootChildren, noteRoot } from './dom.js';
 import { aimAtField, assignValue, fieldOutcome, prepareField, returnToField, sliderValue } from './fields.js';
-import { awaitReceipt, chooserInput, expectDrop, fileInputFor, giveFiles, noteChooser } from './files.js';
+import { awaitReceipt, chooserInput, expectDrop, fileInputFor, giveFiles, keptFiles, noteChooser } from './files.js';
 import { blurSecrets } from './filming.js';
 import { nearest } from './find.js';
 import { watchForms } from './forms.js';
@@ -84,6 +84,7 @@ const METHODS = {
   inspectDropdown,
   inspectSuccessor,
   isInView,
+  keptFiles,
   layoutOf,
   nearest,
   pageText,

@@ -37,7 +37,7 @@ function splitsNumber(text, part, at) {
 /** A letter, mark or digit of a script that puts spaces between its words. */
 const OF_WORD = String.raw`(?:(?![\u0e00-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\u{20000}-\u{3ffff}])[\p{L}\p{M}\p{Nd}])`;
 /** What joins two words into one identifier. A possessive does not. */
-const JOINER = String.raw`(?:(?<=${OF_WORD})(?:[-_.@+]|'(?!s(?!${OF_WORD})))(?=${OF_WORD})|(?<=\p{Nd})[,:/](?=\p{Nd}))`;
+const JOINER = String.raw`(?:(?<=${OF_WORD})(?:[-_.@+]|'(?!s(?!${OF_WORD})))(?=${OF_WORD})|(?<=\p{Nd})[,:/](?=\p{Nd})|(?<=\p{L})[:/](?=\p{L}))`;
 const INSIDE_WORD = String.raw`(?<=${OF_WORD})(?=${OF_WORD})`;
 const CUTS_AT_START = new RegExp(`${INSIDE_WORD}|(?<=${JOINER})`, 'uy');
 const CUTS_AT_END = new RegExp(`${INSIDE_WORD}|${JOINER}`, 'uy');
