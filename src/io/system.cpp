@@ -2,18 +2,19 @@
 
 #include <langinfo.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <clocale>
+#include <fstream>
+#include <sstream>
 
 #ifdef __APPLE__
 #include <crt_externs.h>
 #include <mach-o/dyld.h>
-#include <sys/stat.h>
+
 #include <xlocale.h>
-#include <fstream>
-#include <sstream>
 #define environ (*_NSGetEnviron())
 #endif
 
