@@ -23,6 +23,7 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_library(CMARK_LIBRARY cmark-gfm REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_program(ESBUILD esbuild REQUIRED)
 find_library(MINIZIP_LIBRARY minizip REQUIRED)
 find_library(STB_LIBRARY stb)
 if(NOT STB_LIBRARY) # Outside Debian, stb is headers alone.

@@ -1,11 +1,20 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
+/** Each folder of the page's runtime imports only from those before it. */
+const RUNTIME = ['dom', 'model', 'widgets', 'query', 'input', 'settle', 'export'];
+
 export default [
   { ignores: ['build*/'] },
   js.configs.recommended,
   { files: ['**/*.js'], languageOptions: { globals: globals.browser } },
-  // See delay.js there.
-  { files: ['src/page/runtime/*.js'], rules: { 'no-restricted-globals': ['error', 'setTimeout', 'setInterval'] } },
+  ...RUNTIME.map((folder, at) => ({
+    files: [`src/page/${folder}/*.js`],
+    rules: {
+      // dom/waiting.js says why.
+      'no-restricted-globals': ['error', 'setTimeout', 'setInterval'],
+      'no-restricted-imports': ['error', { patterns: [{ regex: `^\\.\\./(?!(${RUNTIME.slice(0, at).join('|')})/)` }] }],
+    },
+  })),
   { files: ['**/*.mjs'], languageOptions: { globals: globals.node } },
 ];

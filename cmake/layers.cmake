@@ -5,16 +5,19 @@ function(tiller_own_headers name)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${name}" "${PROJECT_BINARY_DIR}/layers/${name}/${name}" SYMBOLIC)
 endfunction()
 
-# tiller_layer(NAME [USES layer...] [LIBRARIES library...] [GENERATED file...])
+# tiller_layer(NAME [USES layer...] [LIBRARIES library...] [GENERATED file...] [WITHOUT folder])
 #
 # Builds src/NAME as a library. It can include only its own headers and those of the layers that it uses: each layer's
 # include folder holds nothing but a link to that layer.
 function(tiller_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES;GENERATED")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "WITHOUT" "USES;LIBRARIES;GENERATED")
   set(folder "${PROJECT_SOURCE_DIR}/src/${name}")
   set(headers "${PROJECT_BINARY_DIR}/layers/${name}")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(layer_WITHOUT)
+    list(FILTER sources EXCLUDE REGEX "/${name}/${layer_WITHOUT}/")
+  endif()
   tiller_own_headers(${name})
 
   add_library(tiller_${name} STATIC ${sources} ${layer_GENERATED})
@@ -48,11 +51,11 @@ endfunction()
 function(tiller_embed file symbol)
   string(REGEX REPLACE ".*::" "" name "${symbol}")
   get_filename_component(folder "${PROJECT_SOURCE_DIR}/${file}" DIRECTORY)
-  file(GLOB modules CONFIGURE_DEPENDS "${folder}/*.js")
+  file(GLOB_RECURSE modules CONFIGURE_DEPENDS "${folder}/*.js")
   set(generator "${PROJECT_SOURCE_DIR}/tools/generate/embed.py")
   add_custom_command(
     OUTPUT "${TILLER_GENERATED}/${name}.cpp"
-    COMMAND Python3::Interpreter "${generator}" "${PROJECT_SOURCE_DIR}/${file}" "${TILLER_GENERATED}/${name}.cpp" ${symbol}
+    COMMAND Python3::Interpreter "${generator}" "${PROJECT_SOURCE_DIR}/${file}" "${TILLER_GENERATED}/${name}.cpp" ${symbol} "${ESBUILD}"
     DEPENDS "${generator}" "${PROJECT_SOURCE_DIR}/${file}" ${modules}
     VERBATIM)
   # Alone, so that a change to a script recompiles no C++, and clang-tidy need not read it.

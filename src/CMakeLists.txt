@@ -1,7 +1,7 @@
 # The layers, from the bottom up. docs/architecture.md says what each is for.
 
 tiller_embed(src/page/lineage/main.js tiller::web::lineage_script)
-tiller_embed(src/page/runtime/main.js tiller::web::runtime_script)
+tiller_embed(src/page/main.js tiller::web::runtime_script)
 tiller_embed(src/page/result/to_json.js tiller::web::to_json_function)
 tiller_embed(src/page/clock/clock.js tiller::web::clock_function)
 
@@ -34,7 +34,12 @@ tiller_layer(recording USES wire LIBRARIES "${MINIZIP_LIBRARY}")
 tiller_layer(driver USES recording)
 tiller_layer(store USES io LIBRARIES SQLite::SQLite3)
 tiller_layer(llm USES settings)
-tiller_layer(language USES driver llm store)
+# The grammar needs no page and no model, so its tests need little of the build.
+file(GLOB grammar_sources CONFIGURE_DEPENDS language/grammar/*.cpp)
+add_library(tiller_grammar STATIC ${grammar_sources})
+target_include_directories(tiller_grammar PUBLIC "${PROJECT_BINARY_DIR}/layers/language")
+target_link_libraries(tiller_grammar PUBLIC tiller_wire)
+tiller_layer(language USES grammar driver llm store WITHOUT grammar)
 tiller_layer(session USES language platform)
 tiller_embed(src/suite/report.html tiller::suite::report_page)
 tiller_layer(suite USES session LIBRARIES pugixml::pugixml "${CMARK_LIBRARY}" GENERATED "${TILLER_GENERATED}/report_page.cpp")

@@ -3,13 +3,20 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
-BUILD_PACKAGES=(g++ cmake ninja-build ccache python3 libboost1.81-dev nlohmann-json3-dev libcurl4-openssl-dev
+BUILD_PACKAGES=(g++ cmake ninja-build ccache esbuild python3 libboost1.81-dev nlohmann-json3-dev libcurl4-openssl-dev
   libstb-dev libcli11-dev libfmt-dev libsqlite3-dev libpugixml-dev libminizip-dev zlib1g-dev libssl-dev
   libspdlog-dev libcmark-gfm-dev libutf8proc-dev)
 BROWSER_PACKAGES=(chromium-headless-shell fonts-liberation)
 TEST_PACKAGES=(firefox-esr libgtest-dev libgmock-dev librapidcheck-dev python3-venv openssl)
 
 say() { echo "tiller: $*" >&2; }
+
+# Runs a command, and says how long it took.
+stage() {
+  local began=$SECONDS
+  "${@:2}"
+  say "$1: $((SECONDS - began)) s"
+}
 
 # Installs those of the Debian packages that are missing, saying so.
 install_packages() {

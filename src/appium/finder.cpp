@@ -16,36 +16,23 @@ using Found = std::vector<const Element*>;
 /// Only the best tier counts.
 enum Tier : std::uint8_t { exact, loose, by_hint, partial, no_match };
 
-std::string spaced_words(std::string_view text) { return " " + text::join(text::words(text), " ") + " "; }
-
 bool has_words(const std::string& text, const std::string& part) {
-  return core::shows(text::lower(text), text::lower(part));
-}
-
-/// As on the web: "Your email address" is "Email", but "Confirm email" is not. Both are spaced_words().
-bool means_the_same(const std::string& name, const std::string& wanted) {
-  const std::size_t at = name.find(wanted);
-  if (at == std::string::npos) return false;
-  const auto is_among = [](std::string_view list) {
-    return [list](const std::string& word) { return text::contains(list, " " + word + " "); };
-  };
-  const text::Strings tail = text::words(name.substr(at + wanted.size()));
-  return std::ranges::all_of(
-             text::words(name.substr(0, at)),
-             is_among(" please enter type choose select pick your my our a an the i accept agree to with ")) &&
-         std::ranges::none_of(tail, is_among(" again confirm confirmation repeat not no never "));
+  return core::shows(core::folded(text), core::folded(part), core::Whole::paths);
 }
 
 Tier tier_of(const Element& element, const std::string& wanted) {
-  const std::string words = spaced_words(wanted);
   const std::string name = element.node.is_row() ? element.text : element.node.name;
+  const std::string& hint = element.node.hint;
+  const auto is_same = [&](const std::string& own) {
+    return text::words(core::folded(own)) == text::words(core::folded(wanted));
+  };
   if (name == wanted) return exact;
-  if (text::trim(words).empty()) return no_match;
-  if (spaced_words(name) == words) return loose;
-  if (spaced_words(element.node.hint) == words) return by_hint;
-  const std::string known_as = spaced_words(name.empty() ? element.node.hint : name);
-  if (element.node.value || element.is_checked) return means_the_same(known_as, words) ? partial : no_match;
-  return has_words(name, wanted) || has_words(element.node.hint, wanted) ? partial : no_match;
+  if (text::words(wanted).empty()) return no_match;
+  if (is_same(name)) return loose;
+  if (is_same(hint)) return by_hint;
+  if (element.node.value || element.is_checked)
+    return core::is_named(name.empty() ? hint : name, wanted) ? partial : no_match;
+  return has_words(name, wanted) || has_words(hint, wanted) ? partial : no_match;
 }
 
 bool has_role(const Element& element, const std::string& role) {

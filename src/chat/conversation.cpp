@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "language/grammar.hpp"
-#include "language/schema.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/sentences.hpp"
+#include "language/view/schema.hpp"
 #include "llm/dialects.hpp"
 
 namespace tiller::chat {

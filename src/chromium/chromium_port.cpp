@@ -39,26 +39,17 @@ Future<> send_key(const cdp::Session& session, const KeyEvent& event) {
   if (event.kind == KeyEvent::Kind::insert) return session.send(cdp::input::InsertText{event.text});
   const char* type = event.kind == KeyEvent::Kind::up ? "keyUp" : event.text.empty() ? "rawKeyDown" : "keyDown";
   cdp::input::DispatchKeyEvent command{type, event.modifiers, event.text, event.code, event.key, event.virtual_code};
+  if (event.location() != 0) command.location = event.location();
   if (const std::string editing = io::on_mac ? web::mac_editing_command(event) : ""; !editing.empty())
     command.commands = {editing};
   return session.send(command);
 }
 
-bool is_click(const std::vector<MouseEvent>& events) {
-  return events.size() > 2 && events.back().kind == MouseEvent::Kind::release && !events.back().is_right_button;
-}
-
-/// The browser makes its own mouse events and click of each tap.
-Future<> tap(const cdp::Session& session, const std::vector<MouseEvent>& events) {
-  std::vector<Future<>> replies;
-  for (const MouseEvent& event : events) {
-    if (event.kind != MouseEvent::Kind::release) continue;
-    const Json finger = {{"x", event.at.x}, {"y", event.at.y}};
-    replies.push_back(
-        session.send(cdp::input::DispatchTouchEvent{"touchStart", Json::array({finger}), event.modifiers}));
-    replies.push_back(session.send(cdp::input::DispatchTouchEvent{"touchEnd", Json::array(), event.modifiers}));
-  }
-  return all_of(replies);
+/// The browser makes its own mouse events and click of a tap.
+cdp::input::DispatchTouchEvent touch_command(const MouseEvent& event) {
+  if (event.kind == MouseEvent::Kind::release) return {"touchEnd", Json::array(), event.modifiers};
+  const Json finger = {{"x", event.at.x}, {"y", event.at.y}};
+  return {event.kind == MouseEvent::Kind::press ? "touchStart" : "touchMove", Json::array({finger}), event.modifiers};
 }
 
 Json as_cookie_parameter(const core::Cookie& cookie) {
@@ -127,11 +118,16 @@ class ChromiumPort final : public web::Port {
 
   Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) override {
     const TargetPtr target = context_->target_of(tab);
-    if (context_->has_touch() && is_click(events)) return tap(target->session, events);
     std::vector<Future<>> replies;
     replies.reserve(events.size());
     for (const MouseEvent& event : events) {
+      if (event.is_finger) {
+        if (event.kind != MouseEvent::Kind::move) replies.push_back(target->session.send(touch_command(event)));
+        continue;
+      }
       cdp::input::DispatchMouseEvent command = mouse_command(event);
+      // What a mouse with no sensor reports while a button is down.
+      if (command.buttons.value_or(0) != 0) command.force = 0.5;
       if (event.modifiers != 0) command.modifiers = event.modifiers;
       replies.push_back(target->dragged ? send_as_drag(*target, *target->dragged, event)
                                         : target->session.send(command));

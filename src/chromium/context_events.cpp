@@ -96,6 +96,8 @@ void Context::follow_traffic(Target& target) {
     const cdp::network::Response& response = event.response;
     if (!response.charset.value_or("").empty() || text::contains(response.mime_type, "json"))
       scene_.traffic.note_charset(event.request_id);
+    for (const auto& [name, value] : response.headers.items())
+      scene_.traffic.note_header(event.request_id, name, io::to_plain_text(value));
     scene_.request_answered(event.request_id, response.status);
   });
   session.on<cdp::network::LoadingFinished>(

@@ -1,7 +1,7 @@
 // `tiller doctor`: what was found, and how to mend what was not.
 #include "cli/commands.hpp"
 #include "io/process.hpp"
-#include "language/schema.hpp"
+#include "language/view/schema.hpp"
 #include "llm/dialects.hpp"
 #include "platform/launcher.hpp"
 

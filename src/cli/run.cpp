@@ -2,8 +2,8 @@
 #include "cli/commands.hpp"
 #include "io/trace.hpp"
 #include "io/url.hpp"
-#include "language/grammar.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/sentences.hpp"
 #include "suite/application.hpp"
 
 namespace tiller::cli {

@@ -78,21 +78,41 @@ bool is_of_word(char32_t each) {
 }
 
 /// Whether the character at `at` joins what stands on both sides of it into one identifier.
-bool is_joiner(std::string_view text, std::size_t at) {
+bool is_joiner(std::string_view text, std::size_t at, Whole whole) {
   if (at >= text.size()) return false;
   const char32_t before = character_at(text, step_back(text, at));
   const char32_t after = character_at(text, at + 1);
   if (!is_of_word(before) || !is_of_word(after)) return false;
   if (text[at] == '\'') return after != 's' || is_of_word(character_at(text, at + 2));
-  return text::contains(is_numeral(before) && is_numeral(after) ? "-_.@+,:/" : "-_.@+", text.substr(at, 1));
+  if (text[at] == ':' || text[at] == '/')
+    return is_numeral(before) == is_numeral(after) && (is_numeral(before) || whole == Whole::paths);
+  return text::contains(is_numeral(before) && is_numeral(after) ? "-_.@+," : "-_.@+", text.substr(at, 1));
 }
 
 /// Whether a match that starts or ends at `at` would cut something that must be `whole`.
 bool cuts(std::string_view text, std::size_t at, bool is_start, Whole whole) {
   if (whole == Whole::numbers) return false;
   const std::size_t previous = step_back(text, at);
-  if (is_joiner(text, is_start ? previous : at)) return true;
-  return whole == Whole::words && is_of_word(character_at(text, previous)) && is_of_word(character_at(text, at));
+  if (is_joiner(text, is_start ? previous : at, whole)) return true;
+  return whole >= Whole::words && is_of_word(character_at(text, previous)) && is_of_word(character_at(text, at));
+}
+
+/// Whether all of its words are in the `list`, which has a space around each. A count in brackets is no word.
+bool has_only(std::string_view text, std::string_view list) {
+  std::string word;
+  for (std::size_t at = 0; at <= text.size(); ++at) {
+    if (at < text.size() && (static_cast<unsigned char>(text[at]) & 0xC0U) == 0x80U) continue;
+    const auto category = utf8proc_category(static_cast<utf8proc_int32_t>(character_at(text, at)));
+    if (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO) {
+      word += text[at];
+      continue;
+    }
+    const bool is_count = std::ranges::all_of(word, text::is_digit) && text.substr(at).starts_with(')') &&
+                          text.substr(0, at - word.size()).ends_with('(');
+    if (!word.empty() && !is_count && !text::contains(list, " " + word + " ")) return false;
+    word.clear();
+  }
+  return true;
 }
 
 /// An accent may be part of its letter or follow it, and looks the same either way.
@@ -128,6 +148,30 @@ std::string plain(std::string_view text) {
   for (const auto* curled : {"‘", "’"}) result = text::replace_all(result, curled, "'");
   for (const auto* curled : {"“", "”"}) result = text::replace_all(result, curled, "\"");
   return text::replace_all(result, "−", "-");
+}
+
+std::string folded(std::string_view text) {
+  const std::string straight = plain(text);
+  std::string small;
+  for (const std::string_view each : text::characters(straight))
+    text::append_utf8(small,
+                      static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(character_at(each, 0)))));
+  return small;
+}
+
+bool is_named(std::string_view name, std::string_view wanted) {
+  const std::string whole = folded(name);
+  std::string part = folded(wanted);
+  if (const std::size_t last = part.find_last_not_of(" :*."); last != std::string::npos) part.erase(last + 1);
+  const std::size_t at = find_shown(whole, part, 0, Whole::paths);
+  if (at == std::string::npos) return false;
+  const std::string_view lead = text::trim(std::string_view(whole).substr(0, at));
+  const std::string_view tail = std::string_view(whole).substr(at + part.size());
+  // A mark that touches the name is part of it, as in "C++".
+  const auto is_sign = [](char mark) { return mark == '-' || mark == '+' || mark == '#'; };
+  return (lead.empty() || !is_sign(lead.back())) && (tail.empty() || !is_sign(tail.front())) &&
+         has_only(lead, " please enter type choose select your my the a an i accept agree to ") &&
+         has_only(tail, " address number here required optional ");
 }
 
 bool shows(std::string_view text, std::string_view part, Whole whole) {

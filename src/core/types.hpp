@@ -243,6 +243,7 @@ struct NetworkEntry {
   Clock::time_point started = Clock::now();
   Clock::duration took{};
   io::Headers credentials;  ///< The request's headers that carry one. They are for masking, and never shown.
+  std::string refresh;      ///< The response's header of that name.
 };
 
 /// One frame's document, as it stood.

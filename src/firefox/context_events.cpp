@@ -231,6 +231,9 @@ void Context::answer_paused(const std::string& frame, const std::string& request
 
 void Context::request_answered(const std::string& /*frame*/, const Json& params) {
   const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
+  for (const Json& header : member(member(params, "response"), "headers"))
+    scene.traffic.note_header(request_id(params), string_member(header, "name"),
+                              string_member(member(header, "value"), "value"));
   // A challenge that will be answered is no failure.
   if (status != 401 || scene.interception.credentials().empty()) scene.request_answered(request_id(params), status);
 }

@@ -14,15 +14,23 @@ using web::MouseEvent;
 /// WebDriver names the keys that type nothing by code points of a private use area.
 std::string key_value(const std::string& key) {
   static const std::map<std::string, char32_t> named{
-      {"Backspace", 0xE003}, {"Tab", 0xE004},    {"Enter", 0xE006},     {"Shift", 0xE008},   {"Control", 0xE009},
-      {"Alt", 0xE00A},       {"Pause", 0xE00B},  {"Escape", 0xE00C},    {"PageUp", 0xE00E},  {"PageDown", 0xE00F},
-      {"End", 0xE010},       {"Home", 0xE011},   {"ArrowLeft", 0xE012}, {"ArrowUp", 0xE013}, {"ArrowRight", 0xE014},
-      {"ArrowDown", 0xE015}, {"Insert", 0xE016}, {"Delete", 0xE017},    {"Meta", 0xE03D}};
+      {"Backspace", 0xE003},      {"Tab", 0xE004},         {"Enter", 0xE006},
+      {"Shift", 0xE008},          {"Control", 0xE009},     {"Alt", 0xE00A},
+      {"Pause", 0xE00B},          {"Escape", 0xE00C},      {"PageUp", 0xE00E},
+      {"PageDown", 0xE00F},       {"End", 0xE010},         {"Home", 0xE011},
+      {"ArrowLeft", 0xE012},      {"ArrowUp", 0xE013},     {"ArrowRight", 0xE014},
+      {"ArrowDown", 0xE015},      {"Insert", 0xE016},      {"Delete", 0xE017},
+      {"Meta", 0xE03D},           {"ShiftRight", 0xE050},  {"ControlRight", 0xE051},
+      {"AltRight", 0xE052},       {"MetaRight", 0xE053},   {"NumpadEnter", 0xE007},
+      {"NumpadMultiply", 0xE024}, {"NumpadAdd", 0xE025},   {"NumpadSubtract", 0xE027},
+      {"NumpadDecimal", 0xE028},  {"NumpadDivide", 0xE029}};
   if (text::characters(key).size() == 1) return key;
-  const auto number = key.starts_with('F') ? text::to_number(key.substr(1)) : std::nullopt;
+  const bool is_on_pad = key.starts_with("Numpad");
+  const auto number = is_on_pad || key.starts_with('F') ? text::to_number(key.substr(is_on_pad ? 6 : 1)) : std::nullopt;
   if (!number && !named.contains(key)) throw Error(Code::unsupported, "the key {} is not available on Firefox", key);
   std::string value;
-  text::append_utf8(value, number ? 0xE030 + static_cast<char32_t>(*number) : named.at(key));
+  text::append_utf8(value,
+                    number ? (is_on_pad ? U'\xE01A' : U'\xE030') + static_cast<char32_t>(*number) : named.at(key));
   return value;
 }
 
@@ -79,7 +87,7 @@ Task<> send_keys(std::shared_ptr<Context> context, std::string frame, std::vecto
       // An action has no modifiers of its own, so Shift itself goes down around a key that has it.
       const bool needs_shift = (event->modifiers & KeyEvent::shift) != 0 && !holds_shift;
       if (needs_shift && is_down) actions.push_back(key_action(true, "Shift"));
-      actions.push_back(key_action(is_down, event->key));
+      actions.push_back(key_action(is_down, event->location() > 1 ? event->code : event->key));
       if (needs_shift && !is_down) actions.push_back(key_action(false, "Shift"));
     }
     co_await perform(*context, frame, "key", std::move(actions)).get(deadline);

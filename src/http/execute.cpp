@@ -1,7 +1,7 @@
 #include "http/execute.hpp"
 
-#include "language/grammar.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/sentences.hpp"
 
 namespace tiller::http {
 namespace {

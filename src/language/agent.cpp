@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "language/grammar.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/sentences.hpp"
 #include "llm/dialects.hpp"
 
 namespace tiller::language {
@@ -116,8 +116,8 @@ Task<bool> Agent::run(const core::Command& operation, Outcome& outcome, const De
   co_return outcome.steps.back().is_ok();
 }
 
-Task<bool> Agent::applies(const core::Command& operation, const store::CacheKey& key, std::size_t place,
-                          const Deadline& deadline) {
+Task<bool> Agent::should_run_literally(const core::Command& operation, const store::CacheKey& key, std::size_t place,
+                                       const Deadline& deadline) {
   const core::Locator* target = operation.target();
   if (target == nullptr || (!model_.is_wanted() && !cache_.find(key)) || target->ref() != 0 || target->takes_first)
     co_return true;
@@ -168,6 +168,10 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, const store::C
   if (!operations && !model_.is_wanted() && !cache_.find(key)) {
     if (const auto click = click_named_by(sentence)) operations.emplace(1, *click);
   }
+  if (const auto named = parse_without_repeats(sentence); named && named->back().target() != nullptr) {
+    const Matches controls = co_await matches_now(driver_, *named->back().target(), deadline);
+    if (controls.count > 0) operations = named;
+  }
   if (const auto press =
           operations && operations->front().is<command::ClickElement>() ? key_press_in(sentence) : std::nullopt) {
     const Matches controls = co_await matches_now(driver_, *operations->front().target(), deadline);
@@ -187,7 +191,7 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, const store::C
     const bool is_action = operation.conditions() == nullptr;
     const auto place = static_cast<std::size_t>(&operation - operations->data());
     bool is_literal = !is_action && place > 0;
-    if (!is_literal) is_literal = co_await applies(operation, key, place, deadline);
+    if (!is_literal) is_literal = co_await should_run_literally(operation, key, place, deadline);
     if (!is_literal) co_return false;
     const bool succeeded = co_await run(operation, outcome, deadline);
     const wire::Report& result = outcome.steps.back();

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "driver/driver.hpp"
-#include "language/hints.hpp"
-#include "language/plan.hpp"
-#include "language/reading.hpp"
+#include "language/goals/hints.hpp"
+#include "language/goals/plan.hpp"
+#include "language/questions/reading.hpp"
 #include "llm/model.hpp"
 #include "store/replay_cache.hpp"
 
@@ -68,8 +68,8 @@ class Agent {
                                 const Deadline& deadline);
   /// Whether a sentence that parses should run as it is, rather than go to the cache or the model. `place` is the
   /// operation's among the sentence's.
-  Task<bool> applies(const core::Command& operation, const store::CacheKey& key, std::size_t place,
-                     const Deadline& deadline);
+  Task<bool> should_run_literally(const core::Command& operation, const store::CacheKey& key, std::size_t place,
+                                  const Deadline& deadline);
   Task<bool> run(const core::Command& operation, Outcome& outcome, const Deadline& deadline);
 
   /// The outcome's steps from `first_step` on are the start of this goal, which ran as it was written.

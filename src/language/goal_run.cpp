@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "language/assistance.hpp"
-#include "language/replay_entry.hpp"
+#include "language/goals/assistance.hpp"
+#include "language/replay/replay_entry.hpp"
 
 namespace tiller::language {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "core/durable.hpp"
 #include "io/log.hpp"
-#include "language/grammar.hpp"
+#include "language/grammar/grammar.hpp"
 #include "platform/launcher.hpp"
 #include "wire/targets.hpp"
 #include "wire/vocabulary.hpp"

@@ -2,7 +2,7 @@
 
 #include <set>
 #include "core/durable.hpp"
-#include "language/grammar.hpp"
+#include "language/grammar/grammar.hpp"
 #include "settings/credentials.hpp"
 #include "wire/commands.hpp"
 #include "wire/targets.hpp"

@@ -1,6 +1,6 @@
 #include "suite/dry_run.hpp"
 
-#include "language/grammar.hpp"
+#include "language/grammar/grammar.hpp"
 #include "suite/placeholders.hpp"
 #include "suite/values.hpp"
 

@@ -1,8 +1,8 @@
 #include "suite/gherkin_steps.hpp"
 
-#include "language/grammar.hpp"
-#include "language/pattern.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/pattern.hpp"
+#include "language/grammar/sentences.hpp"
 #include "suite/placeholders.hpp"
 #include "suite/values.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "language/sentences.hpp"
+#include "language/grammar/sentences.hpp"
 
 namespace tiller::suite {
 namespace {

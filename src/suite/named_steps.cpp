@@ -1,7 +1,7 @@
 #include "suite/named_steps.hpp"
 
-#include "language/grammar.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/sentences.hpp"
 #include "suite/gherkin_steps.hpp"
 #include "suite/placeholders.hpp"
 #include "suite/suite_file.hpp"

@@ -1,7 +1,7 @@
 #include "suite/placeholders.hpp"
 
 #include "io/json.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/sentences.hpp"
 #include "settings/credentials.hpp"
 
 namespace tiller::suite {

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "io/error.hpp"
-#include "language/grammar.hpp"
-#include "language/sentences.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/sentences.hpp"
 #include "suite/examples.hpp"
 #include "suite/markdown.hpp"
 #include "suite/named_steps.hpp"

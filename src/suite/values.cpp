@@ -1,7 +1,7 @@
 #include "suite/values.hpp"
 
 #include "core/matching.hpp"
-#include "language/pattern.hpp"
+#include "language/grammar/pattern.hpp"
 #include "suite/placeholders.hpp"
 
 namespace tiller::suite {

@@ -27,9 +27,9 @@ Task<> end_after(Future<> input, View view, io::Loop& loop) {
   view.tell_all(runtime::EndAction());
 }
 
-Task<> await_release(Future<> release, io::Loop& loop) {
+Task<> await_input(Future<> input, io::Loop& loop) {
   const Deadline limit(loop, tidying_timeout);
-  co_await release.wait(limit);
+  co_await input.wait(limit);
 }
 
 }  // namespace
@@ -73,6 +73,12 @@ Task<> Action::approach(Point point) {
   co_await view.port().mouse(view.tab()->id(), move).get(limit);
 }
 
+void Action::retreat(Point point) {
+  if (held_) return;
+  const Future<> move = view.port().mouse(view.tab()->id(), {{MouseEvent::Kind::move, point}});
+  view.state().tidying.start(await_input(move, progress.limit().loop()));
+}
+
 Task<> Action::hold(std::vector<KeyEvent> modifiers) {
   progress.throw_if_cancelled();
   held_keys_ = modifiers;
@@ -83,12 +89,15 @@ void Action::let_go() {
   const auto events = releasing_events(std::exchange(held_keys_, {}));
   if (events.empty() || view.tab()->is_closed || view.tab()->fault) return;
   const Future<> release = view.port().keys(view.tab()->id(), events);
-  view.state().tidying.start(await_release(release, progress.limit().loop()));
+  view.state().tidying.start(await_input(release, progress.limit().loop()));
 }
 
 Task<> Action::mouse(std::vector<MouseEvent> events) {
   progress.throw_if_cancelled();
-  for (MouseEvent& event : events) event.modifiers = held_keys_.empty() ? 0 : held_keys_.back().modifiers;
+  for (MouseEvent& event : events) {
+    event.modifiers = held_keys_.empty() ? 0 : held_keys_.back().modifiers;
+    event.is_finger = uses_finger;
+  }
   const Future<> input = view.port().mouse(view.tab()->id(), events);
   for (const MouseEvent& event : events) {
     if (event.kind == MouseEvent::Kind::press) held_ = event;

@@ -22,6 +22,8 @@ class Action {
 
   /// Moves the mouse as a part of aiming. Nothing is pressed, so it counts as no input.
   Task<> approach(Point point);
+  /// Moves it off something that it keeps in the way, for the next attempt.
+  void retreat(Point point);
   /// Puts modifiers down, for the mouse's events from now until let_go() or the end of the action.
   Task<> hold(std::vector<KeyEvent> modifiers);
   void let_go();
@@ -80,6 +82,7 @@ class Action {
 
   const View view;
   Progress& progress;
+  bool uses_finger = false;  ///< For the presses, drags and releases from now on.
 
  private:
   Baseline baseline_;

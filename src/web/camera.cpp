@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "io/log.hpp"
 #include "web/frames.hpp"
 #include "web/pointer.hpp"
 
@@ -58,6 +59,14 @@ Task<Capture> capture_tab(const View& view, const CaptureRequest& request, Progr
   if (request.ref != 0) revealed = co_await reveal(view, request.ref, progress);
   const Rect& element = revealed.box;
   const runtime::LayoutOf asking{request.with_refs, request.full_page && request.ref == 0, request.covered};
+  const std::shared_ptr<const View> spread(asking.full_page ? &view : nullptr, [](const View* whole) {
+    try {
+      if (whole != nullptr && !whole->tab()->is_closed && !whole->tab()->fault)
+        whole->tell_all(runtime::RestoreLayout());
+    } catch (const Error& error) {
+      log::at(log::Level::debug, "a page went away while its picture was taken: {}", name_of(error.code()));
+    }
+  });
   const auto answers = co_await ask_shown(view, asking, progress);
   const runtime::Layout& layout = answers.front().value;
   const Rect viewport = layout.viewport;

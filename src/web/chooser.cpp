@@ -25,7 +25,7 @@ class CustomDropdown {
       : action_(action), page_(page), handle_(handle), place_(action.view.place_of(handle.ref)) {}
 
   /// Opens the dropdown, finds the option, by filtering or scrolling if need be, and clicks it.
-  Task<> pick(const std::string& text) {
+  Task<> pick(std::string text) {
     const runtime::InspectDropdown inspecting{place_.id, text};
     const runtime::Dropdown state = co_await action_.ask(place_.document, inspecting);
     node_ = state.node;
@@ -34,6 +34,16 @@ class CustomDropdown {
     handle_.just_found = true;
 
     runtime::OptionSearch found = co_await find_option(text);
+    // In a cascading list, each part of "Europe > Norway > Oslo" opens the next list.
+    for (std::size_t end = text.find(" > "); !found.option && end != std::string::npos; end = text.find(" > ")) {
+      const std::string branch = text.substr(0, end);
+      const runtime::OptionSearch opener = co_await find_option(branch);
+      if (!opener.option) break;
+      option_ = opener.option->ref;
+      co_await retrying(&CustomDropdown::try_clicking_option, branch);
+      text.erase(0, end + 3);
+      found = co_await find_option(text);
+    }
     const Nodes first_options = found.others;
     was_on_an_option_ |= found.shows_another;
     if (!found.option) {
@@ -171,11 +181,20 @@ Task<Acted> choose(Action& action, core::Page& page, Handle target, const std::v
   }
   if (native->is_typed) co_return co_await fill(action, target, native->wanted, false);
   action.begin(place.document);
+  const auto downloads = action.view.scene().downloads_started();
   const runtime::SelectOptions selecting{native->id, options};
   co_await action.ask_as_input(place.document, selecting);
   const runtime::FieldOutcome asking{native->id};
   const std::optional<runtime::FieldValue> now = co_await action.read_back(place.document, asking);
   if (!now || !now->value) co_return Acted{evidence_of_leaving(action), {native->node}, native->wanted};
+  if (now->value != native->wanted && now->value == native->prompt) {
+    const std::optional<bool> has_changed = co_await action.read_back(place.document, runtime::HasPageChanged());
+    if (has_changed == true || action.has_page_reacted() || action.view.scene().downloads_started() != downloads) {
+      co_return Acted{Evidence::unverified("the page changed and the list went back to its prompt, as a menu does"),
+                      {native->node},
+                      native->wanted};
+    }
+  }
   co_return Acted{
       Evidence::of_reading(now->value == native->wanted, "the page chose another option"), {native->node}, now->value};
 }

@@ -124,6 +124,7 @@ struct End {
   Point point;
   bool has_scrolled = false;
   bool is_guarded = false;
+  bool is_draggable = false;  ///< By the browser's own drag and drop, which takes a mouse.
 };
 
 Task<End> aim_at_end(Action& action, Handle end, std::optional<Point> at, bool presses) {
@@ -131,7 +132,7 @@ Task<End> aim_at_end(Action& action, Handle end, std::optional<Point> at, bool p
   const runtime::AimAt aiming{place.id, end.just_found, !presses, at};
   runtime::TargetAim aimed = co_await action.ask(place.document, aiming);
   const Point point = co_await reach_through_frames(action, place.document, aimed.aim, presses);
-  co_return End{std::move(aimed.node), point, aimed.aim.scrolled, presses && !aimed.enters_frame};
+  co_return End{std::move(aimed.node), point, aimed.aim.scrolled, presses && !aimed.enters_frame, aimed.is_draggable};
 }
 
 }  // namespace
@@ -161,6 +162,7 @@ Task<Acted> drag(Action& action, const Dragging& dragging) {
   const DocumentPtr document = action.view.place_of(dragging.source.ref).document;
   action.begin(document, source.is_guarded);
   co_await action.hold(std::move(modifiers));
+  action.uses_finger = port.taps() && !source.is_draggable;
   co_await action.mouse(arriving);
   port.take_over_drags(tab, true);
   co_await action.mouse(pressing);

@@ -202,7 +202,7 @@ class Search {
       co_await put_in_order(view_.tab()->main, order);
     }
     for (const auto& [branch, first, end] : order) {
-      auto& listed = branches_[branch].found.matches;
+      auto& listed = branches_[branch].found.first;
       for (std::size_t at = first; at < std::min(end, listed.size()) && matches.first.size() < options_.most; ++at)
         matches.first.push_back(std::move(listed[at]));
     }

@@ -108,6 +108,43 @@ std::optional<KeyEvent> key_for_character(std::string_view character, bool with_
   return std::nullopt;
 }
 
+/// A key by its `code`, such as "Numpad7", "ShiftRight" or "Slash". `wanted` is in small letters.
+std::optional<KeyEvent> key_with_code(const std::string& wanted, bool with_shift) {
+  struct PadKey {
+    std::string_view code;
+    std::string_view key;
+    int virtual_code;
+  };
+  constexpr auto pad = std::to_array<PadKey>({{"Enter", "Enter", 13},
+                                              {"Multiply", "*", 106},
+                                              {"Add", "+", 107},
+                                              {"Subtract", "-", 109},
+                                              {"Decimal", ".", 110},
+                                              {"Divide", "/", 111}});
+  for (const auto& [code, key, virtual_code] : pad) {
+    if (wanted == "numpad" + text::lower(code))
+      return down(key, fmt::format("Numpad{}", code), virtual_code, key == "Enter" ? "\r" : key);
+  }
+  for (int digit = 0; digit <= 9; ++digit) {
+    const std::string key = std::to_string(digit);
+    if (wanted == "numpad" + key) return down(key, "Numpad" + key, 96 + digit, key);
+  }
+  for (const auto& named : named_keys) {
+    for (const std::string_view side : {"Left", "Right"}) {
+      const std::string code = fmt::format("{}{}", named.key, side);
+      if (named.modifier != 0 && wanted == text::lower(code))
+        return down(named.key, code, named.virtual_code, "", named.modifier);
+    }
+  }
+  for (const auto& symbol : symbol_keys) {
+    if (wanted == text::lower(symbol.code)) return key_for_character({&symbol.plain, 1}, with_shift);
+  }
+  for (const std::string_view prefix : {"key", "digit"}) {
+    if (wanted.starts_with(prefix)) return key_for_character(wanted.substr(prefix.size()), with_shift);
+  }
+  return std::nullopt;
+}
+
 KeyEvent key_named(std::string_view name, int modifiers) {
   const bool with_shift = (modifiers & KeyEvent::shift) != 0;
   // "Control+A" means the A key, not a capital.
@@ -128,15 +165,17 @@ KeyEvent key_named(std::string_view name, int modifiers) {
     const std::string key = fmt::format("F{}", number);
     if (wanted == text::lower(key)) return down(key, key, 111 + number, "");
   }
-  for (const std::string_view prefix : {"key", "digit", "numpad"}) {
-    if (!wanted.starts_with(prefix)) continue;
-    if (auto key = key_for_character(wanted.substr(prefix.size()), with_shift)) return *key;
-  }
+  if (auto key = key_with_code(wanted, with_shift)) return *key;
   throw Error(Code::invalid, "\"{}\" is no key; did you mean {}? To enter text, use type_text", text::shorten(name, 40),
               text::nearest(name, names));
 }
 
 }  // namespace
+
+int KeyEvent::location() const {
+  if (code.starts_with("Numpad")) return 3;
+  return modifier_of(*this) == 0 ? 0 : code.ends_with("Right") ? 2 : 1;
+}
 
 std::vector<KeyEvent> chord_events(std::string_view chord) {
   std::vector<KeyEvent> events;

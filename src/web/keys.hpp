@@ -19,6 +19,9 @@ struct KeyEvent {
   int virtual_code = 0;
   std::string text;
   int modifiers = 0;
+
+  /// As KeyboardEvent has it: 1 and 2 for the left and right of a pair, 3 on the number pad, and else 0.
+  [[nodiscard]] int location() const;
 };
 
 /// "Enter", "ENTER", "ARROW_DOWN", "Control+a". Throws `invalid`, suggesting the nearest name.

@@ -1,5 +1,6 @@
 #include "web/packed_files.hpp"
 
+#include <cmath>
 #include <map>
 
 #include "io/error.hpp"
@@ -49,7 +50,11 @@ std::vector<runtime::PackedFile> pack_files(const std::vector<std::string>& path
     bytes += fs::file_size(path);
     if (bytes > max_upload_bytes)
       throw Error(Code::limit, "a paste or a remote browser takes at most 64 MiB of files at a time");
-    files.push_back({path.filename().string(), media_type(path), text::to_base64(io::read_file(path))});
+    const auto age = fs::file_time_type::clock::now() - fs::last_write_time(path);
+    const auto modified =
+        std::chrono::duration<double, std::milli>(std::chrono::system_clock::now().time_since_epoch() - age);
+    files.push_back({path.filename().string(), media_type(path), std::round(modified.count()),
+                     text::to_base64(io::read_file(path))});
   }
   return files;
 }

@@ -71,7 +71,8 @@ Task<Acted> point_at(Action& action, Handle target, Pointing how) {
   action.begin(place.document, presses && !aimed.enters_frame);
   co_await action.hold(std::move(modifiers));
   std::vector<MouseEvent> events = events_for(gesture, point);
-  if (aimed.leaves_field && gesture == Gesture::click && !action.view.port().taps()) {
+  action.uses_finger = action.view.port().taps() && presses && gesture != Gesture::right_click;
+  if (aimed.leaves_field && gesture == Gesture::click && !action.uses_finger) {
     // Some fields commit their text a moment after they lose the focus, which a person's slower release allows for.
     // A message that then appears may push the target away, and the release follows it.
     const std::vector<MouseEvent> press(events.begin(), events.begin() + 2);
@@ -97,6 +98,7 @@ Task<Acted> click_at(Action& action, Point point, bool in_page, std::vector<std:
   const Point visible = co_await action.ask(main, revealing);
   action.begin(main);
   co_await action.hold(std::move(held));
+  action.uses_finger = action.view.port().taps();
   co_await action.mouse(events_for(Gesture::click, visible));
   const Evidence evidence = co_await action.await_landing("pointerdown");
   co_return Acted{evidence};

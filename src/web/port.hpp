@@ -31,6 +31,7 @@ struct MouseEvent {
   int clicks = 1;
   int modifiers = 0;  ///< Of KeyEvent's: the keys that are down already.
   Point turn;         ///< Of the wheel, in pixels.
+  bool is_finger = false;
 };
 
 /// In an attached browser, a tab that tiller has not touched.
@@ -63,7 +64,7 @@ class Port {
   virtual Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element,
                               const Deadline& deadline) = 0;
 
-  /// Whether a whole click, given to mouse() at once, becomes a tap of a finger.
+  /// Whether it has a touch screen, and so takes events of a finger.
   [[nodiscard]] virtual bool taps() const { return false; }
   /// Input is sent together, and is ready when the page has handled all of it.
   virtual Future<> mouse(const std::string& tab, const std::vector<MouseEvent>& events) = 0;

@@ -204,6 +204,7 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
   arrived->awaits_document = !arrived->document && !arrived->parent.expired();
   arrived->url = url;
   arrived->status = request.status;
+  arrived->refresh = request.refresh;
   arrived->was_posted = request.method == "POST";
   arrived->failure = !is_error_page || request.status >= 400 ? ""
                      : request.failure.empty()               ? "it could not be loaded"
@@ -314,6 +315,7 @@ void Scene::announced(const std::string& tab_id, const Json& message) {
     last_copied = member("text");
     last_copier = this;
   }
+  if (member("kind") == "flash") publish(event::ShownBriefly{member("text")}, tab_number_of(tab_id));
   if (member("kind") != "corrected") return;
   const event::FieldCorrected field{member("name"), member("was"), member("now")};
   if (field.was == field.now || !core::took_text(field.was, "", field.now)) publish(field, tab_number_of(tab_id));

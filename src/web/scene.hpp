@@ -42,6 +42,7 @@ struct Frame {
   std::vector<std::shared_ptr<Frame>> children;
   std::string url;
   int status = 0;
+  std::string refresh;                 ///< Its document's header of that name.
   bool was_posted = false;             ///< Its document is the answer to a form's POST.
   std::shared_ptr<Document> document;  ///< Null between two documents.
   Ref owner = 0;                       ///< The <iframe> that holds it, once that has been looked up.

@@ -78,11 +78,12 @@ class Settler {
   Task<Settling::Round> ask_documents(const View& view, Millis time) {
     const Deadline limit = progress_.within(std::max(time + answer_margin, progress_.for_target().remaining()));
     const DocumentPtr main = co_await view.main_document(limit);
-    const runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0),
-                                 view.state().finishes_animations};
+    runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0),
+                           view.state().finishes_animations};
     std::vector<PendingCall> calls;
     for (const auto& frame : view.tab()->frames()) {
       if (frame->document != main && !can_answer(*frame)) continue;
+      method.refresh_header = frame->refresh;
       calls.push_back(view.post(frame->document, method));
       // Else a frame whose every answer is an error would be asked until the time was up.
       if (frame->document != main) frame->document->has_settled = true;

@@ -69,6 +69,10 @@ void Traffic::note_charset(const std::string& id) {
   if (Request* request = find(id)) request->declares_charset = true;
 }
 
+void Traffic::note_header(const std::string& id, std::string_view name, const std::string& value) {
+  if (Request* request = text::lower(name) == "refresh" ? find(id) : nullptr) request->entry.refresh = value;
+}
+
 NetworkEntry Traffic::commit(const std::string& frame) {
   NetworkEntry shown;
   for (Request& request : requests_) {

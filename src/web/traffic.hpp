@@ -31,6 +31,8 @@ class Traffic {
   const Request* answer(const std::string& id, int status);
   const Request* end(const std::string& id, const std::string& failure);
   void note_charset(const std::string& id);
+  /// Of a response.
+  void note_header(const std::string& id, std::string_view name, const std::string& value);
   /// The request whose document the frame now shows. The frame's earlier requests no longer matter.
   NetworkEntry commit(const std::string& frame);
   void forget_frame(const std::string& frame);

@@ -364,6 +364,12 @@ Task<Acted> select_text(Action& action, Handle target, const std::string& text) 
   const std::optional<std::string> now = co_await action.read_back(place.document, runtime::SelectedText());
   if (!selection || !now)
     throw Obstacle(Code::mismatch, "the page opened a dialog, or left, as the text was selected", false);
+  const std::optional<bool> has_changed = co_await action.read_back(place.document, runtime::HasPageChanged());
+  if (now->empty() && has_changed == true) {
+    co_return Acted{Evidence::unverified("the page changed and cleared the selection, as when it makes a label of it"),
+                    {selection->node},
+                    selection->text};
+  }
   co_return Acted{
       Evidence::of_reading(now == selection->text, "the page changed the selection"), {selection->node}, now};
 }

@@ -104,6 +104,7 @@ Json View::unpack(const DocumentPtr& document, std::string_view method, const st
   Refusal refusal(code_named(failure.code), failure.reason, failure.is_temporary);
   refusal.subject = std::move(failure.subject);
   refusal.related = std::move(failure.related);
+  refusal.retreat = failure.retreat;
   throw Refusal(std::move(refusal));
 }
 

@@ -24,6 +24,7 @@ struct ContextState {
 class Refusal : public Obstacle {
  public:
   using Obstacle::Obstacle;
+  std::optional<Point> retreat;  ///< Where the mouse should go, if it is keeping the obstacle there.
 };
 
 /// A call to a runtime that is under way.

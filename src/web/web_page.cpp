@@ -81,7 +81,12 @@ template <class T>
 Task<T> WebPage::act(Progress& progress, std::function<Task<T>(Action&)> work) {
   co_await view_.state().tidying.join(progress.limit());
   Action action(view_, progress);
-  co_return co_await work(action);
+  try {
+    co_return co_await work(action);
+  } catch (const Refusal& refusal) {
+    if (refusal.retreat) action.retreat(*refusal.retreat);
+    throw;
+  }
 }
 
 Task<Snapshot> WebPage::read(ReadRequest request, Progress& progress) { return reader_.read(request, progress); }

@@ -48,6 +48,7 @@ class Writer {
     if (std::string shared; node.is_row() && share_line(node, shared)) {
       if (shared.find_first_not_of(" |") != std::string::npos)
         lines.push_back({depth, std::move(shared), node.role, node.children.size() > 1, false, &node});
+      if (options_.lists_options_of_rows) add_options_in(node, depth + 1);
       return;
     }
     // A cell says nothing of its own, and a heading that is a link need not be spelt out twice.
@@ -86,6 +87,17 @@ class Writer {
     }
   }
 
+  /// Those of each list in a row, in order, unless the last row that had any had the same.
+  void add_options_in(const Node& row, int depth) {
+    const auto start_of_own = std::ssize(lines);
+    for_each_node(row.children, [&](const Node& part) {
+      if (!part.children.empty() && is_native_option(part.children.front())) add_options(part.children, depth);
+    });
+    Lines own(lines.begin() + start_of_own, lines.end());
+    if (own == last_options_) lines.erase(lines.begin() + start_of_own, lines.end());
+    if (!own.empty()) last_options_ = std::move(own);
+  }
+
   /// False when the row holds too much, or too much structure, for one line.
   bool share_line(const Node& row, std::string& line) const {
     if (!is_plain(row) || row.role == "article") line = describe(row, options_) + ": ";
@@ -117,6 +129,7 @@ class Writer {
   }
 
   LineOptions options_;
+  Lines last_options_;
   std::vector<const Node*> way_to_start_;
 };
 

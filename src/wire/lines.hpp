@@ -20,7 +20,8 @@ using Lines = std::vector<Line>;
 struct LineOptions {
   bool unfolds = false;  ///< Show whole values and all of a long list of options.
   bool shows_refs = true;
-  std::vector<std::size_t> start;  ///< The way down to the node whose line is marked.
+  bool lists_options_of_rows = false;  ///< Stored baselines and replay entries were made without them.
+  std::vector<std::size_t> start;      ///< The way down to the node whose line is marked.
 };
 
 /// The page's words on one line, such that they cannot pass for a ref, a quote or a separator.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/matching.hpp"
 #include "io/text.hpp"
 #include "wire/events.hpp"
 
@@ -15,12 +16,12 @@ constexpr std::size_t lines_under_a_match = 30;
 
 /// The places of the lines that have the whole query, or else all of its words.
 std::vector<std::size_t> lines_with(const Lines& lines, const std::string& query) {
-  const std::string phrase = text::lower(text::squeeze(query));
+  const std::string phrase = core::folded(query);
   const auto words = text::split_list(phrase, ' ');
   std::vector<std::size_t> by_phrase;
   std::vector<std::size_t> by_words;
   for (std::size_t index = 0; index < lines.size(); ++index) {
-    const std::string line = text::lower(lines[index].text);
+    const std::string line = core::folded(lines[index].text);
     if (text::contains(line, phrase)) by_phrase.push_back(index);
     if (std::ranges::all_of(words, [&](const auto& word) { return text::contains(line, word); }))
       by_words.push_back(index);
@@ -184,9 +185,11 @@ std::string render_snapshot(const Snapshot& page, const SnapshotRequest& request
   using From = SnapshotRequest::From;
   const bool is_search = !text::trim(request.query).empty();
   const bool filters = is_search && request.from != From::match;
-  Lines lines = request.as_markdown
-                    ? markdown_lines(page)
-                    : to_lines(page.nodes, {.unfolds = is_search || request.ref != 0, .start = page.start});
+  Lines lines =
+      request.as_markdown
+          ? markdown_lines(page)
+          : to_lines(page.nodes,
+                     {.unfolds = is_search || request.ref != 0, .lists_options_of_rows = true, .start = page.start});
   text::Strings shown;
   if (request.with_page_line) shown.push_back(page_line(page));
   auto first = static_cast<std::size_t>(std::ranges::find(lines, true, &Line::is_start) - lines.begin());

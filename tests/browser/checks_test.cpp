@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
-#include "language/grammar.hpp"
+#include "language/grammar/grammar.hpp"
 #include "support/browser_test.hpp"
 
 namespace tiller::testing {
@@ -81,9 +81,9 @@ TEST_F(Checks, ANearMatchIsNoMatch) {
     <input aria-label="PIN (again)" oninput=log(3)><input aria-label=City value=Oslo>
     <div><h2>Billing</h2><p>None</p><h2>Shipping</h2><button onclick=log(4)>Edit</button></div>
     <div><section>Gifts</section><div><button onclick=log(5)>Add</button></div></div>)html");
-  judge({R"(Type "a" into Email)", "Tick Terms", "Set City to empty", "The City field is empty"},
-        {"Tick Subscribe", R"(Type "a" into Password)", R"(Type "a" into PIN)", "Click Edit in the Billing section",
-         "Click Add in the Gifts section"});
+  judge({R"(Type "a" into Email)", "Tick Terms of service", "Set City to empty", "The City field is empty"},
+        {"Tick Subscribe", "Tick Terms", R"(Type "a" into Password)", R"(Type "a" into PIN)",
+         "Click Edit in the Billing section", "Click Add in the Gifts section"});
   EXPECT_EQ(logged(), "");
   judge({"Click Edit in the Shipping section"}, {});
 }

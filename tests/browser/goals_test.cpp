@@ -47,9 +47,11 @@ TEST_F(Goals, AReplayNeedsWhatConfirmedTheGoal) {
   EXPECT_EQ(sign_up()["verified"], true);
   restart({{"timeout", "200"}});
   site.respond("/join", {"", 409});
+  act("{'type':'mock_route','url':'*/lost','abort':true}");
   for (const char* refusal : {"out.textContent = 'That name is taken'", "out.textContent = 'Not Welcome, member 1'", "",
                               "out.textContent = 'Welcome, member E402'",
                               "out.outerHTML = '<p>Welcome, member 3<p role=alert>Your session has expired'",
+                              "out.textContent = 'Welcome, member 4'; fetch('/lost', {method: 'POST'}).catch(() => {})",
                               "out.textContent = 'Welcome, member 2'; fetch('/join', {method: 'POST'})"}) {
     open_sign_up(refusal);
     EXPECT_THAT(sign_up()["explanation"], StartsWith("mismatch: the steps were replayed, but")) << refusal;

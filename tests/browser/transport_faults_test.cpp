@@ -80,32 +80,30 @@ class TransportFaults : public ::testing::TestWithParam<Fault> {
         "<input id=name><button id=save onclick=\"this.textContent = 'Saved ' + previousSibling.value\">Save</button>");
   }
 
-  /// Returns whether every operation said that it had succeeded. Waits are cut short, as a caller's cancellation would.
-  bool run_flow(Millis timeout) {
+  /// Gives the error of the operation that failed, if any. Each has a `budget`, and tiller must keep to it by itself.
+  std::optional<Error> run_flow(Millis budget) {
     driver::Driver driver(platforms_, http_, {.base_url = site_.url(), .artifacts = folder_.path()}, Secrets({}));
-    const auto cancellation = std::make_shared<Cancellation>();
+    const auto watchdog = std::make_shared<Cancellation>();
     const auto timer =
-        loop_.at(Clock::now() + timeout, [&] { cancellation->cancel(Error(Code::cancelled, "enough")); });
-    const Deadline deadline = Deadline(loop_).cancelled_by(cancellation);
-    bool has_passed = true;
-    try {
-      for (const auto& operation : wire::read_commands(Json::parse(R"([{"type":"navigate","url":"/"},
-          {"type":"send_keys","by":"id","value":"name","text":"Ann"}, {"type":"click_element","by":"id","value":"save"},
-          {"type":"take_screenshot"}, {"type":"evaluate","script":"document.body.innerText"}])"))) {
-        const wire::Report result = io::block_on(loop_, driver.run(operation, deadline));
-        has_passed = result.is_ok();
-        if (!has_passed) break;
-        if (operation.type() == "evaluate") {
-          EXPECT_EQ(result.value, "Saved Ann");
-        }
+        loop_.at(Clock::now() + ample + ample, [&] { watchdog->cancel(Error(Code::cancelled, "it hung")); });
+    std::optional<Error> failure;
+    for (const auto& operation : wire::read_commands(Json::parse(R"([{"type":"navigate","url":"/"},
+        {"type":"send_keys","by":"id","value":"name","text":"Ann"}, {"type":"click_element","by":"id","value":"save"},
+        {"type":"take_screenshot"}, {"type":"evaluate","script":"document.body.innerText"}])"))) {
+      const Deadline deadline = Deadline(loop_, budget).cancelled_by(watchdog);
+      const wire::Report result = io::block_on(loop_, driver.try_run(operation, deadline));
+      failure = result.error;
+      if (failure) break;
+      if (operation.type() == "evaluate") {
+        EXPECT_EQ(result.value, "Saved Ann");
       }
-    } catch (const Error& error) {
-      EXPECT_EQ(error.code(), Code::cancelled);
-      has_passed = false;
     }
-    io::block_on(loop_, driver.close(deadline));
-    return has_passed;
+    io::block_on(loop_, driver.close(Deadline(loop_, budget)));
+    EXPECT_FALSE(watchdog->is_cancelled());
+    return failure;
   }
+
+  static constexpr Millis ample{60'000};
 
   io::Loop loop_;
   io::HttpClient http_{loop_};
@@ -116,20 +114,26 @@ class TransportFaults : public ::testing::TestWithParam<Fault> {
 };
 
 TEST_P(TransportFaults, NoCallHangsOrClaimsWhatDidNotHappen) {
-  constexpr Millis ample{120'000};
-  ASSERT_TRUE(run_flow(ample));
+  ASSERT_FALSE(run_flow(ample));
   sabotage_.seen.clear();
-  ASSERT_TRUE(run_flow(ample));
+  ASSERT_FALSE(run_flow(ample));
   ASSERT_GT(sabotage_.seen.size(), 15U);
   for (const std::string& method : std::exchange(sabotage_.seen, {})) {
     SCOPED_TRACE(method);
     sabotage_.fault = GetParam();
     sabotage_.method = method;
-    run_flow(Millis(1500));
+    const auto failure = run_flow(GetParam() == Fault::drop ? Millis(1500) : ample);
+    // A command that is only late changes nothing, one that is lost runs out of time, and a refusal is passed on.
+    if (failure) {
+      EXPECT_NE(GetParam(), Fault::delay) << failure->describe();
+      EXPECT_TRUE(GetParam() == Fault::drop ? failure->code() == Code::timeout
+                                            : text::contains(failure->what(), "injected"))
+          << failure->describe();
+    }
     sabotage_.method.clear();
     sabotage_.delayed.reset();
   }
-  EXPECT_TRUE(run_flow(ample));
+  EXPECT_FALSE(run_flow(ample));
 }
 
 TEST_F(TransportFaults, ASetUpCommandThatFailsIsReported) {

@@ -3,10 +3,10 @@
 #include <cstdlib>
 
 #include "io/framing.hpp"
-#include "language/grammar.hpp"
-#include "language/hints.hpp"
-#include "language/plan.hpp"
-#include "language/sentences.hpp"
+#include "language/goals/hints.hpp"
+#include "language/goals/plan.hpp"
+#include "language/grammar/grammar.hpp"
+#include "language/grammar/sentences.hpp"
 #include "llm/dialects.hpp"
 #include "settings/properties.hpp"
 #include "settings/secrets.hpp"

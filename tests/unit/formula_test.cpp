@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "language/citations.hpp"
-#include "language/line_pattern.hpp"
-#include "language/quantity.hpp"
+#include "language/questions/citations.hpp"
+#include "language/questions/quantity.hpp"
+#include "language/view/line_pattern.hpp"
 
 namespace tiller::language {
 namespace {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "language/grammar.hpp"
+#include "language/grammar/grammar.hpp"
 #include "suite/gherkin.hpp"
 #include "suite/named_steps.hpp"
 #include "suite/suite_file.hpp"

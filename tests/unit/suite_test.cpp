@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "language/grammar.hpp"
+#include "language/grammar/grammar.hpp"
 #include "suite/junit.hpp"
 #include "suite/suite_file.hpp"
 

@@ -1,47 +1,44 @@
-"""Embeds a file in a C++ source file, as a string constant.
+"""Embeds a file in a C++ source file, as a string constant. A JavaScript entry point is bundled first.
 
-A JavaScript entry point is first joined with the modules that it imports, so that building needs no Node.
-Usage: embed.py INPUT OUTPUT.cpp NAMESPACE::NAME
+Usage: embed.py INPUT OUTPUT.cpp NAMESPACE::NAME ESBUILD
 """
 
+import json
 import re
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
-IMPORT = re.compile(r"^import \{[^}]*\} from '(.+)';\n", re.MULTILINE)
-DECLARATION = re.compile(r"^(?:export )?(?:async )?(?:const|let|function|class) (\w+)", re.MULTILINE)
-# src/page/runtime/members.js says why.
 GUARDED_MEMBERS = re.compile(r"const GUARDED_MEMBERS = `([^`]+)`")
 COMMENT_LINES = re.compile(r"^ *(?://.*|/\*\*(?:(?!\*/)[\s\S])*\*/)\n", re.MULTILINE)
 
 
-def modules_in_order(path: Path, seen: set[Path]) -> list[Path]:
-    """The order in which a JavaScript engine would run them."""
-    if path in seen:
-        return []
-    seen.add(path)
-    imports = [(path.parent / name).resolve() for name in IMPORT.findall(path.read_text(encoding="utf-8"))]
-    return [module for imported in imports for module in modules_in_order(imported, seen)] + [path]
+def guarded_members(entry: Path) -> list[str]:
+    """The properties to rename. src/page/dom/members.js says why."""
+    members = entry.parent / "dom/members.js"
+    listed = GUARDED_MEMBERS.search(members.read_text(encoding="utf-8")) if members.exists() else None
+    return listed[1].split() if listed else []
 
 
-def bundle(entry: Path) -> str:
-    owners: dict[str, Path] = {}
-    script = ""
-    for module in modules_in_order(entry.resolve(), set()):
-        source = module.read_text(encoding="utf-8")
-        for name in DECLARATION.findall(source):
-            if owners.setdefault(name, module) != module:
-                sys.exit(f"{module}: {name} is also declared in {owners[name].name}; the modules share one scope")
-        script += re.sub(r"^export |^ +", "", COMMENT_LINES.sub("", IMPORT.sub("", source)), flags=re.MULTILINE)
-    if guarded := GUARDED_MEMBERS.search(script):
-        script = re.sub(rf"(?<!\.\.)\.({'|'.join(guarded[1].split())})\b", r".$\1", script)
-    return f"(() => {{\n'use strict';\n{script}}})();\n"
+def bundle(entry: Path, esbuild: str) -> str:
+    # Qt 6.4's engine is the oldest that is tested.
+    command = [esbuild, str(entry), "--bundle", "--format=iife", "--target=chrome102", "--minify-whitespace"]
+    command += ["--banner:js='use strict';", "--log-level=warning"]
+    with tempfile.TemporaryDirectory() as folder:
+        if names := guarded_members(entry):
+            renamed = Path(folder, "names.json")
+            renamed.write_text(json.dumps({name: f"${name}" for name in names}), encoding="utf-8")
+            command += [f"--mangle-props=^({'|'.join(names)})$", f"--mangle-cache={renamed}"]
+        script = Path(folder, "bundle.js")
+        subprocess.run([*command, f"--outfile={script}"], check=True)
+        return script.read_text(encoding="utf-8")
 
 
 def main() -> None:
     source, output = Path(sys.argv[1]), Path(sys.argv[2])
     namespace, name = sys.argv[3].rsplit("::", 1)
-    text = bundle(source) if source.name == "main.js" else source.read_text(encoding="utf-8")
+    text = bundle(source, sys.argv[4]) if source.name == "main.js" else source.read_text(encoding="utf-8")
     if source.suffix == ".js" and source.name != "main.js":  # One function, as an expression.
         text = COMMENT_LINES.sub("", text).removesuffix(";\n")
     if ')embedded"' in text:

@@ -20,9 +20,12 @@ export function announceHiddenStructure() {
   wrap(EventTarget.prototype, 'addEventListener', (native, target, args) => {
     const type = args[0];
     if ((type === 'click' || type === 'dblclick') && target instanceof Element) pass('listener', target);
-    if ((type === 'wheel' || type === 'mousewheel') && target instanceof Element) pass('wheel-listener', target);
+    if (type === 'wheel' || type === 'mousewheel')
+      pass('wheel-listener', target instanceof Element ? target : document.documentElement);
     return apply(native, target, args);
   });
   watchAccessor(HTMLElement.prototype, 'onclick', 'set', (element, args) => args[0] && pass('listener', element));
+  for (const owner of [window, Document.prototype])
+    watchAccessor(owner, 'onwheel', 'set', (_, args) => args[0] && pass('wheel-listener', document.documentElement));
   watchAccessor(HTMLElement.prototype, 'onwheel', 'set', (element, args) => args[0] && pass('wheel-listener', element));
 }

@@ -7,7 +7,8 @@ import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startRequest, start
 
 /** Nothing says whether a message will get an answer. */
 const ANSWER_TIMEOUT = 300;
-const STREAM_TIMEOUT = 1500;
+/** For a server's first word on a connection, and its answer on a socket that does answer. */
+const SERVER_TIMEOUT = 2000;
 
 /** @type {(target: any) => string} */
 const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
@@ -101,8 +102,8 @@ export function followNetwork() {
   // A sandboxed frame throws at the mention of them.
   if (origin !== 'null') followServiceWorkers();
   followXmlHttpRequest();
-  followConnections('WebSocket', ['open', 'error'], STREAM_TIMEOUT);
-  followConnections('EventSource', ['message', 'error'], STREAM_TIMEOUT);
+  followConnections('WebSocket', ['open', 'error'], SERVER_TIMEOUT);
+  followConnections('EventSource', ['message', 'error'], SERVER_TIMEOUT);
   followConnections('Worker', ['message', 'error'], ANSWER_TIMEOUT);
   /** @type {(native: Function, self: any, args: any[]) => unknown} */
   const awaitAnswer = (native, self, args) => {
@@ -110,6 +111,15 @@ export function followNetwork() {
     awaitEvent(self, ['message', 'error', 'close'], 'an answer to a message', ANSWER_TIMEOUT);
     return result;
   };
-  wrap(WebSocket.prototype, 'send', awaitAnswer);
+  /** Those whose last message has had no answer, and which are not waited for as long again. */
+  const unanswered = new WeakSet();
+  wrap(WebSocket.prototype, 'send', (native, socket, args) => {
+    const result = apply(native, socket, args);
+    const timeout = unanswered.has(socket) ? ANSWER_TIMEOUT : SERVER_TIMEOUT;
+    awaitEvent(socket, ['message', 'error', 'close'], 'an answer to a message', timeout);
+    if (timeout === SERVER_TIMEOUT) listen(socket, 'message', () => unanswered.delete(socket), { once: true });
+    unanswered.add(socket);
+    return result;
+  });
   wrap(Worker.prototype, 'postMessage', awaitAnswer);
 }

@@ -33,6 +33,9 @@ let labels = emptyTable();
 /** Of the unfinished work, what a page does at once about a key. @type {Record<number, true>} */
 let reactions = emptyTable();
 
+/** What the action has asked for so far. @type {Record<string, true>} */
+let requested = emptyTable();
+
 export const lastAction = () => actions;
 export const isCausedByAction = () => current !== null && current.action === ambient?.action;
 
@@ -69,8 +72,13 @@ export function asReaction(work) {
   return work;
 }
 
-/** @type {(address: string) => Work} */
-export const startRequest = address => startWork(`request ${address}`, STEP);
+/** A poll asks for one address again and again, but for its numbers. A long start-up asks for each once. @type {(address: string) => Work} */
+export function startRequest(address) {
+  const shape = `${address}`.replace(/\?.*|\d+/g, '');
+  const isNew = isCausedByAction() && !(shape in requested);
+  if (isNew) requested[shape] = true;
+  return startWork(`request ${address}`, isNew ? SMALL_STEP : STEP);
+}
 
 /** Makes the code that runs next, and the promise callbacks that it frees, descend from `work`. @param {Work} work */
 export function resume({ lineage }) {
@@ -101,6 +109,7 @@ export function serveWork() {
     current = ambient = lineage;
     labels = emptyTable();
     reactions = emptyTable();
+    requested = emptyTable();
     unfinished = 0;
   };
   listen(channel, 'begin', () => reset({ action: ++actions, depth: 0 }));

@@ -1,0 +1,15 @@
+// Reads a phrase such as `the "Remove" button in the row containing "Green tea"` as a target.
+#pragma once
+
+#include "core/locator.hpp"
+#include "language/grammar/pattern.hpp"
+
+namespace tiller::language {
+
+/// `role` is what to look for when the phrase has no noun such as "button".
+std::optional<core::Locator> parse_target(Tokens phrase, std::string_view role);
+
+/// A quotation, or a few plain words that are surely a name, not a description or a further step.
+std::optional<std::string> parse_name(Tokens phrase);
+
+}  // namespace tiller::language

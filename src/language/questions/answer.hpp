@@ -1,0 +1,25 @@
+// The answer to a check or a get, and what it rests on.
+#pragma once
+
+#include "language/questions/citations.hpp"
+
+namespace tiller::language {
+
+/// With no places, an answer rests on the whole page. With no formula, it is a judgement of what those lines mean.
+struct Grounds {
+  Json places;
+  std::string formula;
+  Worked worked;
+};
+
+struct Answer {
+  Json value;  ///< For a check, whether it holds. Null when the data is absent.
+  std::string explanation;
+  std::optional<Grounds> grounds;  ///< Nothing for one that cannot be found again without a model.
+  Json entry;                      ///< For the replay cache; null when there is none to store.
+};
+
+/// "the page shows: …", and how a formula made its value of that.
+std::string explain(const text::Strings& lines, const std::string& formula = "");
+
+}  // namespace tiller::language

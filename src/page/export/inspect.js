@@ -1,0 +1,49 @@
+// All that a check may ask about one element.
+import { controlOf } from '../dom/attributes.js';
+import { activeElement, isInside } from '../dom/flat_tree.js';
+import { elementOf, idOf, lastKnown } from '../dom/ids.js';
+import { encodeTarget } from '../model/context.js';
+import { roleOf } from '../model/roles.js';
+import { isSecret } from '../model/secrets.js';
+import { checkedState, isDisabledDeep, isReadOnly } from '../model/states.js';
+import { textOf } from '../model/text.js';
+import { describe, refresh } from '../model/tree.js';
+import { rawValueOf } from '../model/values.js';
+import { isSeen } from '../model/visibility.js';
+import { choicesShown } from '../widgets/choice_lists.js';
+import { successorOf } from '../input/successors.js';
+
+/** @param {{ id: number }} target */
+export function inspect({ id }) {
+  refresh('changed');
+  const element = elementOf(id);
+  const control = controlOf(element);
+  const node = describe(element);
+  const checked = checkedState(control);
+  const role = roleOf(control);
+  const choice =
+    role === 'combobox' && control instanceof HTMLInputElement && !control.value && choicesShown(control).join(', ');
+  return {
+    node: encodeTarget(node),
+    text: choice ? { ...textOf(element), written: choice, drawn: choice } : textOf(element),
+    value: choice || rawValueOf(control, role),
+    isSecret: isSecret(control),
+    isVisible: isSeen(element),
+    isEnabled: !isDisabledDeep(control),
+    isReadOnly: isReadOnly(control),
+    isFocused: isInside(activeElement(), control),
+    isChecked: checked === null ? null : checked === 'true',
+    isMixed: checked === 'mixed',
+  };
+}
+
+/** @type {import('runtime').Methods['inspectSuccessor']} */
+export function inspectSuccessor({ id }) {
+  refresh('changed');
+  const target = lastKnown(id);
+  const successor = successorOf(target);
+  return successor && inspect({ id: successor === target ? id : idOf(successor) });
+}
+
+/** @param {{ id: number, name: string }} target */
+export const attributeOf = ({ id, name }) => elementOf(id).getAttribute(name);

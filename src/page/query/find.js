@@ -1,0 +1,301 @@
+// Finds the elements that one query of a locator matches.
+import { labelsOf, referencedBy } from '../dom/attributes.js';
+import { Failure } from '../dom/failure.js';
+import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
+import { squeeze } from '../dom/strings.js';
+import { contextOf } from '../model/context.js';
+import { textBefore } from '../model/hints.js';
+import { encode, everyNode } from '../model/node.js';
+import { holdersOf } from '../model/order.js';
+import { CELL_ROLES, FIELD_ROLES, ROW_ROLES, TEXT_ENTRY_ROLES, TOGGLE_ROLES, isListedRole } from '../model/roles.js';
+import { plainTextOf } from '../model/text.js';
+import { describe } from '../model/tree.js';
+import { currentView } from '../model/view.js';
+import { isDrawn, isUsable } from '../model/visibility.js';
+import { isKind, ofKind, valuesLabelled } from './kinds.js';
+import { DECORATED, LOOSE, NO_MATCH, PARTIAL, bestOf, fold, likeness, matcherFor } from './match.js';
+import { messagesOf } from './messages.js';
+import { recordedMatches } from './recorded.js';
+import { targetsShowing } from './texts.js';
+import { narrowWithin } from './within.js';
+
+/** @typedef {import('../model/node.js').TreeNode} TreeNode */
+/** @typedef {{ element: Element, tier: number }} Match */
+/** @typedef {import('runtime').Query} Query */
+
+/** Added to the tier of a match that is right by name but not by kind, or by what is known only from a hint. */
+const SECOND_CHOICE = 0.5;
+const LAST_RESORT = 4;
+
+/** Roles for what people say: "the Email field", "Click Save". @type {Record<string, (node: TreeNode) => boolean>} */
+const LOOSE_ROLES = {
+  field: ({ role }) => FIELD_ROLES.has(role),
+  toggle: ({ role, element }) => TOGGLE_ROLES.has(role) || element?.hasAttribute('aria-pressed') === true,
+  dropdown: ({ role, element }) =>
+    role === 'combobox' || role === 'listbox' || element?.hasAttribute('aria-haspopup') === true,
+  control: ({ role, id }) => id !== 0 && role !== 'iframe',
+  any: ({ source }) => source !== null,
+  cell: ({ role }) => role === 'cell' || role === 'gridcell',
+};
+
+/** @type {(selector: string, scopes?: Element[] | null) => Element[]} */
+function byCss(selector, scopes) {
+  try {
+    const relative = selector.replace(/^\s*>/, ':scope >');
+    return scopes && relative.includes(':scope')
+      ? scopes.flatMap(scope => [...scope.querySelectorAll(relative)])
+      : queryAll(selector);
+  } catch {
+    throw new Failure('invalid', `${JSON.stringify(selector)} is not a CSS selector`);
+  }
+}
+
+/** @type {(path: string, scopes: Element[] | null) => Element[]} */
+function byXpath(path, scopes) {
+  try {
+    const relative = scopes ? path.replace(/^(\(*)\//, '$1./') : path;
+    const nodes = (scopes ?? [document]).flatMap(start => {
+      const result = document.evaluate(relative, start, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      return Array.from({ length: result.snapshotLength }, (_, at) => result.snapshotItem(at));
+    });
+    return nodes.flatMap(node => (node instanceof Element ? node : (node?.parentElement ?? [])));
+  } catch {
+    throw new Failure('invalid', `${JSON.stringify(path)} is not an XPath expression that selects elements`);
+  }
+}
+
+/** @type {(names: string[], value: string) => Element[]} */
+const byAttribute = (names, value) => queryAll(names.map(name => `[${name}="${CSS.escape(value)}"]`).join());
+
+/** @type {Record<string, (value: string, scopes: Element[] | null) => Element[]>} */
+const SELECTORS = {
+  css: byCss,
+  xpath: byXpath,
+  id: value => byAttribute(['id'], value),
+  name: value => byAttribute(['name'], value),
+  tag: value => byCss(CSS.escape(value.trim())),
+  class: value =>
+    byCss(
+      squeeze(value)
+        .split(' ')
+        .map(name => `.${CSS.escape(name)}`)
+        .join(''),
+    ),
+  testid: value => byAttribute(['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'], value),
+};
+
+/** How well a node answers to a name: by its own, or by what a person sees on or beside it. @type {(node: TreeNode, tierOf: import('./match.js').Matcher) => number} */
+function tierOfNode(node, tierOf) {
+  const { element, role } = node;
+  if (!element) return NO_MATCH;
+  const isPart = (CELL_ROLES.has(role) || ROW_ROLES.has(role) || role === 'alert' || role === 'status') && !node.name;
+  const own = tierOf(isPart ? plainTextOf(element) : node.name);
+  if (!FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role)) return Math.min(own, tierOf(node.hint) + SECOND_CHOICE);
+  const others = [
+    node.hint,
+    element.getAttribute('placeholder'),
+    ...[...labelsOf(element), ...referencedBy(element, 'aria-labelledby')].map(plainTextOf),
+    !node.name && !TOGGLE_ROLES.has(role) ? textBefore(element) : '',
+    !node.name && TOGGLE_ROLES.has(role) ? squeeze(element.nextSibling?.textContent ?? '') : '',
+  ];
+  return Math.min(own, ...others.map(text => tierOf(text) + SECOND_CHOICE));
+}
+
+/** Where the matches are to be `narrowed` afterwards, a poor one may turn out the best. @type {(nodes: TreeNode[], role: string, name: string | null, isLenient: boolean, isNarrowed?: boolean) => Match[]} */
+function byRole(nodes, role, name, isLenient, isNarrowed) {
+  const isLoose = Object.hasOwn(LOOSE_ROLES, role);
+  if (!isLoose && !isListedRole(role))
+    throw new Failure('invalid', `${JSON.stringify(role)} is no role that a snapshot shows`);
+  const fitting = nodes.filter(node => node.element && (isLoose ? LOOSE_ROLES[role](node) : node.role === role));
+  if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
+  const tierOf = matcherFor(name, !ROW_ROLES.has(role));
+  // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
+  const mayBePart = role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role);
+  const worst = mayBePart ? PARTIAL : DECORATED;
+  const matches = fitting
+    .map(node => {
+      const isWrapper = role === 'any' && !node.id && !node.name;
+      return {
+        element: /** @type {Element} */ (node.element),
+        tier: isWrapper ? NO_MATCH : tierOfNode(node, tierOf) + (role === 'any' && !node.id ? SECOND_CHOICE / 2 : 0),
+      };
+    })
+    .filter(({ tier }) => tier < worst + 1);
+
+  /** @type {(more: Match[], worstOfThem: number) => void} */
+  const addLastResorts = (more, worstOfThem) => {
+    for (const { element, tier } of more)
+      if (tier < worstOfThem + 1) matches.push({ element, tier: tier + LAST_RESORT });
+  };
+  if (role === 'field' && name.toLowerCase() === 'search') {
+    const isForSearch = (/** @type {TreeNode} */ node) =>
+      node.role === 'searchbox' ||
+      fold(node.name || node.hint).startsWith('search ') ||
+      node.element?.matches('[type=search], [name=q], search *, [role=search] *');
+    addLastResorts(
+      fitting
+        .filter(node => TEXT_ENTRY_ROLES.has(node.role) && isForSearch(node))
+        .map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 })),
+      0,
+    );
+  }
+  if (isLenient && !matches.length && (role === 'button' || role === 'link')) {
+    // People call anything that looks like a button a button.
+    const lookalikes = nodes.filter(
+      node => node.role === 'button' || node.role === 'link' || node.role === 'clickable',
+    );
+    addLastResorts(
+      lookalikes.map(node => ({ element: /** @type {Element} */ (node.element), tier: tierOfNode(node, tierOf) })),
+      DECORATED,
+    );
+  }
+  if ((role === 'control' || role === 'any') && (isNarrowed || !matches.length))
+    addLastResorts(targetsShowing(name), LOOSE);
+  return matches;
+}
+
+/** A field of that name, or else a value beside that label. @type {(nodes: TreeNode[], label: string) => Match[]} */
+function byLabelOfValue(nodes, label) {
+  const fields = byRole(nodes, 'field', label, false);
+  return fields.length ? fields : valuesLabelled(label).map(element => ({ element, tier: 0 }));
+}
+
+/** @type {(query: Query, nodes: TreeNode[], includeHidden: boolean, scopes: Element[] | null) => Match[]} */
+function candidatesOf({ by, value, name, within, matching }, nodes, includeHidden, scopes) {
+  const tierOf = matcherFor(value, by === 'label');
+  switch (by) {
+    case 'role':
+      if (isKind(value))
+        return ofKind(value, within || name || '', nodes, Boolean(scopes)).map(element => ({ element, tier: 0 }));
+      if (value === 'message') return messagesOf(fold(name ?? ''), within).map(element => ({ element, tier: 0 }));
+      if (value === 'labelled') return byLabelOfValue(nodes, name ?? '');
+      return byRole(nodes, value, name, matching === 'lenient' || matching === 'described', Boolean(within || scopes));
+    case 'text':
+      return targetsShowing(value);
+    case 'placeholder':
+      return queryAll('[placeholder]')
+        .filter(isDrawn)
+        .map(element => ({ element, tier: tierOf(element.getAttribute('placeholder')) }));
+    case 'label': {
+      const hiddenUploads = includeHidden ? queryAll('input[type=file]').map(describe) : [];
+      const isLabelled = (/** @type {TreeNode} */ { role: own, element }) =>
+        FIELD_ROLES.has(own) ||
+        TOGGLE_ROLES.has(own) ||
+        element?.matches('input, output, [aria-label], [aria-labelledby]');
+      return [...nodes.filter(isLabelled), ...hiddenUploads].map(node => ({
+        element: /** @type {Element} */ (node.element),
+        tier: tierOfNode(node, tierOf),
+      }));
+    }
+    default:
+      return SELECTORS[by](value, scopes).map(element =>
+        isUsable(element) ? { element, tier: 0 } : { element, tier: includeHidden ? 1 : -1 },
+      );
+  }
+}
+
+/** A tab or menu item that only wraps a link is, to a person, that link. @type {(elements: Element[]) => Element[]} */
+function withoutWrappers(elements) {
+  const all = new Set(elements);
+  const wrappers = new Set(
+    elements.flatMap(inner =>
+      selfAndAncestors(inner).filter(
+        outer => outer !== inner && all.has(outer) && plainTextOf(outer) === plainTextOf(inner),
+      ),
+    ),
+  );
+  return elements.filter(element => !wrappers.has(element));
+}
+
+/** A nested list's items are not the outer list's. @type {(matches: Match[]) => Match[]} */
+function outermost(matches) {
+  const all = new Set(matches.map(({ element }) => element));
+  return matches.filter(
+    ({ element }) =>
+      !selfAndAncestors(element)
+        .slice(1)
+        .some(each => all.has(each)),
+  );
+}
+
+/** `has` asks one query of every row, so its candidates are found once. @type {WeakMap<Query, Map<Element, Match[]>>} */
+const candidatesByHolder = new WeakMap();
+
+/** @type {(query: Query, view: import('../model/view.js').View, includeHidden: boolean, scopes: Element[] | null) => Match[]} */
+function candidatesInside(query, view, includeHidden, scopes) {
+  const all = () => candidatesOf(query, everyNode(view.nodes), includeHidden, scopes);
+  // These are run from each scope, and an XPath may lead out of it.
+  if (!scopes || query.by === 'xpath' || (query.by === 'css' && /^\s*>|:scope/.test(query.value))) return all();
+  let holders = candidatesByHolder.get(query);
+  if (!holders) {
+    candidatesByHolder.set(query, (holders = new Map()));
+    for (const match of all()) {
+      // A text may be the scope's own.
+      for (const holder of holdersOf(match.element).slice(query.by === 'text' ? 0 : 1)) {
+        if (!holders.has(holder)) holders.set(holder, []);
+        holders.get(holder)?.push(match);
+      }
+    }
+  }
+  return [...new Set(scopes.flatMap(scope => holders.get(scope) ?? []))];
+}
+
+/**
+ * The best matches of a query, in no set order.
+ * @param {Query} query
+ * @param {import('../model/view.js').View} view
+ * @param {boolean} includeHidden
+ * @param {Element[] | null} scopes What the matches must be inside; null for the whole document.
+ */
+export function matchesOf(query, view, includeHidden, scopes) {
+  if (query.matching === 'recorded') return { elements: recordedMatches(query, view.nodes), tier: 0, hidden: 0 };
+  const isSelector = query.by in SELECTORS;
+  const worst = query.matching === 'exact' && !isSelector ? LOOSE : NO_MATCH;
+  const candidates = candidatesInside(query, view, includeHidden, scopes).filter(({ tier }) => tier < worst);
+  let matches = candidates.filter(({ tier }) => tier >= 0);
+  const hidden = candidates.length - matches.length;
+  if (view.modal?.element && !isSelector) {
+    const tops = new Set(view.nodes.map(node => node.element));
+    matches = matches.filter(({ element }) => selfAndAncestors(element).some(each => tops.has(each)));
+  }
+  const isOfKind = query.by === 'role' && isKind(query.value);
+  if (isOfKind && !query.within) matches = outermost(matches);
+  if (query.within && !isOfKind && !(query.by === 'role' && query.value === 'message')) {
+    const inside = new Set(
+      narrowWithin(
+        matches.map(({ element }) => element),
+        query.within,
+      ),
+    );
+    matches = matches.filter(({ element }) => inside.has(element));
+  }
+  const best = bestOf(matches);
+  const distinct = [...new Set(best.map(({ element }) => element))];
+  return { elements: query.name ? withoutWrappers(distinct) : distinct, tier: best[0]?.tier ?? NO_MATCH, hidden };
+}
+
+/** The controls most like what was not found. @type {import('runtime').Methods['nearest']} */
+export function nearest({ query: { by, value, name } }) {
+  const wanted = name ?? value;
+  const role = by === 'role' ? value : '';
+  const fits = Object.hasOwn(LOOSE_ROLES, role)
+    ? LOOSE_ROLES[role]
+    : (/** @type {TreeNode} */ node) => node.role === role;
+  const isNarrow = role === 'field' || role === 'toggle' || role === 'dropdown';
+  const scored = everyNode(currentView('mutated').nodes)
+    .filter(node => node.id && node.element)
+    .map(node => ({
+      node,
+      score:
+        Math.max(likeness(wanted, node.name), likeness(wanted, node.hint)) + (fits(node) ? (isNarrow ? 0.4 : 0.2) : 0),
+    }))
+    .filter(({ score }) => score >= 0.2)
+    .sort((left, right) => right.score - left.score)
+    .slice(0, 4);
+  /** @type {(node: TreeNode) => boolean} */
+  const isRepeated = node => scored.some(other => other.node !== node && other.node.name === node.name);
+  return scored.map(({ node }) => ({
+    node: encode(node, 0),
+    context: isRepeated(node) && node.element ? contextOf(node.element) : '',
+  }));
+}

@@ -1,0 +1,100 @@
+// The locator engine's half in the page: runs a locator's steps in this document. find.js answers each query.
+import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
+import { elementOf } from '../dom/ids.js';
+import { contextOf } from '../model/context.js';
+import { encode } from '../model/node.js';
+import { inPageOrder } from '../model/order.js';
+import { textOf } from '../model/text.js';
+import { describe, refresh } from '../model/tree.js';
+import { currentView } from '../model/view.js';
+import { isSeen } from '../model/visibility.js';
+import { matchesOf } from './find.js';
+import { doubtAbout, noteTemporaryKinds } from './kinds.js';
+import { NO_MATCH, hasWords } from './match.js';
+
+/** @typedef {import('runtime').Step} Step */
+/** @typedef {{ elements: Element[], tier: number, hidden: number, doubt?: string }} Selection */
+
+const MOST_IN_ANY_ORDER = 8;
+
+const wholePage = () => ({ modal: null, nodes: refresh('mutated') });
+
+/** @type {(elements: Element[], steps: Step[], view: import('../model/view.js').View) => boolean[]} */
+function holdMatches(elements, steps, view) {
+  const page = view.modal ? wholePage() : view;
+  return elements.map(element => select(steps, page, false, [element]).elements.length > 0);
+}
+
+/**
+ * @param {Step[]} steps
+ * @param {import('../model/view.js').View} view
+ * @param {boolean} includesHidden Of the last query's matches.
+ * @param {Element[] | null} scopes Null for the whole document.
+ * @returns {Selection}
+ */
+function select(steps, view, includesHidden, scopes) {
+  /** @type {Selection} */
+  let found = { elements: [], tier: 0, hidden: 0 };
+  const lastQuery = steps.findLast(step => step.query);
+  for (const step of steps) {
+    const { elements } = found;
+    if (step.id !== null) {
+      found.elements = step.id ? [elementOf(step.id)] : [];
+    } else if (step.query) {
+      found = matchesOf(step.query, view, includesHidden && step === lastQuery, step === steps[0] ? scopes : elements);
+      const isFound = found.elements.length > 0;
+      // "No checkbox in the first row" is understood on a page that has checkboxes elsewhere.
+      if (!isFound && step !== steps[0] && step.query.matching === 'described')
+        doubtAbout(step.query, matchesOf(step.query, view, false, null).elements.length > 0);
+      found.doubt = doubtAbout(step.query, isFound);
+    } else if (step.nth !== null) {
+      const one = inPageOrder(elements).at(step.nth);
+      found = { ...found, elements: one ? [one] : [], hidden: 0 };
+    } else {
+      const holds =
+        step.hasText !== null
+          ? elements.map(element => hasWords(textOf(element).written, step.hasText ?? ''))
+          : holdMatches(elements, step.has, view);
+      found = { ...found, elements: elements.filter((_, at) => holds[at] !== step.negated), hidden: 0 };
+    }
+  }
+  return found;
+}
+
+/** @type {(request: Parameters<import('runtime').Methods['find']>[0]) => Omit<import('runtime').Found, 'isSettled'>} */
+export function locate({ steps, includesHidden, most, withTexts, isForCheck }) {
+  noteTemporaryKinds();
+  const view = currentView('changed');
+  let found = select(steps, view, includesHidden, null);
+  // What a modal covers cannot be used, but has not gone.
+  if (isForCheck && view.modal && !found.elements.length)
+    found = select(structuredClone(steps), wholePage(), includesHidden, null);
+  const { tier, hidden, doubt = '' } = found;
+  const elements = isForCheck ? found.elements.filter(isSeen) : found.elements;
+  const isList = most > MOST_IN_ANY_ORDER;
+  const listed = (isList ? inPageOrder(elements) : elements).slice(0, most);
+  const contexts = withTexts
+    ? listed.map(element => textOf(element).written)
+    : listed.map(element => (elements.length > 1 && !isList ? contextOf(element) : ''));
+  return {
+    tier: elements.length ? tier : NO_MATCH,
+    count: elements.length,
+    hidden,
+    doubt,
+    first: listed.map((element, at) => ({ node: encode(describe(element), 0), context: contexts[at] })),
+  };
+}
+
+/** Where a frame stands among the matches, and among the other frames. @type {import('runtime').Methods['placeOfFrame']} */
+export function placeOfFrame({ id, steps }) {
+  const frame = elementOf(id);
+  const matches = new Set(select(steps, currentView('changed'), false, null).elements);
+  const frames = new Set(queryAll('iframe, frame, object, embed'));
+  const order = inPageOrder([...new Set([...matches, ...frames, frame])]);
+  const upToFrame = order.slice(0, order.indexOf(frame) + 1);
+  return {
+    isInside: selfAndAncestors(frame).some(each => matches.has(each)),
+    matchesBefore: upToFrame.filter(each => matches.has(each)).length,
+    framesBefore: upToFrame.filter(each => frames.has(each)).length - 1,
+  };
+}

@@ -1,0 +1,42 @@
+// Messages that a step describes, as in: a success message "Saved". The describing word is tested too.
+import { markupWords } from '../dom/attributes.js';
+import { selfAndAncestors } from '../dom/flat_tree.js';
+import { squeeze } from '../dom/strings.js';
+import { textOf } from '../model/text.js';
+import { fold } from './match.js';
+import { elementsShowing } from './texts.js';
+
+/** The names that style sheets give to the two kinds that contradict each other. */
+const TONES = [
+  ['success', 'positive'],
+  ['error', 'errors', 'errorlist', 'danger', 'invalid', 'negative', 'failure', 'fail'],
+];
+
+/** The words with which an element's markup describes it. @type {(element: Element) => string[]} */
+const marksOf = element =>
+  [...element.attributes].flatMap(({ name, value }) =>
+    /^(class|id|role|type|variant|severity|data-.*)$/.test(name) ? markupWords(value) : [],
+  );
+
+/**
+ * The elements that show `text` in a message of that `kind`. Where the page does not mark its kind, the text must be a
+ * whole sentence or clause, since a part of one may say the opposite: "saved" is in "Your changes were not saved".
+ * @type {(kind: string, text: string) => Element[]}
+ */
+export function messagesOf(kind, text) {
+  const own = TONES.find(tone => tone.includes(kind)) ?? [kind];
+  const opposite = TONES.includes(own) ? TONES.filter(tone => tone !== own).flat() : [];
+  /** @type {(text: string) => string} */
+  const clausesOf = whole =>
+    `|${fold(whole)
+      .replace(/\s*(?:[.!?:;,…]+(?:\s+|$)|\s[-–—]\s)/g, '|')
+      .replace(/^\P{L}+(?=\p{L})|[|\s×✕]+$/gu, '')}|`;
+  return elementsShowing(text).flatMap(({ element }) => {
+    const line = selfAndAncestors(element).filter(each => each !== document.body && each !== document.documentElement);
+    const marks = line.map(marksOf).find(words => words.some(word => own.includes(word) || opposite.includes(word)));
+    if (marks) return marks.some(word => own.includes(word)) ? element : [];
+    const block = line.find(each => getComputedStyle(each).display !== 'inline') ?? element;
+    const lines = textOf(block).written.split('\n');
+    return lines.some(each => clausesOf(squeeze(each)).includes(clausesOf(text))) ? element : [];
+  });
+}

@@ -1,0 +1,26 @@
+// The page's matcher is tested with the same table, in tests/page/match.test.mjs.
+#include "core/matching.hpp"
+
+#include <gmock/gmock.h>
+
+#include "io/files.hpp"
+
+namespace tiller::core {
+namespace {
+
+Json cases(const char* kind) { return Json::parse(io::read_file("tests/page/matching.json")).at(kind); }
+
+TEST(Matching, FindsWordsAsTheSharedTableSays) {
+  for (const Json& row : cases("hasWords"))
+    EXPECT_EQ(shows(folded(row[0].get<std::string>()), folded(row[1].get<std::string>()), Whole::paths),
+              row[2].get<bool>())
+        << row.dump();
+}
+
+TEST(Matching, TakesNamesAsTheSharedTableSays) {
+  for (const Json& row : cases("names"))
+    EXPECT_EQ(is_named(row[0].get<std::string>(), row[1].get<std::string>()), row[2].get<bool>()) << row.dump();
+}
+
+}  // namespace
+}  // namespace tiller::core
