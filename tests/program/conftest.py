@@ -24,6 +24,10 @@ FIRST_PORT = 12000 + 500 * int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:])
 unused_ports = iter(range(FIRST_PORT, FIRST_PORT + 500))
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "full: slow and seldom broken, so that only `tools/test full` runs it")
+
+
 @pytest.fixture(scope="session")
 def shop():
     with subprocess.Popen([sys.executable, ROOT / "tests/shop/server.py"], stdout=subprocess.PIPE, text=True) as server:

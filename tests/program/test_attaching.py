@@ -99,6 +99,7 @@ def test_a_job_in_the_users_browser_leaves_every_tab_as_it_was(run, site, tmp_pa
     not Path("/usr/lib/python3/dist-packages/PyQt6/QtWebEngineWidgets.abi3.so").exists(),
     reason="tools/install-servers installs Qt",
 )
+@pytest.mark.full
 def test_a_qt_window_is_driven_and_left_open(run, shop):
     flags = "--disable-gpu --disable-background-networking" + (" --no-sandbox" if os.geteuid() == 0 else "")
     command = ["/usr/bin/python3", ROOT / "tests/program/window.py", f"{shop}/login"]

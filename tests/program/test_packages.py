@@ -7,9 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from conftest import PROGRAM, ROOT
+from conftest import ROOT
 
-pytestmark = pytest.mark.skipif("sanitize" in PROGRAM, reason="only a release is packaged")
+pytestmark = pytest.mark.full
 
 
 @pytest.mark.parametrize("kind", ["wheel", "npm"])

@@ -82,6 +82,7 @@ def test_the_password_of_a_remote_browser_is_not_shown(serve, wiki):
 
 
 @needs("appium")
+@pytest.mark.full
 def test_a_mobile_login_runs_against_appium(launch, serve):
     port = free_port()
     appium = SERVERS / "appium"
@@ -117,6 +118,7 @@ def test_a_mobile_login_runs_against_appium(launch, serve):
 
 
 @needs("grid")
+@pytest.mark.full
 def test_a_grid_shares_the_tests_and_may_lose_a_node(launch, run, wiki):
     port, publish, subscribe = free_port(), free_port(), free_port()
     java = ["java", "-XX:TieredStopAtLevel=1", "-cp", SERVERS / "grid/*", "org.openqa.selenium.grid.Main"]

@@ -1,4 +1,4 @@
-"""version-1/ holds what the first release wrote. Never write it again with a later one.
+"""version-1/ and version-2/ hold what the first two releases wrote. Never write them again with a later one.
 
 cache/ is for steps.txt. results.json is what that release printed of results.db and runs/.
 """
@@ -25,6 +25,15 @@ def test_the_first_releases_cache_replays_with_the_same_effects(run, wiki):
     """
     )
     assert "00417" in run("run", "-f", "-", "--frozen", "--json", stdin=steps, TILLER_BASE_URL=wiki)
+
+
+def test_the_second_releases_cache_replays_with_the_same_effects(run, wiki):
+    stored = STORED.with_name("version-2")
+    shutil.copytree(stored / "cache", ".tiller/cache")
+    steps = (
+        stored / "steps.txt"
+    ).read_text() + 'Check that the page shows "Choose: Courier" \nCheck that the page does not show "Bo"'
+    assert "$49.90" in run("run", "-f", "-", "--frozen", stdin=steps, TILLER_BASE_URL=wiki)
 
 
 def assert_holds(later, earlier):

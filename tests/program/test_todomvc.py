@@ -79,6 +79,7 @@ def test_the_suites_pass_with_no_model(run, monkeypatch):
 
 
 @pytest.mark.parametrize("name", BUGS)
+@pytest.mark.full
 def test_the_suite_catches(run, app, name):
     test, *app.bug = BUGS[name]
     assert app.bug[1] in (APP / app.bug[0]).read_text()
