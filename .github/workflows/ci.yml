@@ -3,6 +3,8 @@ on:
   push:
     branches: [main]
   pull_request:
+  schedule:
+    - cron: '17 3 * * *'
 permissions:
   contents: read
 
@@ -26,6 +28,8 @@ jobs:
           key: build-${{ github.sha }}
           restore-keys: build-
       - run: .ci/run
+      - if: github.event_name == 'schedule'
+        run: tools/test full
       - run: tools/bundle && cd build && cpack
       - uses: actions/upload-artifact@v4
         with:
