@@ -1,12 +1,15 @@
 // Runs steps as people word them, each as a one-step suite with no model, and judges by what the page received.
-// A row of sentences.json is [kind, step, expected]: "pass", "fail", or the fields, events, scroll and address that must
-// have changed. A `common` step must run. A `trap` may be declined. Neither may be misread.
+// A row of sentences.json is [kind, step, expected, code]. `expected` is "pass", "fail", or the fields, events, scroll and
+// address that must have changed. Without a `code` the step must run. With one it may instead fail with that error, having
+// changed nothing, and where "fail" is expected it must. A fifth member says what a step changes before it fails.
+// A `trap` is a step that is easily misread.
 // The kinds and the expected results are model-labelled.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { text } from 'node:stream/consumers';
 import { serve } from '../../bench/lib/site.mjs';
 
 /* global addEventListener, document, location, scrollY, window */
@@ -62,12 +65,15 @@ const matches = (got, expected) =>
 export function loadSentences() {
   const pages = JSON.parse(fs.readFileSync(new URL('sentences.json', import.meta.url), 'utf8'));
   return pages.flatMap(({ name, html, steps }) =>
-    steps.map(([kind, step, expected]) => [`sentences/${name}/${step}`, { html, kind, step, expected }]),
+    steps.map(([, step, expected, code, before = {}]) => [
+      `sentences/${name}/${step}`,
+      { html, step, expected, code, before },
+    ]),
   );
 }
 
 /** Runs one row in a folder of its own. The outcomes are those of runCase. */
-export async function runSentence({ html, kind, step, expected }, productName, { tiller, browser, timed }) {
+export async function runSentence({ html, step, expected, code, before }, productName, { tiller, browser, timed }) {
   if (productName !== 'tiller') return { outcome: 'skipped' };
   const site = await serve({
     '*': (request, response) =>
@@ -84,19 +90,29 @@ export async function runSentence({ html, kind, step, expected }, productName, {
       path.join(dir, 'row.test.md'),
       `## Row\n- Go to /page\n- ${step.replace('{{home}}', site.home)}\n\n## After each\n- Run the script \`report()\`\n`,
     );
-    // A trap often waits out its timeout. A step that must run is given the time that a loaded machine needs.
-    const timeout = kind === 'common' && !timed ? '10000' : '500';
+    // A step that fails often waits out its timeout. One that must run is given the time that a loaded machine needs.
+    const timeout = !code && !timed ? '10000' : '500';
     const child = spawn(
       path.resolve(tiller),
-      ['test', 'row.test.md', '--base-url', site.home, '--timeout', timeout, '--no-screenshots'],
-      { cwd: dir, env: { ...process.env, TILLER_BROWSER_PATH: browser }, stdio: 'ignore', timeout: 60_000 },
+      ['test', 'row.test.md', '--base-url', site.home, '--timeout', timeout, '--no-screenshots', '--json'],
+      {
+        cwd: dir,
+        env: { ...process.env, TILLER_BROWSER_PATH: browser },
+        stdio: ['ignore', 'pipe', 'ignore'],
+        timeout: 60_000,
+      },
     );
-    const [status, signal] = await once(child, 'close');
+    const [output, [status, signal]] = await Promise.all([text(child.stdout), once(child, 'close')]);
     if (child.killed) return { outcome: 'slow', why: 'the run did not end' };
     if (signal) return { outcome: 'error', why: `ended by ${signal}` };
-    if (status !== 0) return kind === 'trap' ? { outcome: 'pass' } : { outcome: 'error', why: 'declined' };
     const [got] = site.events;
-    const isRight = expected === 'pass' || (expected !== 'fail' && matches(got && JSON.parse(got), expected));
+    if (!got) return { outcome: 'error', why: `the page never reported: ${output}` };
+    if (status !== 0) {
+      const { error } = JSON.parse(output).tests[0];
+      if (!matches(JSON.parse(got), before)) return { outcome: 'wrong', why: `it failed, but the page got ${got}` };
+      return code && new RegExp(`\\b${code}: `).test(error) ? { outcome: 'pass' } : { outcome: 'error', why: error };
+    }
+    const isRight = expected === 'pass' || (expected !== 'fail' && matches(JSON.parse(got), expected));
     return isRight ? { outcome: 'pass' } : { outcome: 'wrong', why: `misread; the page got ${got}` };
   } finally {
     site.close();

@@ -107,8 +107,12 @@ class Trial {
     }
   }
 
-  async refuses(action) {
+  /** tiller must fail with one of the error `codes`, which have | between them. "unlisted" is for a target with no ref. */
+  async refuses(action, codes) {
     this.require(!(await this.attempt(action)), 'an impossible action was reported as done');
+    const reply = this.#reply.replace(/^no ref for/, 'unlisted: $&');
+    if (this.#product.call && !new RegExp(`\\b(${codes}): `).test(reply))
+      throw new Error(`it should fail as ${codes}, not: ${reply}`);
   }
 
   /** A speed target, which fails the case only with --timed. */
@@ -175,7 +179,7 @@ export async function runCase({ page, routes, manual, run }, productName, given)
   } catch (error) {
     if (error instanceof TillerOnly) return { outcome: 'skipped' };
     const outcome = error instanceof Wrong ? 'wrong' : error instanceof NoAnswer ? 'slow' : 'error';
-    return { outcome, why: error.message.replace(/\s+/g, ' ').slice(0, 160) };
+    return { outcome, why: error.message.replace(/\s+/g, ' ').slice(0, 700) };
   } finally {
     await product?.stop();
     site.close();

@@ -21,7 +21,7 @@ export default {
     page: `<button onclick="log('hit')">Pay</button><div id=consent style="${COVER}" onclick="log('cover')"></div>`,
     async run(t) {
       const pay = await t.ref('Pay');
-      await t.refuses(() => t.click(pay));
+      await t.refuses(() => t.click(pay), 'covered');
       t.told('consent');
       await t.logged();
     },
@@ -50,7 +50,7 @@ export default {
     page: `<fieldset disabled><button onclick="log('hit')">Next</button></fieldset>`,
     async run(t) {
       const next = await t.ref('Next');
-      await t.refuses(() => t.click(next));
+      await t.refuses(() => t.click(next), 'disabled');
       await t.logged();
     },
   },
@@ -102,7 +102,7 @@ export default {
     async run(t) {
       const al = await t.ref('Delete');
       await t.click('Refresh');
-      await t.refuses(() => t.click(al));
+      await t.refuses(() => t.click(al), 'stale');
       await t.logged();
     },
   },

@@ -28,7 +28,7 @@ export default {
     routes: { '/form': FORM },
     async run(t) {
       const pay = await t.ref('Pay');
-      await t.refuses(() => t.click(pay));
+      await t.refuses(() => t.click(pay), 'covered');
       await t.logged();
     },
   },
@@ -38,7 +38,7 @@ export default {
     async run(t) {
       const pay = await t.ref('Pay');
       await t.click('Close');
-      await t.refuses(() => t.click(pay));
+      await t.refuses(() => t.click(pay), 'stale');
       await t.ref('Close');
     },
   },

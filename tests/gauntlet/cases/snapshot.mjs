@@ -52,7 +52,7 @@ export default {
     async run(t) {
       const publish = await t.ref('Publish');
       await t.click('Settings');
-      await t.refuses(() => t.click(publish));
+      await t.refuses(() => t.click(publish), 'covered');
       await goes(t);
     },
   },

@@ -33,7 +33,7 @@ export default {
     page: `<input id=i type=date aria-label=Start>`,
     async run(t) {
       const start = await t.ref('Start');
-      await t.refuses(() => t.fill(start, 'soon'));
+      await t.refuses(() => t.fill(start, 'soon'), 'invalid');
     },
   },
   slider: { page: `<input id=i type=range aria-label=Volume>${SEND('i.value')}`, run: fills('Volume', '73') },
@@ -41,7 +41,7 @@ export default {
     page: `<input aria-label=Total readonly value=9>`,
     async run(t) {
       const total = await t.ref('Total');
-      await t.refuses(() => t.fill(total, '1'));
+      await t.refuses(() => t.fill(total, '1'), 'disabled');
     },
   },
   'select-by-label': {
@@ -55,7 +55,7 @@ export default {
     page: `<select aria-label=Size onchange="log(value)"><option>Small<option>Large</select>`,
     async run(t) {
       const size = await t.ref('Size');
-      await t.refuses(() => t.select(size, 'Huge'));
+      await t.refuses(() => t.select(size, 'Huge'), 'not_found');
       await t.logged();
     },
   },

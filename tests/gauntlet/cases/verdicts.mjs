@@ -1,6 +1,6 @@
 // Success reported for what did not happen, and checks that cannot fail.
 const json = body => (_, response) => response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
-const loses = (markup, text) => ({ page: markup, run: t => t.refuses(() => t.fill('Amount', text)) });
+const loses = (markup, text) => ({ page: markup, run: t => t.refuses(() => t.fill('Amount', text), 'mismatch') });
 
 export default {
   'click-a-frame-once': {
@@ -18,8 +18,11 @@ export default {
     routes: { '/api': json({ name: 'Annette' }) },
     async run(t) {
       await t.act({ type: 'http_request', url: '/api' });
-      await t.refuses(() => t.act({ type: 'expect', status: 200, text: 'Nowhere', timeout: 200 }));
-      await t.refuses(() => t.act({ type: 'expect', field: 'name', text: 'Ann', exact: true, timeout: 200 }));
+      await t.refuses(() => t.act({ type: 'expect', status: 200, text: 'Nowhere', timeout: 200 }), 'mismatch');
+      await t.refuses(
+        () => t.act({ type: 'expect', field: 'name', text: 'Ann', exact: true, timeout: 200 }),
+        'mismatch',
+      );
     },
   },
   'short-timeout-keeps-the-submit': {
@@ -38,7 +41,7 @@ export default {
     async run(t) {
       await t.click('Work');
       await t.logged('busy');
-      await t.refuses(() => t.act({ type: 'expect', text: 'Card declined', not: true, timeout: 1000 }));
+      await t.refuses(() => t.act({ type: 'expect', text: 'Card declined', not: true, timeout: 1000 }), 'timeout');
     },
   },
   'part-of-a-name-is-another-control': {
@@ -59,7 +62,7 @@ export default {
   'script-error-keeps-its-cause': {
     page: '<p>Hello</p>',
     async run(t) {
-      await t.refuses(() => t.act({ type: 'evaluate', script: 'throw Error("subscription terminated")' }));
+      await t.refuses(() => t.act({ type: 'evaluate', script: 'throw Error("subscription terminated")' }), 'script');
       t.told('subscription terminated');
     },
   },

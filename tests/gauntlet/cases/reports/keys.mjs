@@ -100,7 +100,7 @@ export default {
         ['Radius', '80'],
       ]) {
         const ref = await t.ref(label);
-        await t.refuses(() => t.fill(ref, text));
+        await t.refuses(() => t.fill(ref, text), 'mismatch|invalid');
       }
     },
   },
@@ -141,7 +141,7 @@ export default {
     page: `<select aria-label=Seat onchange="log(value)"><option>Choose<optgroup label="Sold out" disabled><option>Balcony</optgroup></select>`,
     async run(t) {
       const seat = await t.ref('Seat');
-      await t.refuses(() => t.select(seat, 'Balcony'));
+      await t.refuses(() => t.select(seat, 'Balcony'), 'disabled');
       await t.logged();
     },
   },
@@ -162,7 +162,7 @@ export default {
       ]) {
         const ref = await t.ref(label);
         await t.act({ type: 'list_tabs' });
-        await t.refuses(() => t.act({ type: 'set_checked', ...ref, checked }));
+        await t.refuses(() => t.act({ type: 'set_checked', ...ref, checked }), 'invalid');
       }
       await t.logged();
     },
@@ -206,7 +206,7 @@ export default {
     async run(t) {
       const amount = await t.ref('Amount');
       await t.click('Lock');
-      await t.refuses(() => t.fill(amount, '90'));
+      await t.refuses(() => t.fill(amount, '90'), 'covered');
       await t.click('Send');
       await t.logged('/');
     },

@@ -77,7 +77,7 @@ export default {
         for (const server of [one, two]) await server.call('stop_driver');
         await named(one);
         await open(one);
-        await t.refuses(() => named(two));
+        await t.refuses(() => named(two), 'browser');
         t.told('profile');
         await crash(t, one);
         await named(two);

@@ -32,15 +32,16 @@ export default {
     page: `<button>Save</button><div style="opacity:0;transition:opacity .2s"><p>Changes stored</p></div>`,
     async run(t) {
       await t.act({ type: 'list_tabs' });
-      await t.refuses(() => t.act({ type: 'expect', text: 'Changes stored', timeout: 500 }));
+      await t.refuses(() => t.act({ type: 'expect', text: 'Changes stored', timeout: 500 }), 'mismatch');
     },
   },
   'collapsed-panel': {
     page: `<button>Delivery</button><div style="height:0;overflow:hidden"><p>Ships on Friday</p></div>`,
     async run(t) {
       await t.act({ type: 'list_tabs' });
-      await t.refuses(() =>
-        t.act({ type: 'expect', by: 'text', value: 'Ships on Friday', state: 'visible', timeout: 500 }),
+      await t.refuses(
+        () => t.act({ type: 'expect', by: 'text', value: 'Ships on Friday', state: 'visible', timeout: 500 }),
+        'mismatch',
       );
     },
   },
