@@ -88,8 +88,7 @@ Task<Arrival> navigate(View& view, std::string url, Progress& progress) {
   } catch (const Error& error) {
     if (!tab->dialog || error.code() != Code::dialog) {
       stop_navigation(view);
-      if (error.code() == Code::browser)
-        throw Error(Code::navigation, "cannot open {}: it is not a valid address", url);
+      if (error.code() == Code::browser) throw Error(Code::navigation, "cannot open {}: {}", url, error.what());
       if (error.code() != Code::timeout) throw;
       throw Error(Code::timeout, "{} did not answer in {} ms", url, progress.timeouts().navigation.count());
     }

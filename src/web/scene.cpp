@@ -113,6 +113,7 @@ void Scene::set_up_failed(const std::string& id, const Error& reason, bool is_es
   log::at(log::Level::warning, "a command that sets up tab {} failed", failed->number);
   if (is_essential && !failed->is_ready && own_tabs_due_ > 0 && failed->opener == 0) {
     if (!failed->set_up_failure) failed->set_up_failure = reason;
+    changed.notify();
   } else {
     publish(event::SetUpFailed{reason.what()}, failed->number);
   }

@@ -15,17 +15,17 @@ void require_room(const Scene& scene) {
 Task<TabPtr> await_set_up(ContextState& state, std::string id, const Deadline& limit, Progress& progress) {
   Scene& scene = state.port->scene();
   TabPtr tab = scene.tab(id);
-  for (bool in_time = true; in_time && (!tab || !(tab->is_ready || tab->fault)); tab = scene.tab(id)) {
+  const auto has_answered = [&] { return tab && (tab->is_ready || tab->fault || tab->set_up_failure); };
+  for (bool in_time = true; in_time && !has_answered(); tab = scene.tab(id)) {
     if (scene.loss) throw Error(*scene.loss);
     in_time = co_await scene.changed.wait(limit);
   }
-  const bool has_answered = tab && (tab->is_ready || tab->fault);
-  if (has_answered && !tab->set_up_failure) co_return tab;
+  if (has_answered() && !tab->set_up_failure) co_return tab;
   if (tab) {
     tab->is_announced = false;
     co_await close_tab(state, tab, progress.limit());
   }
-  if (has_answered) throw Error(*tab->set_up_failure);
+  if (tab && tab->set_up_failure) throw Error(*tab->set_up_failure);
   throw Error(Code::timeout,
               tab && tab->is_users
                   ? "that tab does not answer: it may be asleep, or show a dialog, until the user goes to it"

@@ -16,7 +16,7 @@ struct Sabotage {
   Fault fault = Fault::drop;
   std::string method;  ///< Its next command meets the fault.
   std::set<std::string> seen;
-  Subscription delayed;
+  Subscription refusal;
 };
 
 class FaultyChannel final : public io::Channel {
@@ -32,13 +32,17 @@ class FaultyChannel final : public io::Channel {
   void send(std::string message) override {
     const Json command = Json::parse(message);
     sabotage_.seen.insert(command["method"].get<std::string>());
+    if (!held_.empty()) return held_.push_back(std::move(message));
     if (command["method"] != sabotage_.method) return real_->send(std::move(message));
     sabotage_.method.clear();
     const Json refusal = {{"id", command["id"]}, {"error", {{"message", "injected"}}}};
     if (sabotage_.fault == Fault::fail)
-      sabotage_.delayed = loop_.at(Clock::now(), [this, refusal] { listener_.on_message(refusal.dump()); });
-    if (sabotage_.fault == Fault::delay)
-      sabotage_.delayed = loop_.at(Clock::now() + Millis(150), [this, message] { real_->send(message); });
+      sabotage_.refusal = loop_.at(Clock::now(), [this, refusal] { listener_.on_message(refusal.dump()); });
+    if (sabotage_.fault != Fault::delay) return;
+    held_.push_back(std::move(message));
+    release_ = loop_.at(Clock::now() + Millis(150), [this] {
+      for (std::string& each : std::exchange(held_, {})) real_->send(std::move(each));
+    });
   }
 
  private:
@@ -46,6 +50,8 @@ class FaultyChannel final : public io::Channel {
   Sabotage& sabotage_;
   io::Loop& loop_;
   Listener listener_;
+  std::vector<std::string> held_;  ///< A pipe keeps its order, so what follows a late command is late too.
+  Subscription release_;
 };
 
 class FaultyPlatforms final : public core::Platforms {
@@ -131,7 +137,7 @@ TEST_P(TransportFaults, NoCallHangsOrClaimsWhatDidNotHappen) {
           << failure->describe();
     }
     sabotage_.method.clear();
-    sabotage_.delayed.reset();
+    sabotage_.refusal.reset();
   }
   EXPECT_FALSE(run_flow(ample));
 }

@@ -230,7 +230,8 @@ TEST_P(Apps, RowsAreToldApartAndARefNeverMovesToAnother) {
 TEST_P(Apps, GesturesAndKeysAreSentAndWhatIsLackingIsSaid) {
   act({{"type", "scroll"}, {"direction", "down"}});
   EXPECT_THAT(sent("/actions"), AllOf(HasSubstr(R"("duration":0,"x":200,"y":640)"), HasSubstr(R"("x":200,"y":160)")));
-  EXPECT_THAT(act({{"type", "drag_and_drop"}, {"ref", "e1"}, {"targetRef", "e5"}}), StartsWith("dragged"));
+  EXPECT_THAT(act({{"type", "drag_and_drop"}, {"ref", "e1"}, {"targetRef", "e5"}}),
+              AllOf(StartsWith("sent a drag"), HasSubstr("unverified, since the screen did not change")));
   achieve("Press Enter. Go back");
   EXPECT_THAT(sent("/actions") + sent("/execute/sync"),
               ::testing::AnyOf(HasSubstr(R"("keycode":66)"), HasSubstr(R"("value":"\n")")));

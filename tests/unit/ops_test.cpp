@@ -151,7 +151,8 @@ TEST_F(Operations, TellOfALossBeforeStartingAfresh) {
   screen.loss = Error(Code::crashed, "it died");
   EXPECT_EQ(run(R"({"type":"navigate","url":"about:blank"})"), "crashed: it died");
   EXPECT_EQ(run(R"({"type":"hover","ref":"e1"})"), "crashed: it died");
-  EXPECT_EQ(run(R"({"type":"navigate","url":"about:blank"})"), "navigated to about:blank");
+  EXPECT_EQ(run(R"({"type":"navigate","url":"about:blank"})"),
+            "sent a request for about:blank; unverified, since this page shows nothing");
   EXPECT_EQ(screen.opened, 2);
 }
 

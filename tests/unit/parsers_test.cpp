@@ -119,7 +119,9 @@ RC_GTEST_PROP(Secrets, LeaveNoFormOfAValueBehind, ()) {
   const std::string value = "Zq" + *text_of({"x", " ", "\"", "&", "é", "!"}) + "7";
   const Secrets secrets(Variables{{"TILLER_SECRET_KEY", value}});
   RC_ASSERT(secrets.expand("<${secret.KEY}>") == "<" + value + ">");
-  const std::string redacted = secrets.redact(value + io::percent_encode(value) + io::to_text(value));
+  // A short one inside a longer word is taken for chance.
+  const std::string gap = value.size() < 8 ? " " : "";
+  const std::string redacted = secrets.redact(value + gap + io::percent_encode(value) + gap + io::to_text(value));
   RC_ASSERT(!text::contains(redacted, "Zq"));
   RC_ASSERT(secrets.redact(redacted) == redacted);
 }
@@ -162,7 +164,7 @@ TEST(Files, AFailedWriteLeavesTheOldContent) {
   const io::TemporaryFolder folder;
   io::write_file(folder.path() / "file", "old");
   EXPECT_THAT([&] { io::write_file(folder.path() / "file/below", "new"); },
-              ThrowsMessage<Error>(HasSubstr("cannot write")));
+              ThrowsMessage<Error>(HasSubstr("Not a directory")));
   EXPECT_THAT([] { io::write_file("/dev/full", "new"); }, ThrowsMessage<Error>(HasSubstr("No space left")));
   EXPECT_EQ(io::read_file(folder.path() / "file"), "old");
 }
