@@ -88,8 +88,9 @@ class CustomDropdown {
     if (stayed_open || !state.others.empty()) state = co_await choices(options);
     const Evidence evidence = judge(state);
     // Earlier choices stay in a list that does not mark them, or that has closed, and the reply must say so.
-    const bool tells_what_is_shown =
-        evidence.is_contradicted() || (state.shows_all && (stayed_open || state.is_of_several));
+    const bool may_hold_more = stayed_open || state.is_of_several || options.size() > 1 ||
+                               state.shown.starts_with(shown_before_.value_or("") + ", ");
+    const bool tells_what_is_shown = evidence.is_contradicted() || (state.shows_all && may_hold_more);
     co_return Acted{evidence, {node_}, tells_what_is_shown ? state.shown : text::join(picked_, ", ")};
   }
 

@@ -113,16 +113,22 @@ bool PageView::strikes(std::string_view words) const {
   });
 }
 
+std::string PageView::text_to_fingerprint() const {
+  return page_->title + "\n" + wire::to_text({lines_.begin() + 1, lines_.end() - std::ssize(extra_)});
+}
+
 std::string PageView::fingerprint() const {
-  // Version 1 of the cache has only the first half, which leaves out what is struck through.
-  return text::fingerprint(page_->title + "\n" +
-                           wire::to_text({lines_.begin() + 1, lines_.end() - std::ssize(extra_)})) +
-         text::fingerprint(wire::to_text(extra_));
+  return text::fingerprint(text_to_fingerprint()) + text::fingerprint(wire::to_text(extra_));
 }
 
 bool PageView::has_fingerprint(const std::string& stored) const {
-  const std::string own = fingerprint();
-  return stored == own || stored == own.substr(0, own.size() / 2);
+  // Version 1 of the cache has only the first half, which leaves out what is struck through.
+  const auto fits = [&](const std::string& shown) {
+    const std::string half = text::fingerprint(shown);
+    return stored == half || stored == half + text::fingerprint(wire::to_text(extra_));
+  };
+  // Until version 3, a <td> of a grid was a "cell".
+  return fits(text_to_fingerprint()) || fits(text::replace_all(text_to_fingerprint(), " gridcell ", " cell "));
 }
 
 Excerpt excerpt_of(const wire::Lines& lines, std::string_view topic, std::size_t max_tokens, bool is_numbered) {

@@ -30,6 +30,8 @@ class PageView {
   [[nodiscard]] bool has_fingerprint(const std::string& stored) const;
 
  private:
+  [[nodiscard]] std::string text_to_fingerprint() const;
+
   std::shared_ptr<const Snapshot> page_;  // The lines point into it.
   wire::Lines lines_;
   wire::Lines extra_;

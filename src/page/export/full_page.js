@@ -30,9 +30,16 @@ export async function spreadOut() {
   await orAfter(Promise.allSettled(ownAnimations().map(animation => animation.finished)), LONGEST_ANIMATION_MS);
   scroller.scrollTo({ top: own.top, behavior: 'instant' });
   // An animation changes no attribute that the page could notice.
-  const unfolded = { height: 'auto', maxHeight: 'none', overflowX: 'visible', overflowY: 'visible' };
-  if (scroller !== page)
-    own.overrides = selfAndAncestors(scroller).map(each => each.animate([unfolded, unfolded], { fill: 'forwards' }));
+  /** @param {Element} holder */
+  const unfold = holder => {
+    const unfolded = { height: 'auto', maxHeight: 'none', bottom: 'auto', overflowX: 'visible', overflowY: 'visible' };
+    const style = getComputedStyle(holder).position === 'fixed' ? { ...unfolded, position: 'absolute' } : unfolded;
+    return holder.animate([style, style], { fill: 'forwards' });
+  };
+  const needed = scroller.scrollHeight;
+  if (scroller !== page) own.overrides = selfAndAncestors(scroller).map(unfold);
+  // Where that has not made the page long enough, the box stays as it was, and the reply says that it scrolls.
+  if (page.scrollHeight < needed) for (const override of own.overrides.splice(0)) override.cancel();
   await framesPassed(1);
 }
 

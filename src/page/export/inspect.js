@@ -2,16 +2,24 @@
 import { controlOf } from '../dom/attributes.js';
 import { activeElement, isInside } from '../dom/flat_tree.js';
 import { elementOf, idOf, lastKnown } from '../dom/ids.js';
+import { askWidgets } from '../model/adapters.js';
 import { encodeTarget } from '../model/context.js';
 import { roleOf } from '../model/roles.js';
 import { isSecret } from '../model/secrets.js';
 import { checkedState, isDisabledDeep, isReadOnly } from '../model/states.js';
-import { textOf } from '../model/text.js';
+import { textInField, textOf } from '../model/text.js';
 import { describe, refresh } from '../model/tree.js';
 import { rawValueOf } from '../model/values.js';
 import { isSeen } from '../model/visibility.js';
 import { choicesShown } from '../widgets/choice_lists.js';
 import { successorOf } from '../input/successors.js';
+
+/** An empty box for searching may stand among the tags that were chosen. @type {(input: HTMLInputElement, role: string) => string} */
+function choicesBeside(input, role) {
+  if (role === 'combobox') return choicesShown(input).join(', ');
+  const backing = askWidgets('backingOf', input);
+  return backing instanceof HTMLSelectElement ? textInField(backing) : '';
+}
 
 /** @param {{ id: number }} target */
 export function inspect({ id }) {
@@ -21,8 +29,7 @@ export function inspect({ id }) {
   const node = describe(element);
   const checked = checkedState(control);
   const role = roleOf(control);
-  const choice =
-    role === 'combobox' && control instanceof HTMLInputElement && !control.value && choicesShown(control).join(', ');
+  const choice = control instanceof HTMLInputElement && !control.value && choicesBeside(control, role);
   return {
     node: encodeTarget(node),
     text: choice ? { ...textOf(element), written: choice, drawn: choice } : textOf(element),

@@ -7,7 +7,7 @@ import { childrenSeen } from '../model/order.js';
 import { roleOf } from '../model/roles.js';
 import { isSecret } from '../model/secrets.js';
 import { TABLE_ROLES, cellsOf, layOut, spanOf } from '../model/tables.js';
-import { editedText, jointBefore } from '../model/text.js';
+import { editedText, jointBefore, plainTextOf } from '../model/text.js';
 import { rawValueOf } from '../model/values.js';
 import { AWAITS_SCROLL, drawsLetters, isDrawn, ownVisibility, visibilityInside } from '../model/visibility.js';
 
@@ -128,7 +128,7 @@ function inlineOf(element) {
   if (element.matches('input, select, textarea'))
     return isSecret(element) ? '' : ` ${escaped(squeeze(rawValueOf(element, '') ?? ''))} `;
   if (element.matches('code, kbd, samp, tt')) {
-    const code = squeeze(element.textContent ?? '');
+    const code = plainTextOf(element);
     const [fence, gap] = [fenceFor(code, 1), code.includes('`') ? ' ' : ''];
     return code && fence + gap + code + gap + fence;
   }

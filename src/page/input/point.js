@@ -7,10 +7,13 @@ import { contentRange, intersection, onScreen, screenBox, scrollRoom, viewportBo
 import { elementOf } from '../dom/ids.js';
 import { restyledAt } from '../dom/mutations.js';
 import { framesPassed } from '../dom/waiting.js';
+import { controlsIn } from '../model/content.js';
 import { encodeTarget } from '../model/context.js';
+import { nodesOf } from '../model/entries.js';
 import { everyNode } from '../model/node.js';
 import { FIELD_ROLES, TOGGLE_ROLES } from '../model/roles.js';
 import { isDisabledDeep } from '../model/states.js';
+import { plainTextOf } from '../model/text.js';
 import { currentView } from '../model/view.js';
 import { isDrawn, isUsable } from '../model/visibility.js';
 import { imageOf } from '../widgets/drawn_controls.js';
@@ -205,9 +208,18 @@ export async function reachWhenStill(element, at) {
   return { point: reach(element, at).point, scrolled: true };
 }
 
+/** A person presses a column's header on its name, which may be a link. @type {(element: Element, node: import('../model/node.js').TreeNode) => Element | null | undefined} */
+const ownControlOf = (element, { role }) =>
+  role === 'columnheader'
+    ? controlsIn(nodesOf(element).flatMap(node => node.children)).find(
+        control => control.element && plainTextOf(element) && plainTextOf(control.element) === plainTextOf(element),
+      )?.element
+    : null;
+
 /** @type {import('runtime').Methods['aimAt']} */
 export async function aimAt(target) {
-  const { element, node } = targetOf(target);
+  const { element: asked, node } = targetOf(target);
+  const element = (!target.at && ownControlOf(asked, node)) || asked;
   if (element.localName === 'option' && !element.getClientRects().length)
     throw new Failure('invalid', 'it is an option of a closed list; use select_option on the list');
   requireUsable(element, target.hover);

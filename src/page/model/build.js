@@ -140,10 +140,15 @@ export function buildNode(element, role, content, sources) {
   if (isPlainPart) return node;
   if (TABLE_ROLES.has(role)) node.children = withSpans(element, node.children);
   if (role === 'progressbar' || role === 'meter') node.value = valueOf(element, role);
-  if (element.matches('[aria-selected], [aria-expanded], [aria-sort], [aria-busy], [aria-current]'))
-    node.states = statesOf(element, role);
+  node.states = statesOfPart(element, role);
   return node;
 }
+
+/** Of what is no control. @type {(element: Element, role: string) => string} */
+const statesOfPart = (element, role) =>
+  element.matches('[aria-selected], [aria-expanded], [aria-sort], [aria-busy], [aria-current]')
+    ? statesOf(element, role)
+    : '';
 
 /** A row, cell, heading or picture that takes clicks keeps its role, and gets a ref. @type {(role: string) => boolean} */
 export const mayTakeClicks = role =>
@@ -155,6 +160,7 @@ export function standInNode(element, role) {
   const text = element.localName === 'body' ? '' : plainTextOf(element);
   const node = makeNode(role || 'element', nameOf(element, role) || text.slice(0, 80), element);
   node.id = idOf(element);
+  node.states = statesOfPart(element, role);
   if (!node.name) node.hint = selectorOf(element);
   return node;
 }

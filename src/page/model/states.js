@@ -1,8 +1,8 @@
 // The states of controls, as words.
-import { selfAndAncestors } from '../dom/flat_tree.js';
+import { parentOf, selfAndAncestors } from '../dom/flat_tree.js';
 import { setOf } from '../dom/strings.js';
 import { askWidgets } from './adapters.js';
-import { TOGGLE_ROLES, roleOf } from './roles.js';
+import { CONTROL_ROLES, TOGGLE_ROLES, roleOf } from './roles.js';
 
 const MAY_HAVE_STATES =
   'input, summary, :disabled, [aria-disabled], [aria-disabled] *, [aria-pressed], [aria-checked], [aria-selected], [aria-expanded], [aria-current], [aria-sort], [aria-busy]';
@@ -11,9 +11,23 @@ const FORMATTED_INPUTS = setOf('date time datetime-local month week color file p
 /** @type {(element: Element) => boolean} */
 const isDisabled = element => element.matches(':disabled') || element.closest('[aria-disabled=true]') !== null;
 
-/** As above, and through shadow roots, at a price that only an action should pay. @type {(element: Element) => boolean} */
+/** A link has no `disabled`, so pages make it take no clicks. @param {Element} element */
+const refusesClicks = element =>
+  element.matches('a, button') &&
+  getComputedStyle(element).pointerEvents === 'none' &&
+  getComputedStyle(parentOf(element) ?? element).pointerEvents !== 'none';
+
+/** As a menu's item may be, around its button. @param {Element} element */
+const onlyWrapsDisabled = element =>
+  element.childElementCount === 1 &&
+  element.children[0].textContent?.trim() === element.textContent?.trim() &&
+  isDisabled(element.children[0]);
+
+/** As above, and by style and through shadow roots, at a price that only an action should pay. @type {(element: Element) => boolean} */
 export const isDisabledDeep = element =>
   isDisabled(element) ||
+  refusesClicks(element) ||
+  (CONTROL_ROLES.has(roleOf(element)) && onlyWrapsDisabled(element)) ||
   selfAndAncestors(element).some(
     each =>
       each.getAttribute('aria-disabled') === 'true' ||

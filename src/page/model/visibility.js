@@ -39,15 +39,36 @@ function isScreenReaderOnly(style) {
   );
 }
 
-/** A panel that lies wholly where no scrolling reaches. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
-function isClosedDrawer(element, { position }) {
-  const holder = element instanceof HTMLElement && element.firstElementChild ? element.offsetParent : undefined;
-  const staysOnScreen = position === 'fixed' && !holder;
-  if (holder === undefined || (!staysOnScreen && (holder !== document.body || scrollX || holder.scrollLeft)))
-    return false;
+/** A box with no size cuts nothing off when all that it holds is placed against something outside it. @param {Element} box */
+function letsContentOut(box) {
+  if (box.clientHeight ? box.scrollWidth : box.scrollHeight) return false;
+  return [...box.querySelectorAll('*')].some(
+    each =>
+      each instanceof HTMLElement &&
+      each.offsetHeight > 1 &&
+      !box.contains(each.offsetParent) &&
+      isOutOfFlow(getComputedStyle(each)),
+  );
+}
+
+/** It is fixed, or in something fixed with no box between that a person or a script could scroll. @param {Element} element */
+function staysOnScreen(element) {
+  for (const each of selfAndAncestors(element)) {
+    const style = getComputedStyle(each);
+    if (each !== element && clipsContent(each, style)) return false;
+    if (style.position === 'fixed') return each instanceof HTMLElement && !each.offsetParent;
+  }
+  return false;
+}
+
+/** A panel that lies wholly where no scrolling reaches. @param {Element} element */
+function isClosedDrawer(element) {
+  if (!(element instanceof HTMLElement) || !element.firstElementChild) return false;
+  const isOnPage = () => element.offsetParent === document.body && !scrollX && !document.body.scrollLeft;
   /** @type {(box: DOMRect) => boolean} */
   const isOutside = box =>
-    box.right <= 0 || (staysOnScreen && (box.left >= innerWidth || box.bottom <= 0 || box.top >= innerHeight));
+    (box.right <= 0 || box.left >= innerWidth || box.bottom <= 0 || box.top >= innerHeight) &&
+    ((box.right <= 0 && isOnPage()) || staysOnScreen(element));
   const box = element.getBoundingClientRect();
   // A drawer's handle may stick out of it.
   return innerWidth > 0 && box.width > 0 && isOutside(box) && isOutside(contentRange(element).getBoundingClientRect());
@@ -58,14 +79,17 @@ export function ownVisibility(element, style) {
   const isOpaque = element.checkVisibility({ opacityProperty: true });
   if (isOpaque && TABLE_PARTS.has(element.localName) && !element.hasAttributes()) return SHOWN;
   if (!isOpaque && !element.checkVisibility()) return style.display === 'contents' ? SHOWN : NOT_DRAWN;
-  const clips = clipsContent(element, style);
-  if (style.contentVisibility === 'hidden' || (clips && !(element.clientWidth && element.clientHeight)))
-    return NOT_DRAWN;
+  if (style.contentVisibility === 'hidden') return NOT_DRAWN;
+  let clips = clipsContent(element, style);
+  if (clips && !(element.clientWidth && element.clientHeight)) {
+    if (!letsContentOut(element)) return NOT_DRAWN;
+    clips = false;
+  }
   const isTransparent = !isOpaque && style.opacity === '0';
   if (isOutOfFlow(style)) {
     if (isTransparent && style.pointerEvents === 'none' && element.localName !== 'input') return NOT_DRAWN;
     if (isScreenReaderOnly(style)) return FOR_READERS;
-    if (isClosedDrawer(element, style)) return NOT_DRAWN;
+    if (isClosedDrawer(element)) return NOT_DRAWN;
   }
   if (isTransparent) return element.getBoundingClientRect().top < innerHeight ? TRANSPARENT : AWAITS_SCROLL;
   if (!clips && style.transform === 'none' && style.scale === 'none') return SHOWN;

@@ -13,7 +13,7 @@ import { describe } from '../model/tree.js';
 import { currentView } from '../model/view.js';
 import { isDrawn, isUsable } from '../model/visibility.js';
 import { isKind, ofKind, valuesLabelled } from './kinds.js';
-import { DECORATED, LOOSE, NO_MATCH, PARTIAL, bestOf, fold, likeness, matcherFor } from './match.js';
+import { DECORATED, LOOSE, NO_MATCH, PARTIAL, bestOf, fold, hasWords, likeness, matcherFor } from './match.js';
 import { messagesOf } from './messages.js';
 import { recordedMatches } from './recorded.js';
 import { targetsShowing } from './texts.js';
@@ -84,13 +84,21 @@ const SELECTORS = {
   testid: value => byAttribute(['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'], value),
 };
 
-/** How well a node answers to a name: by its own, or by what a person sees on or beside it. @type {(node: TreeNode, tierOf: import('./match.js').Matcher) => number} */
-function tierOfNode(node, tierOf) {
+/** @type {(name: string, element: Element) => string} */
+const withoutAccessKey = (name, element) => (element.hasAttribute('accesskey') ? name.replace(/ ?\[.+\]$/, '') : name);
+
+/** How well a node answers to a name: by its own, or by what a person sees on or beside it. @type {(node: TreeNode, tierOf: import('./match.js').Matcher, wanted: string) => number} */
+function tierOfNode(node, tierOf, wanted) {
   const { element, role } = node;
   if (!element) return NO_MATCH;
   const isPart = (CELL_ROLES.has(role) || ROW_ROLES.has(role) || role === 'alert' || role === 'status') && !node.name;
   const own = tierOf(isPart ? plainTextOf(element) : node.name);
-  if (!FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role)) return Math.min(own, tierOf(node.hint) + SECOND_CHOICE);
+  if (!FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role)) {
+    // An icon's label, or a hint at an access key, makes a name longer than what a person would call the control.
+    const holdsMore = node.id && own === NO_MATCH && hasWords(node.name, wanted);
+    const plainer = holdsMore ? [plainTextOf(element), withoutAccessKey(node.name, element)] : [];
+    return Math.min(own, ...[node.hint, ...plainer].map(text => tierOf(text) + SECOND_CHOICE));
+  }
   const others = [
     node.hint,
     element.getAttribute('placeholder'),
@@ -117,7 +125,9 @@ function byRole(nodes, role, name, isLenient, isNarrowed) {
       const isWrapper = role === 'any' && !node.id && !node.name;
       return {
         element: /** @type {Element} */ (node.element),
-        tier: isWrapper ? NO_MATCH : tierOfNode(node, tierOf) + (role === 'any' && !node.id ? SECOND_CHOICE / 2 : 0),
+        tier: isWrapper
+          ? NO_MATCH
+          : tierOfNode(node, tierOf, name) + (role === 'any' && !node.id ? SECOND_CHOICE / 2 : 0),
       };
     })
     .filter(({ tier }) => tier < worst + 1);
@@ -145,7 +155,10 @@ function byRole(nodes, role, name, isLenient, isNarrowed) {
       node => node.role === 'button' || node.role === 'link' || node.role === 'clickable',
     );
     addLastResorts(
-      lookalikes.map(node => ({ element: /** @type {Element} */ (node.element), tier: tierOfNode(node, tierOf) })),
+      lookalikes.map(node => ({
+        element: /** @type {Element} */ (node.element),
+        tier: tierOfNode(node, tierOf, name),
+      })),
       DECORATED,
     );
   }
@@ -184,7 +197,7 @@ function candidatesOf({ by, value, name, within, matching }, nodes, includeHidde
         element?.matches('input, output, [aria-label], [aria-labelledby]');
       return [...nodes.filter(isLabelled), ...hiddenUploads].map(node => ({
         element: /** @type {Element} */ (node.element),
-        tier: tierOfNode(node, tierOf),
+        tier: tierOfNode(node, tierOf, value),
       }));
     }
     default:

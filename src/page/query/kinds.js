@@ -6,9 +6,9 @@ import { CELL_ROLES, roleOf } from '../model/roles.js';
 import { listedRows, rowOf } from '../model/rows.js';
 import { holdsNoRecord, rowsSpannedBy } from '../model/tables.js';
 import { plainTextOf } from '../model/text.js';
-import { TRANSPARENT, isDrawn } from '../model/visibility.js';
-import { fold } from './match.js';
-import { anchorsOf, elementsShowing } from './texts.js';
+import { TRANSPARENT, isDrawn, isSeen } from '../model/visibility.js';
+import { LOOSE, fold } from './match.js';
+import { anchorsOf, elementsShowing, targetsShowing } from './texts.js';
 
 const SITE_FURNITURE = 'nav, header, footer, [role=navigation], [role=menu], [role=menubar], [role=tablist]';
 
@@ -64,7 +64,11 @@ export function ofKind(kind, text, nodes, isScoped) {
     return cell ? rowsSpannedBy(cell) : row ? [row] : [];
   };
   if (text) return [...new Set(anchorsOf(text, element => thingsAround(element).length > 0).flatMap(thingsAround))];
-  if (marked) return [...marked].filter(element => isDrawn(element) && (kind !== 'notice' || plainTextOf(element)));
+  if (marked) {
+    const drawn = [...marked].filter(element => isDrawn(element) && (kind !== 'notice' || plainTextOf(element)));
+    // An empty list has no size, and is meant only where there is no other.
+    return Object.hasOwn(TEMPORARY_KINDS, kind) || !drawn.some(isSeen) ? drawn : drawn.filter(isSeen);
+  }
   const rows = listedRows(nodes).filter(row => !holdsNoRecord(row));
   return isScoped ? rows : recordsAmong(kind, rows);
 }
@@ -97,11 +101,16 @@ export function noteTemporaryKinds() {
     if (!understood.has(kind) && all().length) understood.add(kind);
 }
 
-/** Why finding nothing would not show that the thing is absent, or "". @type {(query: import('runtime').Query, isFound: boolean) => string} */
-export function doubtAbout(query, isFound) {
+/** Why finding nothing would not show that the thing is absent, or "". @type {(query: import('runtime').Query, isFound: boolean, isUnscoped?: boolean) => string} */
+export function doubtAbout(query, isFound, isUnscoped) {
   if (isFound) understood.add(keyOf(query));
   if (query.matching === 'described' && !understood.has(keyOf(query)))
     return 'nothing on this page has ever fitted those words, so they may only describe it; quote its text or its name';
+  // A badge or an icon may have made its name longer.
+  const showsName = (/** @type {{ element: Element, tier: number }} */ { element, tier }) =>
+    tier <= LOOSE && roleOf(element) === query.value && isSeen(element);
+  if (!isFound && isUnscoped && query.by === 'role' && query.name && !query.within)
+    if (targetsShowing(query.name).some(showsName)) return `a ${query.value} shows that text, and has a longer name`;
   const isLoose = (/** @type {Element} */ element) =>
     query.value === 'message' || !selfAndAncestors(element).some(each => each.matches('[role=alert], [role=status]'));
   const text =

@@ -46,7 +46,7 @@ function select(steps, view, includesHidden, scopes) {
       // "No checkbox in the first row" is understood on a page that has checkboxes elsewhere.
       if (!isFound && step !== steps[0] && step.query.matching === 'described')
         doubtAbout(step.query, matchesOf(step.query, view, false, null).elements.length > 0);
-      found.doubt = doubtAbout(step.query, isFound);
+      found.doubt = doubtAbout(step.query, isFound, step === steps[0] && !scopes);
     } else if (step.nth !== null) {
       const one = inPageOrder(elements).at(step.nth);
       found = { ...found, elements: one ? [one] : [], hidden: 0 };

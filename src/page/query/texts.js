@@ -1,5 +1,5 @@
 // Finds elements by the text that they draw.
-import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
+import { parentOf, queryAll, selfAndAncestors } from '../dom/flat_tree.js';
 import { intersection } from '../dom/geometry.js';
 import { memoized } from '../dom/memo.js';
 import { inLines, squeeze } from '../dom/strings.js';
@@ -19,7 +19,10 @@ const textNodesOfBlock = memoized((/** @type {Drawing} */ block) => textNodesIn(
 /** Whether one text ends where the next begins, so that a person reads them as one word. @type {(one?: Text, next?: Text) => boolean} */
 function areJoined(one, next) {
   if (!one || !next || /\s$/.test(one.data) || /^\s/.test(next.data)) return false;
-  if (one.parentElement?.closest('a, button') !== next.parentElement?.closest('a, button')) return false;
+  const [control, nextControl] = [one, next].map(node =>
+    selfAndAncestors(parentOf(node)).find(each => each.matches('a, button')),
+  );
+  if (control !== nextControl) return false;
   const [ours, theirs] = [one, next].map(node => {
     const range = new Range();
     range.selectNode(node);

@@ -3,6 +3,7 @@ import { referencedBy } from '../dom/attributes.js';
 import { selfAndAncestors } from '../dom/flat_tree.js';
 import { isOutOfFlow, overlap } from '../dom/geometry.js';
 import { squeeze, wordsOf } from '../dom/strings.js';
+import { nameOf } from '../model/names.js';
 import { roleOf } from '../model/roles.js';
 import { drawingOf, textNodesIn } from '../model/text.js';
 import { SHOWN } from '../model/visibility.js';
@@ -79,9 +80,11 @@ export function choicesShown(dropdown, seeksAnOption) {
     !(isInput && element.matches('a, button, [aria-live]')) &&
     (roleOf(element) !== 'listbox' || isInTags(element, dropdown)) &&
     !(isOutOfFlow(getComputedStyle(element)) && !overlap(element.getBoundingClientRect(), box.getBoundingClientRect()));
+  // A <label> around an empty input may hold nothing but the choice.
+  const label = isInput && (dropdown.value ? nameOf(dropdown, 'combobox') : dropdown.ariaLabel);
   return textNodesIn(drawingOf(box), counts).flatMap(node => {
     const [text, holder] = [squeeze(node.data), node.parentElement ?? box];
-    if (!wordsOf(text).length || isPlaceholder(holder)) return [];
+    if (!wordsOf(text).length || isPlaceholder(holder) || text === label) return [];
     if (
       !isInput ||
       seeksAnOption ||

@@ -4,7 +4,7 @@ import { labelsOf } from '../dom/attributes.js';
 import { selfAndAncestors } from '../dom/flat_tree.js';
 import { squeeze } from '../dom/strings.js';
 import { textInField } from '../model/text.js';
-import { TRANSPARENT, isDrawn, isUsable, ownVisibility } from '../model/visibility.js';
+import { TRANSPARENT, isDrawn, isSeen, isUsable, ownVisibility } from '../model/visibility.js';
 import { WIDGET_DEPTH } from './choice_lists.js';
 import { surfaceOf } from './editors.js';
 
@@ -24,7 +24,7 @@ function frontIn(widget) {
       (!isHiddenField(each) || each.matches('[role=combobox]')),
   );
   const outermost = fields.filter(field => !fields.some(other => other !== field && other.contains(field)));
-  return outermost.length === 1 && !labelsOf(outermost[0]).length ? outermost[0] : undefined;
+  return outermost.length === 1 && !labelsOf(outermost[0]).some(isSeen) ? outermost[0] : undefined;
 }
 
 /** A box with no role that follows a hidden <select>, and shows its choice. @type {(element: Element) => boolean} */
@@ -46,14 +46,17 @@ function isDrawnList(element) {
 function standInOf(field) {
   if (!isHiddenField(field) || !labelsOf(field).some(isDrawn)) return null;
   const around = field.parentElement?.closest('[role=combobox]');
-  return around ?? frontIn(field.nextElementSibling) ?? frontIn(field.previousElementSibling) ?? null;
+  const [before, after] = [field.previousElementSibling, field.nextElementSibling];
+  // What stands between a label and its field is nearer to both than what follows the field.
+  const isBetween = before && labelsOf(field).some(label => label.nextElementSibling === before);
+  return around ?? frontIn(isBetween ? before : after) ?? frontIn(isBetween ? after : before) ?? null;
 }
 
 /** @type {import('../model/adapters.js').Adapter} */
 export const STAND_INS = {
   standInOf,
   backingOf: front =>
-    labelsOf(front).length
+    labelsOf(front).some(isSeen)
       ? null
       : (selfAndAncestors(front)
           .slice(0, WIDGET_DEPTH)
