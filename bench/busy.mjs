@@ -10,20 +10,23 @@ import { OPTIONS, defaultBrowser, start } from './lib/products.mjs';
 import { serve, sleep } from './lib/site.mjs';
 
 const { values: options } = parseArgs({ options: OPTIONS });
+const CHAINED = 'Changes 1,000 attributes, in a chain of timers';
 /** Each is done every 20 ms. */
 const WORK = {
   'Changes 500 texts': 'for (const cell of cells) cell.firstChild.data = ++count',
   'Changes 500 attributes': 'for (const cell of cells) cell.dataset.tick = ++count',
+  [CHAINED]: 'for (const cell of cells) cell.dataset.tick = cell.dataset.tock = ++count',
   'Replaces 200 rows': `list.innerHTML = ('<li><b>Row</b> ' + ++count).repeat(200)`,
   'Logs 100 objects': `for (let n = 0; n < 100; n++) console.log('tick', { count: ++count, list: [1, 2, 3] })`,
 };
 const site = await serve(
   Object.fromEntries(
-    Object.values(WORK).map((work, at) => [
+    Object.entries(WORK).map(([title, work], at) => [
       `/${at}`,
       `<ul id=list></ul><p>${'<span>0</span> '.repeat(500)}<script>
        let count = 0, ticks = 0; const cells = document.querySelectorAll('span');
-       setInterval(() => { ${work}; if (++ticks === 200 || ticks === 350) navigator.sendBeacon('/log', ticks) }, 20)</script>`,
+       const chain = (tick, ms) => setTimeout(() => { tick(); chain(tick, ms); }, ms);
+       ${title === CHAINED ? 'chain' : 'setInterval'}(() => { ${work}; if (++ticks === 200 || ticks === 350) navigator.sendBeacon('/log', ticks) }, 20)</script>`,
     ]),
   ),
 );

@@ -21,6 +21,8 @@ const names = options.product.split(',');
 
 /** Medians, in the order of `names`. @type {Record<string, number[]>} */
 const table = {};
+/** The page's own time for each click, under the first product. @type {Record<string, number>} */
+const ownTimes = {};
 for (const name of names) {
   const product = await start(name, { ...options, coreTools: true });
   for (const [at, [title, { ready, click, shows }]] of Object.entries(LIBRARY_PAGES).entries()) {
@@ -32,6 +34,9 @@ for (const name of names) {
       const ref = await product.ref(click);
       steps.push(await msUntil(product, shows, () => product.clickAndLook(ref)));
     }
+    await product.open(`${site.home}/slow?ms=100`);
+    const reported = site.events.splice(0).map(Number);
+    ownTimes[title] ??= spreadOf(reported).p50;
     (table[`${title.split(',')[0]}, open`] ??= []).push(spreadOf(opens).p50);
     (table[title] ??= []).push(spreadOf(steps).p50);
   }
@@ -39,9 +44,22 @@ for (const name of names) {
 }
 site.close();
 
-console.log(`| ms | ${names.join(' | ')} | Against the best peer |\n|---|${'---|'.repeat(names.length + 1)}`);
-for (const [title, [own, ...peers]] of Object.entries(table))
-  console.log(`| ${title} | ${[own, ...peers, Math.min(...peers) / own].map(format).join(' | ')} |`);
+/** @param {string} title */
+const leadOf = title => Math.min(...table[title].slice(1)) / table[title][0];
+console.log(
+  `| ms | The page | ${names.join(' | ')} | Against the best peer |\n|---|${'---|'.repeat(names.length + 2)}`,
+);
+for (const [title, times] of Object.entries(table))
+  console.log(`| ${title} | ${[ownTimes[title], ...times, leadOf(title)].map(format).join(' | ')} |`);
+const groups = {
+  'Clicks that call a server': Object.keys(ownTimes).filter(title => LIBRARY_PAGES[title].callsServer),
+  'All clicks': Object.keys(ownTimes),
+  Opening: Object.keys(table).filter(title => !(title in ownTimes)),
+};
+for (const [group, titles] of Object.entries(groups)) {
+  const mean = Math.exp(titles.reduce((sum, title) => sum + Math.log(leadOf(title)), 0) / titles.length);
+  console.log(`${group}: ${format(mean)} times as fast as the best peer, by the geometric mean`);
+}
 if (options.chart) {
   const clicks = Object.keys(LIBRARY_PAGES);
   fs.writeFileSync(
