@@ -43,6 +43,11 @@ Task<> require_of_every_match(Operation& operation, Condition condition) {
 
 Task<> check(Operation& operation, const std::vector<Condition>& conditions, Code code) {
   if (conditions.empty()) throw Error(Code::invalid, "a check needs a condition");
+  const bool has_negative = std::ranges::any_of(conditions, [](const Condition& each) {
+    return each.negated || std::holds_alternative<condition::Count>(each.test) ||
+           std::holds_alternative<condition::ConsoleErrors>(each.test);
+  });
+  co_await operation.page.await_tails(has_negative, operation.progress);
   outcome::Checked checked;
   for (const Condition& condition : conditions) {
     operation.result.failure = FailureContext();

@@ -41,6 +41,9 @@ class Page {
   virtual Task<Capture> capture(const CaptureRequest& request, Progress& progress) = 0;
   /// Returns when another look may show something else.
   virtual Task<> await_change(Progress& progress) = 0;
+  /// An action may return while timers that only tidy up are still to fire. This waits for `all` of those, or for all
+  /// but the ones that remove a ripple, as the next action does.
+  virtual Task<> await_tails(bool /*all*/, Progress& /*progress*/) { co_return; }
 
   virtual Task<Acted> point_at(Handle target, Pointing how, Progress& progress) = 0;
   /// `point` is in the viewport's coordinates, or the page's.

@@ -56,6 +56,7 @@ import { aimAt, aimAtDropTarget } from './input/point.js';
 import { aimWheel, scroll, scrollOutcome } from './input/scroll.js';
 import { watchCauses } from './settle/causes.js';
 import { dwell, isAtRest, settle, watchDownloads } from './settle/settle.js';
+import { awaitTails, watchTimers } from './settle/tails.js';
 import { restoreLayout } from './export/full_page.js';
 import { attributeOf, inspect, inspectSuccessor } from './export/inspect.js';
 import { readMarkdown } from './export/markdown.js';
@@ -73,6 +74,7 @@ const METHODS = {
   assignValue,
   attributeOf,
   awaitReceipt,
+  awaitTails,
   beginAction: ({ guards }) => {
     beginAction();
     if (guards) armGuard(null);
@@ -185,6 +187,7 @@ if (!Object.hasOwn(globalThis, 'tiller')) {
   watchCorrections();
   watchForFloods();
   watchForms();
+  watchTimers();
   addEventListener('click', noteChooser, true);
   for (const type of ['copy', 'cut']) addEventListener(type, noteCopy);
 }

@@ -317,6 +317,9 @@ void Scene::announced(const std::string& tab_id, const Json& message) {
     last_copier = this;
   }
   if (member("kind") == "flash") publish(event::ShownBriefly{member("text")}, tab_number_of(tab_id));
+  if (member("kind") == "trial") tails.begin_trial(traffic.activity());
+  if (member("kind") == "verdict")
+    tails.judge(member("source"), member("tail"), message.value("isWorker", true), traffic.activity());
   if (member("kind") != "corrected") return;
   const event::FieldCorrected field{member("name"), member("was"), member("now")};
   if (field.was == field.now || !core::took_text(field.was, "", field.now)) publish(field, tab_number_of(tab_id));

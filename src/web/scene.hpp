@@ -8,6 +8,7 @@
 #include "io/deadline.hpp"
 #include "io/observers.hpp"
 #include "web/interception.hpp"
+#include "web/tails.hpp"
 #include "web/traffic.hpp"
 
 namespace tiller::web {
@@ -29,6 +30,7 @@ struct Document {
   std::vector<Run> runs;
   std::uint32_t last_id = 0;
   bool has_settled = false;
+  bool has_tails = false;  ///< Its last action was answered with timers still to fire.
   bool was_searched_for_closed_roots = false;
   bool is_unresponsive = false;  ///< A call to it is overdue.
 
@@ -165,6 +167,7 @@ class Scene {
   Signal changed;
   io::Observers<core::Event> events;
   Traffic traffic;
+  Tails tails;
   Interception interception;
   std::optional<Error> loss;
   std::optional<std::string> last_copied;  ///< By a page of this context; "" when it was no text.

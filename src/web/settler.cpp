@@ -80,6 +80,8 @@ class Settler {
     const DocumentPtr main = co_await view.main_document(limit);
     runtime::Settle method{static_cast<double>(time.count()), std::exchange(frames_, 0),
                            view.state().finishes_animations};
+    method.tails = view.scene().tails.tails();
+    method.workers = view.scene().tails.workers();
     std::vector<PendingCall> calls;
     for (const auto& frame : view.tab()->frames()) {
       if (frame->document != main && !can_answer(*frame)) continue;
@@ -97,6 +99,7 @@ class Settler {
       if (document == main) due_ = settled.due;
       round.pending.insert(round.pending.end(), settled.pending.begin(), settled.pending.end());
       round.work_may_have_spread |= answers.size() > 1 && settled.waited;
+      document->has_tails = settled.has_tails;
       view.scene().document_settled(*document, settled.downloads);
     }
     co_return round;
@@ -179,6 +182,19 @@ std::optional<View> opener_of(const View& view) {
     if (tab->number == view.tab()->opener && !tab->dialog && !tab->fault) return View(view.state(), tab);
   }
   return std::nullopt;
+}
+
+Task<> await_tails(View view, bool all, Progress& progress) {
+  const runtime::AwaitTails waiting{all};
+  for (const FramePtr& frame : view.tab()->frames()) {
+    const DocumentPtr document = frame->document;
+    if (!document || !document->has_tails) continue;
+    const Subscription logged = progress.awaiting(core::Wait::For::settling);
+    // The operation itself meets whatever fault ends this wait.
+    co_await io::failure_of(view.ask(document, waiting, progress.within(answer_margin)));
+    progress.throw_if_cancelled();
+    document->has_tails = !all;
+  }
 }
 
 Task<Witness> settle(View view, const Baseline& baseline, int frames, Progress& progress) {

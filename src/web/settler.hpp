@@ -31,4 +31,7 @@ Task<Witness> settle(View view, const Baseline& baseline, int frames, Progress& 
 /// The tab whose page opened this one, while it can answer.
 std::optional<View> opener_of(const View& view);
 
+/// Waits for the timers that the last reply did not wait for: `all`, or those that do more than remove a ripple.
+Task<> await_tails(View view, bool all, Progress& progress);
+
 }  // namespace tiller::web

@@ -15,6 +15,7 @@ Traffic::Request* Traffic::find(const std::string& id) {
 
 void Traffic::start(const std::string& id, const std::string& frame, NetworkEntry entry) {
   if (entry.url.starts_with("data:") && entry.type != "Document") return;
+  ++activity_;
   Request* redirected = find(id);
   if (redirected != nullptr) {
     redirected->has_ended = redirected->is_committed = true;
@@ -109,6 +110,7 @@ void Traffic::begin_action() {
 }
 
 void Traffic::log(event::ConsoleMessage entry) {
+  ++activity_;
   entry.text = text::shorten(entry.text, max_text);
   console_.push_back(std::move(entry));
   if (console_.size() <= most_logged) return;

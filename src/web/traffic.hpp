@@ -48,6 +48,8 @@ class Traffic {
   [[nodiscard]] bool awaits_call() const;
   /// Grows with each request that awaited() may name.
   [[nodiscard]] std::size_t awaited_so_far() const { return awaited_so_far_; }
+  /// Grows with each request and console message.
+  [[nodiscard]] std::size_t activity() const { return activity_; }
   [[nodiscard]] const std::deque<Request>& requests() const { return requests_; }
   [[nodiscard]] const std::deque<event::ConsoleMessage>& console() const { return console_; }
 
@@ -59,6 +61,7 @@ class Traffic {
   std::deque<Request> requests_;
   std::deque<event::ConsoleMessage> console_;
   std::size_t awaited_so_far_ = 0;
+  std::size_t activity_ = 0;
   Clock::time_point action_began_;
 };
 

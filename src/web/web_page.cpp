@@ -80,6 +80,7 @@ Task<> run_in_frames(Action& action, const std::string& script, int frames) {
 template <class T>
 Task<T> WebPage::act(Progress& progress, std::function<Task<T>(Action&)> work) {
   co_await view_.state().tidying.join(progress.limit());
+  co_await await_tails(false, progress);
   Action action(view_, progress);
   try {
     co_return co_await work(action);

@@ -41,6 +41,7 @@ class WebPage final : public core::BrowserPage {
                                               Progress& progress) override;
   Task<std::string> print_pdf(Progress& progress) override;
   Task<> await_change(Progress& progress) override;
+  Task<> await_tails(bool all, Progress& progress) override { return web::await_tails(view_, all, progress); }
 
   Task<Acted> point_at(Handle target, Pointing how, Progress& progress) override;
   Task<Acted> click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) override;

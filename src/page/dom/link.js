@@ -3,17 +3,32 @@
 import { noteRoot } from './flat_tree.js';
 import { touch } from './mutations.js';
 
+/**
+ * A one-off timer of the action's that is long enough to be worth passing over.
+ * @typedef {object} Timer
+ * @property {number} key
+ * @property {number} delay
+ * @property {string} source Its callback's text, and the calls that set it.
+ * @property {Element} [styled] The element whose style the page read just before it set the timer.
+ */
+/** @typedef {{ label: string, isContinuation: boolean, timer: Timer | undefined }} Work */
+
 /** @type {EventTarget & { parentNode?: Node | null }} */
 let channel = new EventTarget();
-/** @type {string[]} */
-let pending = [];
 let unfollowed = '';
-let wakeOnIdle = () => {};
+/** @type {(() => void)[]} */
+const idleWaiters = [];
+/** @type {Timer[]} */
+export const timers = [];
+/** They are called just before a timer's callback. @type {Set<(timer: Timer) => void>} */
+export const timerListeners = new Set();
 
 /** @type {WeakSet<Element>} */
 export const hasClickListener = new WeakSet();
 /** @type {WeakSet<Element>} */
 export const hasWheelListener = new WeakSet();
+/** For the end of a transition or an animation. @type {WeakSet<Element>} */
+export const hasEndListener = new WeakSet();
 /** What the page has done with files and the clipboard. */
 export const transfers = {
   /** @type {HTMLInputElement | null} */
@@ -32,10 +47,22 @@ const wholeDetailOf = event => String(/** @type {CustomEvent} */ (event).detail)
 /** @type {(event: Event) => string} */
 const detailOf = event => wholeDetailOf(event).slice(0, 200);
 
+/** @type {(key: string) => Timer | undefined} */
+const timerOf = key => timers.findLast(timer => timer.key === Number(key));
+
 /** @param {Event} offer */
 function accept(offer) {
   channel = passedNode(offer);
-  channel.addEventListener('pending', event => pending.push(detailOf(event)));
+  channel.addEventListener('timer', event => {
+    const [key, delay, ...source] = wholeDetailOf(event).split(' ');
+    timers.push({ key: Number(key), delay: Number(delay), source: source.join(' ') });
+  });
+  channel.addEventListener('timer-style', event => Object.assign(timers.at(-1) ?? {}, { styled: passedNode(event) }));
+  channel.addEventListener('timer-fires', event => {
+    const timer = timerOf(detailOf(event));
+    if (timer) for (const listener of timerListeners) listener(timer);
+  });
+  channel.addEventListener('end-listener', event => passedNode(event) && hasEndListener.add(passedNode(event)));
   channel.addEventListener('unfollowed', event => (unfollowed = detailOf(event)));
   channel.addEventListener('answer', event => answers.push(detailOf(event)));
   channel.addEventListener('chooser', event => (transfers.chooser = passedNode(event)));
@@ -45,7 +72,7 @@ function accept(offer) {
   });
   channel.addEventListener('files-read', () => transfers.reads++);
   channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));
-  channel.addEventListener('idle', () => wakeOnIdle());
+  channel.addEventListener('idle', () => idleWaiters.splice(0).forEach(wake => wake()));
   channel.addEventListener('root', () => channel.parentNode instanceof ShadowRoot && noteRoot(channel.parentNode));
   channel.addEventListener('listener', event => {
     const element = passedNode(event);
@@ -62,6 +89,7 @@ export function connectToMainWorld() {
 
 export function beginLineage() {
   unfollowed = '';
+  timers.length = 0;
   channel.dispatchEvent(new Event('begin'));
 }
 
@@ -74,15 +102,21 @@ export function takeUnfollowed() {
   return work;
 }
 
-/** @returns {string[]} What the action started and has not finished. */
-export function pendingWork() {
-  pending = [];
-  channel.dispatchEvent(new Event('poll'));
-  return pending;
-}
+/** @returns {Work[]} What the action started and has not finished. */
+export const pendingWork = () =>
+  poll('work').map(answer => {
+    const [key, cost, ...label] = answer.split(' ');
+    return { label: label.join(' '), isContinuation: cost === '0', timer: timerOf(key) };
+  });
 
-/** @returns {Promise<void>} */
-export const nextIdle = () => new Promise(resolve => (wakeOnIdle = resolve));
+/** Grows by one with each piece of work that an action starts, but for continuations. */
+export const workStarted = () => Number(poll('started')[0]);
+
+/** The timer whose callback has run last, unless other work has run since. */
+export const lastTimerRun = () => timerOf(poll('resumed')[0]);
+
+/** Resolves when work ends, and what is left may all be timers. @returns {Promise<void>} */
+export const nextIdle = () => new Promise(resolve => idleWaiters.push(resolve));
 
 /** @type {(question: string) => string[]} */
 function poll(question) {

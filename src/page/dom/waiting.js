@@ -35,7 +35,7 @@ function hop() {
   return new Promise(resolve => hopWaiters.push(resolve));
 }
 
-/** Frameworks schedule through message channels, which the lineage script cannot follow; each hop lets one such task run. */
+/** Some tasks cannot be followed, such as a message to a window; each hop lets one run. */
 const QUIET_HOPS = 2;
 const MOST_HOPS = 200;
 
@@ -55,11 +55,15 @@ export async function drainTasks() {
   return true;
 }
 
-/** Lets the work that the action has started so far end, for up to `ms`. @param {number} ms */
-export async function awaitWork(ms) {
+/**
+ * Lets the work that the action has started so far end, for up to `ms`.
+ * @param {number} ms
+ * @param {(work: import('./link.js').Work) => boolean} [counts]
+ */
+export async function awaitWork(ms, counts = ({ timer }) => !timer || timer.delay <= ms) {
   const until = performance.now() + ms;
   await drainTasks();
-  while (pendingWork().length && performance.now() < until) {
+  while (pendingWork().some(counts) && performance.now() < until) {
     await orAfter(nextIdle(), until - performance.now());
     await drainTasks();
   }

@@ -10,11 +10,22 @@ import { releaseKeys } from './keyguard.js';
 
 const SCROLL_QUIET_MS = 50;
 const LONGEST_PRESS_MS = 150;
+/** For how long the work that an action's tails start is still followed. */
+export const LONGEST_TAIL_MS = 3000;
 export let scrolledAt = -Infinity;
 /** Negative until the first action after loading. */
 export let mutationsBefore = -1;
 /** Work that is no longer awaited. One action may ask several times, and each answer names it. @type {Set<string>} */
 export const givenUp = new Set();
+
+/**
+ * @typedef {object} Action
+ * @property {{ control: string, tree: import('../model/node.js').TreeNode[] }} [press] What it pressed, and the page until then.
+ * @property {boolean} [hasTails] It was answered with timers still to fire.
+ * @property {boolean} [hasEnded]
+ */
+/** The latest. Loading the document is the first. @type {Action} */
+export let action = {};
 
 export const watchScrolling = () =>
   addEventListener('scroll', () => (scrolledAt = performance.now()), { capture: true, passive: true });
@@ -22,7 +33,9 @@ export const hasPageChanged = () => mutations !== mutationsBefore;
 
 export const hasJustScrolled = () => performance.now() - scrolledAt < SCROLL_QUIET_MS;
 
-export function beginAction() {
+/** @param {Action['press']} [press] */
+export function beginAction(press) {
+  action = { press };
   givenUp.clear();
   guardVerdict();
   releaseKeys();
@@ -39,12 +52,14 @@ export async function holdPress() {
   return point && onScreen(point);
 }
 
-/** What the action left running is background from now on. */
+/** What the action left running is background from now on, or from the end of its tails. */
 export function endAction() {
   givenUp.clear();
   guardVerdict();
   releaseKeys();
   takeWitnessed();
   setActing(false);
-  endLineage();
+  const ended = Object.assign(action, { hasEnded: true });
+  if (ended.hasTails) void awaitWork(LONGEST_TAIL_MS).then(() => action === ended && endLineage());
+  else endLineage();
 }

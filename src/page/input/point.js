@@ -14,6 +14,7 @@ import { everyNode } from '../model/node.js';
 import { FIELD_ROLES, TOGGLE_ROLES } from '../model/roles.js';
 import { isDisabledDeep } from '../model/states.js';
 import { plainTextOf } from '../model/text.js';
+import { refresh } from '../model/tree.js';
 import { currentView } from '../model/view.js';
 import { isDrawn, isUsable } from '../model/visibility.js';
 import { imageOf } from '../widgets/drawn_controls.js';
@@ -236,7 +237,7 @@ export async function aimAt(target) {
   const { point, scrolled } = await reachWhenStill(element, target.at);
   if (scrolled) targetOf(target);
   commitTo(element);
-  beginAction();
+  beginAction(target.hover ? undefined : { control: `${node.role} ${node.name}`, tree: refresh('mutated') });
   // A press on a frame goes to the document inside it, so here it is only passing through.
   const entersFrame = elementAt(point.x, point.y)?.matches('iframe, frame, object, embed') ?? false;
   armGuard(entersFrame && !target.hover ? null : element, target.hover);

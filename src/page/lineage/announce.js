@@ -1,4 +1,4 @@
-// Tells the isolated world what the DOM does not show it: shadow roots, closed ones too, and listeners for the mouse.
+// Tells the isolated world what the DOM does not show it: shadow roots, closed ones too, and some kinds of listener.
 import { channel, pass, tell } from './channel.js';
 import { apply, unbound, watchAccessor, wrap } from './natives.js';
 
@@ -20,6 +20,8 @@ export function announceHiddenStructure() {
   wrap(EventTarget.prototype, 'addEventListener', (native, target, args) => {
     const type = args[0];
     if ((type === 'click' || type === 'dblclick') && target instanceof Element) pass('listener', target);
+    if ((type === 'transitionend' || type === 'animationend') && target instanceof Element)
+      pass('end-listener', target);
     if (type === 'wheel' || type === 'mousewheel')
       pass('wheel-listener', target instanceof Element ? target : document.documentElement);
     return apply(native, target, args);

@@ -6,6 +6,8 @@ import { thinOutChatter } from './chatter.js';
 import { followHostCallbacks } from './hosts.js';
 import { followNetwork } from './network.js';
 import { serveSchedule } from './schedule.js';
+import { followStyleReads } from './sources.js';
+import { followScheduledTasks } from './tasks.js';
 import { followTimers } from './timers.js';
 import { followTransfers } from './transfers.js';
 import { serveWork } from './work.js';
@@ -16,6 +18,8 @@ if (!matchMedia('(scripting: none)')?.matches) {
   serveWork();
   serveSchedule();
   followTimers();
+  followStyleReads();
+  followScheduledTasks();
   followNetwork();
   followTransfers();
   followHostCallbacks();

@@ -1,7 +1,9 @@
 // Follows timers and animation frames.
+import { tell } from './channel.js';
 import { apply, emptyTable, unbound, wrap } from './natives.js';
 import { schedule, unschedule } from './schedule.js';
-import { SMALL_STEP, STEP, asReaction, resume, startWork } from './work.js';
+import { describeTimer } from './sources.js';
+import { BACKGROUND, SMALL_STEP, STEP, asReaction, resume, startWork } from './work.js';
 
 /** @typedef {import('./work.js').Work} Work */
 
@@ -15,8 +17,6 @@ export const FRAME_TIMEOUT = 100;
 /** A page that shows always gets them, though late on a busy machine. */
 const frameTimeout = () => (window === top && !document.hidden ? LONGEST_TIMER : FRAME_TIMEOUT);
 
-/** @type {Work} */
-const UNAWAITED = { lineage: null, done() {} };
 /** That of the timer whose callback is running. @type {unknown} */
 let runningDelay;
 
@@ -73,7 +73,7 @@ function cancellableWork(cancellers, cancelled) {
 function timerWork(ms, repeats) {
   // RxJS delays and debounces with an interval, so the first tick counts. A timer that comes every second is a clock.
   const isClock = ms === LONGEST_TIMER && (repeats || ms === runningDelay);
-  if (isClock || ms > LONGEST_TIMER) return UNAWAITED;
+  if (isClock || ms > LONGEST_TIMER) return BACKGROUND;
   const work = startWork('a timer', ms > QUICK_TIMER ? STEP : SMALL_STEP);
   return ms > LONGEST_REACTION ? work : asReaction(work);
 }
@@ -87,14 +87,17 @@ function followTimer(name, scheduled) {
     const delay = (typeof args[1] === 'number' || typeof args[1] === 'string') && +args[1] > 0 ? +args[1] : 0;
     const animation = repeats && delay <= LONGEST_REACTION ? animationByInterval() : null;
     let work = timerWork(delay, repeats);
+    const mayBeTail = work.lineage && !repeats && delay > QUICK_TIMER;
+    if (mayBeTail) describeTimer(work, delay, callback);
     args[0] = (/** @type {unknown[]} */ ...given) => {
       const running = work;
       const followed = running.lineage && animation;
       if (followed) followed.beginTick();
       else delete scheduled[id];
-      work = UNAWAITED;
+      work = BACKGROUND;
       unschedule(id);
       runningDelay = delay;
+      if (mayBeTail) tell('timer-fires', `${running.key}`);
       try {
         return runAs(running, callback, window, given);
       } finally {

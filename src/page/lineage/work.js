@@ -4,7 +4,7 @@ import { channel, tell } from './channel.js';
 import { clearTimer, emptyTable, listen, microtask, setTimer } from './natives.js';
 
 /** @typedef {{ action: number, depth: number }} Lineage */
-/** @typedef {{ lineage: Lineage | null, done: () => void }} Work */
+/** @typedef {{ lineage: Lineage | null, key: number, done: () => void }} Work */
 
 const MAX_DEPTH = 80;
 /** What a step down a chain costs: it is followed for 8 timers or requests, or 80 animation frames. */
@@ -13,8 +13,8 @@ export const SMALL_STEP = 1;
 /** No hook marks the end of a task's promise callbacks, so a lineage lasts for this many of them. */
 const PROMISE_HOPS = 24;
 
-/** @type {Work} */
-const BACKGROUND = { lineage: null, done() {} };
+/** What nobody waits for. @type {Work} */
+export const BACKGROUND = { lineage: null, key: 0, done() {} };
 
 /**
  * Given to tasks that cannot be followed, such as input events and messages. Blaming the action for them errs on the
@@ -27,7 +27,12 @@ let current = ambient;
 let actions = 0;
 let hopsLeft = 0;
 let lastKey = 0;
+let lastResumed = 0;
+/** Counts the work that is a step down a chain, and no mere continuation of other work. */
+let steps = 0;
 let unfinished = 0;
+/** How much of the unfinished work the isolated world may have chosen not to wait for. */
+let mostTails = 0;
 /** @type {Record<number, string>} */
 let labels = emptyTable();
 /** Of the unfinished work, what a page does at once about a key. @type {Record<number, true>} */
@@ -54,21 +59,25 @@ export function startWork(label, cost, timeout) {
     return BACKGROUND;
   }
   const key = ++lastKey;
-  labels[key] = label;
+  labels[key] = `${cost} ${label}`;
+  if (cost) steps++;
   unfinished++;
   let timer = 0;
   const done = () => {
     if (timer) clearTimer(timer);
     delete reactions[key];
-    if (key in labels && delete labels[key] && --unfinished === 0) tell('idle');
+    if (key in labels && delete labels[key] && (--unfinished <= mostTails || !cost)) tell('idle');
   };
   if (timeout) timer = setTimer(done, timeout);
-  return { lineage, done };
+  return { lineage, key, done };
 }
+
+/** For work that may turn out to be a tail. */
+export const watchEnd = () => void mostTails++;
 
 /** Marks the work that has just been started. @type {(work: Work) => Work} */
 export function asReaction(work) {
-  if (work !== BACKGROUND) reactions[lastKey] = true;
+  if (work !== BACKGROUND) reactions[work.key] = true;
   return work;
 }
 
@@ -81,7 +90,8 @@ export function startRequest(address) {
 }
 
 /** Makes the code that runs next, and the promise callbacks that it frees, descend from `work`. @param {Work} work */
-export function resume({ lineage }) {
+export function resume({ lineage, key }) {
+  lastResumed = key;
   if (!ambient) return;
   if (lineage?.action === ambient.action) {
     current = ambient = lineage;
@@ -110,13 +120,16 @@ export function serveWork() {
     labels = emptyTable();
     reactions = emptyTable();
     requested = emptyTable();
-    unfinished = 0;
+    unfinished = mostTails = 0;
+    tell('idle');
   };
   listen(channel, 'begin', () => reset({ action: ++actions, depth: 0 }));
   listen(channel, 'end', () => reset(null));
-  listen(channel, 'poll', () => {
-    for (const key in labels) tell('pending', labels[key]);
+  listen(channel, 'poll-work', () => {
+    for (const key in labels) tell('answer', `${key} ${labels[key]}`);
   });
+  listen(channel, 'poll-started', () => tell('answer', `${steps}`));
+  listen(channel, 'poll-resumed', () => tell('answer', `${lastResumed}`));
   listen(channel, 'poll-reactions', () => {
     for (const key in reactions) return tell('answer', key);
   });

@@ -4,6 +4,7 @@ import { parentOf } from '../dom/flat_tree.js';
 import { isBackgroundRunning } from '../dom/link.js';
 import { mutationListeners } from '../dom/mutations.js';
 import { FIELD_ROLES, TOGGLE_ROLES } from '../model/roles.js';
+import { action } from '../input/action.js';
 
 /** @typedef {import('../model/node.js').TreeNode} TreeNode */
 /** @typedef {import('../export/diff.js').Delta} Delta */
@@ -35,7 +36,7 @@ const causesIn = (marks, node) => (marks.get(node)?.showing === showing ? (marks
 /** @param {MutationRecord[]} records */
 function noteCauses(records) {
   const isInput = performance.now() - lastInputAt < INPUT_QUIET_MS;
-  const cause = isBackgroundRunning() ? BY_BACKGROUND : isInput ? BY_INPUT : DURING_ACTION;
+  const cause = action.hasEnded || isBackgroundRunning() ? BY_BACKGROUND : isInput ? BY_INPUT : DURING_ACTION;
   /** @type {(marks: WeakMap<Node, Mark>, node: Node) => void} */
   const mark = (marks, node) => void marks.set(node, { showing, causes: causesIn(marks, node) | cause });
   const holders = new Set();

@@ -9,10 +9,11 @@ import {
 } from '../dom/animations.js';
 import { nextIdle, ownTimers, pendingWork, takeUnfollowed } from '../dom/link.js';
 import { delay, drainTasks, framesPassed, orAfter } from '../dom/waiting.js';
-import { givenUp, hasJustScrolled, hasPageChanged, mutationsBefore, scrolledAt } from '../input/action.js';
+import { action, givenUp, hasJustScrolled, hasPageChanged, mutationsBefore, scrolledAt } from '../input/action.js';
 import { rereadFilled } from '../input/corrections.js';
 import { guardVerdict, takeWitnessed } from '../input/guard.js';
 import { releaseKeys } from '../input/keyguard.js';
+import { dismiss, hasAnswered, isDismissed, isFallback, isTail, recall, trialEnded } from './tails.js';
 
 const LOAD_TIMEOUT_MS = 2000;
 /** A refresh is awaited only if it is due within this time. */
@@ -79,7 +80,8 @@ export const isAtRest = () =>
  * `frames` are awaited first, after scrolling or resizing. The answer's `pending` is what had not finished in time.
  * @type {import('runtime').Methods['settle']}
  */
-export async function settle({ ms, frames, finishesAnimations, refreshHeader }) {
+export async function settle({ ms, frames, finishesAnimations, refreshHeader, tails, workers }) {
+  recall({ tails, workers });
   const verdict = guardVerdict();
   releaseKeys();
   const began = performance.now();
@@ -102,20 +104,27 @@ export async function settle({ ms, frames, finishesAnimations, refreshHeader }) 
   let waited = false;
   for (;;) {
     await drainTasks();
-    pending = pendingWork();
-    const animations = pending.length ? [] : ownAnimations().filter(mayChangeThePage);
+    await trialEnded();
+    const unfinished = pendingWork().filter(({ timer }) => !isDismissed(timer));
+    const work = unfinished.filter(({ timer }) => !isTail(timer));
+    // Animations are finished only once nothing else is under way, so their events overtake no timer or request.
+    const isOnlyAnimating = work.every(({ timer }) => finishesAnimations && isFallback(timer));
+    const animations = isOnlyAnimating ? ownAnimations().filter(mayChangeThePage) : [];
     const isScrolling = scrolledAt > began && hasJustScrolled();
-    const isBusy = pending.length > 0 || animations.length > 0;
-    if (!left() || !(isBusy || isScrolling)) {
-      if (animations.length) pending = ['an animation'];
+    const isBusy = work.length > 0 || animations.length > 0 || isScrolling;
+    if (!left() || (!isBusy && (!unfinished.length || hasAnswered()))) {
+      pending = animations.length ? ['an animation'] : work.map(({ label }) => label);
+      action.hasTails = unfinished.length > work.length;
       break;
     }
     waited = true;
-    // Animations are finished only once nothing else is under way, so their events overtake no timer or request.
-    const finishes = finishesAnimations && !isScrolling && !pending.length;
-    if (finishes) finishAnimations();
+    const finishes = finishesAnimations && isBusy && isOnlyAnimating && !isScrolling;
+    if (finishes) {
+      finishAnimations();
+      for (const { timer } of work) dismiss(timer);
+    }
     if (isScrolling || finishes) await framesPassed(1);
-    else if (pending.length) await orAfter(nextIdle(), left());
+    else if (!animations.length) await orAfter(nextIdle(), left());
     else await orAfter(Promise.race(animations.map(animation => animation.finished)), Math.min(left(), 100));
   }
   rereadFilled();
@@ -127,6 +136,7 @@ export async function settle({ ms, frames, finishesAnimations, refreshHeader }) 
     verdict,
     events: takeWitnessed(),
     waited,
+    hasTails: action.hasTails ?? false,
     downloads,
     pending: [...new Set([...pending, ...givenUp])],
     due: dueWork(refreshHeader),
