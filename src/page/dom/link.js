@@ -4,11 +4,12 @@ import { noteRoot } from './flat_tree.js';
 import { touch } from './mutations.js';
 
 /**
- * A one-off timer of the action's that is long enough to be worth passing over.
+ * A timer of the action's that is long enough to be worth passing over.
  * @typedef {object} Timer
  * @property {number} key
  * @property {number} delay
  * @property {string} source Its callback's text, and the calls that set it.
+ * @property {boolean} [goesOn] It is an interval that its first tick did not stop, and so no debounce.
  * @property {Element} [styled] The element whose style the page read just before it set the timer.
  */
 /** @typedef {{ label: string, isContinuation: boolean, timer: Timer | undefined }} Work */
@@ -62,6 +63,7 @@ function accept(offer) {
     const timer = timerOf(detailOf(event));
     if (timer) for (const listener of timerListeners) listener(timer);
   });
+  channel.addEventListener('timer-goes-on', event => Object.assign(timerOf(detailOf(event)) ?? {}, { goesOn: true }));
   channel.addEventListener('end-listener', event => passedNode(event) && hasEndListener.add(passedNode(event)));
   channel.addEventListener('unfollowed', event => (unfollowed = detailOf(event)));
   channel.addEventListener('answer', event => answers.push(detailOf(event)));
@@ -95,9 +97,9 @@ export function beginLineage() {
 
 export const endLineage = () => void channel.dispatchEvent(new Event('end'));
 
-/** @returns {string[]} The work, if any, whose chain went on for too long to follow. */
+/** @returns {string[]} The work, if any, that was given up on. */
 export function takeUnfollowed() {
-  const work = unfollowed ? [`${unfollowed} that keeps repeating`] : [];
+  const work = unfollowed ? [unfollowed] : [];
   unfollowed = '';
   return work;
 }

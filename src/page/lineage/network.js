@@ -1,5 +1,6 @@
 // Follows requests, and conversations over sockets and with workers.
-import { WeakMap, WeakSet, apply, construct, listen, proxyOf, wrap } from './natives.js';
+import { tell } from './channel.js';
+import { WeakMap, WeakSet, apply, construct, emptyTable, listen, proxyOf, wrap } from './natives.js';
 import { followPromises } from './promises.js';
 import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startRequest, startWork } from './work.js';
 
@@ -9,6 +10,8 @@ import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startRequest, start
 const ANSWER_TIMEOUT = 300;
 /** For a server's first word on a connection, and its answer on a socket that does answer. */
 const SERVER_TIMEOUT = 2000;
+/** A message's start, less its numbers, says what kind it is. */
+const LONGEST_KIND = 80;
 
 /** @type {(target: any) => string} */
 const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
@@ -53,11 +56,11 @@ function followXmlHttpRequest() {
 
 /**
  * Counts as work until `target` fires one of the `events`.
- * @type {(target: EventTarget, events: string[], label: string, timeout: number) => void}
+ * @type {(target: EventTarget, events: string[], label: string, timeout: number, onTimeout?: () => void) => void}
  */
-export function awaitEvent(target, events, label, timeout) {
+export function awaitEvent(target, events, label, timeout, onTimeout) {
   if (!isCausedByAction()) return;
-  const work = startWork(label, STEP, timeout);
+  const work = startWork(label, STEP, timeout, onTimeout);
   const listening = new AbortController();
   const end = () => {
     listening.abort();
@@ -111,14 +114,16 @@ export function followNetwork() {
     awaitEvent(self, ['message', 'error', 'close'], 'an answer to a message', ANSWER_TIMEOUT);
     return result;
   };
-  /** Those whose last message has had no answer, and which are not waited for as long again. */
-  const unanswered = new WeakSet();
+  /** The kinds of message, such as receipts, that have gone unanswered, and are not waited for as long again. */
+  const unanswered = emptyTable();
   wrap(WebSocket.prototype, 'send', (native, socket, args) => {
     const result = apply(native, socket, args);
-    const timeout = unanswered.has(socket) ? ANSWER_TIMEOUT : SERVER_TIMEOUT;
-    awaitEvent(socket, ['message', 'error', 'close'], 'an answer to a message', timeout);
-    if (timeout === SERVER_TIMEOUT) listen(socket, 'message', () => unanswered.delete(socket), { once: true });
-    unanswered.add(socket);
+    const kind = typeof args[0] === 'string' ? args[0].slice(0, LONGEST_KIND).replace(/\d+/g, '') : '';
+    const wait = unanswered[kind] ? ANSWER_TIMEOUT : SERVER_TIMEOUT;
+    awaitEvent(socket, ['message', 'error', 'close'], 'an answer to a message', wait, () => {
+      if (!unanswered[kind]) tell('unfollowed', 'an answer to a message on a WebSocket, if one is to come');
+      unanswered[kind] = true;
+    });
     return result;
   });
   wrap(Worker.prototype, 'postMessage', awaitAnswer);

@@ -19,6 +19,8 @@ const frameTimeout = () => (window === top && !document.hidden ? LONGEST_TIMER :
 
 /** That of the timer whose callback is running. @type {unknown} */
 let runningDelay;
+/** The intervals that may be tails, until they have ticked or are cancelled. @type {Record<number, true>} */
+const freshIntervals = emptyTable();
 
 const FRAME = 16;
 /** For how many ticks an animation may write what it wrote before. */
@@ -87,7 +89,7 @@ function followTimer(name, scheduled) {
     const delay = (typeof args[1] === 'number' || typeof args[1] === 'string') && +args[1] > 0 ? +args[1] : 0;
     const animation = repeats && delay <= LONGEST_REACTION ? animationByInterval() : null;
     let work = timerWork(delay, repeats);
-    const mayBeTail = work.lineage && !repeats && delay > QUICK_TIMER;
+    const mayBeTail = work.lineage && !animation && delay > QUICK_TIMER;
     if (mayBeTail) describeTimer(work, delay, callback);
     args[0] = (/** @type {unknown[]} */ ...given) => {
       const running = work;
@@ -97,18 +99,20 @@ function followTimer(name, scheduled) {
       work = BACKGROUND;
       unschedule(id);
       runningDelay = delay;
-      if (mayBeTail) tell('timer-fires', `${running.key}`);
+      if (mayBeTail && running.lineage) tell('timer-fires', `${running.key}`);
       try {
         return runAs(running, callback, window, given);
       } finally {
         if (followed?.endTick() && id in scheduled)
           work = scheduled[id] = startWork('an animation', SMALL_STEP * (delay > FRAME ? delay / FRAME : 1));
+        if (id in freshIntervals && delete freshIntervals[id]) tell('timer-goes-on', `${running.key}`);
         runningDelay = undefined;
       }
     };
     const id = apply(native, self, args);
     if (work.lineage) scheduled[id] = work;
     if (!repeats) schedule(id, delay);
+    else if (mayBeTail) freshIntervals[id] = true;
     return id;
   });
 }
@@ -132,7 +136,10 @@ function followCallbacks(name, canceller, start) {
 }
 
 export function followTimers() {
-  const scheduled = cancellableWork(['clearTimeout', 'clearInterval'], unschedule);
+  const scheduled = cancellableWork(['clearTimeout', 'clearInterval'], id => {
+    unschedule(id);
+    delete freshIntervals[id];
+  });
   followTimer('setTimeout', scheduled);
   followTimer('setInterval', scheduled);
   followCallbacks('requestAnimationFrame', 'cancelAnimationFrame', () =>

@@ -49,13 +49,14 @@ export const isCausedByAction = () => current !== null && current.action === amb
  * @param {string} label
  * @param {number} cost
  * @param {number} [timeout]
+ * @param {() => void} [onTimeout]
  * @returns {Work}
  */
-export function startWork(label, cost, timeout) {
+export function startWork(label, cost, timeout, onTimeout) {
   if (!current || !isCausedByAction()) return BACKGROUND;
   const lineage = { action: current.action, depth: current.depth + cost };
   if (lineage.depth > MAX_DEPTH) {
-    tell('unfollowed', label);
+    tell('unfollowed', `${label} that keeps repeating`);
     return BACKGROUND;
   }
   const key = ++lastKey;
@@ -68,7 +69,11 @@ export function startWork(label, cost, timeout) {
     delete reactions[key];
     if (key in labels && delete labels[key] && (--unfinished <= mostTails || !cost)) tell('idle');
   };
-  if (timeout) timer = setTimer(done, timeout);
+  const giveUp = () => {
+    if (key in labels) onTimeout?.();
+    done();
+  };
+  if (timeout) timer = setTimer(giveUp, timeout);
   return { lineage, key, done };
 }
 

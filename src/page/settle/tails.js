@@ -129,8 +129,8 @@ async function tryTimers() {
   for (const timer of judged) {
     const records = changes.get(timer) ?? [];
     // One that did nothing may be a debounce that had nothing to do this time.
-    const hasTidied = records.length > 0 && successors.every(isTail);
-    const hasRippled = hasTidied && records.every(touchesOnlyRipple) && successors.every(isRipple);
+    const hasTidied = (records.length > 0 || timer.goesOn === true) && successors.every(isTail);
+    const hasRippled = hasTidied && !timer.goesOn && records.every(touchesOnlyRipple) && successors.every(isRipple);
     const hasGrown = isTail(timer) && (!successors.every(isTail) || (isRipple(timer) && hasTidied && !hasRippled));
     const tail = !hasTidied ? '' : hasRippled ? sourceKey(timer) : controlKey(timer);
     tellDriver('verdict', { source: sourceKey(timer), tail, isWorker: !isIdle || hasGrown });

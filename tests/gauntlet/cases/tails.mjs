@@ -15,6 +15,7 @@ const DECORATIONS = [
   ms => `b.classList.add('lit'); later(${ms}, () => b.classList.remove('lit'))`,
   () => `box.style.marginLeft = round * 9 + 'px'; box.addEventListener('transitionend', () => box.dataset.at = round, { once: true });
     setTimeout(() => {}, parseFloat(getComputedStyle(box).transitionDuration) * 1000 + 5)`,
+  ms => `setInterval(() => {}, ${ms})`,
   ms => `box.animate({ scale: [0.9, 1] }, ${ms})`,
   ms => `const end = performance.now() + ${ms / 2}; (function step() { box.style.top = end - performance.now() + 'px';
     if (performance.now() < end) requestAnimationFrame(step); })()`,
@@ -26,6 +27,7 @@ const WORKS = [
     `clearTimeout(window.${mark}); window.${mark} = later(${ms}, () => ${acts} && show('${mark}-' + n))`,
   (mark, ms, acts) =>
     `later(${ms}, () => ${acts} && fetch('/slow?ms=20&text=${mark}-' + n).then(answer => answer.text()).then(show))`,
+  (mark, ms, acts) => `const id = setInterval(() => { clearInterval(id); ${acts} && show('${mark}-' + n); }, ${ms})`,
   (mark, ms, acts) => `later(${ms}, () => ${acts} && console.error('${mark}-' + n))`,
   (mark, ms, acts) => `later(${ms / 2}, () => later(${ms / 2}, () => ${acts} && show('${mark}-' + n)))`,
   (mark, ms, acts) => `later(${ms}, () => ${acts} && requestAnimationFrame(() => show('${mark}-' + n)))`,
@@ -124,6 +126,24 @@ export default {
     },
     `show('Stored ' + localStorage.saved);`,
   ),
+  'leaving-waits-for-a-tail': timed(LIT, `${UNLIT}; if (n > 1) log('saved')`, async t => {
+    await t.click('Go');
+    await t.click('Go');
+    await t.open();
+    await t.logged('saved');
+  }),
+  'rendering-in-slices-after-a-request': {
+    page: `<button id=b>Go</button><div id=out></div><script>${HELPERS}
+      const { port1, port2 } = new MessageChannel(); let left = 0;
+      port1.onmessage = () => { for (const end = performance.now() + 3; performance.now() < end;);
+        if (left > 1) port2.postMessage(left--); else if (left) show('Drawn'); };
+      port2.postMessage(0);
+      b.onclick = () => fetch('/slow?ms=20').then(() => port2.postMessage(left = 40));</script>`,
+    async run(t) {
+      await t.click('Go');
+      t.told('Drawn');
+    },
+  },
   'fallback-does-the-work-when-nothing-moves': {
     page: `${STYLE}<button id=b>Go</button><div id=box>Box</div><div id=out></div><script>${HELPERS}
       b.onclick = () => { box.addEventListener('transitionend', () => show('By the event'));
