@@ -227,12 +227,16 @@ void Context::set_up(Target& target) {
                                                     .world_name = world_name_,
                                                     .run_immediately = true});
   }
+  if (options_.on_input) {
+    require(cdp::page::AddScriptToEvaluateOnNewDocument{
+        .source = "tiller.recordInput()", .world_name = world_name_, .run_immediately = true});
+  }
   require(cdp::runtime::Enable{});
   require(cdp::runtime::AddBinding{announcing_function, world_name_});
   prefer(cdp::log::Enable{});
   require(network_logging);
   if (options_.accepts_insecure_certificates) require(cdp::security::SetIgnoreCertificateErrors{.ignore = true});
-  prefer(cdp::page::SetInterceptFileChooserDialog{.enabled = true});
+  prefer(cdp::page::SetInterceptFileChooserDialog{.enabled = !options_.on_input});
   require(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});
   require(interception());
   if (!options_.user_agent.empty()) require(cdp::emulation::SetUserAgentOverride{.user_agent = options_.user_agent});

@@ -63,8 +63,10 @@ void Context::follow_worlds(Target& target) {
     if (!is_main) scene_.document_created(frame);
   });
   session.on<cdp::runtime::BindingCalled>([this, &target](const auto& event) {
-    if (event.name == announcing_function)
-      scene_.announced(target.tab, io::try_parse_json(event.payload).value_or(Json()));
+    if (event.name != announcing_function) return;
+    const Json message = io::try_parse_json(event.payload).value_or(Json());
+    if (options_.on_input && io::string_member(message, "kind") == "recorded") options_.on_input(message);
+    scene_.announced(target.tab, message);
   });
   session.on<cdp::runtime::ExecutionContextDestroyed>([this](const auto& event) {
     const std::string& id = event.execution_context_unique_id;
@@ -129,7 +131,14 @@ void Context::follow_prompts(Target& target) {
       target.session.send(cdp::page::HandleJavaScriptDialog{.accept = true});
     }
   });
-  session.on<cdp::page::JavascriptDialogClosed>([this, &target](const auto&) { scene_.dialog_closed(target.tab); });
+  session.on<cdp::page::JavascriptDialogClosed>([this, &target](const auto& event) {
+    if (const auto tab = scene_.tab(target.tab); options_.on_input && tab && tab->dialog) {
+      Json answer = {{"type", "handle_dialog"}, {"accept", event.result}};
+      if (event.result && tab->dialog->type == "prompt") answer["text"] = event.user_input;
+      options_.on_input({{"operation", answer}});
+    }
+    scene_.dialog_closed(target.tab);
+  });
   session.on<cdp::page::FileChooserOpened>([this](const auto& event) {
     scene_.chooser_opened({event.frame_id, event.backend_node_id ? std::to_string(*event.backend_node_id) : "",
                            event.mode == "selectMultiple"});

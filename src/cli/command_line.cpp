@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
+#include "io/detaching.hpp"
 #include "io/trace.hpp"
 #include "settings/project.hpp"
 #include "shell/background.hpp"
@@ -217,6 +218,19 @@ class CommandLine {
     testing.add_option("--test-timeout", test_.test_timeout_ms, "For each test, in milliseconds (120000)")
         ->check(CLI::PositiveNumber);
     testing.add_flag("!--no-screenshots", test_.screenshots, "Take a screenshot only of a failure, not of every step");
+    auto* watching = testing.add_flag("--watch", test_.watches, "Go on, and run again each file that is edited")
+                         ->excludes(listing)
+                         ->excludes(dry_run);
+    testing.add_flag("--debug", test_.debugs, "Stop at the first failure, and keep its page as the shell's session")
+        ->excludes(listing)
+        ->excludes(dry_run)
+        ->excludes(watching)
+        ->excludes("--jobs")
+        ->excludes("--retries");
+    CLI::App& recording = add("record", "Open a window, and write what you do in it as a suite",
+                              [this](const Invocation& each) { return record(each, page_); });
+    recording.add_option("url", page_.url, "Where to begin")->required();
+    recording.add_option("-o,--output", page_.output, "A new *.test.md file")->required();
     add("init", "Write a first suite, the settings and a .gitignore", init);
     add("results", "Print the latest run and those before it", [this](const Invocation& each) {
       return results(each, test_);
@@ -266,6 +280,7 @@ class CommandLine {
                                                    {"chat", for_pages | about_steps},
                                                    {"doctor", for_pages | about_steps},
                                                    {"serve", for_pages | about_steps | about_server},
+                                                   {"record", for_pages},
                                                    {"snapshot", for_pages},
                                                    {"read", for_pages},
                                                    {"screenshot", for_pages},
@@ -285,8 +300,19 @@ class CommandLine {
     }
   }
 
+  /// `tiller test` takes a list, where the setting is one browser.
+  void take_browsers() {
+    if (name_ != "test" || !text::contains(flags_["browser"], ",")) return;
+    for (const std::string& each : text::split_list(std::exchange(flags_["browser"], ""), ',')) {
+      const std::string browser = Settings::load({{"browser", each}}, {}, {}).browser;
+      if (std::ranges::count(test_.browsers, browser) == 0) test_.browsers.push_back(browser);
+    }
+  }
+
   int execute() {
     refuse_unused_flags();
+    take_browsers();
+    if (test_.debugs) io::go_on_in_child();
     io::Loop loop;
     session::Workspace workspace(loop, Settings::load(flags_, process_variables(), settings_files()),
                                  name_ == "mcp" || name_ == "serve");

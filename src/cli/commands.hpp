@@ -54,6 +54,9 @@ struct TestArguments {
   bool last_failed = false;
   bool lists = false;
   bool is_dry_run = false;
+  bool watches = false;
+  bool debugs = false;
+  std::vector<std::string> browsers;  ///< When there are several.
 };
 
 struct InstallArguments {
@@ -70,6 +73,7 @@ Task<int> work_in_session(shell::Spoken spoken, const Deadline& deadline);
 std::string session_help();
 Task<int> skill(const Invocation& invocation, const SkillArguments& arguments);
 Task<int> test(const Invocation& invocation, const TestArguments& arguments);
+Task<int> record(const Invocation& invocation, const PageArguments& arguments);
 Task<int> init(const Invocation& invocation);
 Task<int> results(const Invocation& invocation, const TestArguments& arguments);
 Task<int> report(const Invocation& invocation, const TestArguments& arguments);

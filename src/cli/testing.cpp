@@ -1,9 +1,12 @@
 // `tiller test`, `results` and `report`.
 #include "cli/commands.hpp"
+#include "io/detaching.hpp"
+#include "shell/background.hpp"
 #include "suite/dry_run.hpp"
 #include "suite/junit.hpp"
 #include "suite/report.hpp"
 #include "suite/runner.hpp"
+#include "suite/suite_file.hpp"
 
 namespace tiller::cli {
 namespace {
@@ -31,7 +34,7 @@ void warn(const std::string& warning) { print_error("warning: " + warning); }
 int list_tests(const Invocation& invocation, const suite::Selection& selection) {
   Json tests = Json::array();
   for (const suite::Job& job : selection.jobs) {
-    const std::string& name = job.test->name;
+    const std::string name = job.name();
     tests.push_back(
         {{"file", job.suite->file.string()}, {"line", job.line()}, {"name", name}, {"tags", job.test->tags}});
     std::string line = fmt::format("{}:{}: {}", job.suite->file.string(), job.line(), name);
@@ -45,7 +48,7 @@ int list_tests(const Invocation& invocation, const suite::Selection& selection) 
 /// It fails where a run is sure to.
 int dry_run(const Invocation& invocation, const suite::Selection& selection) {
   using Kind = suite::Forecast::Kind;
-  constexpr std::array<std::string_view, 4> names{"literal", "cached", "model", "mistake"};
+  constexpr std::array<std::string_view, 5> names{"literal", "page", "cached", "model", "mistake"};
   session::Workspace& workspace = invocation.workspace;
   const std::vector<suite::Forecast> forecasts = suite::foresee(selection, workspace);
   Json steps = Json::array();
@@ -60,9 +63,10 @@ int dry_run(const Invocation& invocation, const suite::Selection& selection) {
   const bool can_run = count(Kind::mistake) == 0 && !lacks_model;
   print(invocation.prints_json
             ? io::to_text({{"passed", can_run}, {"steps", steps}}, 2)
-            : fmt::format("{}, {}: {} literal, {} in the replay cache, {} for a model{}, {} with a mistake",
+            : fmt::format("{}, {}: {} literal, {} that depend on the page, {} in the replay cache, {} for a model{}, "
+                          "{} with a mistake",
                           text::counted(selection.jobs.size(), "test"), text::counted(forecasts.size(), "step"),
-                          count(Kind::literal), count(Kind::cached), count(Kind::model),
+                          count(Kind::literal), count(Kind::page), count(Kind::cached), count(Kind::model),
                           lacks_model ? " (and none may be asked)" : "", count(Kind::mistake)));
   return can_run ? passed : failed;
 }
@@ -75,6 +79,74 @@ fs::path checkout_folder(const Settings& settings) {
   return ".";
 }
 
+void tell_of_run(const Invocation& invocation, const TestArguments& arguments, const store::RunRecord& run) {
+  if (!arguments.junit.empty())
+    io::write_file(arguments.junit, suite::to_junit(run, checkout_folder(invocation.workspace.settings)));
+  const std::string evidence =
+      run.has_passed() ? "" : fmt::format("\nThe evidence is in {}; tiller report shows it.", run.folder.string());
+  print(invocation.prints_json
+            ? io::to_text(suite::to_json(run), 2)
+            : fmt::format("\n{}{}{}{}", suite::headline(run), run.note.empty() ? "" : "\n", run.note, evidence));
+}
+
+constexpr const char* debugging_advice = R"(
+The page is open as this folder's session, and "After each" and "After all" have not run. Try:
+  tiller snapshot
+  tiller screenshot
+  tiller console
+  tiller do 'the step, reworded'
+  tiller close)";
+
+constexpr Millis between_looks{200};
+
+using Stamps = std::map<fs::path, fs::file_time_type>;
+
+/// When each suite under these paths, and each file of named steps that may apply, was last written.
+Stamps stamps_of(const std::vector<fs::path>& paths) {
+  std::vector<fs::path> places;
+  std::ranges::transform(paths, std::back_inserter(places), suite::without_lines);
+  std::error_code ignored;
+  std::erase_if(places, [&](const fs::path& place) { return !fs::exists(place, ignored); });
+  std::vector<fs::path> files = suite::find_files(places, suite::is_suite_name);
+  std::ranges::copy(suite::find_files({"."}, [](const std::string& name) { return suite::is_steps_file(name); }),
+                    std::back_inserter(files));
+  Stamps stamps;
+  for (const fs::path& file : files) stamps[file] = fs::last_write_time(file, ignored);
+  return stamps;
+}
+
+/// The browser stays up between runs. Only an interruption ends this.
+Task<> watch(const Invocation& invocation, const TestArguments& arguments, suite::RunOptions options) {
+  const Deadline deadline = invocation.deadline();
+  const std::vector<fs::path> all = options.choice.paths;
+  for (Stamps known = stamps_of(all);;) {
+    try {
+      store::Results results(invocation.workspace.settings.home);
+      const store::RunRecord run = co_await suite::run_suites(invocation.workspace, results, options, deadline);
+      tell_of_run(invocation, arguments, run);
+    } catch (const Error& error) {
+      print_error(error.describe());
+    }
+    deadline.throw_if_cancelled();
+    print_error("Watching for edits; Ctrl+C ends it.");
+    std::vector<fs::path> edited;
+    // Until a look finds nothing more, since an editor may save in several steps.
+    for (bool is_changing = false; edited.empty() || is_changing;) {
+      const Deadline pause = deadline.within(between_looks);
+      co_await pause.passing();
+      deadline.throw_if_cancelled();
+      const Stamps before = std::exchange(known, stamps_of(all));
+      is_changing = known != before;
+      for (const auto& [file, stamp] : known) {
+        if (!before.contains(file) || before.at(file) != stamp) edited.push_back(file);
+      }
+    }
+    const bool has_lines =
+        std::ranges::any_of(all, [](const fs::path& each) { return suite::without_lines(each) != each; });
+    options.choice.paths = has_lines || std::ranges::any_of(edited, suite::is_steps_file) ? all : edited;
+  }
+}
+
 }  // namespace
 
 Task<int> test(const Invocation& invocation, const TestArguments& arguments) {
@@ -82,8 +154,9 @@ Task<int> test(const Invocation& invocation, const TestArguments& arguments) {
       .choice = {.filter = arguments.filter,
                  .tags = arguments.tags.size() > 1 ? "(" + text::join(arguments.tags, ") and (") + ")"
                                                    : text::join(arguments.tags, ""),
-                 .only_last_failed = arguments.last_failed},
-      .jobs = arguments.jobs,
+                 .only_last_failed = arguments.last_failed,
+                 .browsers = arguments.browsers},
+      .jobs = arguments.debugs ? 1 : arguments.jobs,
       .retries = arguments.retries,
       .test_timeout = Millis(arguments.test_timeout_ms),
       .takes_step_screenshots = arguments.screenshots,
@@ -103,15 +176,22 @@ Task<int> test(const Invocation& invocation, const TestArguments& arguments) {
       print(fmt::format("[{}/{}] {}", done, planned, suite::test_line(test)));
     };
   }
+  if (arguments.watches) co_await watch(invocation, arguments, options);
+  bool was_told = false;
+  if (arguments.debugs) {
+    shell::require_no_sessions();
+    options.debug = [&](const store::RunRecord& run, session::Session& session) {
+      tell_of_run(invocation, arguments, run);
+      was_told = true;
+      return shell::lend_session(invocation.workspace, session, [&] {
+        (invocation.prints_json ? print_error : print)(debugging_advice);
+        io::detach(failed);
+      });
+    };
+  }
   const Deadline deadline = invocation.deadline();
   const store::RunRecord run = co_await suite::run_suites(invocation.workspace, results, std::move(options), deadline);
-  if (!arguments.junit.empty())
-    io::write_file(arguments.junit, suite::to_junit(run, checkout_folder(invocation.workspace.settings)));
-  const std::string evidence =
-      run.has_passed() ? "" : fmt::format("\nThe evidence is in {}; tiller report shows it.", run.folder.string());
-  print(invocation.prints_json
-            ? io::to_text(suite::to_json(run), 2)
-            : fmt::format("\n{}{}{}{}", suite::headline(run), run.note.empty() ? "" : "\n", run.note, evidence));
+  if (!was_told) tell_of_run(invocation, arguments, run);
   co_return run.has_passed() ? passed : failed;
 }
 

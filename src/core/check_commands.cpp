@@ -15,8 +15,9 @@ Locator* single_target(Condition& each) {
   using namespace condition;
   return std::visit(
       []<class Kind>(Kind& test) -> Locator* {
-        constexpr bool is_about_all =
-            std::is_same_v<Kind, Presence> || std::is_same_v<Kind, Count> || std::is_same_v<Kind, ElementTexts>;
+        constexpr bool is_about_all = std::is_same_v<Kind, Presence> || std::is_same_v<Kind, Count> ||
+                                      std::is_same_v<Kind, ElementTexts> || std::is_same_v<Kind, EveryText> ||
+                                      std::is_same_v<Kind, Sorted>;
         if constexpr (requires { test.target.steps; } && !is_about_all) return &test.target;
         return nullptr;
       },
@@ -41,6 +42,18 @@ Task<> require_of_every_match(Operation& operation, Condition condition) {
   if (!all_agree) operation.refuse_several(several, std::move(matches));
 }
 
+/// An address or a text proves nothing of a page that did not load, or that waits for an answer.
+void require_page(const Operation& operation, const Condition& each) {
+  using namespace condition;
+  if (each.is_about_response() || each.as<DialogShown>() != nullptr || each.as<Requested>() != nullptr ||
+      each.as<Downloaded>() != nullptr)
+    return;
+  if (const auto dialog = operation.page.dialog())
+    throw Error(Code::dialog, "a {} is open; answer it with handle_dialog", dialog->type);
+  if (const std::string failure = operation.page.load_failure(); !failure.empty())
+    throw Obstacle(Code::navigation, "the page did not load: " + failure, true);
+}
+
 Task<> check(Operation& operation, const std::vector<Condition>& conditions, Code code) {
   if (conditions.empty()) throw Error(Code::invalid, "a check needs a condition");
   const bool has_negative = std::ranges::any_of(conditions, [](const Condition& each) {
@@ -53,6 +66,7 @@ Task<> check(Operation& operation, const std::vector<Condition>& conditions, Cod
     operation.result.failure = FailureContext();
     operation.result.matches = 1;
     Finding finding{.condition = condition};
+    require_page(operation, condition);
     co_await examine_any(operation, condition, finding);
     if (finding.holds == condition.negated) {
       operation.result.failure.unmet = std::move(finding);

@@ -12,9 +12,14 @@ struct Text {
   bool is_exact = false;  ///< Otherwise it may be a part.
 };
 
+/// How the number that is found must stand to the one that is wanted.
+enum class Bound : std::uint8_t { exactly, at_least, at_most };
+
 struct PageText {
   Text wanted;
-  bool counts_names = false;  ///< A visible element of that name will do, such as a button that shows only an icon.
+  /// A picture or an icon of that name, a placeholder or a selector's match will do. To be absent, no control may have
+  /// the name.
+  bool counts_names = false;
 };
 /// The page shows each text after the one before.
 struct Order {
@@ -26,6 +31,19 @@ struct Title {
 /// With a *, a pattern.
 struct Url {
   Text wanted;
+  bool is_place = false;  ///< A query or an anchor that `wanted` lacks is passed over.
+};
+/// A regular expression, as JavaScript has them, is found in the subject.
+struct FitsPattern {
+  enum class Subject : std::uint8_t { url, title, text };
+  Subject subject = Subject::text;
+  std::string value;
+  std::optional<core::Locator> target;  ///< Whose text it is; else the page's.
+};
+/// The browser's own dialog is open, or the last action raised an alert.
+struct DialogShown {
+  std::optional<Text> wanted;
+  bool is_open = false;  ///< An alert will not do.
 };
 
 /// Some match is visible, or none is.
@@ -37,6 +55,7 @@ struct Presence {
 struct Count {
   core::Locator target;
   int count = 0;
+  Bound bound = Bound::exactly;
 };
 /// Any state but visible and hidden.
 struct InState {
@@ -60,6 +79,32 @@ struct ItemTexts {
 struct ItemCount {
   core::Locator target;
   int count = 0;
+  Bound bound = Bound::exactly;
+};
+/// There are matches, and each shows the text. Denied, none does.
+struct EveryText {
+  core::Locator target;
+  Text wanted;
+};
+/// The matches' texts are in order: as numbers, as dates, or else as words.
+struct Sorted {
+  enum class Way : std::uint8_t { either, ascending, descending };
+  core::Locator target;
+  Way way = Way::either;
+};
+/// A table has these rows, of which the first names the columns that are compared.
+struct Rows {
+  core::Locator target;
+  std::vector<std::vector<std::string>> texts;
+  bool is_whole = true;  ///< It has no others, and has these in order.
+};
+/// A table's columns, or a dropdown's options, have these names.
+struct Parts {
+  enum class Kind : std::uint8_t { columns, options };
+  core::Locator target;
+  Kind kind = Kind::columns;
+  std::vector<std::string> texts;
+  bool is_whole = true;  ///< As above.
 };
 struct Value {
   core::Locator target;
@@ -129,7 +174,8 @@ struct FieldValue {
 
 using Any = std::variant<PageText, Order, Title, Url, Presence, Count, InState, ElementText, ElementTexts, ItemTexts,
                          ItemCount, Value, Attribute, Stored, ScriptValue, ConsoleErrors, PageStatus, Requested,
-                         Downloaded, LooksLike, Status, FieldExists, FieldText, FieldCount, FieldValue>;
+                         Downloaded, LooksLike, Status, FieldExists, FieldText, FieldCount, FieldValue, FitsPattern,
+                         DialogShown, EveryText, Sorted, Rows, Parts>;
 
 }  // namespace tiller::condition
 
@@ -142,6 +188,11 @@ struct Condition {
   template <class Kind>
   [[nodiscard]] const Kind* as() const {
     return std::get_if<Kind>(&test);
+  }
+  /// Its target is meant to match several.
+  [[nodiscard]] bool is_about_all() const {
+    using namespace condition;
+    return as<Count>() != nullptr || as<EveryText>() != nullptr || as<Sorted>() != nullptr;
   }
   [[nodiscard]] bool is_about_response() const {
     using namespace condition;

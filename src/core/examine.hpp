@@ -6,20 +6,36 @@
 
 namespace tiller::core {
 
+/// The matches that a check counts.
+Task<Matches> visible_matches(Operation& operation, const Locator& target, FindOptions options = {});
+/// The one element that a check is about.
+Task<ElementState> element_for(Operation& operation, const Locator& target, Finding& finding);
+/// For a check that would pass because nothing more was found.
+void require_whole_search(Operation& operation, const Locator& target, const Matches& matches, const Finding& finding);
+bool is_within_bound(std::size_t found, int wanted, condition::Bound bound);
+
 // examine_page.cpp: what a person sees.
 Task<> examine(Operation& operation, const condition::PageText& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Order& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Title& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Url& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::FitsPattern& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::DialogShown& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Presence& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Count& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::InState& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::ElementText& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::Value& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::Attribute& test, Finding& finding);
+
+// examine_lists.cpp: several things at once.
 Task<> examine(Operation& operation, const condition::ElementTexts& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::ItemTexts& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::ItemCount& test, Finding& finding);
-Task<> examine(Operation& operation, const condition::Value& test, Finding& finding);
-Task<> examine(Operation& operation, const condition::Attribute& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::EveryText& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::Sorted& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::Rows& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::Parts& test, Finding& finding);
 
 // examine_baselines.cpp: how it compares with an earlier run.
 Task<> examine(Operation& operation, const condition::LooksLike& test, Finding& finding);

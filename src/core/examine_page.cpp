@@ -54,7 +54,34 @@ bool is_in_state(const ElementState& element, State state) {
   return false;
 }
 
-Task<Matches> visible_matches(Operation& operation, const Locator& target, FindOptions options = {}) {
+/// "Total: $5" is the value "$5" under the label "total".
+std::string after_label(const std::string& shown, const Locator& target) {
+  const Query* query = target.query();
+  if (query == nullptr || query->value != "labelled" || !query->name) return shown;
+  const std::size_t colon = shown.find(':');
+  const bool is_label = colon != std::string::npos && text::words(shown.substr(0, colon)) == text::words(*query->name);
+  return is_label ? shown.substr(colon + 1) : shown;
+}
+
+/// Less the query and the anchor, unless `wanted` has them. "#/orders" is a route, and no anchor.
+std::string place_in(std::string url, const std::string& wanted) {
+  const std::size_t anchor = std::min(url.find('#'), url.size());
+  const bool is_route = url.compare(anchor, 2, "#/") == 0 || url.compare(anchor, 2, "#!") == 0;
+  if (!text::contains(wanted, "#") && (!is_route || url.size() == anchor + 2)) url.erase(anchor);
+  for (std::size_t at = 0; !text::contains(wanted, "?") && (at = url.find('?')) != std::string::npos;)
+    url.erase(at, url.find('#', at) - at);
+  return url;
+}
+
+}  // namespace
+
+bool is_within_bound(std::size_t found, int wanted, Bound bound) {
+  return bound == Bound::at_least  ? std::cmp_greater_equal(found, wanted)
+         : bound == Bound::at_most ? std::cmp_less_equal(found, wanted)
+                                   : std::cmp_equal(found, wanted);
+}
+
+Task<Matches> visible_matches(Operation& operation, const Locator& target, FindOptions options) {
   options.is_for_check = true;
   if (target.ref() == 0) co_return co_await operation.page.find(target, options, operation.progress);
   Matches matches;
@@ -67,7 +94,6 @@ Task<Matches> visible_matches(Operation& operation, const Locator& target, FindO
   co_return matches;
 }
 
-/// For a check that would pass because nothing more was found.
 void require_whole_search(Operation& operation, const Locator& target, const Matches& matches, const Finding& finding) {
   if (finding.holds == finding.condition.negated) return;
   if (!matches.lacks_frame && (matches.count > 0 || matches.doubt.empty())) return;
@@ -84,40 +110,26 @@ Task<ElementState> element_for(Operation& operation, const Locator& target, Find
   co_return element;
 }
 
-Task<Matches> items_of(Operation& operation, const Locator& list, Finding& finding) {
-  const Handle handle = co_await operation.locate(list);
-  const Locator items = Locator::of(handle.ref).then(Query{.value = "entry"});
-  const FindOptions options{.most = FindOptions::all, .with_texts = true};
-  Matches matches = co_await visible_matches(operation, items, options);
-  for (const Match& match : matches.first) finding.texts.push_back(text::squeeze(match.context));
-  finding.number = static_cast<double>(matches.count);
-  if (matches.count > 0) co_return matches;
-  const ElementState element = co_await operation.page.inspect(handle.ref, operation.progress);
-  if (element.node.role != "table" && element.node.role != "grid" && !element.text.written.empty())
-    throw Obstacle(Code::mismatch, "it shows text, but nothing that is an item or a row", true);
-  co_return matches;
-}
-
-/// "Total: $5" is the value "$5" under the label "total".
-std::string after_label(const std::string& shown, const Locator& target) {
-  const Query* query = target.query();
-  if (query == nullptr || query->value != "labelled" || !query->name) return shown;
-  const std::size_t colon = shown.find(':');
-  const bool is_label = colon != std::string::npos && text::words(shown.substr(0, colon)) == text::words(*query->name);
-  return is_label ? shown.substr(colon + 1) : shown;
-}
-
-}  // namespace
-
 Task<> examine(Operation& operation, const PageText& test, Finding& finding) {
   ShownText page = co_await operation.page.text(operation.progress);
   finding.holds = text_fits(page, test.wanted, finding);
   if (!finding.holds && test.counts_names) {
     const Locator named = Locator::of(Query{.value = "any", .name = test.wanted.text});
-    const Matches matches = co_await visible_matches(operation, named);
+    const FindOptions options{.with_texts = true};
+    const Matches matches = co_await visible_matches(operation, named, options);
+    // An icon stands for its name. Beside other words, a label for screen readers is not seen, but nor is it gone.
     finding.holds = std::ranges::any_of(matches.first, [&](const Match& match) {
-      return match.node.role != "element" && plain(match.node.name) == plain(test.wanted.text);
+      const std::string drawn = text::squeeze(match.context);
+      const bool has_letters = std::ranges::any_of(drawn, [](unsigned char each) { return std::isalnum(each) != 0; });
+      const bool is_icon = text::characters(drawn).size() <= 2 && !has_letters && matches.doubt.empty();
+      return (is_icon || finding.condition.negated) && match.node.role != "element" &&
+             plain(match.node.name) == plain(test.wanted.text);
     });
+  }
+  if (!finding.holds && test.counts_names && !is_app(operation.context.platform())) {
+    const Locator selected = Locator::of(Query{.value = "selected", .name = test.wanted.text});
+    const Matches matches = co_await visible_matches(operation, selected);
+    finding.holds = matches.count > 0;
   }
   if (!finding.holds && test.counts_names) {
     const Query prompt{.by = Strategy::placeholder, .value = test.wanted.text, .matching = Matching::exact};
@@ -160,7 +172,8 @@ Task<> examine(Operation& operation, const Url& test, Finding& finding) {
   const std::string& wanted = test.wanted.text;
   if (test.wanted.is_exact) {
     const std::string whole = io::complete_url(wanted, url);
-    finding.holds = url == whole || url == whole + "/" || io::percent_decode(url) == whole;
+    const std::string own = test.is_place ? place_in(url, wanted) : url;
+    finding.holds = own == whole || own == whole + "/" || io::percent_decode(own) == whole;
   } else {
     finding.holds = text::contains(wanted, "*")
                         ? text::fits_pattern(url, wanted)
@@ -169,9 +182,52 @@ Task<> examine(Operation& operation, const Url& test, Finding& finding) {
   co_return;
 }
 
+Task<> examine(Operation& operation, const FitsPattern& test, Finding& finding) {
+  BrowserPage& page = operation.page.in_browser("a regular expression");
+  text::Strings readings;
+  if (test.subject == FitsPattern::Subject::url) {
+    // It may be written for the whole address, from the path on, or for the path alone.
+    const std::string url = page.url();
+    const std::string rest = url.substr(std::min(url.find('/', url.find("//") + 2), url.size()));
+    readings = {url, rest, rest.substr(0, rest.find_first_of("?#"))};
+  } else if (test.subject == FitsPattern::Subject::title) {
+    std::string title = co_await page.title(operation.progress);
+    readings.push_back(std::move(title));
+  } else {
+    ShownText shown;
+    if (test.target) {
+      ElementState element = co_await element_for(operation, *test.target, finding);
+      if (element.is_secret) throw Obstacle(Code::blocked, "that field holds a secret, which is not read", false);
+      shown = std::move(element.text);
+    } else {
+      shown = co_await page.text(operation.progress);
+    }
+    if (shown.lacks_frame && finding.condition.negated) throw unread_frame();
+    readings = {shown.written, text::squeeze(shown.written)};
+    if (!shown.drawn.empty()) readings.push_back(text::squeeze(shown.drawn));
+  }
+  finding.seen = readings.front();
+  for (const std::string& reading : readings) {
+    if (!finding.holds) finding.holds = co_await page.fits_pattern(test.value, reading, operation.progress);
+  }
+}
+
+Task<> examine(Operation& operation, const DialogShown& test, Finding& finding) {
+  std::vector<Dialog> dialogs = test.is_open ? std::vector<Dialog>() : operation.environment.alerts;
+  if (const auto open = operation.page.dialog()) dialogs.assign(1, *open);
+  if (dialogs.empty() && test.wanted) throw Obstacle(Code::mismatch, "the page has raised no dialog", true);
+  for (const Dialog& dialog : dialogs) {
+    finding.texts.push_back(dialog.message);
+    finding.holds |= !test.wanted || fits(dialog.message, *test.wanted);
+  }
+  co_return;
+}
+
 Task<> examine(Operation& operation, const Presence& test, Finding& finding) {
   Matches matches = co_await visible_matches(operation, test.target);
   if (test.needs_one && matches.count > 1) operation.refuse_several(test.target, std::move(matches));
+  if (matches.count > 0 && matches.first.front().node.role == "img" && !matches.doubt.empty())
+    throw Obstacle(Code::mismatch, matches.doubt, true);
   finding.number = static_cast<double>(matches.count);
   finding.holds = (matches.count > 0) == test.is_visible;
   if (matches.count == 0) require_whole_search(operation, test.target, matches, finding);
@@ -180,7 +236,9 @@ Task<> examine(Operation& operation, const Presence& test, Finding& finding) {
 Task<> examine(Operation& operation, const Count& test, Finding& finding) {
   const Matches matches = co_await visible_matches(operation, test.target);
   finding.number = static_cast<double>(matches.count);
-  finding.holds = std::cmp_equal(matches.count, test.count);
+  finding.holds = is_within_bound(matches.count, test.count, test.bound);
+  if (matches.count > 0 && !matches.doubt.empty() && !(finding.holds && test.bound == Bound::at_least))
+    throw Obstacle(Code::ambiguous, matches.doubt, true);
   require_whole_search(operation, test.target, matches, finding);
 }
 
@@ -210,33 +268,6 @@ Task<> examine(Operation& operation, const ElementText& test, Finding& finding) 
     throw Obstacle(Code::mismatch,
                    "it holds a frame, whose text is no part of its own; check the page, or the frame's elements",
                    false);
-}
-
-Task<> examine(Operation& operation, const ElementTexts& test, Finding& finding) {
-  const FindOptions options{.most = FindOptions::all, .with_texts = true};
-  const Matches matches = co_await visible_matches(operation, test.target, options);
-  for (const Match& match : matches.first) finding.texts.push_back(text::squeeze(match.context));
-  finding.holds = std::ranges::equal(finding.texts, test.texts, {}, plain, plain);
-  require_whole_search(operation, test.target, matches, finding);
-}
-
-Task<> examine(Operation& operation, const ItemTexts& test, Finding& finding) {
-  const Matches items = co_await items_of(operation, test.target, finding);
-  finding.holds = std::ranges::equal(items.first, test.texts, [](const Match& item, const std::string& wanted) {
-    text::Strings parts = text::split_list(item.context, '\n');
-    parts.push_back(item.context);
-    return std::ranges::count(parts, plain(wanted), plain) > 0;
-  });
-  // The list differs from those texts, but whoever denies that it "has" them means that none is in it.
-  const auto is_listed = [&](const std::string& wanted) {
-    return std::ranges::any_of(finding.texts, [&](const std::string& item) { return shows(item, wanted); });
-  };
-  if (finding.condition.negated && std::ranges::any_of(test.texts, is_listed)) finding.holds = true;
-}
-
-Task<> examine(Operation& operation, const ItemCount& test, Finding& finding) {
-  const Matches items = co_await items_of(operation, test.target, finding);
-  finding.holds = std::cmp_equal(items.count, test.count);
 }
 
 Task<> examine(Operation& operation, const Value& test, Finding& finding) {

@@ -134,7 +134,20 @@ Task<> examine(Operation& operation, const Downloaded& test, Finding& finding) {
 }
 
 Task<> examine(Operation& operation, const Status& test, Finding& finding) {
+  const Environment& environment = operation.environment;
+  const int of_page = operation.page.status();
+  if (environment.exchanges.empty() && of_page != 0) {
+    finding.number = of_page;
+    finding.holds = of_page == test.status;
+    co_return;
+  }
   const Exchange& exchange = last_exchange(operation);
+  if (environment.has_moved_on && of_page != 0 && (of_page == test.status) != (exchange.entry.status == test.status)) {
+    throw Obstacle(Code::ambiguous,
+                   fmt::format("the last request was answered with {}, and the page that came after it with {}",
+                               exchange.entry.status, of_page),
+                   false);
+  }
   finding.number = exchange.entry.status;
   finding.seen = io::to_plain_text(exchange.body);
   finding.holds = exchange.entry.status == test.status;

@@ -213,6 +213,12 @@ Task<> attempt(Operation& operation, const command::ClickAt& command) {
 
 Task<> attempt(Operation& operation, const command::HandleDialog& command) {
   const bool accepts = command.accept.value_or(true);
+  // An alert was accepted as it came, and has no other answer.
+  if (auto& alerts = operation.environment.alerts; !operation.page.dialog() && !alerts.empty() && !command.text) {
+    operation.result.outcome = outcome::Answered{alerts.front(), true};
+    alerts.erase(alerts.begin());
+    co_return;
+  }
   const Dialog dialog = co_await operation.page.answer_dialog(accepts, command.text, operation.progress);
   operation.result.outcome = outcome::Answered{dialog, accepts};
 }

@@ -14,6 +14,7 @@ enum class Matching : std::uint8_t {
   strict,     ///< The role as given. The name may differ in letter case and decoration.
   exact,      ///< The role and the name as given.
   recorded,   ///< As the replay cache stores it: the role and label of a snapshot's node, and one of its Scopes.
+  quoted,     ///< As `lenient`, for a step's quotation, which may also be a selector, an id or a field's name.
   described,  ///< As `lenient`, for words that may describe an element rather than name it. No match proves nothing.
 };
 

@@ -37,6 +37,8 @@ struct Environment {
   std::function<std::string(Nodes)> to_baseline;
   /// If set, it is awaited when an action has found its target.
   std::function<Task<>(Page&, Ref, const Deadline&)> before_acting;
+  std::vector<Dialog> alerts;  ///< Those that the last action raised, and that no step has answered.
+  bool has_moved_on = false;   ///< The page has come to another address since the last of the exchanges.
 };
 
 Timeouts usual_timeouts(Platform platform);

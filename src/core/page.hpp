@@ -19,7 +19,9 @@ class Page {
   /// The tab's number in its context, from 1.
   [[nodiscard]] virtual int number() const = 0;
   [[nodiscard]] virtual std::string url() const = 0;
-  /// Of the response that brought the document; 0 when there was none.
+  /// Why the browser shows a page of its own in place of the one that was asked for, or "".
+  [[nodiscard]] virtual std::string load_failure() const { return {}; }
+  /// Of the response that brought the document; 0 when there was none, or the page has since gone on to another path.
   [[nodiscard]] virtual int status() const { return 0; }
   [[nodiscard]] virtual bool is_closed() const = 0;
   /// The dialog that blocks the page, if any.
@@ -75,6 +77,8 @@ class BrowserPage : public Page {
   [[nodiscard]] virtual bool is_users() const = 0;
   virtual Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) = 0;
   virtual Task<std::string> title(Progress& progress) = 0;
+  /// By the page's own engine for regular expressions.
+  virtual Task<bool> fits_pattern(std::string pattern, std::string text, Progress& progress) = 0;
   virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;
   /// The main content, or one element's, as the one node of a snapshot.
   virtual Task<Snapshot> read_markdown(Ref under, Progress& progress) = 0;

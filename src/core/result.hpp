@@ -174,12 +174,15 @@ struct BrowserStarted {
   bool lacks_display = false;
 };
 struct SessionClosed {};
+struct UserSwitched {
+  std::string name;
+};
 
 using Any = std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, TextSelected, Pasted,
                          Toggled, Pressed, Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read,
                          Checked, Paused, Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed,
                          RequestsListed, StateMoved, TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted,
-                         SessionClosed, Unrouted, Emulated, ClockSet>;
+                         SessionClosed, Unrouted, Emulated, ClockSet, UserSwitched>;
 
 }  // namespace tiller::outcome
 

@@ -151,6 +151,7 @@ struct ElementState {
   bool is_focused = false;
   std::optional<bool> is_checked;
   bool is_mixed = false;
+  std::vector<std::string> options;  ///< Of a dropdown, as far as it has drawn them.
 };
 
 enum class Gesture : std::uint8_t { click, double_click, right_click, hover };
@@ -330,6 +331,8 @@ struct ContextOptions {
   std::optional<bool> real_time;
   bool records_video = false;
   std::vector<std::string> blurred_texts;  ///< The secrets that a video must not show.
+  /// If set, it is told of each thing that a person does in the pages. See src/page/export/recording.js.
+  std::function<void(const Json&)> on_input;
 
   /// Where somebody may be watching, animations are not finished early unless that is asked for.
   [[nodiscard]] bool keeps_real_time() const { return real_time.value_or(attaches || records_video); }

@@ -81,8 +81,10 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
 void Driver::note(const core::Event& event) {
   if (const auto* correction = event.as<event::FieldCorrected>()) return corrections_.push_back(*correction);
   if (const auto* answered = event.as<event::DialogAnswered>();
-      answered != nullptr && answered->dialog.type == "alert" && alerts_.size() < most_logged)
+      answered != nullptr && answered->dialog.type == "alert" && alerts_.size() < most_logged) {
     alerts_.push_back(answered->dialog);
+    environment_.alerts.push_back(answered->dialog);
+  }
   events_.add(event);
   recorder_.note(event);
   const auto* download = event.as<event::DownloadEnded>();
@@ -135,9 +137,18 @@ Task<> Driver::end_sentence(std::string explanation, bool has_failed, const Dead
 }
 
 Task<> Driver::close(const Deadline& deadline) {
-  co_await close_context(true, deadline);
+  co_await close_users(true, deadline);
   const Deadline limit(deadline.loop(), Millis(60'000));
   co_await recorder_.finish(limit);
+}
+
+Task<> Driver::close_users(bool is_last, const Deadline& deadline) {
+  co_await close_context(is_last, deadline);
+  while (!waiting_users_.empty()) {
+    switch_user(std::string(waiting_users_.begin()->first));
+    co_await close_context(is_last, deadline);
+  }
+  user_.clear();
 }
 
 Task<> Driver::close_context(bool is_last, const Deadline& deadline) {
@@ -145,8 +156,12 @@ Task<> Driver::close_context(bool is_last, const Deadline& deadline) {
   const Deadline limit(deadline.loop(), Millis(60'000));
   co_await saving_.join(limit);
   if (!context_) co_return;
+  if (const core::PagePtr last = living_page(); last && !last->is_closed()) {
+    core::Progress progress = reading_progress(limit);
+    co_await last->await_tails(false, progress);
+  }
   const std::unique_ptr<core::Context> closing = std::move(context_);
-  options().context.first_ref = closing->next_ref();
+  options().context.first_ref = std::max(options().context.first_ref, closing->next_ref());
   environment_.last_picture.reset();
   environment_.clock.reset();
   listening_.reset();
@@ -199,8 +214,21 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   if (const auto* start = command.as<command::StartBrowser>())
     co_return co_await start_browser(*start, result, deadline);
   if (command.is<command::CloseSession>()) {
-    co_await close_context(false, deadline);
+    co_await close_users(false, deadline);
     result.outcome = outcome::SessionClosed();
+    co_return;
+  }
+  using namespace command;
+  if (command.conditions() == nullptr && !command.is<HandleDialog, Pause, TakeScreenshot>())
+    environment_.alerts.clear();
+  if (const auto* wanted = command.as<SwitchUser>()) {
+    const ContextOptions& chosen = options().context;
+    if (text::trim(wanted->username).empty()) throw Error(Code::invalid, "a user needs a name");
+    if (is_pinned_ || chosen.attaches || !chosen.profile.empty() || chosen.platform == "android" ||
+        chosen.platform == "ios")
+      throw Error(Code::unsupported, "a profile, an attached browser or an app has only one user");
+    switch_user(wanted->username);
+    result.outcome = outcome::UserSwitched{wanted->username};
     co_return;
   }
 
@@ -211,12 +239,15 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   const FileAccess files = origin == Origin::caller ? options().context.files : FileAccess();
   core::Operation operation{*context_, *current, environment_, files,
                             progress,  result,   holds_secret, command.timeout.has_value()};
+  const std::string url_before = current->url();
   std::exception_ptr failure;
   try {
     co_await perform_on_page(operation, command);
   } catch (const std::exception&) {
     failure = std::current_exception();
   }
+  environment_.has_moved_on = !command.is<HttpRequest>() &&
+                              (environment_.has_moved_on || command.is<Navigate>() || current->url() != url_before);
   result.delivery = progress.delivery();
   result.waits = progress.waits();
   result.corrections = std::exchange(corrections_, {});

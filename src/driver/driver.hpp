@@ -63,6 +63,9 @@ class Driver {
   /// Keeps to this page of its context, whatever tabs open or close, until it is told of another.
   void pin(core::PagePtr page);
 
+  /// Whether the browser's own dialog is open, or the last action raised an alert.
+  [[nodiscard]] bool has_dialog() const { return open_dialog() || !environment_.alerts.empty(); }
+  [[nodiscard]] bool has_several_users() const { return !waiting_users_.empty(); }
   [[nodiscard]] bool has_made_baseline() const { return environment_.has_made_baseline; }
   [[nodiscard]] bool is_open() const { return context_ != nullptr; }
   [[nodiscard]] bool has_context(const core::Context* context) const { return context_ && context_.get() == context; }
@@ -81,6 +84,7 @@ class Driver {
 
  private:
   Task<> perform(core::Command command, Origin origin, core::Result& result, const Deadline& deadline);
+  Task<> close_users(bool is_last, const Deadline& deadline);
   Task<> close_context(bool is_last, const Deadline& deadline);
   [[nodiscard]] core::PagePtr living_page() const { return has_lost_browser() ? nullptr : tabs_.current(); }
   /// The user of an attached browser has closed it.
@@ -101,7 +105,16 @@ class Driver {
   Task<> perform(core::Operation& operation, const command::NewTab& command);
   Task<> perform(core::Operation& operation, const command::SwitchTab& command);
   Task<> perform(core::Operation& operation, const command::CloseTab& command);
+  void switch_user(const std::string& name);
   Task<> start_browser(const command::StartBrowser& command, core::Result& result, const Deadline& deadline);
+
+  /// What is one user's own, while the driver is another.
+  struct User {
+    std::unique_ptr<core::Context> context;
+    Subscription listening;
+    Tabs tabs;
+    std::optional<Millis> clock;
+  };
 
   core::Platforms& platforms_;
   core::Environment environment_;
@@ -110,6 +123,8 @@ class Driver {
   std::unique_ptr<core::Context> context_;
   Subscription listening_;
   Tabs tabs_;
+  std::string user_;
+  std::map<std::string, User> waiting_users_;
   bool is_pinned_ = false;
   std::weak_ptr<core::Page> last_shown_;
   EventLog events_;

@@ -38,6 +38,24 @@ Task<> Driver::perform(core::Operation& operation, const command::CloseTab& comm
   operation.result.outcome = outcome::TabClosed();
 }
 
+void Driver::switch_user(const std::string& name) {
+  if (name == user_) return;
+  // No ref of one user's may name an element of another's.
+  constexpr Ref refs_of_a_user = 1'000'000;
+  if (context_) {
+    options().context.first_ref = std::max(options().context.first_ref, context_->next_ref()) + refs_of_a_user;
+    waiting_users_[user_] = {std::move(context_), std::move(listening_), tabs_, environment_.clock};
+  }
+  User next = std::move(waiting_users_[name]);
+  waiting_users_.erase(name);
+  user_ = name;
+  context_ = std::move(next.context);
+  listening_ = std::move(next.listening);
+  tabs_ = next.tabs;
+  environment_.clock = next.clock;
+  environment_.last_picture.reset();
+}
+
 Task<> Driver::start_browser(const command::StartBrowser& command, core::Result& result, const Deadline& deadline) {
   ContextOptions& wanted = options().context;
   const bool wants_firefox = command.browser == core::BrowserName::firefox;

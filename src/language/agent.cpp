@@ -7,17 +7,6 @@
 #include "llm/dialects.hpp"
 
 namespace tiller::language {
-namespace {
-
-/// What matches at this moment, with no waiting.
-Task<Matches> matches_now(driver::Driver& driver, const core::Locator& target, const Deadline& deadline,
-                          FindOptions options = {}) {
-  const core::PagePtr page = co_await driver.page(deadline);
-  core::Progress progress = driver.reading_progress(deadline);
-  co_return co_await page->find(target, options, progress);
-}
-
-}  // namespace
 
 std::string_view name_of(Source source) {
   return source == Source::literal ? "literal" : source == Source::cache ? "cache" : "model";
@@ -123,7 +112,7 @@ Task<bool> Agent::should_run_literally(const core::Command& operation, const sto
     co_return true;
   const auto* conditions = operation.conditions();
   const bool is_about_presence = operation.is<command::WaitFor>() || expects_absence(operation) ||
-                                 (conditions != nullptr && conditions->front().as<condition::Count>() != nullptr);
+                                 (conditions != nullptr && conditions->front().is_about_all());
   // A name that should be absent, or is yet to come, is exact as it stands.
   if (is_about_presence && target->query()->matching != core::Matching::described) co_return true;
   // The part of a sentence that has needed the model before is not waited for again.
@@ -136,7 +125,7 @@ Task<bool> Agent::should_run_literally(const core::Command& operation, const sto
   Matches matches;
   for (const core::Locator* each : own.targets()) {
     for (;;) {
-      matches = co_await matches_now(driver_, *each, deadline, options);
+      matches = co_await matches_now(*each, deadline, options);
       const bool is_sure = matches.doubt.empty();
       if (is_about_presence) co_return is_sure;
       if (matches.count > 0 || limit.has_passed()) break;
@@ -166,42 +155,58 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, const store::C
 
   auto operations = parse_step(sentence);
   if (!operations && !model_.is_wanted() && !cache_.find(key)) {
-    if (const auto click = click_named_by(sentence)) operations.emplace(1, *click);
+    if (const auto click = click_named_by(sentence)) operations = Commands{*click};
   }
   if (const auto named = parse_without_repeats(sentence); named && named->back().target() != nullptr) {
-    const Matches controls = co_await matches_now(driver_, *named->back().target(), deadline);
+    const Matches controls = co_await matches_now(*named->back().target(), deadline);
     if (controls.count > 0) operations = named;
   }
-  if (const auto press =
-          operations && operations->front().is<command::ClickElement>() ? key_press_in(sentence) : std::nullopt) {
-    const Matches controls = co_await matches_now(driver_, *operations->front().target(), deadline);
-    if (controls.count == 0) operations.emplace(1, *press);
-  }
-  if (operations && operations->front().is<command::ClickElement>() && asks_to_choose(sentence)) {
-    const core::Locator target = *operations->front().target();
-    const Matches controls = co_await matches_now(driver_, target, deadline);
-    if (controls.count == 1 && controls.first.front().node.has_state("checked"))
-      operations->front().action = command::SetChecked{target, true};
-  }
-  if (operations && !options_.hints.empty())
-    operations->front() = co_await aim_by_hint(operations->front(), sentence, options_.hints, driver_, deadline);
   if (!operations) co_return false;
-  for (const core::Command& operation : *operations) {
-    // A check that fails is no goal for a model to meet.
-    const bool is_action = operation.conditions() == nullptr;
-    const auto place = static_cast<std::size_t>(&operation - operations->data());
-    bool is_literal = !is_action && place > 0;
-    if (!is_literal) is_literal = co_await should_run_literally(operation, key, place, deadline);
-    if (!is_literal) co_return false;
-    const bool succeeded = co_await run(operation, outcome, deadline);
-    const wire::Report& result = outcome.steps.back();
-    const bool was_misread = !succeeded && result.delivery == core::Delivery::no &&
-                             result.error->code() == Code::invalid && operation.is<command::SendKeys>();
-    if (was_misread && (model_.is_wanted() || cache_.find(key))) co_return false;
-    if (!succeeded) throw Error(*result.error);
-    outcome.value = result.value;
-    outcome.explanation += (outcome.explanation.empty() ? "" : "; ") + result.line;
+  if (!options_.hints.empty()) {
+    const core::Command aimed = co_await aim_by_hint(operations->front(), sentence, options_.hints, driver_, deadline);
+    operations->front().action = aimed.action;
   }
+  for (std::size_t place = 0; place < operations->size(); ++place) {
+    const Literal& literal = operations->at(place);
+    if (literal.is_deferred) {
+      if (driver_.open_dialog().value_or(core::Dialog()).type != "prompt")
+        throw Error(Code::dialog, "no prompt is open");
+      prompt_text_ = literal.entered_text();
+      outcome.explanation += "the prompt gets that text when it is accepted";
+      continue;
+    }
+    const bool is_done_already = co_await is_needless(literal, deadline);
+    if (is_done_already) {
+      if (operations->size() == 1) outcome.explanation += "it is so already";
+      continue;
+    }
+    const std::vector<core::Command> readings = co_await readings_to_run(literal, deadline);
+    for (const core::Command& reading : readings) {
+      const bool is_done = co_await perform_reading(reading, key, place, outcome, deadline);
+      if (!is_done) co_return false;
+    }
+  }
+  co_return true;
+}
+
+Task<bool> Agent::perform_reading(core::Command operation, const store::CacheKey& key, std::size_t place,
+                                  Outcome& outcome, const Deadline& deadline) {
+  if (auto* answer = operation.as<command::HandleDialog>()) {
+    auto entered = std::exchange(prompt_text_, std::nullopt);
+    if (!answer->text && answer->accept != false) answer->text = std::move(entered);
+  }
+  // A check that fails is no goal for a model to meet.
+  bool is_literal = operation.conditions() != nullptr && place > 0;
+  if (!is_literal) is_literal = co_await should_run_literally(operation, key, place, deadline);
+  if (!is_literal) co_return false;
+  const bool succeeded = co_await run(operation, outcome, deadline);
+  const wire::Report& result = outcome.steps.back();
+  const bool was_misread = !succeeded && result.delivery == core::Delivery::no &&
+                           result.error->code() == Code::invalid && operation.is<command::SendKeys>();
+  if (was_misread && (model_.is_wanted() || cache_.find(key))) co_return false;
+  if (!succeeded) throw Error(*result.error);
+  outcome.value = result.value;
+  outcome.explanation += (outcome.explanation.empty() ? "" : "; ") + result.line;
   co_return true;
 }
 

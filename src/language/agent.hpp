@@ -5,6 +5,7 @@
 #include "driver/driver.hpp"
 #include "language/goals/hints.hpp"
 #include "language/goals/plan.hpp"
+#include "language/grammar/literal.hpp"
 #include "language/questions/reading.hpp"
 #include "llm/model.hpp"
 #include "store/replay_cache.hpp"
@@ -70,10 +71,22 @@ class Agent {
   /// operation's among the sentence's.
   Task<bool> should_run_literally(const core::Command& operation, const store::CacheKey& key, std::size_t place,
                                   const Deadline& deadline);
+  /// As perform_as_written(), for one operation.
+  Task<bool> perform_reading(core::Command operation, const store::CacheKey& key, std::size_t place, Outcome& outcome,
+                             const Deadline& deadline);
   Task<bool> run(const core::Command& operation, Outcome& outcome, const Deadline& deadline);
 
   /// The outcome's steps from `first_step` on are the start of this goal, which ran as it was written.
   Task<> meet_goal(const std::string& goal, std::size_t first_step, Outcome& outcome, const Deadline& deadline);
+
+  // readings.cpp
+  /// With no waiting.
+  Task<Matches> matches_now(const core::Locator& target, const Deadline& deadline, FindOptions options = {});
+  /// Throws `ambiguous` when two fit different elements.
+  Task<std::vector<core::Command>> fitting_now(const Literal& literal, const Deadline& deadline);
+  /// The one reading of an action that the page comes to fit, or all such of a check. With none, the usual one.
+  Task<std::vector<core::Command>> readings_to_run(const Literal& literal, const Deadline& deadline);
+  Task<bool> is_needless(const Literal& literal, const Deadline& deadline);
 
   // observing.cpp
   Task<PageView> observe(const Deadline& deadline, bool with_looks = false);
@@ -105,6 +118,7 @@ class Agent {
   store::ReplayCache cache_;
   AgentOptions options_;
   llm::Usage usage_;
+  std::optional<std::string> prompt_text_;  // Entered by a step, for the next to send.
 };
 
 }  // namespace tiller::language

@@ -93,14 +93,20 @@ Task<> Agent::answer_question(const store::CacheKey& key, bool with_vision, Outc
 Task<> Agent::judge(const std::string& statement, bool with_vision, Outcome& outcome, const Deadline& deadline) {
   if (text::trim(statement).empty()) throw Error(Code::invalid, "the statement is empty");
   const store::CacheKey key = key_for("check", statement);
-  const auto operations = with_vision && model_.is_wanted() ? std::nullopt : parse_statement(statement);
-  bool is_literal = operations.has_value();
-  for (std::size_t index = 0; is_literal && index < operations->size(); ++index)
-    is_literal = co_await should_run_literally(operations->at(index), key, 0, deadline);
+  const Commands parsed =
+      with_vision && model_.is_wanted() ? Commands() : parse_statement(statement).value_or(Commands());
+  std::vector<core::Command> operations;
+  for (const Literal& each : parsed) {
+    const std::vector<core::Command> readings = co_await readings_to_run(each, deadline);
+    operations.insert(operations.end(), readings.begin(), readings.end());
+  }
+  bool is_literal = !operations.empty();
+  for (std::size_t index = 0; is_literal && index < operations.size(); ++index)
+    is_literal = co_await should_run_literally(operations[index], key, 0, deadline);
   if (!is_literal) co_return co_await answer_question(key, with_vision, outcome, deadline);
 
   text::Strings lines;
-  for (const core::Command& operation : *operations) {
+  for (const core::Command& operation : operations) {
     const bool holds = co_await run(operation, outcome, deadline);
     const wire::Report& result = outcome.steps.back();
     if (result.error && result.error->code() != Code::mismatch && result.error->code() != Code::not_found)

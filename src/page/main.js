@@ -17,6 +17,7 @@ import { pageText } from './model/text.js';
 import { installWidgets } from './widgets/index.js';
 import { nearest } from './query/find.js';
 import { locate, placeOfFrame } from './query/locator.js';
+import { fitsPattern } from './query/match.js';
 import { scopesOf } from './query/recorded.js';
 import { beginAction, endAction, hasPageChanged, holdPress, watchScrolling } from './input/action.js';
 import {
@@ -62,6 +63,7 @@ import { attributeOf, inspect, inspectSuccessor } from './export/inspect.js';
 import { readMarkdown } from './export/markdown.js';
 import { copyMarkup } from './export/markup.js';
 import { layoutOf, revealBox, revealPoint } from './export/pictures.js';
+import { recordInput } from './export/recording.js';
 import { isInView, read, readChanges } from './export/snapshot.js';
 
 /** @type {import('runtime').Methods} */
@@ -95,6 +97,7 @@ const METHODS = {
     return { ...found, isSettled: found.count < 2 || isAtRest() };
   },
   findOption,
+  fitsPattern,
   frameOrigin,
   framesPassed: ({ count }) => framesPassed(count),
   holdPress,
@@ -161,6 +164,7 @@ async function tiller(method, argumentsAsJson) {
 
 tiller.admitsInsertion = admitsInsertion;
 tiller.blurSecrets = blurSecrets;
+tiller.recordInput = recordInput;
 // These take or give nodes, which the driver passes as handles.
 tiller.element = elementOf;
 tiller.giveFiles = giveFiles;

@@ -58,7 +58,9 @@ class Session {
   /// Keeps what succeeds from now on, for to_test().
   void start_recording();
   /// The recording as a *.test.md file, with durable targets and no secrets; "" when nothing was done.
-  [[nodiscard]] std::string to_test() const { return transcript_.to_test(id, driver.secrets()); }
+  [[nodiscard]] std::string to_test() const {
+    return transcript_.to_test("Session " + id, "What succeeded", driver.secrets());
+  }
 
   const std::string id;
   const Capabilities capabilities;

@@ -47,7 +47,8 @@ class Placeholders {
     if (value.is_structured()) {
       for (const auto& [key, part] : value.items())
         put_into(part, value.is_object() && !is_credential_name(name) ? key : name);
-    } else if (is_credential_name(name) && (value.is_number() || (value.is_string() && value != ""))) {
+    } else if (is_credential_name(name) &&
+               (value.is_number() || (value.is_string() && !value.get<std::string>().empty()))) {
       value = stand_in_for(io::to_plain_text(value), name);
     } else if (value.is_string()) {
       const Secrets::Replacer replace = [this](const auto& found, const auto& its_name) {
@@ -79,6 +80,12 @@ void Transcript::add(core::Command operation, const wire::Report& result, const 
     if (result.targets.empty()) return;
     *target = core::durable_locator(target == targets.front() ? result.targets.front() : result.targets.back());
   }
+  try {
+    std::ignore = wire::to_json(operation);
+  } catch (const Error&) {  // A sentence may check what no operation can spell.
+    ++unrecorded_;
+    return;
+  }
   // A password that a sentence spelt out has a name only until the next sentence.
   bool was_spelt_out = false;
   operation.for_each_text([&](std::string& text) {
@@ -89,7 +96,13 @@ void Transcript::add(core::Command operation, const wire::Report& result, const 
   steps_.push_back({std::move(operation), result.typed_a_password || was_spelt_out});
 }
 
-std::string Transcript::to_test(const std::string& title, const Secrets& secrets) const {
+void Transcript::add_input(core::Command operation, bool enters_password, std::size_t replaced) {
+  steps_.erase(steps_.end() - static_cast<std::ptrdiff_t>(std::min(replaced, steps_.size())), steps_.end());
+  enters_password &= !operation.entered_text().empty();
+  steps_.push_back({std::move(operation), enters_password});
+}
+
+std::string Transcript::to_test(const std::string& title, const std::string& name, const Secrets& secrets) const {
   if (steps_.empty()) return {};
   Placeholders placeholders(secrets);
   for (const auto& [recorded, enters_password] : steps_) {
@@ -113,12 +126,13 @@ std::string Transcript::to_test(const std::string& title, const Secrets& secrets
   }
   std::string notes;
   const auto named = Secrets::named_in(steps);
-  for (const std::string& name : std::set<std::string>(named.begin(), named.end()))
-    notes += fmt::format("This test needs `TILLER_SECRET_{}`.\n\n", name);
+  for (const std::string& secret : std::set<std::string>(named.begin(), named.end()))
+    notes += fmt::format("This test needs `TILLER_SECRET_{}`.\n\n", secret);
   if (unrecorded_ > 0)
-    notes += fmt::format("Left out, for want of a lasting target: {}.\n\n", text::counted(unrecorded_, "step"));
+    notes += fmt::format("Left out, for want of a lasting target or an operation: {}.\n\n",
+                         text::counted(unrecorded_, "step"));
   if (is_cut_) notes += fmt::format("Only the first {} steps were recorded.\n\n", most_recorded);
-  return fmt::format("# Session {}\n\n{}## What succeeded\n\n{}", title, notes, steps);
+  return fmt::format("# {}\n\n{}## {}\n\n{}", title, notes, name, steps);
 }
 
 }  // namespace tiller::session

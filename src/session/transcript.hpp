@@ -8,8 +8,10 @@ namespace tiller::session {
 class Transcript {
  public:
   void add(core::Command operation, const wire::Report& result, const Secrets& secrets);
+  /// What a person did, in place of the last `replaced` steps.
+  void add_input(core::Command operation, bool enters_password, std::size_t replaced);
   /// Each credential becomes a ${secret.NAME} of its own. "" when nothing was done.
-  [[nodiscard]] std::string to_test(const std::string& title, const Secrets& secrets) const;
+  [[nodiscard]] std::string to_test(const std::string& title, const std::string& name, const Secrets& secrets) const;
 
  private:
   struct Step {

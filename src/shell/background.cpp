@@ -13,7 +13,10 @@ constexpr Millis callers_time{10'000};
 
 class Background {
  public:
-  explicit Background(io::Loop& loop) : loop_(loop) {}
+  Background(io::Loop& loop, io::Descriptor lock, io::Descriptor listener)
+      : loop_(loop), lock_(std::move(lock)), listener_(std::move(listener)) {}
+
+  Sessions& sessions() { return sessions_; }
 
   Task<> serve() {
     const Subscription signals = loop_.on_termination(
@@ -24,7 +27,7 @@ class Background {
     accept();
     const Deadline running = Deadline(loop_).cancelled_by(stop_);
     const Deadline starting = running.within(callers_time);
-    if (callers_ == 0) co_await io::failure_of(changed_.wait(starting));
+    if (callers_ == 0 && sessions_.is_empty()) co_await io::failure_of(changed_.wait(starting));
     while (!stop_->is_cancelled() && (callers_ > 0 || !sessions_.is_empty()))
       co_await io::failure_of(changed_.wait(running));
     stop_listening();
@@ -81,8 +84,8 @@ class Background {
   io::Loop& loop_;
   std::unique_ptr<io::Channel> last_caller_;  // Hears of the end when all the rest has gone.
   const Place place_{fs::current_path()};
-  io::Descriptor lock_{inherited_lock};
-  io::Descriptor listener_{inherited_listener};
+  io::Descriptor lock_;
+  io::Descriptor listener_;
   std::optional<io::Watcher> watcher_{std::in_place, loop_, listener_.get()};
   std::shared_ptr<Cancellation> stop_ = std::make_shared<Cancellation>();
   Signal changed_;
@@ -91,11 +94,34 @@ class Background {
   io::TaskGroup conversations_;
 };
 
+io::Descriptor lock_of(const Place& place) {
+  auto lock = io::try_lock(place.lock());
+  if (!lock) throw Error(Code::invalid, "this folder has an open session; run tiller close --all first");
+  return std::move(*lock);
+}
+
 }  // namespace
+
+void require_no_sessions() {
+  const Place place(fs::current_path());
+  const io::Descriptor lock = lock_of(place);
+  place.vacate();
+}
+
+Task<> lend_session(session::Workspace& workspace, session::Session& session, std::function<void()> on_ready) {
+  const fs::path folder = fs::current_path();
+  const Place place(folder);
+  io::Descriptor lock = lock_of(place);
+  Background background(workspace.loop, std::move(lock), io::listen_locally(place.socket()));
+  background.sessions().adopt(workspace, session);
+  on_ready();
+  co_await background.serve();
+  fs::current_path(folder);
+}
 
 int serve_in_background() {
   io::Loop loop;
-  Background background(loop);
+  Background background(loop, io::Descriptor(inherited_lock), io::Descriptor(inherited_listener));
   io::block_on(loop, background.serve());
   return 0;
 }

@@ -88,8 +88,12 @@ struct Sessions::Open {
 
   Open(io::Loop& loop, Request request, Settings settings, std::shared_ptr<Browsers> browsers)
       : opener(std::move(request)),
-        workspace(loop, std::move(settings), std::make_unique<Borrowed>(std::move(browsers))),
-        session(workspace, workspace.defaults()) {}
+        own_workspace(std::in_place, loop, std::move(settings), std::make_unique<Borrowed>(std::move(browsers))),
+        workspace(*own_workspace),
+        own_session(std::in_place, workspace, workspace.defaults()),
+        session(*own_session) {}
+  Open(Request request, session::Workspace& lent_workspace, session::Session& lent)
+      : opener(std::move(request)), workspace(lent_workspace), session(lent), has_page(true) {}
 
   /// Paths, secrets and waits are the caller's.
   void adapt_to(const Request& request) {
@@ -107,8 +111,10 @@ struct Sessions::Open {
   Request opener;
   fs::path settings_file = settings_file_for(opener.folder);
   Variables properties = properties_in(settings_file);
-  session::Workspace workspace;
-  session::Session session;
+  std::optional<session::Workspace> own_workspace;
+  session::Workspace& workspace;
+  std::optional<session::Session> own_session;
+  session::Session& session;
   bool has_page = false;
   Clock::time_point used_at = Clock::now();
   Subscription idleness;
@@ -152,6 +158,14 @@ Sessions::OpenPtr Sessions::start(const Request& request) {
   const auto open = std::make_shared<Open>(loop_, request, settings, browsers_for(settings));
   place_.foretell(request.session, died);
   return open_[request.session] = open;
+}
+
+void Sessions::adopt(session::Workspace& workspace, session::Session& session) {
+  const Request opener{
+      .session = workspace.settings.session, .folder = fs::current_path(), .variables = workspace.settings.variables};
+  session.driver.options().is_unattended = false;
+  place_.foretell(opener.session, died);
+  watch_for_idleness(open_[opener.session] = std::make_shared<Open>(opener, workspace, session));
 }
 
 bool Sessions::is_current(const OpenPtr& open) const {

@@ -15,6 +15,8 @@ class Sessions {
   Sessions(const Sessions&) = delete;
   Sessions& operator=(const Sessions&) = delete;
 
+  /// One that was opened in this process by other means, and outlives this object.
+  void adopt(session::Workspace& workspace, session::Session& session);
   Task<Answer> answer(const Request& request, const Deadline& deadline);
   /// Whoever asks for one of them later is told its `fate`.
   Task<> end_all(std::string fate);

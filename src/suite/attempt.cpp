@@ -8,9 +8,11 @@ namespace {
 
 constexpr Millis evidence_limit{20'000};
 
-session::Capabilities capabilities_for(const Attempt::Setting& setting, const std::string& folder) {
+session::Capabilities capabilities_for(const Attempt::Setting& setting, const std::string& browser,
+                                       const std::string& folder) {
   session::Capabilities capabilities = setting.workspace.defaults();
   capabilities.driver.artifacts = setting.run_folder / folder;
+  if (!browser.empty()) capabilities.driver.context.platform = browser;
   capabilities.driver.base_url = setting.base_url;
   capabilities.driver.trace_takes_screenshots = false;
   capabilities.driver.is_unattended = true;
@@ -19,8 +21,9 @@ session::Capabilities capabilities_for(const Attempt::Setting& setting, const st
 
 }  // namespace
 
-Attempt::Attempt(const Setting& setting, std::string folder, const Json& values, store::TestRecord& record)
-    : session(setting.workspace, capabilities_for(setting, folder)),
+Attempt::Attempt(const Setting& setting, const std::string& browser, std::string folder, const Json& values,
+                 store::TestRecord& record)
+    : session(setting.workspace, capabilities_for(setting, browser, folder)),
       script(session, setting.workspace, values),
       setting_(setting),
       folder_(std::move(folder)),
@@ -65,7 +68,7 @@ Task<> Attempt::perform(const Section& section, const fs::path& file, const Dead
     done.detail = text::shorten(session.driver.secrets().mask(done.detail), 2000);
     const TimeLimit looking(deadline, evidence_limit);
     if (!done.is_ok) {
-      const std::string context = (section.name == record_.name ? "" : "in " + section.name + ": ") +
+      const std::string context = (record_.name.starts_with(section.name) ? "" : "in " + section.name + ": ") +
                                   (step.called_by.empty() ? "" : "called at " + step.called_by + ": ");
       const std::string message = fmt::format("{}: {}{}\n{}", place_of(step, file), context, done.text, done.detail);
       co_await note_failure(message, done, looking.deadline);
@@ -98,7 +101,7 @@ Task<> Attempt::finish(Task<> work, const Deadline& deadline) {
   if (failure) note_cause(*failure);
   setting_.secrets_met.learn_from(session.driver.secrets());
   session.driver.recorder().set_verdict(has_failed || failure);
-  co_await session.driver.close(deadline);
+  if (!is_kept_open()) co_await session.driver.close(deadline);
   deadline.throw_if_cancelled();
   if (failure && failure->code() == Code::storage) throw Error(*failure);
 

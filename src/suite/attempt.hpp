@@ -31,16 +31,22 @@ class Attempt {
     std::string base_url;
     fs::path run_folder;
     bool takes_step_screenshots = true;
+    bool keeps_failure_open = false;
   };
 
   /// `folder` is under the run's. The record gets its steps, and the error and evidence of its first failure.
-  Attempt(const Setting& setting, std::string folder, const Json& values, store::TestRecord& record);
+  Attempt(const Setting& setting, const std::string& browser, std::string folder, const Json& values,
+          store::TestRecord& record);
 
   /// Stops at the first failure that is not soft.
   Task<> perform(const Section& section, const fs::path& file, const Deadline& limit, const Deadline& deadline);
   Task<> use_state(command::Any action, const Deadline& deadline);
-  /// Runs `work`, and closes the session however that ends.
+  /// Runs `work`, and closes the session however that ends, unless it is_kept_open().
   Task<> finish(Task<> work, const Deadline& deadline);
+
+  [[nodiscard]] bool is_kept_open() const {
+    return setting_.keeps_failure_open && has_failed && session.driver.is_open() && !session.driver.has_lost_browser();
+  }
 
   session::Session session;
   Script script;

@@ -7,12 +7,24 @@
 namespace tiller::suite {
 namespace {
 
-bool is_literal(const std::string& sentence) {
+/// Nothing when it is no literal step.
+std::optional<Forecast::Kind> literal_kind_of(const std::string& sentence) {
+  const auto kind_of = [](const std::optional<language::Commands>& commands) -> std::optional<Forecast::Kind> {
+    if (!commands) return std::nullopt;
+    return language::depends_on_page(*commands) ? Forecast::Kind::page : Forecast::Kind::literal;
+  };
+  const auto kind_of_lookup = [&](const std::string& request) {
+    const auto lookup = language::parse_lookup(request);
+    return kind_of(!lookup             ? std::nullopt
+                   : lookup->operation ? std::optional(language::Commands{*lookup->operation})
+                                       : language::Commands());
+  };
   if (const auto wanted = remembering_in(sentence))
-    return wanted->response_field || language::parse_lookup(wanted->what);
-  if (const auto statement = language::statement_in(sentence)) return language::parse_statement(*statement).has_value();
-  if (const auto request = language::request_in(sentence)) return language::parse_lookup(*request).has_value();
-  return language::parse_step(sentence) || language::click_named_by(sentence);
+    return wanted->response_field ? Forecast::Kind::literal : kind_of_lookup(wanted->what);
+  if (const auto statement = language::statement_in(sentence)) return kind_of(language::parse_statement(*statement));
+  if (const auto request = language::request_in(sentence)) return kind_of_lookup(*request);
+  const auto kind = kind_of(language::parse_step(sentence));
+  return !kind && language::click_named_by(sentence) ? Forecast::Kind::page : kind;
 }
 
 class Forecaster {
@@ -62,7 +74,11 @@ class Forecaster {
       if (const auto data = data_file_in(sentence))
         return values.use_data(workspace_.files.resolve((step.file.empty() ? file : step.file).parent_path() / *data));
       if (const auto wanted = remembering_in(sentence)) remembered_.insert(wanted->name);
-      if (is_literal(sentence)) return;
+      if (const auto kind = literal_kind_of(sentence)) {
+        forecast.kind = *kind;
+        if (kind == Forecast::Kind::page) forecast.remark = "it runs if its plain words are a name on the page";
+        return;
+      }
     }
     sentence = session_.agent.without_passwords(sentence);
     const auto statement = language::statement_in(sentence);

@@ -7,7 +7,7 @@
 namespace tiller::suite {
 
 struct Forecast {
-  enum class Kind : std::uint8_t { literal, cached, model, mistake };
+  enum class Kind : std::uint8_t { literal, page, cached, model, mistake };
   std::string place;
   std::string step;
   Kind kind = Kind::literal;

@@ -36,7 +36,7 @@ bool has_header(const Table& table) {
 }
 
 /// Fields and their values, down two columns or else along two rows.
-text::Strings fillings_in(Table table) {
+text::Strings fillings_in(Table table, std::string_view wording) {
   if (table.front().size() != 2 && table.size() == 2) {
     Table turned;
     for (std::size_t at = 0; at < table.front().size(); ++at) turned.push_back({table[0][at], table[1][at]});
@@ -47,16 +47,20 @@ text::Strings fillings_in(Table table) {
     if (row.size() != 2) return {};
     if (&row != table.data() || !has_header(table))
       sentences.push_back(
-          fmt::format("Fill {} with {}", language::to_quotation(row[0]), language::to_quotation(row[1])));
+          fmt::format(fmt::runtime(wording), language::to_quotation(row[0]), language::to_quotation(row[1])));
   }
   return sentences;
 }
 
 text::Strings sentences_with_table(const Step& step) {
   static const language::Pattern filling(
-      "i|we? fill|complete|enter in|out? the? form? with? the? following|these? fields|values|details?");
+      "i|we? fill|complete|enter|set in|out? the? form? with? the? following|these? fields|values|details? to? these? "
+      "values?");
   const std::string sentence = without_colon(step.text);
-  if (text::Strings fillings = fillings_in(step.table); fits(filling, sentence) && !fillings.empty()) return fillings;
+  static const language::Pattern filled("the following fields should? match|have these|the? following? values");
+  text::Strings fillings =
+      fillings_in(step.table, fits(filled, sentence) ? "Check that {} has the value {}" : "Set {} to {}");
+  if ((fits(filling, sentence) || fits(filled, sentence)) && !fillings.empty()) return fillings;
   text::Strings items;
   for (const text::Strings& row : step.table) {
     if (row.size() == 1) items.push_back(language::to_quotation(row.front()));
@@ -66,6 +70,8 @@ text::Strings sentences_with_table(const Step& step) {
     const std::string listed = in_its_role(start + " " + text::join(items, " and "), step.role);
     if (!items.empty() && language::parse_step(listed)) return {listed};
   }
+  const std::string with_rows = in_its_role(sentence + " " + io::to_text(step.table), step.role);
+  if (language::statement_in(with_rows) && language::parse_step(with_rows)) return {with_rows};
   // For a model.
   return {in_its_role(fmt::format("{}: {}", sentence, io::to_text(step.table)), step.role)};
 }
@@ -76,6 +82,11 @@ Step with_doc_string(Step step) {
   if (const auto value = std::exchange(step.doc_string, std::nullopt))
     step.text = without_colon(step.text) + " " + language::to_quotation(*value);
   return step;
+}
+
+bool takes_table(const std::string& sentence) {
+  const std::string with_rows = without_colon(sentence) + R"( [["a"], ["b"]])";
+  return sentence.ends_with(':') && language::statement_in(with_rows) && language::parse_step(with_rows);
 }
 
 std::vector<Step> steps_for_rows(const Step& step) {
@@ -96,7 +107,7 @@ std::vector<Step> steps_for_rows(const Step& step) {
 }
 
 std::vector<Step> as_sentences(const Step& step) {
-  if (step.role == Step::Role::any) return {step};
+  if (step.role == Step::Role::any && step.table.empty()) return {step};
   text::Strings sentences = {step.text};
   if (!text::contains(step.text, "\n") && !step.text.starts_with('#')) sentences = language::split_sentences(step.text);
   for (std::string& sentence : sentences) sentence = in_its_role(sentence, step.role);

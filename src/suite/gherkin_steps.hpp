@@ -12,4 +12,7 @@ std::vector<Step> steps_for_rows(const Step& step);
 /// With the role and the table in words.
 std::vector<Step> as_sentences(const Step& step);
 
+/// Whether it is a check of a table's rows, which a table must follow.
+bool takes_table(const std::string& sentence);
+
 }  // namespace tiller::suite

@@ -106,13 +106,12 @@ std::vector<fs::path> find_files(const std::vector<fs::path>& paths, bool (*fits
   return {files.begin(), files.end()};
 }
 
+bool is_suite_name(const std::string& name) { return name.ends_with(".test.md") || name.ends_with(".feature"); }
+
 std::vector<Suite> load_suites(const std::vector<fs::path>& paths) {
-  const auto is_suite = [](const std::string& name) {
-    return name.ends_with(".test.md") || name.ends_with(".feature");
-  };
   StepsFiles steps_files;
   std::vector<Suite> suites;
-  for (const auto& file : find_files(paths, is_suite)) {
+  for (const auto& file : find_files(paths, is_suite_name)) {
     if (is_steps_file(file)) continue;
     const bool is_gherkin = text::lower(file.extension().string()) == ".feature";
     Suite& suite = suites.emplace_back((is_gherkin ? parse_feature : parse_suite)(text_of(file), file));

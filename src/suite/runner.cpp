@@ -39,7 +39,8 @@ class Runner {
       : workspace_(workspace), results_(results), options_(std::move(options)), selection_(options_.choice, results) {
     if (options_.on_warning) std::ranges::for_each(selection_.warnings, options_.on_warning);
     for (const Job& job : selection_.jobs) {
-      for (const Hooks* hooks : job.suite->scopes()) scopes_[hooks].tests_left += job.is_skipped() ? 0U : 1U;
+      for (const Hooks* hooks : job.suite->scopes())
+        scopes_[{hooks, job.browser}].tests_left += job.is_skipped() ? 0U : 1U;
     }
   }
 
@@ -58,6 +59,15 @@ class Runner {
     for (std::size_t count = 0; count < options_.jobs; ++count) workers.start(work(running));
     const Deadline unbounded(deadline.loop());
     co_await workers.join(unbounded);
+    if (kept_open_) {
+      results_.finish_run(id_, elapsed_since(began).count(), "It stopped at the first failure.", false);
+      const store::RunRecord stopped = results_.run(id_).value_or(store::RunRecord());
+      const auto failure = co_await io::failure_of(options_.debug(stopped, kept_open_->session));
+      co_await kept_open_->session.driver.close(unbounded);
+      co_await application_.stop();
+      if (failure) throw Error(*failure);
+      co_return stopped;
+    }
     starts_.clear();
     const std::string collapse = co_await application_.stop();
     const std::string note = fault_ ? fault_->describe() : has_started ? collapse : "";
@@ -70,7 +80,7 @@ class Runner {
 
  private:
   Task<> work(const Deadline& deadline) {
-    while (next_ < selection_.jobs.size() && !fault_) {
+    while (next_ < selection_.jobs.size() && !fault_ && !has_stopped_) {
       const auto fault = co_await io::failure_of(run_job(next_++, deadline));
       if (fault && !fault_) abort_->cancel(fault_.emplace(*fault));
     }
@@ -93,35 +103,48 @@ class Runner {
     left->values = attempt.script.values();
     left->secrets = attempt.session.driver.secrets();
     if (attempt.has_failed || !attempt.session.driver.is_open()) co_return;
-    left->state = scratch_.path() / (folder_for(hooks.file.string(), "state") + ".json");
+    if (attempt.session.driver.has_several_users())
+      throw Error(Code::unsupported,
+                  R"(only one user's login can be handed on to the tests; switch users in "Before each")");
+    left->state = scratch_.path() / (folder_for(hooks.file.string(), left->record.name) + ".json");
     const command::SaveState saving{left->state.string()};
     co_await attempt.use_state(saving, limit.deadline);
   }
 
   /// The first job to come runs the hook, and the others wait for it.
-  Task<> enter(const Hooks& hooks, const Inheritance& outer, const Deadline& deadline) {
-    Scope& scope = scopes_.at(&hooks);
+  Task<> enter(const Job& job, const Hooks& hooks, const Inheritance& outer, const Deadline& deadline) {
+    Scope& scope = scope_of(job, hooks);
     const Subscription turn = co_await scope.once.enter(deadline);
     if (std::exchange(scope.was_entered, true)) co_return;
     Inheritance& own = scope.inheritance = outer;
     if (hooks.before_all.steps.empty() || outer.has_failed()) co_return;
     int extra_tries = 0;
     for (int tries = 0; tries == 0 || (tries <= options_.retries + extra_tries && own.has_failed()); ++tries) {
-      own.record = {.file = hooks.file.string(), .name = "The set-up"};
-      Attempt attempt(setting_, folder_for(hooks.file.string(), "before all"), outer.values, own.record);
+      own.record = {.file = hooks.file.string(), .name = job.recorded_as("The set-up")};
+      auto held = std::make_unique<Attempt>(setting_, job.browser,
+                                            folder_for(hooks.file.string(), job.recorded_as("before all")),
+                                            outer.values, own.record);
+      Attempt& attempt = *held;
       co_await attempt.finish(hook_steps(attempt, hooks, outer, &own, deadline), deadline);
       if (!grant_extra_try(attempt, extra_tries)) require_means(attempt);
-      if (attempt.session.driver.has_made_baseline()) break;
+      if (attempt.is_kept_open()) kept_open_ = std::move(held);
+      if (kept_open_ || attempt.session.driver.has_made_baseline()) break;
     }
   }
 
-  Task<> leave(const Hooks& hooks, const Deadline& deadline) {
-    Scope& scope = scopes_.at(&hooks);
+  Scope& scope_of(const Job& job, const Hooks& hooks) { return scopes_.at({&hooks, job.browser}); }
+
+  Task<> leave(const Job& job, const Hooks& hooks, const Deadline& deadline) {
+    Scope& scope = scope_of(job, hooks);
     if (--scope.tests_left > 0 || hooks.after_all.steps.empty()) co_return;
     const Clock::time_point began = Clock::now();
-    store::TestRecord record{
-        .file = hooks.file.string(), .name = after_all_name, .status = "error", .line = hooks.after_all.line};
-    Attempt attempt(setting_, folder_for(record.file, record.name), scope.inheritance.values, record);
+    store::TestRecord record{.file = hooks.file.string(),
+                             .name = job.recorded_as(after_all_name),
+                             .status = "error",
+                             .line = hooks.after_all.line};
+    Attempt::Setting closing = setting_;
+    closing.keeps_failure_open = false;
+    Attempt attempt(closing, job.browser, folder_for(record.file, record.name), scope.inheritance.values, record);
     co_await attempt.finish(hook_steps(attempt, hooks, scope.inheritance, nullptr, deadline), deadline);
     require_means(attempt);
     if (attempt.has_failed) report(record, began);
@@ -152,6 +175,7 @@ class Runner {
     }
     if (!attempt.has_stopped) co_await attempt.perform(*job.test, job.suite->file, limit.deadline, deadline);
     tests_use_pages_ |= attempt.session.driver.is_open();
+    if (attempt.is_kept_open()) co_return;
     // Tidying up gets its own time, even after a test that ran out of it.
     const TimeLimit tidying(deadline, options_.test_timeout);
     std::ranges::reverse(scopes);
@@ -159,25 +183,26 @@ class Runner {
       co_await attempt.perform(hooks->after_each, hooks->file, tidying.deadline, deadline);
   }
 
-  std::unique_ptr<Attempt> attempt_at(store::TestRecord& record, int tries, const Inheritance& inheritance) {
+  std::unique_ptr<Attempt> attempt_at(const Job& job, store::TestRecord& record, int tries,
+                                      const Inheritance& inheritance) {
     const std::string folder = fmt::format("{}/{}", folder_for(record.file, record.name), tries);
-    return std::make_unique<Attempt>(setting_, folder, inheritance.values, record);
+    return std::make_unique<Attempt>(setting_, job.browser, folder, inheritance.values, record);
   }
 
   /// A new context takes as long as a short test, so the next test's is opened while this one runs. Not where that
   /// would only compete for the processor, hold a grid's node or a profile, or film a blank page.
   void prepare_next(const Job& running, const Inheritance& inheritance, const Deadline& deadline) {
-    if (options_.jobs >= std::thread::hardware_concurrency()) return;
+    if (options_.jobs >= std::thread::hardware_concurrency() || options_.debug) return;
     if (!tests_use_pages_ || next_ == selection_.jobs.size() || starts_.contains(next_)) return;
     const Job& job = selection_.jobs[next_];
-    if (job.suite != running.suite || job.is_skipped()) return;
+    if (job.suite != running.suite || job.browser != running.browser || job.is_skipped()) return;
     const core::Options usual = workspace_.defaults().driver;
     if (!workspace_.settings.browser_url.empty() || usual.context.attaches || !usual.context.profile.empty() ||
         usual.video != core::Keeping::off)
       return;
     Start& start = starts_[next_];
-    start.record = {.file = job.suite->file.string(), .name = job.test->name};
-    start.attempt = attempt_at(start.record, 1, inheritance);
+    start.record = {.file = job.suite->file.string(), .name = job.name()};
+    start.attempt = attempt_at(job, start.record, 1, inheritance);
     start.opening.start(start.attempt->session.driver.page(deadline));
   }
 
@@ -191,12 +216,13 @@ class Runner {
       record.steps.clear();
       record.notes = inheritance.record.notes;
       record.attempts = tries;
-      const auto held = start.attempt ? std::move(start.attempt) : attempt_at(record, tries, inheritance);
+      auto held = start.attempt ? std::move(start.attempt) : attempt_at(job, record, tries, inheritance);
       Attempt& attempt = *held;
       co_await attempt.finish(test_steps(attempt, job, inheritance, deadline), deadline);
       if (grant_extra_try(attempt, extra_tries)) continue;
       require_means(attempt);
       record.status = attempt.has_failed ? "failed" : tries > extra_tries + 1 ? "flaky" : "passed";
+      if (attempt.is_kept_open()) kept_open_ = std::move(held);
       // Another try would pass against the baseline that this one wrote.
       if (attempt.session.driver.has_made_baseline()) break;
     }
@@ -209,22 +235,24 @@ class Runner {
     const Inheritance nothing;
     const Inheritance* inheritance = &nothing;
     for (const Hooks* hooks : scopes) {
-      co_await enter(*hooks, *inheritance, deadline);
-      inheritance = &scopes_.at(hooks).inheritance;
+      co_await enter(job, *hooks, *inheritance, deadline);
+      inheritance = &scope_of(job, *hooks).inheritance;
     }
     const Clock::time_point began = Clock::now();
     Start& start = starts_[index];
     store::TestRecord& record = start.record = inheritance->has_failed() ? inheritance->record : store::TestRecord();
     record.file = job.suite->file.string();
-    record.name = job.test->name;
+    record.name = job.name();
     record.line = job.line();
     record.status = job.is_skipped() ? "skipped" : "error";
     if (!inheritance->has_failed()) co_await run_test(job, *inheritance, start, deadline);
     ++done_;
     report(record, began);
+    has_stopped_ = options_.debug && record.has_failed();
+    if (kept_open_) co_return;
     starts_.erase(index);
     std::ranges::reverse(scopes);
-    for (const Hooks* hooks : scopes) co_await leave(*hooks, deadline);
+    for (const Hooks* hooks : scopes) co_await leave(job, *hooks, deadline);
   }
 
   void report(store::TestRecord& record, Clock::time_point began) {
@@ -240,8 +268,9 @@ class Runner {
   Application application_{workspace_};
   Attempt::Setting setting_{.workspace = workspace_,
                             .secrets_met = application_.secrets,
-                            .takes_step_screenshots = options_.takes_step_screenshots};
-  std::map<const Hooks*, Scope> scopes_;
+                            .takes_step_screenshots = options_.takes_step_screenshots,
+                            .keeps_failure_open = options_.debug != nullptr};
+  std::map<std::pair<const Hooks*, std::string>, Scope> scopes_;  // And by browser.
   io::TemporaryFolder scratch_;
   std::shared_ptr<Cancellation> abort_ = std::make_shared<Cancellation>();
   std::optional<Error> fault_;
@@ -250,6 +279,8 @@ class Runner {
   std::size_t done_ = 0;
   bool tests_use_pages_ = false;
   std::map<std::size_t, Start> starts_;  // By job.
+  bool has_stopped_ = false;
+  std::unique_ptr<Attempt> kept_open_;
 };
 
 }  // namespace

@@ -19,6 +19,8 @@ struct RunOptions {
   std::function<void(const std::string& base_url)> on_serving;
   std::function<void(std::int64_t run)> on_start;
   std::function<void(const store::TestRecord&, std::size_t done, std::size_t planned)> on_test;
+  /// If set, the run stops at its first failure, whose session and application stay up until this has ended.
+  std::function<Task<>(const store::RunRecord&, session::Session&)> debug;
 };
 
 /// Throws `invalid` for a mistake in a file, and `not_found` when there is no test, before anything runs.

@@ -53,10 +53,10 @@ bool needs_another_run(const Job& job, const store::RunRecord& run) {
     return std::ranges::find_if(run.tests,
                                 [&](const auto& test) { return test.file == file.string() && test.name == name; });
   };
-  const auto own = record_of(job.suite->file, job.test->name);
+  const auto own = record_of(job.suite->file, job.name());
   if (own == run.tests.end()) return run.state != "finished";
   return own->has_failed() || std::ranges::any_of(job.suite->scopes(), [&](const Hooks* scope) {
-           return record_of(scope->file, after_all_name) != run.tests.end();
+           return record_of(scope->file, job.recorded_as(after_all_name)) != run.tests.end();
          });
 }
 
@@ -100,12 +100,15 @@ Selection::Selection(const Choice& choice, store::Results& results) {
   for (const Suite& suite : suites) {
     std::ranges::copy(suite.warnings, std::back_inserter(warnings));
     for (const Section& test : suite.tests) {
-      const Job job{&suite, &test};
       const bool is_chosen =
-          (!named || named->contains(&test)) && (!last || needs_another_run(job, *last)) &&
+          (!named || named->contains(&test)) &&
           text::contains(text::lower(suite.file.string() + " " + test.name), text::lower(choice.filter)) &&
           expression.holds([&](const std::string& tag) { return test.has_tag(tag); });
-      if (is_chosen && found++ % choice.shards == choice.shard - 1) jobs.push_back(job);
+      for (const std::string& browser : choice.browsers.empty() ? text::Strings{""} : choice.browsers) {
+        const Job job{&suite, &test, browser};
+        if (is_chosen && (!last || needs_another_run(job, *last)) && found++ % choice.shards == choice.shard - 1)
+          jobs.push_back(job);
+      }
     }
   }
   const text::Strings remarks = unknown_tags(expression, suites);

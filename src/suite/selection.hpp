@@ -16,12 +16,19 @@ struct Choice {
   bool only_last_failed = false;
   std::size_t shard = 1;
   std::size_t shards = 1;
+  text::Strings browsers;  ///< Each test runs on each. None leaves it to the settings.
 };
 
 struct Job {
   const Suite* suite;
   const Section* test;
+  std::string browser;
 
+  /// As the results have a test or a hook of this job.
+  [[nodiscard]] std::string recorded_as(const std::string& name) const {
+    return browser.empty() ? name : fmt::format("{} [{}]", name, browser);
+  }
+  [[nodiscard]] std::string name() const { return recorded_as(test->name); }
   [[nodiscard]] bool is_skipped() const { return test->has_tag("@skip"); }
   [[nodiscard]] int line() const { return test->row_line != 0 ? test->row_line : test->line; }
 };

@@ -7,6 +7,7 @@
 #include "language/grammar/grammar.hpp"
 #include "language/grammar/sentences.hpp"
 #include "suite/examples.hpp"
+#include "suite/gherkin_steps.hpp"
 #include "suite/markdown.hpp"
 #include "suite/named_steps.hpp"
 
@@ -107,6 +108,10 @@ class Parser {
       heading(line);
     } else if (line.kind == Line::Kind::item) {
       add_item(line.text, line.number);
+    } else if (line.text.starts_with('|') && goes_on_with_rows(line)) {
+      if (!is_table_rule(line) || items_.back().table.size() != 1)
+        items_.back().table.push_back(markdown_row(line).cells);
+      last_row_line_ = line.number;
     } else if (line.text.starts_with('|') && section_.line != 0) {
       if (tables_.empty() || tables_.back().back().number + 1 != line.number) tables_.emplace_back();
       tables_.back().push_back(line);
@@ -134,6 +139,12 @@ class Parser {
 
  private:
   [[noreturn]] void fail(int line, const std::string& why) const { refuse_at(suite_.file, line, why); }
+
+  /// Whether a table's line belongs to the step above it.
+  [[nodiscard]] bool goes_on_with_rows(const Line& line) const {
+    if (items_.empty()) return false;
+    return items_.back().table.empty() ? takes_table(items_.back().text) : line.number == last_row_line_ + 1;
+  }
 
   void heading(const Line& line) {
     if (line.level == 1 && section_.line == 0) std::ranges::copy(tags_in(line.text), std::back_inserter(file_tags_));
@@ -253,6 +264,9 @@ class Parser {
       // Without its marker, an item that starts with # would be a comment.
       for (auto& sentence : language::split_sentences("- " + item.text))
         section_.steps.push_back({std::move(sentence), item.line});
+      const auto is_ragged = [&](const text::Strings& row) { return row.size() != item.table.front().size(); };
+      if (std::ranges::any_of(item.table, is_ragged)) fail(item.line, "the rows of this step's table differ in length");
+      if (!item.table.empty()) section_.steps.back().table = item.table;
     }
     const std::string key = text::join(text::words(section_.name), "");
     Section* hook = key == "beforeall"    ? &suite_.before_all
@@ -280,6 +294,7 @@ class Parser {
   std::vector<Line> loose_tags_;
   text::Strings file_tags_;
   std::set<std::string> names_;
+  int last_row_line_ = 0;
   int first_stray_item_ = 0;
   int first_stray_step_ = 0;
   bool is_in_item_ = false;

@@ -43,8 +43,8 @@ fs::path next_picture(const fs::path& home, session::Session& session, const std
   const std::string name = fmt::format("{:02}-{}.png", number, label);
   try {
     io::write_file(artifacts / marks_folder / name, "");
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): the picture cannot be written either, and no reply waits for it
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+    // The picture cannot be written either, and no reply waits for it.
   }
   return artifacts / "screenshots" / name;
 }

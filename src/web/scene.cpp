@@ -232,6 +232,9 @@ void Scene::navigation_abandoned(const std::string& frame_id) {
 void Scene::url_changed(const std::string& frame_id, const std::string& url) {
   if (const auto moved = frame(frame_id)) {
     note_arrival(*moved);
+    // A page may tidy its own address as it starts, but the view that an action leads to came with no status.
+    const auto path_of = [](const std::string& address) { return address.substr(0, address.find_first_of("?#")); };
+    if (moved->document && moved->document->has_settled && path_of(moved->url) != path_of(url)) moved->status = 0;
     moved->url = url;
     moved->asked_to_go.reset();
     navigation_abandoned(frame_id);

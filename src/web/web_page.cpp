@@ -115,6 +115,12 @@ Task<std::string> WebPage::title(Progress& progress) {
   co_return answers.front().value;
 }
 
+Task<bool> WebPage::fits_pattern(std::string pattern, std::string text, Progress& progress) {
+  const DocumentPtr main = co_await view_.main_document(progress.for_answer());
+  const runtime::FitsPattern asking{std::move(pattern), std::move(text)};
+  co_return co_await view_.ask(main, asking, progress);
+}
+
 Task<std::optional<std::string>> WebPage::stored(bool in_session, std::string key, Progress& progress) {
   const DocumentPtr main = co_await view_.main_document(progress.for_answer());
   const runtime::Stored asking{in_session, std::move(key)};
@@ -205,9 +211,14 @@ Task<> WebPage::evaluate_in_frames(const std::string& script, int frames, Progre
 }
 
 Task<Arrival> WebPage::navigate(const std::string& url, Progress& progress) {
-  return web::navigate(view_, url, progress);
+  co_await await_tails(false, progress);
+  co_return co_await web::navigate(view_, url, progress);
 }
-Task<Acted> WebPage::traverse(int steps, Progress& progress) { return web::traverse(view_, steps, progress); }
+
+Task<Acted> WebPage::traverse(int steps, Progress& progress) {
+  co_await await_tails(false, progress);
+  co_return co_await web::traverse(view_, steps, progress);
+}
 
 Task<Json> WebPage::send_cdp(std::string method, Json params, Progress& progress) {
   const Deadline limit = progress.for_answer();
@@ -227,7 +238,8 @@ void WebPage::give_back() {
 
 Task<> WebPage::close(Progress& progress) {
   if (tab()->is_users) throw Error(Code::blocked, "that tab is the user's, and tiller does not close it");
-  return close_tab(view_.state(), tab(), progress.limit());
+  co_await await_tails(false, progress);
+  co_await close_tab(view_.state(), tab(), progress.limit());
 }
 
 }  // namespace tiller::web

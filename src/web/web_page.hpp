@@ -17,6 +17,7 @@ class WebPage final : public core::BrowserPage {
   [[nodiscard]] int opener() const override { return tab()->opener; }
   [[nodiscard]] bool is_users() const override { return view_.tab()->is_users; }
   [[nodiscard]] int status() const override { return tab()->main->status; }
+  [[nodiscard]] std::string load_failure() const override { return tab()->main->failure; }
   [[nodiscard]] std::string url() const override { return tab()->main->url; }
   [[nodiscard]] bool is_closed() const override { return tab()->is_closed && !tab()->is_being_replaced; }
   [[nodiscard]] std::optional<core::Dialog> dialog() const override { return tab()->dialog; }
@@ -33,6 +34,7 @@ class WebPage final : public core::BrowserPage {
   Task<Scopes> scopes_of(Ref ref, Progress& progress) override;
   Task<ShownText> text(Progress& progress) override;
   Task<std::string> title(Progress& progress) override;
+  Task<bool> fits_pattern(std::string pattern, std::string text, Progress& progress) override;
   Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) override;
   Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) override;
   Task<Capture> capture(const CaptureRequest& request, Progress& progress) override;

@@ -136,6 +136,9 @@ void write_conditions(const std::vector<core::Condition>& conditions, Json& oper
           if constexpr (requires { test.target.steps; }) write_target(test.target, first_target, operation);
           constexpr bool has_other_path = requires { test.method; } || requires { test.wanted.has_value(); };
           if constexpr (requires { test.path; } && !has_other_path) operation["field"] = test.path;
+          if constexpr (requires { test.bound; }) {
+            if (test.bound != Bound::exactly) refuse();
+          }
           if constexpr (requires { test.wanted.has_value(); }) {
             if (test.wanted) operation[test.wanted->is_exact ? "hasValue" : "text"] = test.wanted->text;
           }
@@ -177,7 +180,7 @@ void write_conditions(const std::vector<core::Condition>& conditions, Json& oper
                    [&](const FieldText& test) { text("text", test.wanted); },
                    [&](const FieldCount& test) { operation["count"] = test.count; },
                    [&](const FieldValue& test) { operation["hasValue"] = test.value; },
-                   [&](const ElementTexts&) { refuse(); }},
+                   [&](const auto&) { refuse(); }},
         condition.test);
     // One `not` stands for all. Only a text that should be hidden can differ from the rest.
     const auto* shown = condition.as<PageText>();

@@ -46,6 +46,10 @@ std::string listed(const text::Strings& texts) {
   return "[" + text::join(quoted, ", ") + "]";
 }
 
+std::string bounded(Bound bound) {
+  return bound == Bound::at_least ? "at least " : bound == Bound::at_most ? "at most " : "";
+}
+
 /// The line of the page that has most in common with what was wanted.
 std::string closest_line(const std::string& page, const std::string& wanted) {
   const auto words = text::words(wanted);
@@ -76,8 +80,40 @@ Wording wording_of(const core::Finding& finding) {
                            "they are " + listed(finding.texts)};
           },
           [&](const ItemCount& test) {
-            return Wording{describe(test.target), "have " + text::counted(static_cast<std::size_t>(test.count), "item"),
+            return Wording{describe(test.target),
+                           "have " + bounded(test.bound) + text::counted(static_cast<std::size_t>(test.count), "item"),
                            fmt::format("it has {}: {}", finding.number, listed(finding.texts))};
+          },
+          [&](const EveryText& test) {
+            return Wording{"every " + describe(test.target), compared("show", test.wanted),
+                           "they show " + listed(finding.texts)};
+          },
+          [&](const Sorted& test) {
+            constexpr std::array<const char*, 3> ways{"be sorted", "be in ascending order", "be in descending order"};
+            return Wording{describe(test.target), ways.at(static_cast<std::size_t>(test.way)),
+                           "it reads " + listed(finding.texts)};
+          },
+          [&](const Rows& test) {
+            text::Strings rows;
+            for (std::size_t at = 1; at < test.texts.size(); ++at) rows.push_back(text::join(test.texts[at], " | "));
+            return Wording{describe(test.target),
+                           (test.is_whole ? "have the rows " : "contain the rows ") + listed(rows),
+                           "they are " + listed(finding.texts)};
+          },
+          [&](const Parts& test) {
+            return Wording{describe(test.target),
+                           fmt::format("{} the {} {}", test.is_whole ? "have" : "contain",
+                                       test.kind == Parts::Kind::columns ? "columns" : "options", listed(test.texts)),
+                           "they are " + listed(finding.texts)};
+          },
+          [&](const FitsPattern& test) {
+            constexpr std::array<const char*, 3> subjects{"the URL", "the title", "the page"};
+            return Wording{test.target ? element : subjects.at(static_cast<std::size_t>(test.subject)),
+                           "match " + quote(test.value), "it reads " + seen};
+          },
+          [&](const DialogShown& test) {
+            return Wording{"the browser's dialog", test.wanted ? compared("say", *test.wanted) : "be open",
+                           finding.texts.empty() ? "there is none" : "it says " + listed(finding.texts)};
           },
           [&](const Stored& test) {
             const std::string area =
@@ -123,7 +159,7 @@ Wording wording_of(const core::Finding& finding) {
             return Wording{describe(test.target), test.is_visible ? "be visible" : "be hidden", visible};
           },
           [&](const Count& test) {
-            return Wording{describe(test.target), fmt::format("match {}", test.count), visible};
+            return Wording{describe(test.target), fmt::format("match {}{}", bounded(test.bound), test.count), visible};
           },
           [&](const InState& test) {
             return Wording{element, fmt::format("be {}", name_of(test.state)), "it is " + describe(*finding.element)};
@@ -156,7 +192,7 @@ Wording wording_of(const core::Finding& finding) {
           },
           [&](const Status& test) {
             return Wording{"the status", fmt::format("be {}", test.status),
-                           fmt::format("it is {}, with the body {}", finding.number, seen)};
+                           fmt::format("it is {}{}", finding.number, finding.seen ? ", with the body " + seen : "")};
           },
           [&](const FieldExists& test) {
             return Wording{field(test.path), "exist",

@@ -209,6 +209,7 @@ class OutcomeWriter {
     say(fmt::format("{} {}{}", done.was_running ? "already running:" : "started", core::name_of(done.platform),
                     done.lacks_display ? ", headless because there is no display" : ""));
   }
+  void operator()(const UserSwitched& done) const { say("switched to the user " + quote(done.name)); }
   void operator()(const SessionClosed& /*done*/) const { say("closed the session"); }
 
  private:

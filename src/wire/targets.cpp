@@ -31,10 +31,11 @@ void split_role(Query& query) {
 
 std::string describe_query(const Query& query) {
   static const std::map<std::string, std::string> nouns{
-      {"any", "element"}, {"control", "element"}, {"labelled", "value"}, {"entry", "row"},
-      {"datarow", "row"}, {"collection", "list"}, {"tabular", "table"}};
+      {"any", "element"},     {"control", "element"},   {"labelled", "value"},      {"entry", "row"},
+      {"datarow", "row"},     {"collection", "list"},   {"tabular", "table"},       {"datacell", "column"},
+      {"listing", "list of"}, {"picklist", "dropdown"}, {"submit", "submit button"}};
   if (query.by == Strategy::role && query.value == "message" && query.name)
-    return fmt::format("{} message {}", *query.name, io::to_text(query.within));
+    return *query.name + " message" + (query.within.empty() ? "" : " " + io::to_text(query.within));
   const std::string role = nouns.contains(query.value) ? nouns.at(query.value) : query.value;
   std::string text = query.by != Strategy::role ? role_value(name_of(query.by), query.value)
                      : query.name               ? role_value(role, *query.name)

@@ -33,7 +33,12 @@ std::string spelled_out(core::Command command) {
   for (core::Locator* target : command.targets()) {
     if (!wire::can_write(*target)) nested += wire::describe(std::exchange(*target, core::Locator::of(Ref{1})));
   }
-  return io::to_text(wire::to_json(command)) + nested;
+  const auto* conditions = command.conditions();
+  try {
+    return io::to_text(wire::to_json(command)) + nested;
+  } catch (const Error&) {
+    return fmt::format("the condition {} {}", conditions->front().test.index(), nested);
+  }
 }
 
 TEST(Grammar, ReadsWhatPeopleSay) {
@@ -161,7 +166,7 @@ RC_GTEST_PROP(Grammar, ReadsBackTheSentencesThatItWrites, ()) {
   const auto sentences =
       split_sentences(to_sentence({command::SendKeys{.target = core::Locator::of(field), .text = text}}));
   RC_ASSERT(sentences.size() == 1U);
-  const auto operations = parse_step(sentences[0]).value_or(std::vector<core::Command>());
+  const auto operations = parse_step(sentences[0]).value_or(Commands());
   RC_ASSERT(operations.size() == 1U);
   RC_ASSERT(operations[0].entered_text() == text);
   RC_ASSERT(operations[0].target()->query()->name.value_or("") == name);

@@ -4,6 +4,7 @@
 
 #include "language/grammar/phrasing.hpp"
 #include "language/grammar/table.hpp"
+#include "language/grammar/targets.hpp"
 
 namespace tiller::language {
 namespace {
@@ -34,7 +35,64 @@ std::optional<Commands> joined(std::optional<Commands> left, const std::optional
 
 std::optional<Commands> with_timeout(std::optional<Commands> commands, std::optional<Millis> timeout) {
   if (!commands || !timeout) return commands;
-  for (core::Command& command : *commands) command.timeout = timeout;
+  for (Literal& literal : *commands) literal.for_each_reading([&](core::Command& each) { each.timeout = timeout; });
+  return commands;
+}
+
+std::vector<core::Condition>& conditions_of(core::Command& check) { return check.as<command::Expect>()->conditions; }
+
+/// Nothing unless each check counts something.
+std::optional<Commands> with_bound(std::optional<Commands> commands, condition::Bound bound) {
+  if (!commands) return commands;
+  for (Literal& check : *commands) {
+    condition::Any& test = conditions_of(check).front().test;
+    auto* matches = std::get_if<condition::Count>(&test);
+    auto* items = std::get_if<condition::ItemCount>(&test);
+    if (matches == nullptr && items == nullptr) return std::nullopt;
+    (matches != nullptr ? matches->bound : items->bound) = bound;
+  }
+  return commands;
+}
+
+/// What is said of "the alert" or "the dialog" may be about the browser's own.
+void add_dialog_reading(Literal& check) {
+  const core::Locator* target = check.target();
+  const core::Query* query = target != nullptr && target->steps.size() == 1 ? target->query() : nullptr;
+  if (query == nullptr || !query->within.empty()) return;
+  const bool is_kind = query->value == "modal" || query->value == "notice";
+  const bool is_called_so = query->name && query->matching == core::Matching::described &&
+                            Token{*query->name}.is(word_classes().at("@dialog"));
+  if (query->name ? !is_called_so : !is_kind) return;
+  const core::Condition& own = check.conditions()->front();
+  const auto* said = own.as<condition::ElementText>();
+  const auto* presence = own.as<condition::Presence>();
+  if (said == nullptr && presence == nullptr) return;
+  const core::Condition other{condition::DialogShown{said != nullptr ? std::optional(said->wanted) : std::nullopt},
+                              presence != nullptr ? !presence->is_visible : own.negated};
+  check.others.push_back({command::Expect{{other}}});
+}
+
+/// A scope at the end of a sentence is that of each of its targets.
+std::optional<Commands> with_scope(std::optional<Commands> commands, Tokens scope) {
+  bool is_applied = commands.has_value();
+  const auto apply = [&](core::Command& command) {
+    is_applied &= command.target() != nullptr;
+    for (core::Locator* target : command.targets()) {
+      const auto scoped = in_scope(*target, scope);
+      is_applied &= scoped.has_value();
+      *target = scoped.value_or(*target);
+    }
+  };
+  for (std::size_t at = 0; is_applied && at < commands->size(); ++at) commands->at(at).for_each_reading(apply);
+  return is_applied ? commands : std::nullopt;
+}
+
+/// As `read` has the phrase, or else the phrase less a scope at its end.
+std::optional<Commands> with_any_scope(Tokens phrase, const std::function<std::optional<Commands>(Tokens)>& read) {
+  auto commands = read(phrase);
+  for (std::size_t at = phrase.size(); !commands && at-- > 2;) {
+    if (phrase[at].is("in|within|inside")) commands = with_scope(read(phrase.first(at)), phrase.subspan(at));
+  }
   return commands;
 }
 
@@ -101,15 +159,17 @@ class Reader {
 
  private:
   [[nodiscard]] std::optional<Commands> read_claim(const Phrase& words, bool is_negated) const {
-    auto commands = statements().read(words, sentence_);
-    if (!commands || !is_negated) return commands;
-    for (core::Condition& each : commands->front().as<command::Expect>()->conditions) {
-      if (auto* presence = std::get_if<condition::Presence>(&each.test)) {
-        presence->is_visible = !presence->is_visible;
-      } else {
-        each.negated = !each.negated;
-      }
+    const auto read = [&](Tokens tokens) { return statements().read(tokens, sentence_); };
+    Phrase counted = words;
+    const auto bound = take_bound(counted);
+    auto commands = bound ? with_bound(with_any_scope(counted, read), *bound) : with_any_scope(words, read);
+    if (!commands) return commands;
+    for (core::Condition& each : conditions_of(commands->front())) {
+      auto* presence = std::get_if<condition::Presence>(&each.test);
+      if (presence != nullptr) presence->is_visible = presence->is_visible != is_negated;
+      if (presence == nullptr) each.negated = each.negated != is_negated;
     }
+    add_dialog_reading(commands->front());
     return commands;
   }
 
@@ -151,14 +211,20 @@ class Reader {
   }
 
   [[nodiscard]] std::optional<Commands> waiting(Tokens tokens) const {
-    static const std::vector<Pattern> openings{Pattern("wait until|till|for {rest}")};
-    static const Pattern limited("wait for? up to {time} until|till|for {rest}");
+    static const std::vector<Pattern> openings{Pattern("wait until|till|for|on {rest}")};
+    static const std::vector<Pattern> limited{Pattern("wait for? up? to? {time} until|till|for {rest}"),
+                                              Pattern("wait on|for {subject} for {time} {rest}")};
+    Phrase awaited;
     std::optional<Tokens> rest;
     std::optional<Millis> timeout;
-    limited.match(tokens, [&](const Slots& slots) {
-      rest = slots.at("rest");
+    const auto take = [&](const Slots& slots) {
+      awaited.clear();
+      for (const char* slot : {"subject", "rest"}) {
+        if (slots.contains(slot)) awaited.insert(awaited.end(), slots.at(slot).begin(), slots.at(slot).end());
+      }
       return (timeout = duration_in(slots.at("time"))).has_value();
-    });
+    };
+    if (std::ranges::any_of(limited, [&](const Pattern& each) { return each.match(tokens, take); })) rest = awaited;
     if (!timeout) rest = rest_after(openings, tokens);
     auto commands = rest ? statement(*rest) : std::nullopt;
     if (!commands && timeout) {
@@ -170,10 +236,9 @@ class Reader {
       return !each.is_about_response() && each.as<condition::LooksLike>() == nullptr;
     };
     if (!commands) return std::nullopt;
-    for (core::Command& command : *commands) {
-      const std::vector<core::Condition> conditions = *command.conditions();
-      if (!std::ranges::all_of(conditions, can_change)) return std::nullopt;
-      command.action = command::WaitFor{conditions};
+    for (Literal& check : *commands) {
+      if (!std::ranges::all_of(*check.conditions(), can_change)) return std::nullopt;
+      check.for_each_reading([](core::Command& each) { each.action = command::WaitFor{conditions_of(each)}; });
     }
     return with_timeout(commands, timeout);
   }
@@ -189,7 +254,7 @@ class Reader {
         tokens[1].text == text::lower(tokens[1].text))
       return std::nullopt;
     for (const Phrase& reading : with_plain_verb(tokens)) {
-      const auto once = steps().read(reading, sentence_);
+      const auto once = with_any_scope(reading, [&](Tokens words) { return steps().read(words, sentence_); });
       auto commands = once;
       for (int count = 1; count < repeats; ++count) commands = joined(commands, once);
       if (commands) return with_timeout(commands, timeout);
@@ -205,7 +270,7 @@ class Reader {
     // With no "Check that", a step in words that the grammar lacks must not pass for a statement about a long name.
     const auto is_stating = [](const Token& token) { return token.is("should|must|shouldn't|shouldn’t"); };
     const bool states = predicate.size() < tokens.size() || tokens[0].is_quoted || tokens[0].is("the|there|a|an|no") ||
-                        std::ranges::any_of(tokens, is_stating);
+                        tokens.back().is("present") || std::ranges::any_of(tokens, is_stating);
     return states ? statement(tokens) : std::nullopt;
   }
 
@@ -267,7 +332,7 @@ std::optional<Commands> parse_statement(std::string_view statement) {
 
 std::optional<std::string> statement_in(std::string_view sentence) {
   const auto commands = parse_step(sentence);
-  if (commands && !std::ranges::all_of(*commands, &core::Command::is<command::Expect>)) return std::nullopt;
+  if (commands && !std::ranges::all_of(*commands, &Literal::is<command::Expect>)) return std::nullopt;
   const Phrase phrase = to_phrase(sentence, true);
   if (phrase.empty()) return std::nullopt;
   const auto claimed = phrase.size() <= most_tokens ? Reader(sentence).claimed_by(phrase) : std::nullopt;
@@ -307,20 +372,15 @@ bool opens_sentence(std::string_view text) {
   return word != text::lower(word) && Token{word}.is(verbs);
 }
 
-std::optional<core::Command> key_press_in(std::string_view sentence) {
-  static const std::vector<Pattern> pressing{Pattern("press|hit the? {\"rest}")};
-  const Phrase phrase = to_phrase(sentence, false);
-  const auto key = rest_after(pressing, after_subject(after_lead(phrase)));
-  // Not "Delete" or "Home", which a page should have had as a button.
-  if (!key || !(Token{key->front().text}.is("enter|tab|escape|esc") || key->front().text.starts_with("Control+")))
-    return std::nullopt;
-  return core::Command{command::PressKey{.key = key->front().text}};
-}
-
-bool asks_to_choose(std::string_view sentence) {
-  static const std::vector<Pattern> choosing{Pattern("select|choose {rest}")};
-  const Phrase phrase = to_phrase(sentence, false);
-  return rest_after(choosing, after_subject(after_lead(phrase))).has_value();
+bool depends_on_page(Commands commands) {
+  const auto is_described = [](const core::Locator* target) {
+    return std::ranges::any_of(target->steps, [](const core::Locator::Step& step) {
+      const auto* query = std::get_if<core::Query>(&step);
+      return query != nullptr && query->name && query->matching == core::Matching::described;
+    });
+  };
+  return std::ranges::any_of(commands,
+                             [&](Literal& each) { return std::ranges::any_of(each.targets(), is_described); });
 }
 
 std::optional<core::Command> click_named_by(std::string_view sentence) {

@@ -2,32 +2,31 @@
 #pragma once
 
 #include "io/text.hpp"
+#include "language/grammar/literal.hpp"
 #include "wire/commands.hpp"
 
 namespace tiller::language {
 
 /// Nothing unless the whole sentence parses.
-std::optional<std::vector<core::Command>> parse_step(std::string_view sentence);
+std::optional<Commands> parse_step(std::string_view sentence);
 
 /// The other reading of a step that ends in a count of repeats: "Click Allow once" may name a button "Allow once".
-std::optional<std::vector<core::Command>> parse_without_repeats(std::string_view sentence);
+std::optional<Commands> parse_without_repeats(std::string_view sentence);
 /// What follows "Check that" and the like, or all of a sentence that only states something. Else nothing.
 std::optional<std::string> statement_in(std::string_view sentence);
 /// What follows "Get" or "Read", or nothing.
 std::optional<std::string> request_in(std::string_view sentence);
 
 /// A statement as `expect` operations, which must all pass.
-std::optional<std::vector<core::Command>> parse_statement(std::string_view statement);
+std::optional<Commands> parse_statement(std::string_view statement);
 
 /// Whether it is a check that some element is hidden.
 bool expects_absence(const core::Command& operation);
 
 /// Whether the text begins as a step does.
 bool opens_sentence(std::string_view text);
-/// The key in `Press "Enter"`, for a page that has no control of that name.
-std::optional<core::Command> key_press_in(std::string_view sentence);
-/// "Choose Express" is a click, but one that must not clear a box that is ticked already.
-bool asks_to_choose(std::string_view sentence);
+/// Whether it has plain words that only a page can show to be a name, and no description.
+bool depends_on_page(Commands commands);
 /// A click on the control that a sentence such as "Get started" or "Check out" is the name of.
 std::optional<core::Command> click_named_by(std::string_view sentence);
 /// The literal wording that is most like a sentence or a statement, or "".

@@ -10,12 +10,13 @@ const std::map<std::string, std::string>& word_classes() {
       {"@page", "page|screen"},
       {"@url", "url|address|path"},
       {"@into", "into|in|inside|to|on|as|for"},
-      {"@type", "type|enter|write|input|put|insert|provide"},
+      {"@type", "type|enter|write|input|put|insert|provide|specify"},
       {"@click", "click|tap|press|push|hit|follow"},
       {"@select", "select|choose|pick"},
       {"@visible", "visible|shown|displayed|present|showing"},
       {"@hidden", "hidden|gone|invisible|absent|closed|removed|dismissed"},
       {"@appears", "appears|appear|exists|exist|opens|loads|load"},
+      {"@sorted", "sorted|ordered"},
       {"@disappears", "disappears|disappear|vanishes|vanish|closes|close"},
       {"@shows", "shows|show|contains|contain|says|say|displays|display|includes|include|reads|read"},
       {"@contains", "contains|contain|includes|include"},
@@ -23,7 +24,9 @@ const std::map<std::string, std::string>& word_classes() {
       {"@is", "is|equals|equal"},
       {"@see", "see|sees|find|finds"},
       {"@text", "text|message|words|word|string|error|warning|notification|toast|alert|banner"},
-      {"@items", "items|item|rows|row|entries|entry|results|result"},
+      {"@items", "items|item|rows|row|entries|entry|results|result|records|record"},
+      {"@dialog", "dialog|confirmation|prompt|alert|alertbox|confirmbox|confirm"},
+      {"@matches", "matches|match|matching"},
   };
   return classes;
 }

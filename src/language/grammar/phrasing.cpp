@@ -32,9 +32,20 @@ Phrase without_contractions(Tokens tokens) {
   return words;
 }
 
+/// Moodle's steps give a target's kind as a second quotation: "Save" "button". Nothing when it is no kind.
+std::optional<std::string> noun_in(const Token& quotation) {
+  const Token kind{quotation.text};
+  if (kind.is("css_element|xpath_element")) return "element";
+  if (kind.is("table_row")) return "row";
+  if (kind.is("list_item")) return "item";
+  const bool is_noun =
+      kind.is("button|link|field|checkbox|radio|select|option|text|table|dialogue|fieldset|region|section|block|icon");
+  return is_noun && kind.text == text::lower(kind.text) ? std::optional(kind.text) : std::nullopt;
+}
+
 bool is_verb_after_modal(const Token& token) {
   const auto& classes = word_classes();
-  return token.is("be|become|match|end|start|look|come|go") ||
+  return token.is("be|become|match|end|start|look|come|go|get|stay|remain|only|all|list|offer") ||
          std::ranges::any_of(std::array{"@appears", "@disappears", "@shows", "@has", "@is", "@see"},
                              [&](const char* name) { return token.is(classes.at(name)); });
 }
@@ -52,6 +63,8 @@ Phrase to_phrase(std::string_view sentence, bool as_words) {
       }
       continue;
     }
+    if (const auto noun = token.is_quoted && !phrase.empty() && phrase.back().is_quoted ? noun_in(token) : std::nullopt)
+      token = word(*noun, token);
     const bool has_comma = !token.is_quoted && token.text.size() > 1 && token.text.ends_with(',');
     if (has_comma) {
       token.text.pop_back();
@@ -143,6 +156,37 @@ int take_repeats(Tokens& tokens) {
   return static_cast<int>(*count);
 }
 
+std::optional<condition::Bound> take_bound(Phrase& words) {
+  using condition::Bound;
+  struct Wording {
+    Pattern pattern;
+    Bound bound;
+    int offset = 0;
+  };
+  static const std::vector<Wording> wordings{{Pattern("{before} at least {number} {after}"), Bound::at_least},
+                                             {Pattern("{before} at most {number} {after}"), Bound::at_most},
+                                             {Pattern("{before} no more than {number} {after}"), Bound::at_most},
+                                             {Pattern("{before} more than {number} {after}"), Bound::at_least, 1},
+                                             {Pattern("{before} fewer|less than {number} {after}"), Bound::at_most, -1},
+                                             {Pattern("{before} {number} or more {after}"), Bound::at_least}};
+  for (const Wording& wording : wordings) {
+    Phrase rest;
+    const auto take = [&](const Slots& slots) {
+      const Tokens written = slots.at("number");
+      const double number = written.size() == 1 ? number_in(written[0]).value_or(-2) + wording.offset : -1;
+      if (number < 0) return false;
+      rest.assign(slots.at("before").begin(), slots.at("before").end());
+      rest.push_back(word(fmt::format("{}", number), written[0]));
+      rest.insert(rest.end(), slots.at("after").begin(), slots.at("after").end());
+      return true;
+    };
+    if (!wording.pattern.match(words, take)) continue;
+    words = rest;
+    return wording.bound;
+  }
+  return std::nullopt;
+}
+
 std::vector<Phrase> with_plain_verb(Tokens tokens) {
   std::vector<Phrase> readings{Phrase(tokens.begin(), tokens.end())};
   const std::size_t at = tokens.size() > 1 && tokens[0].is("double|right") ? 1 : 0;
@@ -180,14 +224,16 @@ std::optional<Claim> to_claim(Tokens tokens) {
     if (is_modal && has_verb_next) {
       negations += nots;
       at = next - 1;
-    } else if (token.is("is|are|was|were|am|be|become|becomes") || (token.is("has|have") && is_at(next, "been"))) {
+    } else if (token.is("is|are|was|were|am|be|become|becomes|stay|stays|remain|remains") ||
+               (token.is("has|have") && is_at(next, "been"))) {
       negations += nots;
       claim.words.push_back(word("is", token));
       at = is_at(next, "been") ? next : next - 1;
     } else if (token.is("no") && is_at(at + 1, "longer")) {
       ++negations;
       ++at;
-    } else if (token.is("not") && is_at(at + 1, "to")) {
+    } else if (token.is("not") && token.text == "not" &&
+               (is_at(at + 1, "to|contains|matches|exists") || (at > 0 && given[at - 1].is("contains|matches")))) {
       ++negations;
     } else if (!(token.is("still") && at > 0)) {
       claim.words.push_back(token);

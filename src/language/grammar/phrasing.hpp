@@ -1,6 +1,7 @@
 // Takes off a sentence what may be said around any wording, so that the grammar's table needs each wording only once.
 #pragma once
 
+#include "core/condition.hpp"
 #include "io/deadline.hpp"
 #include "language/grammar/pattern.hpp"
 
@@ -38,5 +39,8 @@ struct Claim {
 };
 /// Nothing for a double negative.
 std::optional<Claim> to_claim(Tokens tokens);
+
+/// Leaves only the number of "at least 2" or "more than 1", and says how it is meant.
+std::optional<condition::Bound> take_bound(Phrase& words);
 
 }  // namespace tiller::language

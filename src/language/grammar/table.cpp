@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "language/grammar/conditions.hpp"
 #include "language/grammar/phrasing.hpp"
 #include "language/grammar/targets.hpp"
 #include "wire/commands.hpp"
@@ -29,6 +30,7 @@ std::string literal_text(const Token& token, std::string_view sentence) {
 
 /// A word that says what kind of thing to type, and is not itself to be typed.
 bool describes_a_value(const Token& word, const Slots& slots, std::string_view sentence) {
+  if (word.is("today|tomorrow|yesterday|now")) return true;
   if (word.is_quoted || word.text != text::lower(word.text)) return false;
   const auto target = slots.find("target");
   const bool names_the_field = target != slots.end() && std::ranges::any_of(target->second, [&](const Token& each) {
@@ -40,7 +42,7 @@ bool describes_a_value(const Token& word, const Slots& slots, std::string_view s
   return (names_the_field && !is_spelled) || (number_in(word) && !text::to_number(word.text)) ||
          word.is(
              "nothing|empty|blank|none|null|something|anything|it|them|text|data|value|spaces|whitespace|gibberish|"
-             "credentials|details|default|random|valid|invalid|maximum|minimum|max|min|today|tomorrow|yesterday|now|"
+             "credentials|details|default|random|valid|invalid|maximum|minimum|max|min|"
              "this|that|these|below|above|shown|displayed|given|provided|again");
 }
 
@@ -57,6 +59,27 @@ Filled single_word(const std::string& kind, const Token& token, std::string_view
     return only_if(!token.is_quoted && (token.text.size() == 1 || is_key_name(token.text)), token.text);
   if (kind == "state" || kind == "direction" || kind == "colorScheme")
     return only_if(is_choice(kind.c_str()), token.text);
+  // Not "Delete" or "Home", which a page should have had as a button.
+  if (kind == "plainKey") {
+    const bool is_chord = text::contains(token.text, "+") && token.text.size() > 4 && !text::contains(token.text, " ");
+    return only_if(Token{token.text}.is("enter|tab|escape|esc|arrowup|arrowdown|arrowleft|arrowright") || is_chord,
+                   token.text);
+  }
+  if (kind == "flag") {
+    const auto flag =
+        Token{token.text}.is("checked|unchecked") ? Token{token.text}.is("checked") : text::to_flag(token.text);
+    return only_if(flag.has_value(), flag.value_or(false));
+  }
+  if (kind == "regex") {
+    const bool is_slashed = token.text.size() > 2 && token.text.starts_with('/') && token.text.ends_with('/');
+    const bool has_marks =
+        token.text.find_first_of("^$[]\\()|+{") != std::string::npos || text::contains(token.text, ".*");
+    return only_if(has_marks || (is_slashed && !token.is_quoted), literal_text(token, sentence));
+  }
+  if (kind == "tone")
+    return only_if(Token{token.text}.is("error|success|warning|flash|toast|notification|status"),
+                   text::lower(token.text));
+  if (kind == "noun") return only_if(is_noun_for_rows(token), token.text);
   if (kind == "textFile") return only_if(token.text.ends_with(".txt"), token.text);
   if (kind == "degrees") {
     const auto degrees =
@@ -66,13 +89,17 @@ Filled single_word(const std::string& kind, const Token& token, std::string_view
   if (kind != "url") return std::nullopt;
   std::string url = token.address.empty() ? token.text : token.address;
   if (url.starts_with('<') && url.ends_with('>')) url = url.substr(1, url.size() - 2);
+  // "user/login" is a path, since no host is called so.
+  if (token.is_quoted && text::contains(url, "/") && url.find_first_of(" .:$") > url.find('/') && url.front() != '/')
+    url.insert(0, "/");
   return only_if(looks_like_an_address(url), url);
 }
 
-/// The value of a slot by its kind, which is its name less any digits. Nothing when the tokens are not of that kind.
+/// The value of a slot by its kind, which is its name less any digits, or is given as in "flag=value". Nothing when
+/// the tokens are not of that kind.
 Filled value_of(const std::string& slot, const Slots& slots, std::string_view sentence) {
-  const std::string kind = slot.substr(0, slot.find_first_of("0123456789"));
-  const Tokens tokens = slots.at(slot);
+  const std::string kind = slot.substr(0, slot.find_first_of("0123456789="));
+  const Tokens tokens = slots.at(slot.substr(slot.find('=') + 1));
   const bool is_single = tokens.size() == 1;
   if (kind == "json") {
     if (is_single && tokens[0].is_quoted && !tokens[0].is_markup) return tokens[0].text;
@@ -88,6 +115,12 @@ Filled value_of(const std::string& slot, const Slots& slots, std::string_view se
   if (kind == "moment") {
     const std::string moment = is_single ? tokens[0].text : std::string(written(sentence, tokens));
     return only_if(tokens.size() <= 2 && moment.find_first_not_of("0123456789") == 4, moment);
+  }
+  if (kind == "way") {
+    static const Pattern rising("in? ascending|asc|increasing|alphabetical|alphabetically order?");
+    static const Pattern falling("in? descending|desc|decreasing order?");
+    const auto fits = [&](const Pattern& way) { return way.match(tokens, [](const Slots&) { return true; }); };
+    return only_if(fits(rising) || fits(falling), fits(rising) ? "rising" : "falling");
   }
   if (kind == "storage") {
     const std::string name = text::join(text::words(written(sentence, tokens)), "");
@@ -107,17 +140,30 @@ Filled value_of(const std::string& slot, const Slots& slots, std::string_view se
 }
 
 /// {targets} is a plural, {element} has a noun such as "button", {collection} is a list or a table, and {popup} is a
-/// dialog or an alert.
+/// dialog or an alert. {dropdown} and {cells} have those nouns too. With no slot, it is whatever has the role.
 std::optional<core::Locator> first_target_in(const Slots& slots, std::string_view role) {
   if (slots.contains("target")) return parse_target(slots.at("target"), role);
   if (slots.contains("targets")) {
     Phrase words(slots.at("targets").begin(), slots.at("targets").end());
     const auto plural = std::ranges::find_if(words, [](const Token& each) {
-      return each.is("rows|items|cards|buttons|links|fields|checkboxes|images|tabs|options|headings|elements");
+      return each.is("rows|items|cards|buttons|links|fields|checkboxes|images|tabs|options|headings|elements|columns");
     });
-    if (plural != words.end()) plural->text.resize(plural->text.size() - (plural->is("checkboxes") ? 2 : 1));
+    if (plural != words.end() && plural->is("columns")) {
+      plural->text = "header";
+      words.insert(plural, Token{"column"});
+    } else if (plural != words.end()) {
+      plural->text.resize(plural->text.size() - (plural->is("checkboxes") ? 2 : 1));
+    }
     return parse_target(words, role);
   }
+  if (slots.contains("dropdown") || slots.contains("cells")) {
+    auto target = parse_target(slots.at(slots.contains("cells") ? "cells" : "dropdown"), "any");
+    const bool fits = target && target->query() != nullptr &&
+                      target->query()->value == (slots.contains("cells") ? "datacell" : "dropdown");
+    return fits ? target : std::nullopt;
+  }
+  if (!slots.contains("collection") && !slots.contains("popup") && !slots.contains("element"))
+    return core::Locator::of({.value = std::string(role)});
   const bool is_collection = slots.contains("collection");
   const bool is_popup = slots.contains("popup");
   auto target = parse_target(slots.at(is_collection ? "collection" : is_popup ? "popup" : "element"), "any");
@@ -129,7 +175,11 @@ std::optional<core::Locator> first_target_in(const Slots& slots, std::string_vie
 Filled fill_in(const Json& form, const Slots& slots, std::string_view sentence) {
   if (form.is_array()) {
     Json items = Json::array();
-    for (const Json& each : form) items.push_back(fill_in(each, slots, sentence).value());
+    for (const Json& each : form) {
+      const Filled item = fill_in(each, slots, sentence);
+      if (!item) return std::nullopt;
+      items.push_back(*item);
+    }
     return Filled(std::in_place, items);
   }
   const std::string text = form.is_string() ? form.get<std::string>() : "";
@@ -139,11 +189,40 @@ Filled fill_in(const Json& form, const Slots& slots, std::string_view sentence) 
   return mark == 0 || !value ? value : Filled(text.substr(0, mark) + value->get<std::string>());
 }
 
+/// Applies a form's "R", "H", "N", "M" and "P" to its target, and takes them out. Returns whether they can be applied.
+bool narrow(core::Locator& target, Json& operation) {
+  if (operation.contains("R")) {
+    const core::Locator::HasText words{operation["R"].get<std::string>()};
+    target = target.then(core::Query{.value = "entry"}).then(words);
+  }
+  if (const Token noun{io::string_member(operation, "N")};
+      !noun.text.empty() && !noun.is(word_classes().at("@items"))) {
+    auto* list = std::get_if<core::Query>(&target.steps.back());
+    if (list == nullptr || !text::lower(list->name.value_or(noun.text)).starts_with(noun.text)) return false;
+    if (!list->name) *list = {.value = "listing", .name = noun.text, .matching = core::Matching::described};
+  }
+  if (operation.contains("M"))
+    target = core::Locator::of(
+        {.value = "message", .name = operation["M"].get<std::string>(), .matching = core::Matching::described});
+  if (operation.contains("P"))
+    target = target.then(*wire::locator_for("role", operation["P"].get<std::string>()).query());
+  if (operation.contains("H")) target = target.then(core::Locator::HasText{operation["H"].get<std::string>()});
+  for (const char* key : {"R", "H", "N", "M", "P"}) operation.erase(key);
+  return true;
+}
+
+/// No operation changes a cookie, so a script does.
+std::string script_for_cookie(const Json& parts) {
+  return fmt::format("void (document.cookie = {})",
+                     io::to_text(parts[0].get<std::string>() + "=" + parts[1].get<std::string>() + "; path=/"));
+}
+
 /// The commands for one operation's template.
 std::optional<Commands> instantiate(const Json& form, const Slots& slots, std::string_view sentence) {
   Json operation = {{"type", "expect"}};
   std::vector<core::Locator> targets;
   for (const auto& [key, value] : form.items()) {
+    if (key == "or" || key == "unless" || key == "defers") continue;
     if (key == "T" || key == "T2") {
       const std::string role = value.get<std::string>();
       const auto target = key == "T" ? first_target_in(slots, role) : parse_target(slots.at("target2"), role);
@@ -155,19 +234,33 @@ std::optional<Commands> instantiate(const Json& form, const Slots& slots, std::s
     }
     const Filled filled = fill_in(value, slots, sentence);
     if (!filled) return std::nullopt;
-    operation[key] = *filled;
+    operation[key] = key == "script" && filled->is_array() ? Json(script_for_cookie(*filled)) : *filled;
   }
-  if (operation.contains("R")) {
-    const core::Locator::HasText words{operation["R"].get<std::string>()};
-    targets.front() = targets.front().then(core::Query{.value = "entry"}).then(words);
-    operation.erase("R");
+  if (!targets.empty() && !narrow(targets.front(), operation)) return std::nullopt;
+  if (operation.contains("operation")) {
+    const std::vector<core::Command> given = wire::read_commands(operation["operation"]);
+    return Commands(given.begin(), given.end());
   }
-  if (operation.contains("operation")) return wire::read_commands(operation["operation"]);
-  core::Command command = wire::read_command(operation);
-  for (core::Locator* target : command.targets()) {
+  if (operation.contains("C")) {
+    const auto condition = condition_from(operation, targets.empty() ? std::nullopt : std::optional(targets.front()));
+    return condition ? std::optional(Commands{core::Command{command::Expect{{*condition}}}}) : std::nullopt;
+  }
+  Literal literal(wire::read_command(operation));
+  for (core::Locator* target : literal.targets()) {
     if (target->ref() != 0) *target = targets.at(target->ref() - 1);
   }
-  return Commands{command};
+  for (const Json& other : io::member(form, "or")) {
+    const auto reading = instantiate(other, slots, sentence);
+    const core::Query* query = reading && other.contains("T") ? reading->front().target()->query() : nullptr;
+    // A noun that names another kind of thing rules the reading out.
+    const bool is_ruled_out =
+        query != nullptr && query->value != io::string_member(other, "T") && query->value != "radio";
+    if (reading && !is_ruled_out) literal.others.push_back(reading->front());
+  }
+  if (const auto check = form.contains("unless") ? instantiate(form["unless"], slots, sentence) : std::nullopt)
+    literal.unless = check->front();
+  literal.is_deferred = form.contains("defers");
+  return Commands{literal};
 }
 
 }  // namespace

@@ -1,13 +1,11 @@
 // Matches a phrase against a table of rules, and fills in the operations of the first that fits.
 #pragma once
 
-#include "core/command.hpp"
+#include "language/grammar/literal.hpp"
 #include "language/grammar/pattern.hpp"
 #include "language/grammar/rules.hpp"
 
 namespace tiller::language {
-
-using Commands = std::vector<core::Command>;
 
 class Table {
  public:

@@ -49,15 +49,23 @@ std::string wording_of(const core::Command& operation) {
   if (const auto* toggle = operation.as<command::SetChecked>())
     form = toggle->checked ? "Check {target}" : "Uncheck {target}";
   if (const auto* answer = operation.as<command::HandleDialog>())
-    form = answer->accept == false ? "Dismiss the dialog" : "Accept the dialog";
+    form = answer->accept == false ? "Dismiss the dialog"
+           : answer->text          ? "Answer the prompt with {text}"
+                                   : "Accept the dialog";
   if (operation.is<command::Expect>() && io::flag_member(json, "not"))
     form = "Check that the page does not show {text}";
   if (operation.conditions() != nullptr && json.contains("state") && !json.contains("by"))
     form = json["state"] == "visible" ? "Check that {text} is visible" : "Check that {text} is not visible";
+  if (operation.is<command::Expect>() && json.contains("by")) {
+    form = json.contains("hasValue") ? "Check that {target} has the value {value}"
+           : json.contains("state")  ? "Check that {target} is " + io::string_member(json, "state")
+                                     : "Check that {target} shows {text}";
+  }
   const auto quoted = [&](std::string_view field) { return to_quotation(io::string_member(json, field)); };
   const core::Query* query = operation.target() != nullptr ? operation.target()->query() : nullptr;
   return fmt::format(fmt::runtime(form), fmt::arg("url", quoted("url")), fmt::arg("text", quoted("text")),
-                     fmt::arg("key", quoted("key")), fmt::arg("file", quoted("filePath")),
+                     fmt::arg("key", quoted("key")), fmt::arg("value", quoted("hasValue")),
+                     fmt::arg("file", quoted("filePath")),
                      fmt::arg("target", query != nullptr ? phrase_for(*query) : ""));
 }
 
@@ -77,7 +85,10 @@ std::string to_sentence(const core::Command& operation) {
   std::string sentence = wording_of(operation);
   // Words are used only when they read back as the same operation.
   const auto parsed = text::contains(sentence, "\n") ? std::nullopt : parse_step(sentence);
-  if (parsed && parsed->size() == 1 && meaning_of(parsed->front()) == meaning_of(operation)) return sentence;
+  try {
+    if (parsed && parsed->size() == 1 && meaning_of(parsed->front()) == meaning_of(operation)) return sentence;
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): they read back as what no operation can spell
+  }
   return "Run the operation `" + text::replace_all(io::to_text(wire::to_json(operation)), "`", "\\u0060") + "`";
 }
 

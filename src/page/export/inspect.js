@@ -2,8 +2,11 @@
 import { controlOf } from '../dom/attributes.js';
 import { activeElement, isInside } from '../dom/flat_tree.js';
 import { elementOf, idOf, lastKnown } from '../dom/ids.js';
+import { squeeze } from '../dom/strings.js';
 import { askWidgets } from '../model/adapters.js';
 import { encodeTarget } from '../model/context.js';
+import { nodesOf } from '../model/entries.js';
+import { everyNode } from '../model/node.js';
 import { roleOf } from '../model/roles.js';
 import { isSecret } from '../model/secrets.js';
 import { checkedState, isDisabledDeep, isReadOnly } from '../model/states.js';
@@ -11,7 +14,7 @@ import { textInField, textOf } from '../model/text.js';
 import { describe, refresh } from '../model/tree.js';
 import { rawValueOf } from '../model/values.js';
 import { isSeen } from '../model/visibility.js';
-import { choicesShown } from '../widgets/choice_lists.js';
+import { choicesShown, listsOf } from '../widgets/choice_lists.js';
 import { successorOf } from '../input/successors.js';
 
 /** An empty box for searching may stand among the tags that were chosen. @type {(input: HTMLInputElement, role: string) => string} */
@@ -19,6 +22,16 @@ function choicesBeside(input, role) {
   if (role === 'combobox') return choicesShown(input).join(', ');
   const backing = askWidgets('backingOf', input);
   return backing instanceof HTMLSelectElement ? textInField(backing) : '';
+}
+
+/** Less a prompt such as "Choose one". A drawn list has them only while it is open. @type {(dropdown: Element) => string[]} */
+function optionsOf(dropdown) {
+  const native = dropdown instanceof HTMLInputElement ? dropdown.list : dropdown;
+  if (native instanceof HTMLSelectElement || native instanceof HTMLDataListElement)
+    return [...native.options]
+      .filter(each => each.value && !each.hidden)
+      .map(each => squeeze(each.label || each.value));
+  return everyNode(listsOf(dropdown).flatMap(nodesOf)).flatMap(({ role, name }) => (role === 'option' ? name : []));
 }
 
 /** @param {{ id: number }} target */
@@ -40,6 +53,7 @@ export function inspect({ id }) {
     isReadOnly: isReadOnly(control),
     isFocused: isInside(activeElement(), control),
     isChecked: checked === null ? null : checked === 'true',
+    options: role === 'combobox' || role === 'listbox' ? optionsOf(askWidgets('backingOf', control) ?? control) : [],
     isMixed: checked === 'mixed',
   };
 }

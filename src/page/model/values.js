@@ -1,5 +1,5 @@
 // The one definition of a control's value. It comes from the DOM, since Chromium's accessibility tree rounds long numbers.
-import { inLines, setOf } from '../dom/strings.js';
+import { inLines, setOf, wordsOf } from '../dom/strings.js';
 import { askWidgets } from './adapters.js';
 import { TEXT_ENTRY_ROLES, TOGGLE_ROLES, hasEditContext, isEditingHost } from './roles.js';
 import { masked } from './secrets.js';
@@ -17,7 +17,11 @@ export function rawValueOf(element, role) {
   if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
   if (VALUED_BY_ARIA.has(role)) return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow');
   if (isEditingHost(element) || hasEditContext(element)) return editedText(element);
-  return TEXT_ENTRY_ROLES.has(role) ? inLines(drawingOf(element).text) : null;
+  if (!TEXT_ENTRY_ROLES.has(role)) return null;
+  const drawn = inLines(drawingOf(element).text);
+  // A dropdown draws its arrow, and a cross that clears it, beside its choice.
+  const choices = role === 'combobox' ? drawn.split('\n').filter(line => wordsOf(line).length) : [];
+  return choices.length ? choices.join('\n') : drawn;
 }
 
 /** @type {(element: Element, role: string) => string | null} */

@@ -130,6 +130,13 @@ export function isUsable(element) {
   return face ? isDrawn(face) : false;
 }
 
+/** A picture that failed to load is neither seen nor gone. In Firefox, an SVG that has loaded may have no size. @param {Element} element */
+export const isBroken = element =>
+  element instanceof HTMLImageElement &&
+  element.complete &&
+  !element.naturalWidth &&
+  !(navigator.userAgent.includes('Firefox') && /\.svg\b|svg\+xml/.test(element.currentSrc));
+
 /** What a check accepts: a person can see it, or what is drawn for it. @type {(element: Element) => boolean} */
 export function isSeen(element) {
   const face = askWidgets('faceOf', element);

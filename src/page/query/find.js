@@ -2,20 +2,31 @@
 import { labelsOf, referencedBy } from '../dom/attributes.js';
 import { Failure } from '../dom/failure.js';
 import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
-import { squeeze } from '../dom/strings.js';
+import { setOf, squeeze } from '../dom/strings.js';
 import { contextOf } from '../model/context.js';
 import { textBefore } from '../model/hints.js';
 import { encode, everyNode } from '../model/node.js';
 import { holdersOf } from '../model/order.js';
-import { CELL_ROLES, FIELD_ROLES, ROW_ROLES, TEXT_ENTRY_ROLES, TOGGLE_ROLES, isListedRole } from '../model/roles.js';
+import {
+  CELL_ROLES,
+  CONTROL_ROLES,
+  FIELD_ROLES,
+  ROW_ROLES,
+  TEXT_ENTRY_ROLES,
+  TOGGLE_ROLES,
+  isListedRole,
+} from '../model/roles.js';
 import { plainTextOf } from '../model/text.js';
 import { describe } from '../model/tree.js';
 import { currentView } from '../model/view.js';
 import { isDrawn, isUsable } from '../model/visibility.js';
+import { columnNameOf, ofColumns, titleOf } from './columns.js';
 import { isKind, ofKind, valuesLabelled } from './kinds.js';
 import { DECORATED, LOOSE, NO_MATCH, PARTIAL, bestOf, fold, hasWords, likeness, matcherFor } from './match.js';
 import { messagesOf } from './messages.js';
 import { recordedMatches } from './recorded.js';
+import { sectionsNamed } from './sections.js';
+import { SELECTORS, byIdOrName, bySelectorIn, byTagsIn, isIdentifier } from './selectors.js';
 import { targetsShowing } from './texts.js';
 import { narrowWithin } from './within.js';
 
@@ -27,61 +38,19 @@ import { narrowWithin } from './within.js';
 const SECOND_CHOICE = 0.5;
 const LAST_RESORT = 4;
 
+const FIELD_KINDS = setOf('field dropdown picklist toggle');
+
 /** Roles for what people say: "the Email field", "Click Save". @type {Record<string, (node: TreeNode) => boolean>} */
 const LOOSE_ROLES = {
   field: ({ role }) => FIELD_ROLES.has(role),
   toggle: ({ role, element }) => TOGGLE_ROLES.has(role) || element?.hasAttribute('aria-pressed') === true,
   dropdown: ({ role, element }) =>
     role === 'combobox' || role === 'listbox' || element?.hasAttribute('aria-haspopup') === true,
+  picklist: ({ role, element }) => (role === 'combobox' || role === 'listbox') && !element?.matches(':read-write'),
+  submit: ({ element }) => element?.matches('form :is([type=submit], [type=image], button:not([type]))') === true,
   control: ({ role, id }) => id !== 0 && role !== 'iframe',
   any: ({ source }) => source !== null,
   cell: ({ role }) => role === 'cell' || role === 'gridcell',
-};
-
-/** @type {(selector: string, scopes?: Element[] | null) => Element[]} */
-function byCss(selector, scopes) {
-  try {
-    const relative = selector.replace(/^\s*>/, ':scope >');
-    return scopes && relative.includes(':scope')
-      ? scopes.flatMap(scope => [...scope.querySelectorAll(relative)])
-      : queryAll(selector);
-  } catch {
-    throw new Failure('invalid', `${JSON.stringify(selector)} is not a CSS selector`);
-  }
-}
-
-/** @type {(path: string, scopes: Element[] | null) => Element[]} */
-function byXpath(path, scopes) {
-  try {
-    const relative = scopes ? path.replace(/^(\(*)\//, '$1./') : path;
-    const nodes = (scopes ?? [document]).flatMap(start => {
-      const result = document.evaluate(relative, start, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-      return Array.from({ length: result.snapshotLength }, (_, at) => result.snapshotItem(at));
-    });
-    return nodes.flatMap(node => (node instanceof Element ? node : (node?.parentElement ?? [])));
-  } catch {
-    throw new Failure('invalid', `${JSON.stringify(path)} is not an XPath expression that selects elements`);
-  }
-}
-
-/** @type {(names: string[], value: string) => Element[]} */
-const byAttribute = (names, value) => queryAll(names.map(name => `[${name}="${CSS.escape(value)}"]`).join());
-
-/** @type {Record<string, (value: string, scopes: Element[] | null) => Element[]>} */
-const SELECTORS = {
-  css: byCss,
-  xpath: byXpath,
-  id: value => byAttribute(['id'], value),
-  name: value => byAttribute(['name'], value),
-  tag: value => byCss(CSS.escape(value.trim())),
-  class: value =>
-    byCss(
-      squeeze(value)
-        .split(' ')
-        .map(name => `.${CSS.escape(name)}`)
-        .join(''),
-    ),
-  testid: value => byAttribute(['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'], value),
 };
 
 /** @type {(name: string, element: Element) => string} */
@@ -92,7 +61,7 @@ function tierOfNode(node, tierOf, wanted) {
   const { element, role } = node;
   if (!element) return NO_MATCH;
   const isPart = (CELL_ROLES.has(role) || ROW_ROLES.has(role) || role === 'alert' || role === 'status') && !node.name;
-  const own = tierOf(isPart ? plainTextOf(element) : node.name);
+  const own = tierOf(!isPart ? node.name : role === 'columnheader' ? titleOf(element) : plainTextOf(element));
   if (!FIELD_ROLES.has(role) && !TOGGLE_ROLES.has(role)) {
     // An icon's label, or a hint at an access key, makes a name longer than what a person would call the control.
     const holdsMore = node.id && own === NO_MATCH && hasWords(node.name, wanted);
@@ -105,6 +74,7 @@ function tierOfNode(node, tierOf, wanted) {
     ...[...labelsOf(element), ...referencedBy(element, 'aria-labelledby')].map(plainTextOf),
     !node.name && !TOGGLE_ROLES.has(role) ? textBefore(element) : '',
     !node.name && TOGGLE_ROLES.has(role) ? squeeze(element.nextSibling?.textContent ?? '') : '',
+    node.name ? '' : columnNameOf(element),
   ];
   return Math.min(own, ...others.map(text => tierOf(text) + SECOND_CHOICE));
 }
@@ -118,7 +88,7 @@ function byRole(nodes, role, name, isLenient, isNarrowed) {
   if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
   const tierOf = matcherFor(name, !ROW_ROLES.has(role));
   // "Email" may mean "Email address", but "Delete" must never mean "Delete account".
-  const mayBePart = role === 'field' || role === 'dropdown' || role === 'toggle' || ROW_ROLES.has(role);
+  const mayBePart = FIELD_KINDS.has(role) || ROW_ROLES.has(role);
   const worst = mayBePart ? PARTIAL : DECORATED;
   const matches = fitting
     .map(node => {
@@ -173,16 +143,61 @@ function byLabelOfValue(nodes, label) {
   return fields.length ? fields : valuesLabelled(label).map(element => ({ element, tier: 0 }));
 }
 
+/** @type {(query: Query, nodes: TreeNode[], scopes: Element[] | null) => Match[]} */
+function byRoleOrKind({ value: role, name, within, matching }, nodes, scopes) {
+  /** @type {(elements: Element[]) => Match[]} */
+  const alike = elements => elements.map(element => ({ element, tier: 0 }));
+  if (isKind(role)) return alike(ofKind(role, within || name || '', nodes, Boolean(scopes)));
+  switch (role) {
+    case 'message':
+      return alike(messagesOf(fold(name ?? ''), within));
+    case 'labelled':
+      return byLabelOfValue(nodes, name ?? '');
+    case 'section':
+      return alike(sectionsNamed(name));
+    case 'selected':
+      return alike(bySelectorIn(name ?? '', scopes));
+    case 'column':
+      return ofColumns(name, 'header');
+    case 'datacell': {
+      const underHeader = ofColumns(name, 'cells');
+      return underHeader.length || name === null ? underHeader : byRole(nodes, 'cell', name, false);
+    }
+    default:
+      return byRole(nodes, role, name, matching !== 'strict' && matching !== 'exact', Boolean(within || scopes));
+  }
+}
+
+/** What a quotation finds as a selector, which counts beside a name, or else as an id, a field's name or a tag. @type {(query: Query, named: Match[], scopes: Element[] | null) => Element[]} */
+function otherReadings({ value: role, name }, named, scopes) {
+  const selected = name ? bySelectorIn(name, scopes) : [];
+  if (!name || named.length || selected.length) return selected;
+  if (FIELD_KINDS.has(role) || role === 'radio' || role === 'labelled') {
+    const fits = LOOSE_ROLES[role] ?? LOOSE_ROLES[role === 'radio' ? 'toggle' : 'field'];
+    return byIdOrName(name).filter(element => fits(describe(element)));
+  }
+  const isContainer = role === 'any' || role === 'section' || role === 'tabular';
+  const tagged = isContainer ? byTagsIn(name, scopes) : [];
+  // The button that is named "delete" in the markup may be "Delete all".
+  const coded = byIdOrName(name).filter(
+    each => isIdentifier(name) || (isContainer && !CONTROL_ROLES.has(describe(each).role)),
+  );
+  return tagged.length ? tagged : role === 'datacell' || role === 'column' ? [] : coded;
+}
+
 /** @type {(query: Query, nodes: TreeNode[], includeHidden: boolean, scopes: Element[] | null) => Match[]} */
-function candidatesOf({ by, value, name, within, matching }, nodes, includeHidden, scopes) {
+function candidatesOf(query, nodes, includeHidden, scopes) {
+  const { by, value } = query;
   const tierOf = matcherFor(value, by === 'label');
+  /** @type {(elements: Element[], tier: number) => Match[]} */
+  const ifUsable = (elements, tier) =>
+    elements.map(element => ({ element, tier: isUsable(element) ? tier : includeHidden ? tier + 1 : -1 }));
   switch (by) {
-    case 'role':
-      if (isKind(value))
-        return ofKind(value, within || name || '', nodes, Boolean(scopes)).map(element => ({ element, tier: 0 }));
-      if (value === 'message') return messagesOf(fold(name ?? ''), within).map(element => ({ element, tier: 0 }));
-      if (value === 'labelled') return byLabelOfValue(nodes, name ?? '');
-      return byRole(nodes, value, name, matching === 'lenient' || matching === 'described', Boolean(within || scopes));
+    case 'role': {
+      const named = byRoleOrKind(query, nodes, scopes);
+      const others = query.matching === 'quoted' ? otherReadings(query, named, scopes) : [];
+      return [...named, ...ifUsable(others, bestOf(named)[0]?.tier ?? 0)];
+    }
     case 'text':
       return targetsShowing(value);
     case 'placeholder':
@@ -201,9 +216,7 @@ function candidatesOf({ by, value, name, within, matching }, nodes, includeHidde
       }));
     }
     default:
-      return SELECTORS[by](value, scopes).map(element =>
-        isUsable(element) ? { element, tier: 0 } : { element, tier: includeHidden ? 1 : -1 },
-      );
+      return ifUsable(SELECTORS[by](value, scopes), 0);
   }
 }
 
@@ -284,7 +297,11 @@ export function matchesOf(query, view, includeHidden, scopes) {
   }
   const best = bestOf(matches);
   const distinct = [...new Set(best.map(({ element }) => element))];
-  return { elements: query.name ? withoutWrappers(distinct) : distinct, tier: best[0]?.tier ?? NO_MATCH, hidden };
+  return {
+    elements: query.name && !bySelectorIn(query.name, scopes).length ? withoutWrappers(distinct) : distinct,
+    tier: best[0]?.tier ?? NO_MATCH,
+    hidden,
+  };
 }
 
 /** The controls most like what was not found. @type {import('runtime').Methods['nearest']} */
@@ -294,7 +311,7 @@ export function nearest({ query: { by, value, name } }) {
   const fits = Object.hasOwn(LOOSE_ROLES, role)
     ? LOOSE_ROLES[role]
     : (/** @type {TreeNode} */ node) => node.role === role;
-  const isNarrow = role === 'field' || role === 'toggle' || role === 'dropdown';
+  const isNarrow = FIELD_KINDS.has(role);
   const scored = everyNode(currentView('mutated').nodes)
     .filter(node => node.id && node.element)
     .map(node => ({

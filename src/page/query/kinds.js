@@ -8,8 +8,11 @@ import { holdsNoRecord, rowsSpannedBy } from '../model/tables.js';
 import { plainTextOf } from '../model/text.js';
 import { TRANSPARENT, isDrawn, isSeen } from '../model/visibility.js';
 import { LOOSE, fold } from './match.js';
+import { messagesOf } from './messages.js';
+import { isTitled } from './sections.js';
 import { anchorsOf, elementsShowing, targetsShowing } from './texts.js';
 
+const LISTS = 'ul, ol, [role=list], [role=listbox], [role=tree]';
 const SITE_FURNITURE = 'nav, header, footer, [role=navigation], [role=menu], [role=menubar], [role=tablist]';
 
 /** @type {(selector: string) => () => Element[]} */
@@ -31,8 +34,9 @@ const TEMPORARY_KINDS = {
 const KINDS = {
   ...TEMPORARY_KINDS,
   tabular: selected(GRIDS),
+  listing: selected(`${GRIDS}, ${LISTS}`),
   collection() {
-    const lists = queryAll('ul, ol, [role=list], [role=listbox], [role=tree]');
+    const lists = queryAll(LISTS);
     // People call a table a list too.
     return lists.some(isDrawn) ? lists : queryAll(GRIDS);
   },
@@ -63,7 +67,13 @@ export function ofKind(kind, text, nodes, isScoped) {
     const cell = holdersOf(element).find(each => each.parentElement === row && CELL_ROLES.has(roleOf(each)));
     return cell ? rowsSpannedBy(cell) : row ? [row] : [];
   };
-  if (text) return [...new Set(anchorsOf(text, element => thingsAround(element).length > 0).flatMap(thingsAround))];
+  if (text) {
+    const holding = anchorsOf(text, element => thingsAround(element).length > 0).flatMap(thingsAround);
+    if (kind === 'notice') holding.push(...messagesOf(fold(text), '').flatMap(thingsAround));
+    if (!marked || Object.hasOwn(TEMPORARY_KINDS, kind) || (holding.length && kind !== 'listing'))
+      return [...new Set(holding)];
+    return [...marked].filter(list => isDrawn(list) && !list.closest(SITE_FURNITURE) && isTitled(list, text));
+  }
   if (marked) {
     const drawn = [...marked].filter(element => isDrawn(element) && (kind !== 'notice' || plainTextOf(element)));
     // An empty list has no size, and is meant only where there is no other.
@@ -115,7 +125,7 @@ export function doubtAbout(query, isFound, isUnscoped) {
     query.value === 'message' || !selfAndAncestors(element).some(each => each.matches('[role=alert], [role=status]'));
   const text =
     query.by === 'role' && (isKind(query.value) || query.value === 'message') && !isFound
-      ? query.within || query.name
+      ? query.within || (query.value === 'message' ? '' : query.name)
       : '';
   return text && anchorsOf(text, isLoose).some(isLoose)
     ? 'that text is on the page, in something that is not marked as one'

@@ -3,19 +3,34 @@ import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
 import { elementOf } from '../dom/ids.js';
 import { contextOf } from '../model/context.js';
 import { encode } from '../model/node.js';
-import { inPageOrder } from '../model/order.js';
+import { GRIDS, inPageOrder } from '../model/order.js';
 import { textOf } from '../model/text.js';
 import { describe, refresh } from '../model/tree.js';
 import { currentView } from '../model/view.js';
-import { isSeen } from '../model/visibility.js';
+import { isBroken, isSeen } from '../model/visibility.js';
+import { isPartlyDrawn, titleOf } from './columns.js';
 import { matchesOf } from './find.js';
-import { doubtAbout, noteTemporaryKinds } from './kinds.js';
+import { doubtAbout, isKind, noteTemporaryKinds } from './kinds.js';
 import { NO_MATCH, hasWords } from './match.js';
+import { isScopeShown } from './within.js';
 
 /** @typedef {import('runtime').Step} Step */
 /** @typedef {{ elements: Element[], tier: number, hidden: number, doubt?: string }} Selection */
 
 const MOST_IN_ANY_ORDER = 8;
+
+const MISSING_SCOPE = 'what it should be in is not on the page either';
+
+/** Why what was found in a scope may not be all that is there, or "". @type {(query: import('runtime').Query, found: Selection) => string} */
+function doubtAboutScope({ by, value, within }, { elements }) {
+  if (by === 'role' && (value === 'datarow' || value === 'datacell' || value === 'entry')) {
+    const tables = elements.length ? [elements[0].closest(GRIDS) ?? []].flat() : queryAll(GRIDS).filter(isSeen);
+    return tables.some(isPartlyDrawn) ? 'a table draws only some of its rows' : '';
+  }
+  // What a row or a message is `within` says which one it is.
+  const isScoped = within && !(by === 'role' && (isKind(value) || value === 'message'));
+  return isScoped && !elements.length && !isScopeShown(within) ? MISSING_SCOPE : '';
+}
 
 const wholePage = () => ({ modal: null, nodes: refresh('mutated') });
 
@@ -36,6 +51,8 @@ function select(steps, view, includesHidden, scopes) {
   /** @type {Selection} */
   let found = { elements: [], tier: 0, hidden: 0 };
   const lastQuery = steps.findLast(step => step.query);
+  // A program's chain of locators may ask that its start is gone too.
+  const isSpoken = steps.some(({ query }) => query?.matching === 'quoted' || query?.matching === 'described');
   for (const step of steps) {
     const { elements } = found;
     if (step.id !== null) {
@@ -46,7 +63,9 @@ function select(steps, view, includesHidden, scopes) {
       // "No checkbox in the first row" is understood on a page that has checkboxes elsewhere.
       if (!isFound && step !== steps[0] && step.query.matching === 'described')
         doubtAbout(step.query, matchesOf(step.query, view, false, null).elements.length > 0);
-      found.doubt = doubtAbout(step.query, isFound, step === steps[0] && !scopes);
+      found.doubt =
+        (step !== steps[0] && !elements.length && isSpoken ? MISSING_SCOPE : doubtAboutScope(step.query, found)) ||
+        doubtAbout(step.query, isFound, step === steps[0] && !scopes);
     } else if (step.nth !== null) {
       const one = inPageOrder(elements).at(step.nth);
       found = { ...found, elements: one ? [one] : [], hidden: 0 };
@@ -74,13 +93,13 @@ export function locate({ steps, includesHidden, most, withTexts, isForCheck }) {
   const isList = most > MOST_IN_ANY_ORDER;
   const listed = (isList ? inPageOrder(elements) : elements).slice(0, most);
   const contexts = withTexts
-    ? listed.map(element => textOf(element).written)
+    ? listed.map(element => (steps.at(-1)?.query?.value === 'column' ? titleOf(element) : textOf(element).written))
     : listed.map(element => (elements.length > 1 && !isList ? contextOf(element) : ''));
   return {
     tier: elements.length ? tier : NO_MATCH,
     count: elements.length,
     hidden,
-    doubt,
+    doubt: elements.length && elements.every(isBroken) ? 'its picture did not load' : doubt,
     first: listed.map((element, at) => ({ node: encode(describe(element), 0), context: contexts[at] })),
   };
 }

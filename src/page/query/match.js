@@ -1,5 +1,6 @@
 // The one matcher: how well a text fits what was asked for. A lower tier is a better match, and only the best tier
 // counts. core/matching.cpp has the same rules for apps and checks, and tests/page/matching.json tests both.
+import { Failure } from '../dom/failure.js';
 import { setOf, squeeze, wordsOf } from '../dom/strings.js';
 
 const EXACT = 0;
@@ -93,6 +94,16 @@ export function matcherFor(wanted, isName) {
 export function bestOf(matches) {
   const best = matches.reduce((lowest, { tier }) => Math.min(lowest, tier), NO_MATCH - 1);
   return matches.filter(({ tier }) => tier === best);
+}
+
+/** The pattern may be written as /pattern/flags. Its anchors are those of each line. @type {import('runtime').Methods['fitsPattern']} */
+export function fitsPattern({ pattern, text }) {
+  const [, source = pattern, flags = ''] = /^\/(.+)\/([imsu]*)$/.exec(pattern) ?? [];
+  try {
+    return new RegExp(source, `${flags.replace('m', '')}m`).test(text);
+  } catch {
+    throw new Failure('invalid', `${JSON.stringify(pattern)} is not a regular expression`);
+  }
 }
 
 /** From 0 to 1, for suggestions alone: the share of letter pairs that a text has in common with what was wanted. @type {(wanted: string, text: string) => number} */

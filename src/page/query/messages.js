@@ -1,7 +1,7 @@
 // Messages that a step describes, as in: a success message "Saved". The describing word is tested too.
 import { markupWords } from '../dom/attributes.js';
-import { selfAndAncestors } from '../dom/flat_tree.js';
-import { squeeze } from '../dom/strings.js';
+import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
+import { setOf, squeeze } from '../dom/strings.js';
 import { textOf } from '../model/text.js';
 import { fold } from './match.js';
 import { elementsShowing } from './texts.js';
@@ -12,19 +12,36 @@ const TONES = [
   ['error', 'errors', 'errorlist', 'danger', 'invalid', 'negative', 'failure', 'fail'],
 ];
 
+/** Names for a message of any tone. */
+const NEUTRAL = setOf('flash toast notice notification status alert snackbar');
+
 /** The words with which an element's markup describes it. @type {(element: Element) => string[]} */
 const marksOf = element =>
   [...element.attributes].flatMap(({ name, value }) =>
     /^(class|id|role|type|variant|severity|data-.*)$/.test(name) ? markupWords(value) : [],
   );
 
+/** What has words and no controls, and is marked in one of these ways. A button or a form may be styled so too. @param {string[]} marks */
+function markedAs(marks) {
+  const selector = marks.map(mark => `[class*="${CSS.escape(mark)}" i], [role="${CSS.escape(mark)}"]`).join();
+  const marked = queryAll(`${selector}, [role=alert], [role=status]`).filter(
+    each =>
+      marksOf(each).some(word => marks.includes(word)) &&
+      !each.closest('a, button, label, [role=button]') &&
+      !each.matches('input, select, textarea, :has(input, select, textarea)') &&
+      /\p{L}{2}/u.test(textOf(each).written),
+  );
+  return marked.filter(each => !marked.some(other => other !== each && other.contains(each)));
+}
+
 /**
- * The elements that show `text` in a message of that `kind`. Where the page does not mark its kind, the text must be a
+ * With no `text`, all that are marked as that `kind`. Else the elements that show `text` in a message of that `kind`. Where the page does not mark its kind, the text must be a
  * whole sentence or clause, since a part of one may say the opposite: "saved" is in "Your changes were not saved".
  * @type {(kind: string, text: string) => Element[]}
  */
 export function messagesOf(kind, text) {
-  const own = TONES.find(tone => tone.includes(kind)) ?? [kind];
+  const own = TONES.find(tone => tone.includes(kind)) ?? (NEUTRAL.has(kind) ? [...NEUTRAL] : [kind]);
+  if (!text) return markedAs(own);
   const opposite = TONES.includes(own) ? TONES.filter(tone => tone !== own).flat() : [];
   /** @type {(text: string) => string} */
   const clausesOf = whole =>

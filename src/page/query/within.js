@@ -7,9 +7,10 @@ import { CELL_ROLES, DIALOG_ROLES, roleOf } from '../model/roles.js';
 import { SECTIONS, isMarkedRow, isRow, rowOf } from '../model/rows.js';
 import { rowsSpannedBy } from '../model/tables.js';
 import { isDrawn } from '../model/visibility.js';
+import { HEADINGS, sectionsNamed } from './sections.js';
+import { byIdOrName, bySelectorIn } from './selectors.js';
 import { anchorsOf } from './texts.js';
 
-const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
 const LONG_LIST = 200;
 
 /** @type {(element: Element) => boolean} */
@@ -93,6 +94,12 @@ function around(anchor, held) {
   return [];
 }
 
+/** The parts of the page that a scope names by no text of theirs: by a selector, an id or a landmark's role. @param {string} text */
+const partsCalled = text => [...bySelectorIn(text, null), ...byIdOrName(text), ...sectionsNamed(text)].filter(isDrawn);
+
+/** @param {string} text */
+export const isScopeShown = text => anchorsOf(text).length > 0 || partsCalled(text).length > 0;
+
 /** @type {(candidates: Element[], text: string) => Element[]} */
 export function narrowWithin(candidates, text) {
   /** @type {Map<Element, Held>} */
@@ -101,6 +108,10 @@ export function narrowWithin(candidates, text) {
     for (const holder of line)
       if (!held.get(holder)?.lines.push(line)) held.set(holder, { lines: [line], compared: [] });
   const anchors = anchorsOf(text);
+  if (!anchors.length) {
+    const parts = partsCalled(text);
+    return candidates.filter(element => holdersOf(element).some(holder => parts.includes(holder)));
+  }
   // Where the text stands in a row and also in a toast or a title, the row is what was meant.
   const inRows = anchors.filter(element => rowOf(element)).flatMap(element => around(element, held));
   const found = new Set(inRows.length ? inRows : anchors.flatMap(element => around(element, held)));
