@@ -41,11 +41,12 @@ TEST_F(Checks, TextMustBeSeenAndNumbersAreWhole) {
     <p style=opacity:0>Faded<p style=font-size:0>Tiny<p style="transform:scale(0)">Shrunk<p style=color:transparent>Clear
     <p style="position:absolute;width:1px;height:1px;overflow:hidden">Spoken</p><button aria-label=Delete>x</button>)html");
   judge({R"(I see "Total: $10.99")", R"(I see "-3 items")", R"(I see "2024-01-05")", R"(I see "It's \"done\"")",
-         R"("Delete" is visible)", R"(I do not see "Faded" or "Tiny")", R"(The total should be "$10.99")"},
-        {R"(I see "01-05")", R"(I see "Total: $10")", R"(I see "3 items left")", R"(I see "$4")", R"(I see "Faded")",
-         R"(I see "Tiny")", R"(I see "Shrunk")", R"(I see "Clear")", R"(I see "Spoken")", R"("Delete" is not visible)",
-         R"(Wait for "Delete" to disappear)", R"(I see "Owed" and "Paid")", R"(I do not see "Paid" or "Owed")",
-         R"(The total is "$10")", R"(The "Faded" element is visible)"});
+         R"(The "Delete" button is visible)", R"(I do not see "Faded" or "Tiny")", R"(The total should be "$10.99")"},
+        {R"("Delete" is visible)", R"(I see "01-05")", R"(I see "Total: $10")", R"(I see "3 items left")",
+         R"(I see "$4")", R"(I see "Faded")", R"(I see "Tiny")", R"(I see "Shrunk")", R"(I see "Clear")",
+         R"(I see "Spoken")", R"("Delete" is not visible)", R"(Wait for "Delete" to disappear)",
+         R"(I see "Owed" and "Paid")", R"(I do not see "Paid" or "Owed")", R"(The total is "$10")",
+         R"(The "Faded" element is visible)"});
 }
 
 TEST_F(Checks, ADescriptionIsAbsentOnlyOnceItHasFittedSomething) {
@@ -178,6 +179,10 @@ TEST_F(Checks, NeverPassTogetherWithTheirNegations) {
                             "<dialog open>Jam</dialog>",
                             "<p>Tea: Jam</p>",
                             "<table><tr><td>Jam<td>Tea</table>",
+                            "<table><tr><th>Tea<th>Sum<tr><td>Jam<td>5<tr><td>Tea<td>12</table>",
+                            "<div role=alert class=error id=a>Jam failed</div>",
+                            "<select aria-label=Tea><option>Jam<option>Tea</select>",
+                            "<section><h2>Tea</h2><a href=#>Jam</a></section>",
                             "<button disabled>Jam</button>"};
   const text::Strings claims{R"("Tea" should%be visible)",
                              R"(I should%see "Jam")",
@@ -192,8 +197,21 @@ TEST_F(Checks, NeverPassTogetherWithTheirNegations) {
                              R"(The row containing "Tea" should%show "Jam")",
                              R"(The element with css "li" should%have the class "a")",
                              R"("Tea" should%appear 1 time)",
+                             R"(The ".a" element should%be visible)",
+                             R"("#a" should%be visible)",
+                             R"(I should%see the "Jam" link in the "Tea" region)",
+                             "I should%see an error message",
+                             "The table should%have at least 2 rows",
+                             "The table should%be sorted by Sum ascending",
+                             R"(The table should%have the columns "Tea", "Sum")",
+                             R"(The table should%contain the rows [["Tea"], ["Jam"]])",
+                             R"(Every row should%show "Jam")",
+                             R"(The Sum column of the first row should%be "5")",
+                             R"(The "Tea" dropdown should%contain "Jam")",
+                             R"(The page should%match "J.m\b")",
+                             R"(The alert should%say "Jam")",
                              R"(I should%see "Tea" and "Jam")"};
-  rc::detail::TestParams few{.seed = 1, .maxSuccess = 12};
+  rc::detail::TestParams few{.seed = 1, .maxSuccess = 16};
   const auto property = [&] {
     open(text::join(*rc::gen::container<text::Strings>(3, rc::gen::resize(100, rc::gen::elementOf(parts))), ""));
     for (const std::string& claim : claims) {

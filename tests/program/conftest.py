@@ -158,7 +158,7 @@ def sessions(scratch, monkeypatch, run):
 
 @pytest.fixture
 def site():
-    """Serves `pages` with their `statuses`, and keeps each request's path and headers in `seen`. /never is not answered."""
+    """Serves `pages` with their `statuses`, and keeps each request's path and headers in `seen`. /never hangs."""
 
     class Pages(BaseHTTPRequestHandler):
         def do_GET(self):

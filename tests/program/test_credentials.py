@@ -58,7 +58,8 @@ class Planter:
         script = f"""async function send() {{
           const typed = document.querySelector('input').value;
           await fetch('/api', {{method: 'POST', body: JSON.stringify({{{self.letters(5)}: typed}})}});
-          await fetch('/api', {{method: 'POST', headers: {json.dumps(headers)}, body: {json.dumps(self.nested("body"))}}});
+          await fetch('/api', {{method: 'POST', headers: {json.dumps(headers)},
+            body: {json.dumps(self.nested("body"))}}});
           await fetch('/api', {{method: 'POST', body: '{self.name()}={self.password("form")}&a=1'}});
           await fetch('/api', {{method: 'POST', body: '<in><password>{self.password("XML")}</password></in>'}});
           await fetch('/api', {{method: 'POST', body: '[{{"name":"pwd","value":"{self.password("pair")}"}}]'}});

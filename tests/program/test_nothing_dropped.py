@@ -16,7 +16,8 @@ FORM = "<label>Name <input></label><label>Note <input></label>"
 def test_a_shared_login_has_its_session_storage_and_its_database(run, site):
     opening = """const opened = new Promise(resolve => {
       const request = indexedDB.open('auth', 3);
-      request.onupgradeneeded = () => request.result.createObjectStore('users', {keyPath: 'id'}).createIndex('by', 'name');
+      request.onupgradeneeded = () =>
+        request.result.createObjectStore('users', {keyPath: 'id'}).createIndex('by', 'name');
       request.onsuccess = () => resolve(request.result);
     })"""
     site.pages = {
@@ -40,7 +41,8 @@ def test_a_shared_login_has_its_session_storage_and_its_database(run, site):
 def test_saved_state_keeps_a_partitioned_cookie(run, site):
     site.pages = {
         "/in": "<script>document.cookie = 'a=1; Secure; SameSite=None; Partitioned'</script>",
-        "/": "<body><script>cookieStore.get('a').then(c => document.body.append(`partitioned: ${c.partitioned}`))</script>",
+        "/": "<body><script>cookieStore.get('a')"
+        ".then(c => document.body.append(`partitioned: ${c.partitioned}`))</script>",
     }
     run("run", 'Go to /in. Save the state to "s.json"', TILLER_BASE_URL=site.url)
     steps = 'Load the state from "s.json". Go to /. Check that the page shows "partitioned: true"'

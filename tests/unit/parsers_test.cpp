@@ -120,7 +120,7 @@ RC_GTEST_PROP(Secrets, LeaveNoFormOfAValueBehind, ()) {
   const Secrets secrets(Variables{{"TILLER_SECRET_KEY", value}});
   RC_ASSERT(secrets.expand("<${secret.KEY}>") == "<" + value + ">");
   // A short one inside a longer word is taken for chance.
-  const std::string gap = value.size() < 8 ? " " : "";
+  const std::string gap = text::squeeze(value).size() < 8 ? " " : "";
   const std::string redacted = secrets.redact(value + gap + io::percent_encode(value) + gap + io::to_text(value));
   RC_ASSERT(!text::contains(redacted, "Zq"));
   RC_ASSERT(secrets.redact(redacted) == redacted);

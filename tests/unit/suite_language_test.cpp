@@ -135,11 +135,10 @@ Feature: F
                                "## These members exist\n- Type ${name} into Member");
   EXPECT_THAT(texts_of(suite.before_each), ElementsAre("Given I am on /pay"));
   EXPECT_THAT(suite.tests.at(0).tags, ElementsAre("@a", "@b", "@c"));
-  EXPECT_THAT(
-      texts_of(suite.tests.at(0)),
-      ElementsAre("Given I reload", R"(Fill "Name" with "Ann")", "I fill Notes with \"One. Two\n  \\\"three\\\"\"",
-                  R"(I click "Tea")", R"(I click "Jam")", R"(Type "Bo" into Member)",
-                  R"(I should see "Paid" and "Sent")", "Check that the order is on its way"));
+  EXPECT_THAT(texts_of(suite.tests.at(0)),
+              ElementsAre("Given I reload", R"(Set "Name" to "Ann")", "I fill Notes with \"One. Two\n  \\\"three\\\"\"",
+                          R"(I click "Tea")", R"(I click "Jam")", R"(Type "Bo" into Member)",
+                          R"(I should see "Paid" and "Sent")", "Check that the order is on its way"));
   EXPECT_EQ(language::parse_step(suite.tests[0].steps[2].text).value().at(0).entered_text(), "One. Two\n  \"three\"");
 }
 
