@@ -99,7 +99,7 @@ def test_a_mobile_login_runs_against_appium(launch, serve):
     server = serve()
     assert "driver_id" in server.call("start_driver", capabilities=capabilities, server_url=url)
     done = server.call("do", goal='Type "ann@example.com" into Email. Fill Password with "tea-42". Click "Log in"')
-    assert "clicked button" in done and "tea-42" not in done
+    assert "sent a click to button" in done and "tea-42" not in done
     for statement, holds in [
         ('the Email field has the value "ann@example.com"', True),
         ('the page shows "Oops"', False),

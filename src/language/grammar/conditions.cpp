@@ -31,7 +31,7 @@ std::optional<core::Condition> condition_from(const Json& form, const std::optio
   if (kind == "url") return made(FitsPattern{FitsPattern::Subject::url, wanted.text});
   if (kind == "title") return made(FitsPattern{FitsPattern::Subject::title, wanted.text});
   if (kind == "pattern") return made(FitsPattern{FitsPattern::Subject::text, wanted.text, target});
-  if (kind == "dialog") return made(DialogShown{std::nullopt, true});
+  if (kind == "dialog") return made(DialogShown{std::nullopt, !io::flag_member(form, "alerts")});
   if (!target) return std::nullopt;
   if (kind == "every") return made(EveryText{*target, wanted});
   if (kind == "sorted") {
