@@ -15,8 +15,7 @@ constexpr const char* instructions =
     "call. Replies show what changed, so a snapshot is rarely needed.";
 
 constexpr const char* advice_on_sharing =
-    " Other clients may be using this server: call start_driver first, and give its driver_id to every call, or they "
-    "will see and change your page.";
+    " Other clients may be using this server: call start_driver first, and give its driver_id to every call.";
 /// The pytest plug-in's client.
 constexpr std::string_view own_client = "tiller-pytest";
 constexpr const char* roots_request = "tiller-roots";
@@ -245,9 +244,7 @@ Task<Json> Server::call_tool(const Json& id, Json params, const Caller& caller) 
     co_await roots->wait(soon);
     roots->resolve({});
   }
-  const bool starts_shared_driver = toolbox_.is_shared && name == "act" && !toolbox_.has_drivers();
   tools::Reply reply = co_await toolbox_.call(*tool, std::move(params["arguments"]), deadline, std::move(progress));
-  if (starts_shared_driver && toolbox_.has_drivers()) reply.text += fmt::format("\nnote:{}", advice_on_sharing);
   co_return content_of(std::move(reply));
 }
 

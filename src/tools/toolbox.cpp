@@ -116,18 +116,12 @@ std::shared_ptr<session::Session> Toolbox::add_session(session::Capabilities cap
 
 std::shared_ptr<session::Session> Toolbox::session_of(const Call& call) {
   const std::string id = call.text("driver_id");
-  if (sessions_.contains(id)) {
-    named_.insert(id);
-    return sessions_.at(id);
-  }
-  // A driver whose client gives its id is that client's own.
-  const bool is_private = is_shared && !named_.empty();
-  if (id.empty() && sessions_.size() <= 1 && !is_private)
-    return sessions_.empty() ? nullptr : sessions_.begin()->second;
-  if (is_shared && id.empty() && sessions_.contains(unasked_)) return sessions_.at(unasked_);
+  if (sessions_.contains(id)) return sessions_.at(id);
   if (is_shared)
-    throw Error(id.empty() ? Code::ambiguous : Code::not_found,
-                "give the driver_id that start_driver gave you, or call that first");
+    throw Error(
+        id.empty() ? Code::invalid : Code::not_found,
+        "other clients may be using this server, so call start_driver first, and give its driver_id to every call");
+  if (id.empty() && sessions_.size() <= 1) return sessions_.empty() ? nullptr : sessions_.begin()->second;
   text::Strings ids;
   for (const auto& [open, session] : sessions_) ids.push_back(open);
   if (id.empty())
@@ -140,10 +134,7 @@ Task<Turn> Toolbox::take_turn(const Call& call) {
   for (;;) {
     Turn taken;
     taken.session = session_of(call);
-    if (!taken.session) {
-      taken.session = add_session(workspace_.defaults());
-      unasked_ = taken.session->id;
-    }
+    if (!taken.session) taken.session = add_session(workspace_.defaults());
     if (taken.session->driver.calls_waiting() > most_waiting_calls)
       throw Error(Code::limit, "{} calls are waiting for this driver already", most_waiting_calls);
     taken.turn = co_await taken.session->driver.take_turn(call.deadline);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "session/session.hpp"
 
@@ -51,7 +50,7 @@ class Toolbox {
  public:
   static constexpr std::size_t max_drivers = 32;
 
-  /// One that `is_shared` serves clients that cannot be told apart, so it tells none of them another's driver.
+  /// One that `is_shared` serves clients that cannot be told apart, so every call must name its driver.
   explicit Toolbox(session::Workspace& workspace, bool is_shared = false);
   ~Toolbox();
   Toolbox(const Toolbox&) = delete;
@@ -73,10 +72,7 @@ class Toolbox {
   session::Workspace& workspace() { return workspace_; }
   TestRuns& test_runs() { return *test_runs_; }
   std::shared_ptr<session::Session> add_session(session::Capabilities capabilities);
-  void remove_session(const std::string& id) {
-    sessions_.erase(id);
-    named_.erase(id);
-  }
+  void remove_session(const std::string& id) { sessions_.erase(id); }
   /// The session that the call names, or else the only one; null when there is none.
   std::shared_ptr<session::Session> session_of(const Call& call);
   /// As above, but starts a session if need be, and waits for its turn.
@@ -88,8 +84,6 @@ class Toolbox {
 
  private:
   session::Workspace& workspace_;
-  std::set<std::string> named_;  // The sessions that a call has given the id of.
-  std::string unasked_;          // The id of the session that a call with none started.
   std::map<std::string, std::shared_ptr<session::Session>> sessions_;
   std::unique_ptr<TestRuns> test_runs_;
 };

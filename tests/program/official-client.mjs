@@ -20,7 +20,10 @@ await client.connect(
     ? new StreamableHTTPClientTransport(new URL(command))
     : new StdioClientTransport({ command, args: ['mcp'], env: process.env }),
 );
-const act = async ops => (await client.callTool({ name: 'act', arguments: { ops } })).content[0].text;
+const call = async (name, given) => (await client.callTool({ name, arguments: given })).content[0].text;
+const hasNoSession = kind === 'modern' && command.startsWith('http://');
+const { driver_id } = hasNoSession ? JSON.parse(await call('start_driver', {})) : {};
+const act = ops => call('act', { ops, driver_id });
 const page = await act([{ type: 'navigate', url: '/login' }]);
 const ref = start => new RegExp(`${start}.*\\[(e\\d+)\\]`).exec(page)[1];
 console.log((await client.listTools()).tools.length, 'tools', client.getNegotiatedProtocolVersion?.());

@@ -189,7 +189,7 @@ def test_sessions_stream_progress_and_end(start):
     assert (mismatched.status, json.loads(mismatched.text)["error"]["code"]) == (400, -32020)
 
 
-def test_clients_without_sessions_are_told_how_to_keep_their_pages_apart(start):
+def test_clients_without_sessions_never_share_a_page(start):
     server = start()
 
     def call(tool, **arguments):
@@ -210,7 +210,6 @@ def test_clients_without_sessions_are_told_how_to_keep_their_pages_apart(start):
     assert "call start_driver first" in call("act", ops=[{"type": "navigate", "url": "/"}])
     own = json.loads(call("start_driver"))["driver_id"]
     call("act", ops=[{"type": "navigate", "url": "/login"}], driver_id=own)
-    assert "Password" in call("snapshot", driver_id=own) and "Password" not in call("snapshot")
+    assert "Password" in call("snapshot", driver_id=own) and "give its driver_id" in call("snapshot")
     assert own not in call("snapshot", driver_id="guess")
-    call("stop_driver")
-    assert "give the driver_id" in call("snapshot")
+    assert "give its driver_id" in call("stop_driver")
