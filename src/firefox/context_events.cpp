@@ -133,6 +133,8 @@ void Context::navigation_ended(const std::string& frame, const Json& params) {
   if (const web::FramePtr shown = scene.frame(frame); shown && shown->url.empty())
     scene.url_changed(frame, string_member(params, "url"));
   scene.navigation_abandoned(frame);
+  // A popup that has loaded nothing is about to become a download, which Firefox tells of later.
+  if (const auto tab = scene.tab(frame); tab && tab->is_blank_popup()) scene.navigation_requested(frame, "");
 }
 
 void Context::url_changed(const std::string& frame, const Json& params) {

@@ -18,10 +18,9 @@ class Tails {
 
   /// `tail` is empty when the timer showed neither that it works nor that it tidies up.
   void judge(const std::string& source, const std::string& tail, bool is_worker, std::size_t activity) {
-    if (tails_.size() + workers_.size() >= most_kept) {
-      tails_.clear();
-      workers_.clear();
-    }
+    // With no room left to remember a worker, none may be taken for a tail.
+    if (tails_.size() >= most_kept || workers_.size() >= most_kept) tails_.clear();
+    if (workers_.size() >= most_kept) return;
     if (is_worker || activity != activity_before_) {
       add(workers_, source);
     } else if (!tail.empty()) {

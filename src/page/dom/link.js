@@ -9,6 +9,7 @@ import { touch } from './mutations.js';
  * @property {number} key
  * @property {number} delay
  * @property {string} source Its callback's text, and the calls that set it.
+ * @property {string} [hash] Of its source.
  * @property {boolean} [goesOn] It is an interval that its first tick did not stop, and so no debounce.
  * @property {Element} [styled] The element whose style the page read just before it set the timer.
  */
@@ -72,6 +73,7 @@ function accept(offer) {
     transfers.copied = wholeDetailOf(event) || null;
     tellDriver('copied', { text: wholeDetailOf(event) });
   });
+  channel.addEventListener('popup', () => tellDriver('popup', {}));
   channel.addEventListener('files-read', () => transfers.reads++);
   channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));
   channel.addEventListener('idle', () => idleWaiters.splice(0).forEach(wake => wake()));

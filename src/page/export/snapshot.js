@@ -2,7 +2,7 @@
 import { elementOf } from '../dom/ids.js';
 import { transfers } from '../dom/link.js';
 import { entryOf, nodesOf } from '../model/entries.js';
-import { NO_CHILDREN, encodeAll, everyNode, sameNode } from '../model/node.js';
+import { NO_CHILDREN, encodeAll, everyNode, sameNodes } from '../model/node.js';
 import { describe } from '../model/tree.js';
 import { currentView } from '../model/view.js';
 import { isDrawn } from '../model/visibility.js';
@@ -77,9 +77,7 @@ export function isInView({ id }) {
 export function readChanges() {
   let view = currentView('nearby');
   // That nothing has changed is said only after looking everywhere.
-  const last = layers.at(-1)?.nodes ?? [];
-  if (last.length === view.nodes.length && last.every((node, at) => sameNode(node, view.nodes[at])))
-    view = currentView('changed');
+  if (sameNodes(layers.at(-1)?.nodes ?? [], view.nodes)) view = currentView('changed');
   const { before, closed } = show(view);
   /** @type {import('./diff.js').Delta[]} */
   const deltas = closed.map(modal => ({ context: null, before: [{ ...modal, children: NO_CHILDREN }], after: [] }));

@@ -1,4 +1,5 @@
-// Tells the isolated world what the DOM does not show it: shadow roots, closed ones too, and some kinds of listener.
+// Tells the isolated world what the DOM does not show it: shadow roots, closed ones too, some kinds of listener, and
+// new windows.
 import { channel, pass, tell } from './channel.js';
 import { apply, unbound, watchAccessor, wrap } from './natives.js';
 
@@ -15,6 +16,13 @@ export function announceHiddenStructure() {
     tell('root');
     remove(root, channel);
     return root;
+  });
+
+  // Firefox tells the driver of a new window only some time after it has opened.
+  wrap(window, 'open', (native, self, args) => {
+    const opened = apply(native, self, args);
+    if (opened !== window) tell('popup');
+    return opened;
   });
 
   wrap(EventTarget.prototype, 'addEventListener', (native, target, args) => {

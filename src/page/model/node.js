@@ -42,10 +42,11 @@ export const sameHead = (left, right) =>
 
 /** @type {(left: TreeNode, right: TreeNode) => boolean} */
 export const sameNode = (left, right) =>
-  left === right ||
-  (sameHead(left, right) &&
-    left.children.length === right.children.length &&
-    left.children.every((child, at) => sameNode(child, right.children[at])));
+  left === right || (sameHead(left, right) && sameNodes(left.children, right.children));
+
+/** @type {(left: TreeNode[], right: TreeNode[]) => boolean} */
+export const sameNodes = (left, right) =>
+  left.length === right.length && left.every((node, at) => sameNode(node, right[at]));
 
 /** The nodes and all that they hold, in order. @type {(nodes: TreeNode[], into?: TreeNode[]) => TreeNode[]} */
 export function everyNode(nodes, into = []) {

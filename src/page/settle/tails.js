@@ -12,12 +12,11 @@ import {
 } from '../dom/link.js';
 import { mutationListeners } from '../dom/mutations.js';
 import { awaitWork } from '../dom/waiting.js';
-import { sameNode } from '../model/node.js';
+import { sameNodes } from '../model/node.js';
 import { refresh } from '../model/tree.js';
 import { LONGEST_TAIL_MS, action } from '../input/action.js';
 
 /** @typedef {import('../dom/link.js').Timer} Timer */
-/** @typedef {import('../model/node.js').TreeNode} TreeNode */
 
 /** By how much a timer that stands in for an animation's last event outlasts that animation. */
 const FALLBACK_MARGIN_MS = 10;
@@ -44,7 +43,7 @@ function hashOf(text) {
 }
 
 /** A script in the markup is the same script at another address. @param {Timer} timer */
-const sourceKey = ({ source }) => hashOf(source.replaceAll(location.href.split('#')[0], ''));
+const sourceKey = timer => (timer.hash ??= hashOf(timer.source.replaceAll(location.href.split('#')[0], '')));
 /** @param {Timer} timer */
 const controlKey = timer => `${sourceKey(timer)} ${hashOf(action.press?.control ?? '')}`;
 
@@ -74,12 +73,8 @@ export const dismiss = timer => void (timer && dismissed.add(timer));
 /** @param {Timer | undefined} timer */
 export const isDismissed = timer => timer !== undefined && dismissed.has(timer);
 
-/** @type {(before: TreeNode[], after: TreeNode[]) => boolean} */
-const areSame = (before, after) =>
-  before.length === after.length && before.every((node, at) => sameNode(node, after[at]));
-
 /** Until the page has shown a result, any timer may be the one that will. */
-export const hasAnswered = () => action.press !== undefined && !areSame(action.press.tree, refresh('nearby'));
+export const hasAnswered = () => action.press !== undefined && !sameNodes(action.press.tree, refresh('nearby'));
 
 /** What a page can change, or save, without showing it. */
 function unseenState() {
@@ -125,7 +120,7 @@ async function tryTimers() {
     !pendingWork().some(({ isContinuation }) => isContinuation) &&
     activeElement() === focused &&
     unseenState() === state &&
-    areSame(tree, refresh('changed'));
+    sameNodes(tree, refresh('changed'));
   for (const timer of judged) {
     const records = changes.get(timer) ?? [];
     // One that did nothing may be a debounce that had nothing to do this time.
