@@ -12,13 +12,10 @@ Task<> examine_any(Operation& operation, const Condition& condition, Finding& fi
 
 /// The target of a condition that is about one element.
 Locator* single_target(Condition& each) {
-  using namespace condition;
+  if (each.is_about_all() || each.as<condition::Presence>() != nullptr) return nullptr;
   return std::visit(
-      []<class Kind>(Kind& test) -> Locator* {
-        constexpr bool is_about_all = std::is_same_v<Kind, Presence> || std::is_same_v<Kind, Count> ||
-                                      std::is_same_v<Kind, ElementTexts> || std::is_same_v<Kind, EveryText> ||
-                                      std::is_same_v<Kind, Sorted>;
-        if constexpr (requires { test.target.steps; } && !is_about_all) return &test.target;
+      [](auto& test) -> Locator* {
+        if constexpr (requires { test.target.steps; }) return &test.target;
         return nullptr;
       },
       each.test);

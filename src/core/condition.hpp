@@ -31,7 +31,8 @@ struct Title {
 /// With a *, a pattern.
 struct Url {
   Text wanted;
-  bool is_place = false;  ///< A query or an anchor that `wanted` lacks is passed over.
+  bool is_place = false;     ///< A query or an anchor that `wanted` lacks is passed over.
+  bool is_redirect = false;  ///< The page went there by itself, during or after the last action.
 };
 /// A regular expression, as JavaScript has them, is found in the subject.
 struct FitsPattern {
@@ -192,7 +193,8 @@ struct Condition {
   /// Its target is meant to match several.
   [[nodiscard]] bool is_about_all() const {
     using namespace condition;
-    return as<Count>() != nullptr || as<EveryText>() != nullptr || as<Sorted>() != nullptr;
+    return as<Count>() != nullptr || as<EveryText>() != nullptr || as<Sorted>() != nullptr ||
+           as<ElementTexts>() != nullptr;
   }
   [[nodiscard]] bool is_about_response() const {
     using namespace condition;

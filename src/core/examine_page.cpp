@@ -22,8 +22,8 @@ bool text_fits(const ShownText& actual, const Text& wanted, const Finding& findi
   };
   if (!fits_as(Whole::identifiers)) return false;
   if (finding.condition.negated || finding.is_secret || fits_as(Whole::words)) return true;
-  throw Obstacle(Code::mismatch, fmt::format("{} is shown only as a part of a longer word", io::to_text(wanted.text)),
-                 true);
+  throw Obstacle(Code::mismatch,
+                 fmt::format("{} is shown only as a part of a longer word or number", io::to_text(wanted.text)), true);
 }
 
 /// Pages often show these states by style alone, so their lack counts only on an element that would say so.
@@ -148,9 +148,12 @@ Task<> examine(Operation& operation, const Order& test, Finding& finding) {
   const std::string whole = plain(page.written);
   std::multimap<std::size_t, std::string> places;
   for (const std::string& each : test.texts) {
-    const std::size_t at = find_shown(whole, plain(each), 0);
+    const auto place_from = [&](std::size_t from) {
+      return find_shown(whole, plain(each), from, Whole::words, page.written);
+    };
+    const std::size_t at = place_from(0);
     // With a text missing or shown twice, there is no one order to hold or to fail.
-    if (at == std::string::npos || find_shown(whole, plain(each), at + 1) != std::string::npos) {
+    if (at == std::string::npos || place_from(at + 1) != std::string::npos) {
       throw Obstacle(Code::mismatch,
                      fmt::format("the page shows {} {}, so it has no one place in the order", io::to_text(each),
                                  at == std::string::npos ? "nowhere" : "more than once"),
@@ -178,6 +181,11 @@ Task<> examine(Operation& operation, const Url& test, Finding& finding) {
     finding.holds = text::contains(wanted, "*")
                         ? text::fits_pattern(url, wanted)
                         : shows(url, wanted, Whole::numbers) || shows(io::percent_decode(url), wanted, Whole::numbers);
+  }
+  if (finding.holds && test.is_redirect && operation.environment.last_stay == stay_of(operation.page)) {
+    if (!finding.condition.negated)
+      throw Obstacle(Code::mismatch, "the page is at that address, but the last action did not lead it there", true);
+    finding.holds = false;
   }
   co_return;
 }

@@ -1,5 +1,6 @@
 #include "core/matching.hpp"
 
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -97,6 +98,18 @@ bool cuts(std::string_view text, std::size_t at, bool is_start, Whole whole) {
   return whole >= Whole::words && is_of_word(character_at(text, previous)) && is_of_word(character_at(text, at));
 }
 
+/// Whether the space at `at` stands between the thousands of a number.
+bool groups_digits(std::string_view text, std::size_t at, std::string_view written) {
+  constexpr std::string_view digits = "0123456789";
+  constexpr std::size_t group = 3;
+  if (at == 0 || at >= text.size() || text[at] != ' ') return false;
+  const std::size_t start = text.find_last_not_of(digits, at - 1) + 1;
+  const std::size_t end = std::min(text.find_first_not_of(digits, at + 1), text.size());
+  if (start == at || at - start > group || end - at - 1 != group) return false;
+  if (start > 1 && text::contains("-.,:/", text.substr(start - 1, 1)) && text::is_digit(text[start - 2])) return false;
+  return !text::contains(written, fmt::format("{}\n{}", text[at - 1], text.substr(at + 1, group)));
+}
+
 /// Whether all of its words are in the `list`, which has a space around each. A count in brackets is no word.
 bool has_only(std::string_view text, std::string_view list) {
   std::string word;
@@ -125,7 +138,8 @@ std::string composed(const std::string& text) {
 
 }  // namespace
 
-std::size_t find_shown(std::string_view text, std::string_view wanted, std::size_t from, Whole whole) {
+std::size_t find_shown(std::string_view text, std::string_view wanted, std::size_t from, Whole whole,
+                       std::string_view written) {
   if (wanted.empty()) return std::string::npos;
   const auto is_digit_at = [&](std::size_t at) { return at < text.size() && text::is_digit(text[at]); };
   const std::size_t first_digit = wanted.find_first_of("0123456789");
@@ -134,6 +148,7 @@ std::size_t find_shown(std::string_view text, std::string_view wanted, std::size
   for (; at != std::string::npos; at = text.find(wanted, at + 1)) {
     const std::size_t end = at + wanted.size();
     if (cuts(text, at, true, whole) || cuts(text, end, false, whole)) continue;
+    if (whole >= Whole::words && (groups_digits(text, at - 1, written) || groups_digits(text, end, written))) continue;
     const bool has_mark =
         end < text.size() && (text[end] == '.' || text[end] == ',' || (text[end] == '\'' && is_digit_at(end + 3)));
     if (is_digit_at(end - 1) && is_digit_at(has_mark ? end + 1 : end)) continue;
@@ -175,7 +190,7 @@ bool is_named(std::string_view name, std::string_view wanted) {
 }
 
 bool shows(std::string_view text, std::string_view part, Whole whole) {
-  return find_shown(plain(text), plain(part), 0, whole) != std::string::npos;
+  return find_shown(plain(text), plain(part), 0, whole, text) != std::string::npos;
 }
 
 bool fits(std::string_view actual, const condition::Text& wanted, Whole whole) {

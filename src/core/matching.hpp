@@ -15,12 +15,14 @@ std::string folded(std::string_view text);
 enum class Whole : std::uint8_t {
   numbers,      ///< With their signs: "5 kg" is not in "15 kg", "0.5 kg" or "-5 kg".
   identifiers,  ///< "prod-db" is not in "prod-db-backup", nor "bo@example.com" in "jo.bo@example.com".
-  words,        ///< "ACTIVE" is not in "INACTIVE". Scripts that are written without spaces have no edges to respect.
+  words,        ///< "ACTIVE" is not in "INACTIVE", nor "250" in "1 250". Scripts without spaces have no edges.
   paths,        ///< "api" is not in "team/api". For what is acted on; a check takes "Status:active" to show "active".
 };
 
-/// As find(). The page's runtime has the same rules in match.js, and tests/page/matching.json tests both.
-std::size_t find_shown(std::string_view text, std::string_view wanted, std::size_t from, Whole whole = Whole::words);
+/// As find(). The page's runtime has the same rules in match.js, and tests/page/matching.json tests both. The text as
+/// it was `written` tells the number "1 250" from two lines or cells.
+std::size_t find_shown(std::string_view text, std::string_view wanted, std::size_t from, Whole whole = Whole::words,
+                       std::string_view written = {});
 /// Both compare plain() texts.
 bool shows(std::string_view text, std::string_view part, Whole whole = Whole::words);
 bool fits(std::string_view actual, const condition::Text& wanted, Whole whole = Whole::words);

@@ -23,6 +23,10 @@ struct Options {
   bool trace_takes_screenshots = true;  ///< Else it has only those that are taken anyway.
 };
 
+/// One tab's time at one address.
+using Stay = std::pair<int, int>;
+inline Stay stay_of(const Page& page) { return {page.number(), page.arrivals()}; }
+
 /// What the commands of one user share, whichever page they are for.
 struct Environment {
   Options options;
@@ -39,6 +43,7 @@ struct Environment {
   std::function<Task<>(Page&, Ref, const Deadline&)> before_acting;
   std::vector<Dialog> alerts;  ///< Those that the last action raised, and that no step has answered.
   bool has_moved_on = false;   ///< The page has come to another address since the last of the exchanges.
+  Stay last_stay;  ///< Where the last action began, or where it went if that is just where it was told to go.
 };
 
 Timeouts usual_timeouts(Platform platform);

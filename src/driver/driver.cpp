@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/log.hpp"
+#include "io/url.hpp"
 #include "settings/credentials.hpp"
 #include "wire/events.hpp"
 #include "wire/failures.hpp"
@@ -38,6 +39,15 @@ void learn_from_options(const core::Options& options, Secrets& secrets) {
   for (const HostHeaders& each : options.context.host_headers) learn(each.headers);
   for (const core::Cookie& cookie : options.context.cookies) secrets.learn_from("", {{"cookie", cookie.value}});
   if (options.context.proxy_credentials) secrets.add_password(options.context.proxy_credentials->password);
+}
+
+/// Whether a navigation has ended at the very address that it set out for.
+bool is_where_told(const core::Command& command, const core::Result& result, const std::string& url_before,
+                   const std::string& url) {
+  if (command.is<command::Reload>()) return url == url_before;
+  const auto* opened = std::get_if<outcome::Navigated>(&result.outcome);
+  const std::string asked = opened != nullptr ? io::percent_decode(opened->asked) : "";
+  return opened != nullptr && (io::percent_decode(url) == asked || io::percent_decode(url) == asked + "/");
 }
 
 void log_result(const core::Command& command, const core::Result& result, Clock::time_point began) {
@@ -240,6 +250,7 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   core::Operation operation{*context_, *current, environment_, files,
                             progress,  result,   holds_secret, command.timeout.has_value()};
   const std::string url_before = current->url();
+  const core::Stay stay_before = core::stay_of(*current);
   std::exception_ptr failure;
   try {
     co_await perform_on_page(operation, command);
@@ -248,6 +259,9 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   }
   environment_.has_moved_on = !command.is<HttpRequest>() &&
                               (environment_.has_moved_on || command.is<Navigate>() || current->url() != url_before);
+  if (progress.delivery() != core::Delivery::no || command.is<Navigate, Reload>())
+    environment_.last_stay =
+        is_where_told(command, result, url_before, current->url()) ? core::stay_of(*current) : stay_before;
   result.delivery = progress.delivery();
   result.waits = progress.waits();
   result.corrections = std::exchange(corrections_, {});

@@ -11,10 +11,11 @@ namespace {
 Json cases(const char* kind) { return Json::parse(io::read_file("tests/page/matching.json")).at(kind); }
 
 TEST(Matching, FindsWordsAsTheSharedTableSays) {
-  for (const Json& row : cases("hasWords"))
-    EXPECT_EQ(shows(folded(row[0].get<std::string>()), folded(row[1].get<std::string>()), Whole::paths),
-              row[2].get<bool>())
-        << row.dump();
+  for (const Json& row : cases("hasWords")) {
+    const auto text = row[0].get<std::string>();
+    const std::size_t at = find_shown(folded(text), folded(row[1].get<std::string>()), 0, Whole::paths, text);
+    EXPECT_EQ(at != std::string::npos, row[2].get<bool>()) << row.dump();
+  }
 }
 
 TEST(Matching, TakesNamesAsTheSharedTableSays) {

@@ -27,7 +27,7 @@ std::optional<core::Condition> condition_from(const Json& form, const std::optio
   const Text wanted{io::string_member(form, "text"), io::flag_member(form, "exact")};
   const bool is_whole = io::flag_member(form, "whole");
   const auto made = [&](Any test) { return core::Condition{std::move(test), io::flag_member(form, "not")}; };
-  if (kind == "place") return made(Url{{wanted.text, true}, true});
+  if (kind == "place" || kind == "redirect") return made(Url{{wanted.text, true}, true, kind == "redirect"});
   if (kind == "url") return made(FitsPattern{FitsPattern::Subject::url, wanted.text});
   if (kind == "title") return made(FitsPattern{FitsPattern::Subject::title, wanted.text});
   if (kind == "pattern") return made(FitsPattern{FitsPattern::Subject::text, wanted.text, target});

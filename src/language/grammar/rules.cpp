@@ -187,8 +187,9 @@ constexpr auto statement_table = std::to_array<Rule>({
   {"the path is /done", "the? current|page? url? path @is {url}", R"({"C":"place","text":"$url"})"},
   {"the URL is /done", "the? current? page|page's? @url @is {url}", R"({"url":"$url","exact":true})"},
   {R"(I am on "/done")", "i is on|at the? page|url? {url} page?", R"({"C":"place","text":"$url"})"},
-  {"I am on the home page", "i is on|at|redirected|taken to? the? home|homepage page?", R"({"C":"place","text":"/"})"},
-  {"I am redirected to /done", "i is redirected|taken|sent to the? page|url? {url} page?", R"({"C":"place","text":"$url"})"},
+  {"I am on the home page", "i is on|at the? home|homepage page?", R"({"C":"place","text":"/"})"},
+  {"I am redirected to the home page", "i is redirected|taken|sent to the? home|homepage page?", R"({"C":"redirect","text":"/"})"},
+  {"I am redirected to /done", "i is redirected|taken|sent to the? page|url? {url} page?", R"({"C":"redirect","text":"$url"})"},
   {R"(the URL matches "^/orders/\d+$")", "the? current|page? @url @matches {regex}", R"({"C":"url","text":"$regex"})"},
   {"the URL contains /done", "the? current|page? url @contains|matches|match {word}", R"({"url":"$word"})"},
   {"the URL ends with /done", "the? current|page? url ends|end with|in {word}", R"({"url":"*$word"})"},
@@ -317,12 +318,19 @@ std::span<const Rule> step_rules() { return step_table; }
 std::span<const Rule> statement_rules() { return statement_table; }
 std::span<const Rule> lookup_rules() { return lookups; }
 
+bool is_chord(std::string_view word) {
+  const std::size_t plus = word.find('+');
+  return plus != std::string_view::npos && plus + 1 < word.size() && !text::contains(word, " ") &&
+         text::contains(" control ctrl shift alt option meta cmd command controlormeta ",
+                        " " + text::lower(word.substr(0, plus)) + " ");
+}
+
 bool is_key_name(std::string_view word) {
   constexpr std::string_view names =
       " enter return tab escape esc backspace delete space home end up down left right pageup pagedown arrowup "
       "arrowdown arrowleft arrowright"
       " f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12 ";
-  return text::contains(word, "+") || text::contains(names, " " + text::join(text::words(word), "") + " ");
+  return is_chord(word) || text::contains(names, " " + text::join(text::words(word), "") + " ");
 }
 
 }  // namespace tiller::language

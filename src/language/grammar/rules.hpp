@@ -22,6 +22,8 @@ std::span<const Rule> step_rules();
 std::span<const Rule> statement_rules();
 std::span<const Rule> lookup_rules();
 
+/// Tells "Control+a" from "Save+Close".
+bool is_chord(std::string_view word);
 /// Tells "Press Enter" from "Press Save".
 bool is_key_name(std::string_view word);
 

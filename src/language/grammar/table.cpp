@@ -60,11 +60,10 @@ Filled single_word(const std::string& kind, const Token& token, std::string_view
   if (kind == "state" || kind == "direction" || kind == "colorScheme")
     return only_if(is_choice(kind.c_str()), token.text);
   // Not "Delete" or "Home", which a page should have had as a button.
-  if (kind == "plainKey") {
-    const bool is_chord = text::contains(token.text, "+") && token.text.size() > 4 && !text::contains(token.text, " ");
-    return only_if(Token{token.text}.is("enter|tab|escape|esc|arrowup|arrowdown|arrowleft|arrowright") || is_chord,
-                   token.text);
-  }
+  if (kind == "plainKey")
+    return only_if(
+        Token{token.text}.is("enter|tab|escape|esc|arrowup|arrowdown|arrowleft|arrowright") || is_chord(token.text),
+        token.text);
   if (kind == "flag") {
     const auto flag =
         Token{token.text}.is("checked|unchecked") ? Token{token.text}.is("checked") : text::to_flag(token.text);

@@ -94,7 +94,7 @@ export function looksInView() {
     if (!isInView || element.matches('html, body') || !isPlainlyVisible(element)) continue;
     const style = getComputedStyle(element);
     const own = [...element.childNodes].map(child => (child instanceof Text ? child.data : ' ')).join('');
-    const text = element.localName === 'textarea' || !drawsLetters(style) ? '' : squeeze(own).slice(0, 80);
+    const text = element.localName === 'textarea' || !drawsLetters(element, style) ? '' : squeeze(own).slice(0, 80);
     const paint = Object.entries(paintOf(element, style, text !== '')).filter(([, value]) => value);
     const role = roleOf(element);
     const isThing = CONTROL_ROLES.has(role) || element.matches('img, svg, canvas, video, iframe');

@@ -50,7 +50,7 @@ function wrapped(markdown, wrap) {
 /** @type {(element: Element) => string} */
 function contentOf(element) {
   const style = getComputedStyle(element);
-  const showsText = drawsLetters(style);
+  const showsText = drawsLetters(element, style);
   const keepsLines = style.getPropertyValue('white-space-collapse') !== 'collapse';
   let markdown = '';
   // What a closed <details> holds is part of the document that a reader asked for.

@@ -25,6 +25,7 @@ import {
   clipsContent,
   drawsLetters,
   isDrawn,
+  isFoldedAround,
   ownVisibility,
 } from './visibility.js';
 
@@ -129,7 +130,7 @@ function readElement(entry, deep, sources) {
     tag !== 'a' &&
     tag !== 'button' &&
     (clipsContent(element, style) || isOutOfFlow(style));
-  entry.probe = mayHideQuietly ? () => String(ownVisibility(element, style)) : null;
+  entry.probe = mayHideQuietly ? () => `${ownVisibility(element, style)} ${isFoldedAround(element)}` : null;
   if (own === NOT_DRAWN || isWithheld(element, style)) {
     Object.assign(entry, { kids: NONE, node: null });
     return NONE;
@@ -142,7 +143,7 @@ function readElement(entry, deep, sources) {
   const showsText = () =>
     isInSight &&
     showsItself &&
-    (hasLetters ??= (TABLE_PARTS.has(tag) && !element.hasAttributes()) || drawsLetters(style));
+    (hasLetters ??= (TABLE_PARTS.has(tag) && !element.hasAttributes()) || drawsLetters(element, style));
 
   let role = showsItself ? roleOf(element) : '';
   if (!isInSight && (role === 'heading' || role === 'img')) role = '';

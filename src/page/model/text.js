@@ -96,7 +96,7 @@ function draw(element, style, visibility, edited) {
   /** @param {string} text */
   const add = text => {
     const isBlank = !text.trim();
-    if (!isBlank && !(hasLetters ??= drawsLetters(style))) return false;
+    if (!isBlank && !(hasLetters ??= drawsLetters(element, style))) return false;
     own.text += text;
     own.cased += isBlank ? text : transformed(text, style.textTransform);
     return true;

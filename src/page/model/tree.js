@@ -69,7 +69,7 @@ function sweep(entry, marked, staysNearby) {
   // Whatever hides an element hides its children too, so one visible child answers for it.
   const isAnsweredFor = entry.isPlain && kids.length > 0 && kids[0].isPlain;
   if (!isAnsweredFor && isPlainlyVisible(element) !== entry.isPlain) return markDirty(element, true, marked);
-  if (probe && probe() !== entry.probed) markDirty(element, false, marked);
+  if (probe && probe() !== entry.probed) markDirty(element, kids.length > 0, marked);
   if (staysNearby && kids.length > FIRST_ROWS + 2 * ROWS_IN_VIEW) {
     const markedBefore = marked.size;
     for (const kid of new Set([...nearbyOf(kids), ...entry.probing])) sweep(kid, marked, true);

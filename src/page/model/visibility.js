@@ -39,16 +39,27 @@ function isScreenReaderOnly(style) {
   );
 }
 
-/** A box with no size cuts nothing off when all that it holds is placed against something outside it. @param {Element} box */
-function letsContentOut(box) {
-  if (box.clientHeight ? box.scrollWidth : box.scrollHeight) return false;
-  return [...box.querySelectorAll('*')].some(
-    each =>
-      each instanceof HTMLElement &&
-      each.offsetHeight > 1 &&
-      !box.contains(each.offsetParent) &&
-      isOutOfFlow(getComputedStyle(each)),
-  );
+/** Boxes of no size, and what they fold away, that hold something which shows all the same. @type {WeakSet<Element>} */
+const foldedAround = new WeakSet();
+/** As of the last time that its visibility was asked. @param {Element} element */
+export const isFoldedAround = element => foldedAround.has(element);
+
+/** It is placed against something outside the folded box, as a fixed dialog is. @type {(element: Element, folded: Element) => boolean} */
+function escapes(element, folded) {
+  if (!(element instanceof HTMLElement) || element.offsetHeight <= 1 || !isOutOfFlow(getComputedStyle(element)))
+    return false;
+  const anchor = element.offsetParent;
+  return !anchor || !(folded.contains(anchor) || foldedAround.has(anchor));
+}
+
+/** Whether a box of no size hides all of it. Ask of a parent before its children. @type {(element: Element, hasNoRoom: boolean) => boolean} */
+function isFoldedAway(element, hasNoRoom) {
+  const parent = parentOf(element);
+  foldedAround.delete(element);
+  if (!hasNoRoom && !(parent && foldedAround.has(parent) && !escapes(element, parent))) return false;
+  if (![...element.querySelectorAll('*')].some(each => escapes(each, element))) return true;
+  foldedAround.add(element);
+  return false;
 }
 
 /** It is fixed, or in something fixed with no box between that a person or a script could scroll. @param {Element} element */
@@ -77,14 +88,13 @@ function isClosedDrawer(element) {
 /** Of the element and all that it holds, whatever its ancestors do. @type {(element: Element, style: CSSStyleDeclaration) => number} */
 export function ownVisibility(element, style) {
   const isOpaque = element.checkVisibility({ opacityProperty: true });
-  if (isOpaque && TABLE_PARTS.has(element.localName) && !element.hasAttributes()) return SHOWN;
+  if (isOpaque && TABLE_PARTS.has(element.localName) && !element.hasAttributes())
+    return isFoldedAway(element, false) ? NOT_DRAWN : SHOWN;
   if (!isOpaque && !element.checkVisibility()) return style.display === 'contents' ? SHOWN : NOT_DRAWN;
   if (style.contentVisibility === 'hidden') return NOT_DRAWN;
-  let clips = clipsContent(element, style);
-  if (clips && !(element.clientWidth && element.clientHeight)) {
-    if (!letsContentOut(element)) return NOT_DRAWN;
-    clips = false;
-  }
+  const clips = clipsContent(element, style);
+  if (isFoldedAway(element, clips && !(element.clientWidth && element.clientHeight))) return NOT_DRAWN;
+  if (foldedAround.has(element)) return SHOWN;
   const isTransparent = !isOpaque && style.opacity === '0';
   if (isOutOfFlow(style)) {
     if (isTransparent && style.pointerEvents === 'none' && element.localName !== 'input') return NOT_DRAWN;
@@ -100,7 +110,7 @@ export function ownVisibility(element, style) {
 
 /** The `visibility` property is left out, since a child may turn it on again. @type {(element: Element | null) => number} */
 export const visibilityInside = element =>
-  selfAndAncestors(element).reduce(
+  selfAndAncestors(element).reduceRight(
     (worst, each) => Math.max(worst, ownVisibility(each, getComputedStyle(each))),
     SHOWN,
   );
@@ -113,8 +123,9 @@ export function visibilityOf(element) {
   return visibility !== 'visible' || isEmptyShell ? NOT_DRAWN : visibilityInside(element);
 }
 
-/** Whether an element's own text shows. That of its children may, either way. @type {(style: CSSStyleDeclaration) => boolean} */
-export const drawsLetters = style =>
+/** Whether an element's own text shows. That of its children may, either way. @type {(element: Element, style: CSSStyleDeclaration) => boolean} */
+export const drawsLetters = (element, style) =>
+  !foldedAround.has(element) &&
   style.visibility === 'visible' &&
   style.fontSize !== '0px' &&
   !(parseFloat(style.textIndent) <= FAR_OFF) &&
@@ -146,7 +157,7 @@ export function isSeen(element) {
   if (own !== SHOWN)
     return own < NOT_DRAWN && element.matches('input, select') && visibilityInside(parentOf(element)) === SHOWN;
   const isOnlyText = !element.childElementCount && element.textContent?.trim() && !element.matches('button, a');
-  if (isOnlyText && !drawsLetters(getComputedStyle(element))) return false;
+  if (isOnlyText && !drawsLetters(element, getComputedStyle(element))) return false;
   /** @type {(each: Element | Range) => boolean} */
   const hasArea = each => [...each.getClientRects()].some(box => box.width > 0 && box.height > 0);
   return (

@@ -1,6 +1,7 @@
 // The columns of tables: each header, and the cells under it.
 import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
 import { scrollRoom } from '../dom/geometry.js';
+import { memoized } from '../dom/memo.js';
 import { squeeze } from '../dom/strings.js';
 import { GRIDS } from '../model/order.js';
 import { roleOf } from '../model/roles.js';
@@ -22,8 +23,10 @@ export function titleOf(header) {
   return squeeze(icons.reduce((rest, icon) => rest.replace(icon, ''), text)) || text;
 }
 
+const columnsOf = memoized(layOutColumns);
+
 /** @type {(table: Element) => Column[]} */
-function columnsOf(table) {
+function layOutColumns(table) {
   const rows = cellsOf(table).filter(cells => cells.length > 0);
   const grid = layOut(rows, spanOf);
   const isRecord = rows.map(([first]) => !holdsNoRecord(rowOf(first) ?? first));
@@ -64,7 +67,7 @@ export function columnNameOf(element) {
 }
 
 /** Whether a table says that it has more rows than it draws, or keeps more than a screen of room for them. @param {Element} table */
-export function isPartlyDrawn(table) {
+export function isWindowed(table) {
   const rows = cellsOf(table).flatMap(([first]) => (first && rowOf(first)) ?? []);
   const claimed = Number(table.getAttribute('aria-rowcount'));
   if (claimed < 0 || claimed > rows.length) return true;

@@ -8,7 +8,7 @@ import { textOf } from '../model/text.js';
 import { describe, refresh } from '../model/tree.js';
 import { currentView } from '../model/view.js';
 import { isBroken, isSeen } from '../model/visibility.js';
-import { isPartlyDrawn, titleOf } from './columns.js';
+import { isWindowed, titleOf } from './columns.js';
 import { matchesOf } from './find.js';
 import { doubtAbout, isKind, noteTemporaryKinds } from './kinds.js';
 import { NO_MATCH, hasWords } from './match.js';
@@ -25,7 +25,7 @@ const MISSING_SCOPE = 'what it should be in is not on the page either';
 function doubtAboutScope({ by, value, within }, { elements }) {
   if (by === 'role' && (value === 'datarow' || value === 'datacell' || value === 'entry')) {
     const tables = elements.length ? [elements[0].closest(GRIDS) ?? []].flat() : queryAll(GRIDS).filter(isSeen);
-    return tables.some(isPartlyDrawn) ? 'a table draws only some of its rows' : '';
+    return tables.some(isWindowed) ? 'a table draws only some of its rows' : '';
   }
   // What a row or a message is `within` says which one it is.
   const isScoped = within && !(by === 'role' && (isKind(value) || value === 'message'));

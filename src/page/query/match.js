@@ -42,6 +42,12 @@ function splitsNumber(text, part, at) {
   );
 }
 
+/** Whether the space at `at` stands between the thousands of a number, and not between two lines of the text as `written`. @type {(text: string, at: number, written: string) => boolean} */
+const groupsDigits = (text, at, written) =>
+  /^ \d{3}(?!\d)/.test(text.slice(at, at + 5)) &&
+  /(?<!\d|\d[-.,:/])\d{1,3}$/.test(text.slice(Math.max(at - 5, 0), at)) &&
+  !written.includes(`${text[at - 1]}\n${text.slice(at + 1, at + 4)}`);
+
 /** A letter, mark or digit of a script that puts spaces between its words. */
 const OF_WORD = String.raw`(?:(?![\u0e00-\u109f\u1780-\u17ff\u2e80-\u9fff\uf900-\ufaff\uff66-\uff9f\u{20000}-\u{3ffff}])[\p{L}\p{M}\p{Nd}])`;
 /** What joins two words into one identifier or path. A possessive does not. */
@@ -56,16 +62,18 @@ function cuts(edge, text, at) {
   return edge.test(text);
 }
 
-/** Where `part` is in `text` with its words, identifiers and numbers whole, or -1. Both are folded. @type {(text: string, part: string) => number} */
-function placeOfWords(text, part) {
-  for (let at = text.indexOf(part); part && at >= 0; at = text.indexOf(part, at + 1))
-    if (!cuts(CUTS_AT_START, text, at) && !cuts(CUTS_AT_END, text, at + part.length) && !splitsNumber(text, part, at))
-      return at;
+/** Where `part` is in `text` with its words, identifiers and numbers whole, or -1. Both are folded. @type {(text: string, part: string, written: string) => number} */
+function placeOfWords(text, part, written) {
+  for (let at = text.indexOf(part); part && at >= 0; at = text.indexOf(part, at + 1)) {
+    const end = at + part.length;
+    if (cuts(CUTS_AT_START, text, at) || cuts(CUTS_AT_END, text, end) || splitsNumber(text, part, at)) continue;
+    if (!groupsDigits(text, at - 1, written) && !groupsDigits(text, end, written)) return at;
+  }
   return -1;
 }
 
 /** @type {(text: string, part: string) => boolean} */
-export const hasWords = (text, part) => placeOfWords(fold(text), fold(part)) >= 0;
+export const hasWords = (text, part) => placeOfWords(fold(text), fold(part), text) >= 0;
 
 /** @typedef {(text: string | null | undefined) => number} Matcher */
 
@@ -76,8 +84,8 @@ export function matcherFor(wanted, isName) {
     if (!text) return NO_MATCH;
     if (text === exact) return EXACT;
     const other = fold(text);
-    if (other === folded) return LOOSE;
-    const at = placeOfWords(other, folded);
+    if (other === folded) return squeeze(text) === exact ? EXACT : LOOSE;
+    const at = placeOfWords(other, folded, text);
     if (at < 0) return NO_MATCH;
     const [lead, tail] = [other.slice(0, at), other.slice(at + folded.length)];
     // A mark that touches the name is part of it, as in "C++", unless it only ends a sentence.

@@ -34,9 +34,26 @@ function markedAs(marks) {
   return marked.filter(each => !marked.some(other => other !== each && other.contains(each)));
 }
 
+/** The tone that an element's letters or its background have: red for an error, and green for a success. @param {Element} element */
+function toneOfColour(element) {
+  const paper = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(1, 1).getContext('2d'));
+  const { color, backgroundColor } = getComputedStyle(element);
+  for (const colour of [color, backgroundColor]) {
+    paper.clearRect(0, 0, 1, 1);
+    paper.fillStyle = colour;
+    paper.fillRect(0, 0, 1, 1);
+    const [red, green, blue] = paper.getImageData(0, 0, 1, 1).data;
+    if (red > 1.5 * Math.max(green, blue)) return TONES[1];
+    if (green > 1.2 * Math.max(red, blue)) return TONES[0];
+  }
+  return null;
+}
+
 /**
- * With no `text`, all that are marked as that `kind`. Else the elements that show `text` in a message of that `kind`. Where the page does not mark its kind, the text must be a
- * whole sentence or clause, since a part of one may say the opposite: "saved" is in "Your changes were not saved".
+ * With no `text`, all that are marked as that `kind`. Else the elements that show `text` in a message of that `kind`. A
+ * success or an error must be marked or coloured as one, or else be announced as a message. Where the page does not give
+ * its kind, the text must be a whole sentence or clause, since a part of one may say the opposite: "saved" is in "Your
+ * changes were not saved".
  * @type {(kind: string, text: string) => Element[]}
  */
 export function messagesOf(kind, text) {
@@ -53,6 +70,11 @@ export function messagesOf(kind, text) {
     const marks = line.map(marksOf).find(words => words.some(word => own.includes(word) || opposite.includes(word)));
     if (marks) return marks.some(word => own.includes(word)) ? element : [];
     const block = line.find(each => getComputedStyle(each).display !== 'inline') ?? element;
+    if (opposite.length) {
+      const tone = toneOfColour(element) ?? toneOfColour(block);
+      const isAnnounced = line.some(each => marksOf(each).some(word => NEUTRAL.has(word)) || each.ariaLive);
+      if (tone ? tone !== own : !isAnnounced) return [];
+    }
     const lines = textOf(block).written.split('\n');
     return lines.some(each => clausesOf(squeeze(each)).includes(clausesOf(text))) ? element : [];
   });

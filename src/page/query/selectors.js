@@ -3,6 +3,8 @@ import { Failure } from '../dom/failure.js';
 import { queryAll } from '../dom/flat_tree.js';
 import { squeeze } from '../dom/strings.js';
 
+const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
+
 /** @type {(selector: string, scopes?: Element[] | null) => Element[]} */
 function byCss(selector, scopes) {
   try {
@@ -46,7 +48,7 @@ export const SELECTORS = {
         .map(name => `.${CSS.escape(name)}`)
         .join(''),
     ),
-  testid: value => byAttribute(['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'], value),
+  testid: value => byAttribute(TEST_IDS, value),
 };
 
 /** What a quotation finds if it is taken for a selector. Nothing when it does not look like one, or is none. @type {(text: string, scopes: Element[] | null) => Element[]} */
@@ -72,4 +74,4 @@ function ifValid(select) {
 export const isIdentifier = text => /^\S+$/.test(text) && /\p{L}[_[\d-]|\p{Ll}\p{Lu}/u.test(text);
 
 /** @type {(text: string) => Element[]} */
-export const byIdOrName = text => byAttribute(['id', 'name', 'data-testid'], text);
+export const byIdOrName = text => byAttribute(['id', 'name', ...TEST_IDS], text);

@@ -54,8 +54,6 @@ function withRestOfWords(nodes, block) {
 export function elementsShowing(wanted, withValues) {
   const tierOf = matcherFor(wanted);
   const needle = fold(wanted);
-  /** @type {(text: string) => string} */
-  const flat = text => squeeze(inLines(text));
   /** @type {(text: string) => boolean} */
   const holdsIt = text => text.length >= needle.length && fold(text.replace(/[\ufdd0-\ufdd2]/g, ' ')).includes(needle);
   /** @type {(text: string, nodes: Text[], block: Drawing) => number} */
@@ -78,7 +76,7 @@ export function elementsShowing(wanted, withValues) {
     );
     const tier = Math.min(
       ...runs,
-      runs.length || !isInChild ? tierIn(flat(text), drawing.isInline ? textNodesIn(drawing) : [], block) : NO_MATCH,
+      runs.length || !isInChild ? tierIn(inLines(text), drawing.isInline ? textNodesIn(drawing) : [], block) : NO_MATCH,
     );
     if (tier === NO_MATCH) return inner;
     // A slot has no box, so its text is that of the component's part around it.

@@ -22,6 +22,17 @@ export default {
       await t.logged();
     },
   },
+  'dialog-shows-from-inside-a-folded-panel': {
+    page: `<div id=panel style="height:0;overflow:hidden">Folded words<div><button>Hidden</button>
+      <div style="position:fixed;top:90px"><button onclick="panel.style.height='auto'">Unfold</button></div></div></div>`,
+    async run(t) {
+      await t.sees('Unfold');
+      await t.act({ type: 'expect', text: 'Folded words', not: true });
+      await t.act({ type: 'expect', ...text('Hidden'), state: 'hidden' });
+      await t.click('Unfold');
+      t.require(/Folded words/.test(t.reply) && /Hidden/.test(t.reply), `the reply lacks what unfolded: ${t.reply}`);
+    },
+  },
   'marked-part-of-a-name-is-not-the-name': {
     page: `<ul><li><mark>prod-db</mark>-backup <button onclick="log('backup')">Delete</button>
       <li><span>Ann</span><span style="margin:6px">new</span> <button onclick="log('Ann')">Delete</button></ul>`,
