@@ -9,6 +9,7 @@ option(TILLER_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/toolchain.cmake)
 include(cmake/layers.cmake)
+include(cmake/audit_libraries.cmake)
 
 find_package(Boost 1.81 REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)

@@ -2,7 +2,7 @@ import js from '@eslint/js';
 import globals from 'globals';
 
 /** Each folder of the page's runtime imports only from those before it. */
-const RUNTIME = ['dom', 'model', 'widgets', 'query', 'input', 'settle', 'export'];
+const RUNTIME = ['dom', 'model', 'widgets', 'query', 'input', 'settle', 'export', 'debug'];
 
 export default [
   { ignores: ['build*/'] },

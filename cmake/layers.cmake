@@ -50,13 +50,14 @@ endfunction()
 # tiller_embed(FILE NAMESPACE::NAME) makes ${TILLER_GENERATED}/NAME.cpp, which defines that string.
 function(tiller_embed file symbol)
   string(REGEX REPLACE ".*::" "" name "${symbol}")
-  get_filename_component(folder "${PROJECT_SOURCE_DIR}/${file}" DIRECTORY)
+  get_filename_component(file "${file}" ABSOLUTE BASE_DIR "${PROJECT_SOURCE_DIR}")
+  get_filename_component(folder "${file}" DIRECTORY)
   file(GLOB_RECURSE modules CONFIGURE_DEPENDS "${folder}/*.js")
   set(generator "${PROJECT_SOURCE_DIR}/tools/generate/embed.py")
   add_custom_command(
     OUTPUT "${TILLER_GENERATED}/${name}.cpp"
-    COMMAND Python3::Interpreter "${generator}" "${PROJECT_SOURCE_DIR}/${file}" "${TILLER_GENERATED}/${name}.cpp" ${symbol} "${ESBUILD}"
-    DEPENDS "${generator}" "${PROJECT_SOURCE_DIR}/${file}" ${modules}
+    COMMAND Python3::Interpreter "${generator}" "${file}" "${TILLER_GENERATED}/${name}.cpp" ${symbol} "${ESBUILD}"
+    DEPENDS "${generator}" "${file}" ${modules}
     VERBATIM)
   # Alone, so that a change to a script recompiles no C++, and clang-tidy need not read it.
   set_source_files_properties("${TILLER_GENERATED}/${name}.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

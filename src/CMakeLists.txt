@@ -3,8 +3,10 @@
 tiller_embed(src/page/lineage/main.js tiller::web::lineage_script)
 tiller_embed(src/page/main.js tiller::web::runtime_script)
 tiller_embed(src/page/result/to_json.js tiller::web::to_json_function)
+tiller_embed(src/page/result/expand.js tiller::chromium::expand_function)
 tiller_embed(src/page/clock/clock.js tiller::web::clock_function)
-
+tiller_embed("${TILLER_GENERATED}/libraries/axe-core.txt" tiller::web::axe_core_script)
+tiller_embed("${TILLER_GENERATED}/libraries/web-vitals.txt" tiller::web::web_vitals_script)
 tiller_embed(src/page/storage/storage.js tiller::web::storage_function)
 
 tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl OpenSSL::SSL Threads::Threads "${STB_LIBRARY}")
@@ -17,11 +19,11 @@ tiller_layer(core USES settings LIBRARIES "${UTF8PROC_LIBRARY}" GENERATED ${core
 tiller_generate(page page web runtime.hpp runtime.cpp runtime.d.ts)
 tiller_layer(web USES core GENERATED ${web_generated} "${TILLER_GENERATED}/lineage_script.cpp" "${TILLER_GENERATED}/runtime_script.cpp"
   "${TILLER_GENERATED}/to_json_function.cpp" "${TILLER_GENERATED}/clock_function.cpp"
-  "${TILLER_GENERATED}/storage_function.cpp")
+  "${TILLER_GENERATED}/storage_function.cpp" "${TILLER_GENERATED}/axe_core_script.cpp" "${TILLER_GENERATED}/web_vitals_script.cpp")
 tiller_generate(cdp cdp cdp protocol.hpp protocol.cpp)
 tiller_layer(cdp USES io GENERATED ${cdp_generated})
 tiller_layer(webdriver USES io)
-tiller_layer(chromium USES web cdp webdriver)
+tiller_layer(chromium USES web cdp webdriver GENERATED "${TILLER_GENERATED}/expand_function.cpp")
 tiller_layer(bidi USES io)
 tiller_embed(src/page/firefox/main.js tiller::firefox::lifecycle_script)
 tiller_layer(firefox USES web bidi GENERATED "${TILLER_GENERATED}/lifecycle_script.cpp")

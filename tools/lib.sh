@@ -39,9 +39,11 @@ install_browser() {
   [[ -n ${TILLER_BROWSER_PATH:-} ]] || install_packages "${BROWSER_PACKAGES[@]}"
 }
 
+install_npm() { command -v npm >/dev/null || install_packages nodejs npm; }
+
 # The Python and Node packages that tests and linters use. They are installed again only when their lists change.
 install_development_tools() {
-  command -v npm >/dev/null || install_packages nodejs npm
+  install_npm
   local stamp="$root/build/venv/installed" wanted
   wanted=$(cat "$root/tools/requirements.txt" "$root/package-lock.json" | sha256sum)
   [[ -d $root/node_modules && $(cat "$stamp" 2>/dev/null) == "$wanted" ]] && return 0

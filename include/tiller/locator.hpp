@@ -91,6 +91,8 @@ class TILLER_API Locator : public Scope {
                                                          const CallOptions& options = {}) const;
   [[nodiscard]] bool is_enabled(const CallOptions& options = {}) const;
   [[nodiscard]] bool is_checked(const CallOptions& options = {}) const;
+  /// Its box, what hides or covers it, its listeners, and its styles with the rules behind them.
+  [[nodiscard]] Value inspect(const std::vector<std::string>& properties = {}, const CallOptions& options = {}) const;
   /// The bytes of a PNG file.
   [[nodiscard]] std::string screenshot(const CallOptions& options = {}) const;
 

@@ -77,6 +77,10 @@ class TILLER_API Page : public Scope {
   T evaluate(const std::string& script, const Value& argument, const CallOptions& options = {}) const {
     return run_script(script, argument, options).as<T>();
   }
+  /// Any operation of docs/operations.md by its name and fields, such as "get_console", "audit" or "emulate". Gives its
+  /// value.
+  Value run(const std::string& operation, const Value::Object& fields = {},
+            const CallOptions& options = {}) const;  // NOLINT(modernize-use-nodiscard)
   /// A command of the Chrome DevTools Protocol, on this tab's session.
   Value cdp(const std::string& method, const Value& params = {},
             const CallOptions& options = {}) const;  // NOLINT(modernize-use-nodiscard)

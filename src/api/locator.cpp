@@ -216,6 +216,10 @@ std::optional<std::string> Locator::get_attribute(const std::string& name, const
                                                [&](Turn& turn) { return attribute_of(turn, name, options); });
 }
 
+Value Locator::inspect(const std::vector<std::string>& properties, const CallOptions& options) const {
+  return api::to_value(api::run(*target_, command::Inspect{target_->locator, properties}, options).value);
+}
+
 std::string Locator::screenshot(const CallOptions& options) const {
   return api::call<std::string>(*target_, options, [&](Turn& turn) { return picture_of(turn, options); });
 }

@@ -1,5 +1,6 @@
 #include "api/handles.hpp"
 #include "suite/evidence.hpp"
+#include "wire/commands.hpp"
 #include "wire/events.hpp"
 #include "wire/targets.hpp"
 
@@ -182,6 +183,19 @@ void Page::save_evidence(const std::filesystem::path& folder, const std::string&
 Value Page::run_script(const std::string& script, const Value& argument, const CallOptions& options) const {
   return api::call<Value>(*target_, options,
                           [&](Turn& turn) { return api::evaluate(turn, script, argument, options); });
+}
+
+Value Page::run(const std::string& operation, const Value::Object& fields, const CallOptions& options) const {
+  Json given = Access::to_json(fields);
+  given["type"] = operation;
+  try {
+    const core::Command read = wire::read_command(given);
+    CallOptions timed = options;
+    if (read.timeout) timed.timeout = read.timeout;
+    return api::to_value(api::run(*target_, read.action, timed).value);
+  } catch (const Error&) {
+    api::rethrow_as_failure();
+  }
 }
 
 Value Page::cdp(const std::string& method, const Value& params, const CallOptions& options) const {

@@ -1,5 +1,6 @@
 #include "chromium/chromium_port.hpp"
 
+#include "chromium/debugger.hpp"
 #include "chromium/scripting.hpp"
 #include "core/saved_state.hpp"
 #include "io/charset.hpp"
@@ -92,6 +93,14 @@ class ChromiumPort final : public web::Port {
   Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) override {
     return call_runtime(context_->worlds_of(frame), method, arguments);
   }
+
+  Future<> load_library(const std::string& frame, const char* script) override {
+    const Worlds worlds = context_->worlds_of(frame);
+    return worlds.target->session
+        .send(cdp::runtime::Evaluate{.expression = fmt::format("{}\n;0", script), .unique_context_id = worlds.isolated})
+        .then([](const auto&) { return Nothing(); });
+  }
+  web::Debugger* debugger() override { return &debugger_; }
 
   void request_runtime(const std::string& frame) override {
     // A lazy frame that has not begun to load would get a world with no runtime in it.
@@ -236,7 +245,13 @@ class ChromiumPort final : public web::Port {
         .format = as_jpeg ? "jpeg" : "png", .capture_beyond_viewport = !scrolled_to, .optimize_for_speed = true};
     if (as_jpeg) command.quality = jpeg_quality;
     if (clip) command.clip = {clip->x, clip->y, clip->width, clip->height, 1};
-    return send(tab, command).then([](cdp::page::CaptureScreenshot::Result result) { return std::move(result.data); });
+    // A tab in the background draws no frames, unless something is watching it.
+    if (is_guest()) send(tab, cdp::page::StartScreencast{1, 1});
+    return send(tab, command)
+        .then([watched = is_guest() ? context_->target_of(tab) : nullptr](cdp::page::CaptureScreenshot::Result result) {
+          if (watched) watched->session.send(cdp::page::StopScreencast{});
+          return std::move(result.data);
+        });
   }
 
   Future<std::string> print_pdf(const std::string& tab) override {
@@ -244,11 +259,11 @@ class ChromiumPort final : public web::Port {
         .then([](cdp::page::PrintToPDF::Result result) { return std::move(result.data); });
   }
 
-  Future<std::string> response_body(const web::Traffic::Request& request) override {
-    return send(request.frame, cdp::network::GetResponseBody{request.id})
-        .then([is_guess = !request.declares_charset](cdp::network::GetResponseBody::Result result) -> std::string {
-          if (result.base64encoded) return "(binary)";
-          return is_guess ? as_fetch_reads(result.body) : std::move(result.body);
+  Future<Body> response_body(const web::Traffic::Request& request) override {
+    return send(request.frame, cdp::network::GetResponseBody{request.entry.id})
+        .then([is_guess = !request.declares_charset](cdp::network::GetResponseBody::Result result) {
+          if (result.base64encoded) return Body{text::from_base64(result.body), false};
+          return Body{is_guess ? as_fetch_reads(result.body) : std::move(result.body)};
         });
   }
 
@@ -312,6 +327,7 @@ class ChromiumPort final : public web::Port {
   }
 
   std::unique_ptr<Context> context_;
+  Debugger debugger_{*context_};
 };
 
 }  // namespace

@@ -106,6 +106,15 @@ Worlds Context::worlds_of(const std::string& frame) const {
   return found->second;
 }
 
+std::vector<TargetPtr> Context::responsive_targets() const {
+  std::vector<TargetPtr> found;
+  for (const auto& [session, target] : targets_) {
+    const web::TabPtr tab = scene_.tab(target->tab);
+    if (!target->is_worker && tab && !tab->dialog && !tab->fault && !tab->main->is_navigating) found.push_back(target);
+  }
+  return found;
+}
+
 cdp::emulation::SetDeviceMetricsOverride Context::metrics() const {
   const Viewport& viewport = options_.viewport;
   return {.width = viewport.width,
@@ -187,6 +196,8 @@ void Context::adopt(const TargetPtr& target) {
   follow_frames(*target);
   follow_worlds(*target);
   follow_traffic(*target);
+  follow_sockets(*target);
+  follow_console(*target);
   follow_prompts(*target);
   answer_paused_requests(*target);
   set_up(*target);
@@ -235,6 +246,8 @@ void Context::set_up(Target& target) {
   require(cdp::runtime::AddBinding{announcing_function, world_name_});
   prefer(cdp::log::Enable{});
   require(network_logging);
+  // So that a body can be read after its page has gone. An application's browser may be too old for it.
+  session.send(cdp::network::ConfigureDurableMessages{32 << 20, 8 << 20});
   if (options_.accepts_insecure_certificates) require(cdp::security::SetIgnoreCertificateErrors{.ignore = true});
   prefer(cdp::page::SetInterceptFileChooserDialog{.enabled = !options_.on_input});
   require(cdp::target::SetAutoAttach{.auto_attach = true, .wait_for_debugger_on_start = true, .flatten = true});

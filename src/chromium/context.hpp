@@ -18,6 +18,7 @@ struct Target {
   std::optional<Json> dragged;  ///< The data of a native drag that is under way.
   bool has_entered_drop_zone = false;
   bool is_worker = false;
+  bool is_profiled = false;
   int logged = 0;
 };
 using TargetPtr = std::shared_ptr<Target>;
@@ -56,6 +57,9 @@ class Context {
   /// These throw `stale` for what has gone.
   [[nodiscard]] TargetPtr target_of(const std::string& frame) const;
   [[nodiscard]] Worlds worlds_of(const std::string& frame) const;
+
+  /// Those of tabs and frames that can be expected to answer.
+  [[nodiscard]] std::vector<TargetPtr> responsive_targets() const;
 
   /// For the current tab and every later one.
   Future<> resize(const std::string& tab, int width, int height);
@@ -97,6 +101,8 @@ class Context {
   void follow_frames(Target& target);
   void follow_worlds(Target& target);
   void follow_traffic(Target& target);
+  void follow_sockets(Target& target);
+  void follow_console(Target& target);
   void follow_prompts(Target& target);
   void answer_paused_requests(Target& target);
   void add_frames(const cdp::page::FrameTree& tree);

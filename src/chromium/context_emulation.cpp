@@ -25,18 +25,29 @@ std::vector<Future<>> Context::send_emulation(const Target& target, const Emulat
   using namespace cdp::emulation;
   const cdp::Session& session = target.session;
   std::vector<Future<>> replies;
-  if (wanted.is_offline)
-    replies.push_back(session.send(cdp::network::EmulateNetworkConditions{*wanted.is_offline, 0, -1, -1}));
+  // One command sets several of these, so what is not being changed is sent again.
+  const Emulation& kept = options_.emulation;
+  if (wanted.is_offline || wanted.network) {
+    const Throttling speed = kept.network.value_or(Throttling());
+    replies.push_back(session.send(cdp::network::EmulateNetworkConditions{
+        kept.is_offline.value_or(false), speed.latency_ms, speed.bytes_down, speed.bytes_up}));
+  }
   if (target.is_worker) return {};
   if (wanted.timezone) replies.push_back(for_its_process(session.send(SetTimezoneOverride{*wanted.timezone})));
-  if (wanted.locale) {
-    replies.push_back(for_its_process(session.send(SetLocaleOverride{wanted.locale})));
-    replies.push_back(session.send(SetUserAgentOverride{options_.user_agent, wanted.locale}));
+  if (wanted.locale) replies.push_back(for_its_process(session.send(SetLocaleOverride{wanted.locale})));
+  if (wanted.locale || wanted.device)
+    replies.push_back(session.send(SetUserAgentOverride{options_.user_agent, kept.locale}));
+  if (wanted.device && target.id == target.tab && !is_users(target.tab)) {
+    replies.push_back(session.send(metrics()));
+    replies.push_back(session.send(SetTouchEmulationEnabled{options_.viewport.has_touch}));
   }
-  if (wanted.color_scheme) {
-    const Json feature = {{"name", "prefers-color-scheme"}, {"value", core::name_of(*wanted.color_scheme)}};
-    replies.push_back(session.send(SetEmulatedMedia{Json::array({feature})}));
+  if (wanted.color_scheme || wanted.media || wanted.reduced_motion) {
+    const Json scheme = {{"name", "prefers-color-scheme"},
+                         {"value", kept.color_scheme ? core::name_of(*kept.color_scheme) : ""}};
+    const Json motion = {{"name", "prefers-reduced-motion"}, {"value", kept.reduced_motion.value_or("")}};
+    replies.push_back(session.send(SetEmulatedMedia{Json::array({scheme, motion}), kept.media}));
   }
+  if (wanted.cpu_slowdown) replies.push_back(session.send(SetCPUThrottlingRate{*wanted.cpu_slowdown}));
   if (const auto& position = wanted.position; position && target.id == target.tab)
     replies.push_back(
         session.send(SetGeolocationOverride{position->latitude, position->longitude, position->accuracy}));
@@ -59,18 +70,25 @@ Task<> Context::await_targets(std::vector<Future<>> replies, const Deadline& dea
 Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
   if (changes.position && browser_->has_guest())
     throw Error(Code::unsupported, "a position would need a permission in the user's own browser");
+  const ContextOptions before = options_;
+  Emulation& kept = options_.emulation;
+  const auto take = [&](auto... members) {
+    ((kept.*members = changes.*members ? changes.*members : kept.*members), ...);
+  };
+  take(&Emulation::locale, &Emulation::timezone, &Emulation::position, &Emulation::color_scheme, &Emulation::is_offline,
+       &Emulation::media, &Emulation::reduced_motion, &Emulation::network, &Emulation::cpu_slowdown);
+  if (changes.device) {
+    options_.viewport = changes.device->viewport;
+    options_.user_agent = changes.device->user_agent;
+  }
   std::vector<Future<>> replies;
   if (changes.position) replies.push_back(allow_position());
   for (const auto& [session, target] : targets_)
     std::ranges::move(send_emulation(*target, changes), std::back_inserter(replies));
   const auto failure = co_await io::failure_of(await_targets(std::move(replies), deadline));
-  if (failure) throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
-  Emulation& kept = options_.emulation;
-  if (changes.locale) kept.locale = changes.locale;
-  if (changes.timezone) kept.timezone = changes.timezone;
-  if (changes.position) kept.position = changes.position;
-  if (changes.color_scheme) kept.color_scheme = changes.color_scheme;
-  if (changes.is_offline) kept.is_offline = changes.is_offline;
+  if (!failure) co_return;
+  options_ = before;
+  throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
 }
 
 Task<> Context::add_script(std::string script, const Deadline& deadline) {

@@ -1,18 +1,8 @@
-// Translates a session's events for the Scene.
+// Tells the Scene of a session's frames, worlds and dialogs.
 #include "chromium/context.hpp"
 #include "io/text.hpp"
 
 namespace tiller::chromium {
-namespace {
-
-/// The browser keeps what was logged, and so the objects in it, until it is told to let go.
-constexpr int logs_between_discards = 200;
-
-std::string text_of(const cdp::runtime::RemoteObject& object) {
-  return object.value ? io::to_plain_text(*object.value) : object.description.value_or(object.type);
-}
-
-}  // namespace
 
 void Context::follow_frames(Target& target) {
   cdp::Session& session = target.session;
@@ -74,53 +64,6 @@ void Context::follow_worlds(Target& target) {
   });
   session.on<cdp::runtime::ExecutionContextsCleared>([this, &target](const auto&) {
     drop_worlds([&](const Worlds& worlds) { return worlds.target.get() == &target; });
-  });
-}
-
-void Context::follow_traffic(Target& target) {
-  cdp::Session& session = target.session;
-  session.on<cdp::network::RequestWillBeSent>([this, &target](cdp::network::RequestWillBeSent event) {
-    // A worker's own script has no loader, and its end is told to the worker's session, if that ever starts.
-    const std::string owner = !scene_.frame(target.id)  ? target.id
-                              : event.loader_id.empty() ? ""
-                                                        : event.frame_id.value_or("");
-    io::Headers headers;
-    for (const auto& [name, value] : event.request.headers.items())
-      headers.emplace_back(name, io::to_plain_text(value));
-    scene_.request_started(event.request_id, owner,
-                           {.method = std::move(event.request.method),
-                            .url = std::move(event.request.url),
-                            .type = event.type.value_or("Other"),
-                            .request_body = event.request.post_data.value_or(""),
-                            .credentials = std::move(headers)});
-  });
-  session.on<cdp::network::ResponseReceived>([this](const auto& event) {
-    const cdp::network::Response& response = event.response;
-    if (!response.charset.value_or("").empty() || text::contains(response.mime_type, "json"))
-      scene_.traffic.note_charset(event.request_id);
-    for (const auto& [name, value] : response.headers.items())
-      scene_.traffic.note_header(event.request_id, name, io::to_plain_text(value));
-    scene_.request_answered(event.request_id, response.status);
-  });
-  session.on<cdp::network::LoadingFinished>(
-      [this](const auto& event) { scene_.request_ended(event.request_id, "", false); });
-  session.on<cdp::network::LoadingFailed>([this](const auto& event) {
-    scene_.request_ended(event.request_id, event.error_text.empty() ? "blocked by the browser" : event.error_text,
-                         event.canceled.value_or(false));
-  });
-  session.on<cdp::runtime::ConsoleAPICalled>([this, &target](const auto& event) {
-    text::Strings parts;
-    for (const auto& argument : event.args) parts.push_back(text_of(argument));
-    scene_.logged({event.type == "assert" ? "error" : event.type, text::join(parts, " ")});
-    if (++target.logged % logs_between_discards == 0) target.session.send(cdp::runtime::DiscardConsoleEntries{});
-  });
-  session.on<cdp::runtime::ExceptionThrown>([this](const auto& event) {
-    const cdp::runtime::ExceptionDetails& details = event.exception_details;
-    scene_.logged({"error", details.exception ? "Uncaught " + text_of(*details.exception) : details.text});
-  });
-  session.on<cdp::log::EntryAdded>([this](const auto& event) {
-    if (event.entry.source != "network" && event.entry.level != "verbose")
-      scene_.logged({event.entry.level, event.entry.text});
   });
 }
 

@@ -11,20 +11,7 @@ using cdp::runtime::CallArgument;
 using cdp::runtime::CallFunctionOn;
 using cdp::runtime::RemoteObject;
 
-constexpr const char* handle_group = "tiller";
 constexpr int most_roots_searched = 2000;
-
-/// Lets go of the handles made while it lived.
-class Handles {
- public:
-  explicit Handles(TargetPtr target) : target_(std::move(target)) {}
-  ~Handles() { target_->session.send(cdp::runtime::ReleaseObjectGroup{.object_group = handle_group}); }
-  Handles(const Handles&) = delete;
-  Handles& operator=(const Handles&) = delete;
-
- private:
-  TargetPtr target_;
-};
 
 template <class Result>
 RemoteObject outcome(Result result) {
@@ -60,12 +47,12 @@ CallFunctionOn in_runtime(const Worlds& worlds, std::string function) {
 
 Future<RemoteObject> handle_of(const Worlds& worlds, std::uint32_t element) {
   CallFunctionOn command = in_runtime(worlds, fmt::format("() => tiller.element({})", element));
-  command.object_group = handle_group;
+  command.object_group = Handles::group;
   return worlds.target->session.send(command).then(outcome<CallFunctionOn::Result>);
 }
 
 Future<RemoteObject> resolve(const cdp::Session& session, cdp::dom::ResolveNode command) {
-  command.object_group = handle_group;
+  command.object_group = Handles::group;
   return session.send(command).then([](cdp::dom::ResolveNode::Result result) { return std::move(result.object); });
 }
 
@@ -73,7 +60,7 @@ Future<RemoteObject> run(const Worlds& worlds, const std::string& script, const 
   // REPL mode allows `await` at the top level, and declaring the same name again in a later script.
   return worlds.target->session
       .send(cdp::runtime::Evaluate{.expression = script,
-                                   .object_group = handle_group,
+                                   .object_group = Handles::group,
                                    .user_gesture = true,
                                    .await_promise = true,
                                    .timeout = static_cast<double>(deadline.remaining().count()),
@@ -81,6 +68,8 @@ Future<RemoteObject> run(const Worlds& worlds, const std::string& script, const 
                                    .unique_context_id = worlds.main})
       .then(outcome<cdp::runtime::Evaluate::Result>);
 }
+
+}  // namespace
 
 /// Handles belong to one world, so the element crosses to the page's by its backend id.
 Task<CallArgument> argument_for(const Worlds& worlds, std::uint32_t element, const Deadline& deadline) {
@@ -96,7 +85,18 @@ Task<CallArgument> argument_for(const Worlds& worlds, std::uint32_t element, con
   co_return argument;
 }
 
-}  // namespace
+Task<RemoteObject> call_in_page(const Worlds& worlds, std::string function, std::uint32_t element,
+                                const Deadline& deadline) {
+  CallFunctionOn command{.function_declaration = std::move(function),
+                         .object_group = Handles::group,
+                         .execution_context_id = worlds.main_number};
+  if (element != 0) {
+    CallArgument argument = co_await argument_for(worlds, element, deadline);
+    command.arguments.emplace(1, std::move(argument));
+  }
+  const auto calling = worlds.target->session.send(command).then(outcome<CallFunctionOn::Result>);
+  co_return co_await calling.get(deadline);
+}
 
 Future<std::string> call_runtime(const Worlds& worlds, std::string_view method, const Json& arguments) {
   CallFunctionOn command = in_runtime(worlds, "tiller");

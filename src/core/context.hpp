@@ -39,7 +39,14 @@ class BrowserContext : public Context {
   /// The title of each of pages(), or "" for one that does not answer at once; then the tabs of an attached browser's
   /// user.
   virtual Task<std::vector<TabInfo>> describe_pages(Progress& progress) = 0;
-  [[nodiscard]] virtual std::vector<event::ConsoleMessage> console() const = 0;
+  [[nodiscard]] virtual std::vector<LoggedMessage> console() const = 0;
+  virtual void clear_console() = 0;
+  /// The message's `objects`, written out; "" when they have gone.
+  virtual Task<std::string> expand(const LoggedMessage& message, Progress& progress) = 0;
+  /// Traces places in the open pages' code through their source maps, where the browser can.
+  virtual Task<> find_sources(std::vector<CodePlace*> places, Progress& progress) = 0;
+  /// Nothing when the browser no longer has it.
+  virtual Task<std::optional<Body>> response_body(std::string request_id, Progress& progress) = 0;
   /// The requests whose address has that part.
   virtual Task<std::vector<NetworkEntry>> network(std::string url_part, bool with_bodies, Progress& progress) = 0;
 
@@ -50,7 +57,7 @@ class BrowserContext : public Context {
   virtual Task<> add_route(Route route, Progress& progress) = 0;
   /// Those with that pattern and tab.
   virtual Task<> remove_routes(std::string pattern, int tab, Progress& progress) = 0;
-  /// Removes those that have a fixed answer and, if given, that pattern. Gives how many there were.
+  /// Removes the mocks: all, or those with that pattern. Gives how many there were.
   virtual Task<std::size_t> remove_mocks(std::optional<std::string> pattern, Progress& progress) = 0;
   virtual Task<> add_credentials(Credentials credentials, Progress& progress) = 0;
 

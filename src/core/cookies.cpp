@@ -37,6 +37,11 @@ std::string cookie_header(const std::vector<Cookie>& cookies, const io::Url& url
   return text::join(pairs, "; ");
 }
 
+bool belongs_to(Cookie cookie, const io::Url& site) {
+  cookie.path = "/";
+  return !cookie_header({cookie}, site).empty();
+}
+
 std::optional<Cookie> parse_set_cookie(std::string_view header, const io::Url& url) {
   const auto parts = text::split(header, ';');
   const auto [name, value] = split_pair(parts.front());

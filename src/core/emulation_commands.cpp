@@ -1,6 +1,7 @@
 // Commands about the world around the pages.
 #include <algorithm>
 
+#include "core/devices.hpp"
 #include "core/operation.hpp"
 #include "io/future.hpp"
 #include "io/text.hpp"
@@ -49,6 +50,13 @@ Task<> require_time_zone(Operation& operation, const std::string& name) {
   if (failure) throw Error(*failure);
 }
 
+/// The figures that Chrome's DevTools has under these names.
+Throttling throttling_named(const std::string& name) {
+  if (name == "slow-3g") return {name, 2000, 50'000, 50'000};
+  if (name == "slow-4g") return {name, 562.5, 180'000, 84'375};
+  return name == "fast-4g" ? Throttling{name, 165, 1'012'500, 168'750} : Throttling{name};
+}
+
 }  // namespace
 
 std::string checked_locale(const std::string& written) {
@@ -65,8 +73,17 @@ std::string checked_locale(const std::string& written) {
 Task<> attempt(Operation& operation, const command::Emulate& command) {
   if (command.latitude.has_value() != command.longitude.has_value())
     throw Error(Code::invalid, "a position needs both a latitude and a longitude");
-  Emulation changes{
-      .timezone = command.timezone_id, .color_scheme = command.color_scheme, .is_offline = command.offline};
+  Emulation changes{.timezone = command.timezone_id,
+                    .color_scheme = command.color_scheme,
+                    .is_offline = command.offline,
+                    .media = command.media,
+                    .reduced_motion = command.reduced_motion,
+                    .cpu_slowdown = command.cpu_slowdown};
+  if (command.network) changes.network = throttling_named(*command.network);
+  if (command.device) {
+    changes.device = device_named(*command.device);
+    operation.environment.last_picture.reset();
+  }
   if (command.locale) changes.locale = checked_locale(*command.locale);
   if (command.latitude && command.longitude) changes.position = {*command.latitude, *command.longitude};
   if (command.timezone_id) co_await require_time_zone(operation, *command.timezone_id);

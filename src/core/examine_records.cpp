@@ -58,9 +58,8 @@ Task<> examine(Operation& operation, const Stored& test, Finding& finding) {
   if (test.area == Storage::cookie) {
     const std::vector<Cookie> cookies = co_await operation.context.in_browser("a cookie").cookies(operation.progress);
     const io::Url url = io::parse_url(operation.page.url()).value_or(io::Url());
-    for (Cookie cookie : cookies) {
-      cookie.path = "/";  // One for another path of the site is still there.
-      if (cookie.name == test.key && !cookie_header({cookie}, url).empty()) value = cookie.value;
+    for (const Cookie& cookie : cookies) {
+      if (cookie.name == test.key && belongs_to(cookie, url)) value = cookie.value;
     }
   } else {
     value = co_await operation.page.in_browser("storage").stored(test.area == Storage::session, test.key,

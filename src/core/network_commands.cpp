@@ -1,7 +1,6 @@
-// Commands about requests, logs and saved state.
+// Commands that make or answer requests.
 #include "core/cookies.hpp"
 #include "core/operation.hpp"
-#include "core/saved_state.hpp"
 #include "io/charset.hpp"
 #include "io/future.hpp"
 #include "io/text.hpp"
@@ -56,11 +55,6 @@ Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest r
     co_await io::failure_of(context.set_cookies(alone, operation.progress));
   }
   co_return response;
-}
-
-void require_own_profile(const Operation& operation, std::string_view type) {
-  if (operation.environment.options.context.attaches)
-    throw Error(Code::blocked, "{} would reach all of the user's logins, and is refused in an attached browser", type);
 }
 
 /// Redirects are followed here, so that each one is checked and gets its own cookies.
@@ -138,39 +132,6 @@ Task<> attempt(Operation& operation, const command::UnmockRoute& command) {
       co_await operation.context.in_browser("unmock_route").remove_mocks(pattern, operation.progress);
   if (command.url && count == 0) throw Error(Code::not_found, "no mock was made with the address {}", *command.url);
   operation.result.outcome = outcome::Unrouted{count};
-}
-
-Task<> attempt(Operation& operation, const command::GetConsole& command) {
-  auto messages = operation.context.in_browser("the console").console();
-  std::erase_if(messages, [wanted = text::lower(command.text.value_or(""))](const event::ConsoleMessage& message) {
-    return !text::contains(text::lower(message.level + " " + message.text), wanted);
-  });
-  operation.result.outcome = outcome::ConsoleListed{std::move(messages)};
-  co_return;
-}
-
-Task<> attempt(Operation& operation, const command::GetNetwork& command) {
-  const bool with_bodies = command.url.has_value();
-  BrowserContext& context = operation.context.in_browser("the network log");
-  auto requests = co_await context.network(command.url.value_or(""), with_bodies, operation.progress);
-  operation.result.outcome = outcome::RequestsListed{std::move(requests), with_bodies};
-}
-
-Task<> attempt(Operation& operation, const command::SaveState& command) {
-  require_own_profile(operation, "save_state");
-  const fs::path path = operation.output_path(command.path, "state.json");
-  const SavedState state = co_await capture_state(operation.context.in_browser("reading cookies"), operation.progress);
-  write_saved_state(path, state);
-  operation.result.outcome = outcome::StateMoved{state.cookies.size(), state.origins.size(), path, state.left_out};
-}
-
-Task<> attempt(Operation& operation, const command::LoadState& command) {
-  require_own_profile(operation, "load_state");
-  SavedState state = read_saved_state(operation.files.resolve(command.path));
-  co_await restore_state(operation.context.in_browser("setting cookies"), state,
-                         operation.environment.options.context.allowed_hosts, operation.progress);
-  operation.result.outcome =
-      outcome::StateMoved{state.cookies.size(), state.origins.size(), std::nullopt, state.left_out};
 }
 
 }  // namespace tiller::core

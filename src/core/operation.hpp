@@ -43,6 +43,7 @@ struct Environment {
   std::function<Task<>(Page&, Ref, const Deadline&)> before_acting;
   std::vector<Dialog> alerts;  ///< Those that the last action raised, and that no step has answered.
   bool has_moved_on = false;   ///< The page has come to another address since the last of the exchanges.
+  std::optional<LastAction> last_action;
   Stay last_stay;  ///< Where the last action began, or where it went if that is just where it was told to go.
 };
 
@@ -115,8 +116,18 @@ Task<> attempt(Operation& operation, const command::Pause& command);
 Task<> attempt(Operation& operation, const command::HttpRequest& command);
 Task<> attempt(Operation& operation, const command::MockRoute& command);
 Task<> attempt(Operation& operation, const command::UnmockRoute& command);
+Task<> attempt(Operation& operation, const command::SaveHar& command);
+Task<> attempt(Operation& operation, const command::LoadHar& command);
+
 Task<> attempt(Operation& operation, const command::GetConsole& command);
 Task<> attempt(Operation& operation, const command::GetNetwork& command);
+Task<> attempt(Operation& operation, const command::Inspect& command);
+Task<> attempt(Operation& operation, const command::Audit& command);
+Task<> attempt(Operation& operation, const command::Explain& command);
+
+Task<> attempt(Operation& operation, const command::GetStorage& command);
+Task<> attempt(Operation& operation, const command::SetStorage& command);
+Task<> attempt(Operation& operation, const command::ClearStorage& command);
 Task<> attempt(Operation& operation, const command::SaveState& command);
 Task<> attempt(Operation& operation, const command::LoadState& command);
 

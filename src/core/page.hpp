@@ -78,6 +78,15 @@ class BrowserPage : public Page {
   /// Taken from the user of an attached browser.
   [[nodiscard]] virtual bool is_users() const = 0;
   virtual Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) = 0;
+  virtual Task<std::vector<std::string>> stored_keys(bool in_session, Progress& progress) = 0;
+  /// With no value, removes it.
+  virtual Task<> store(bool in_session, std::string key, std::optional<std::string> value, Progress& progress) = 0;
+  /// With no `properties`, those that the page's rules set.
+  virtual Task<Inspection> examine(Ref ref, std::vector<std::string> properties, Progress& progress) = 0;
+  /// When its document came.
+  [[nodiscard]] virtual Clock::time_point loaded_at() const = 0;
+  virtual Task<Handling> handling_since(Clock::time_point began, Progress& progress) = 0;
+  virtual Task<Audit> audit(AuditKind kind, Progress& progress) = 0;
   virtual Task<std::string> title(Progress& progress) = 0;
   /// By the page's own engine for regular expressions.
   virtual Task<bool> fits_pattern(std::string pattern, std::string text, Progress& progress) = 0;

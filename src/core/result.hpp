@@ -14,6 +14,15 @@ struct Exchange {
   Json body;  ///< With secrets still in it: a later step may need a token.
 };
 
+/// What `explain` is about.
+struct LastAction {
+  std::string line;  ///< As it was reported.
+  Clock::time_point began;
+  int tab = 0;
+  bool is_input = false;           ///< It sent events for a page to handle.
+  std::optional<Changes> changes;  ///< Without the page's nodes or events. Nothing until they have been read.
+};
+
 /// One condition of a check, and what was there.
 struct Finding {
   Condition condition;
@@ -143,12 +152,52 @@ struct Emulated {
 struct ClockSet {
   Millis since_1970;
 };
+// A `cursor` is how many entries of a list earlier replies have shown.
 struct ConsoleListed {
-  std::vector<event::ConsoleMessage> messages;
+  std::vector<LoggedMessage> messages;
+  std::size_t earlier = 0;  ///< Those of earlier documents that were left out.
+  int cursor = 0;
 };
 struct RequestsListed {
   std::vector<NetworkEntry> requests;
   bool with_bodies = false;
+  bool is_filtered = false;
+  int cursor = 0;
+};
+struct Inspected {
+  Inspection inspection;
+  int cursor = 0;
+};
+struct Audited {
+  Audit audit;
+  int cursor = 0;
+};
+struct Explained {
+  core::LastAction action;
+  std::optional<Handling> handling;  ///< Nothing when the action's document has gone.
+  std::vector<NetworkEntry> requests;
+  std::vector<LoggedMessage> messages;
+  int cursor = 0;
+};
+struct HarMoved {
+  std::size_t requests = 0;
+  std::size_t without_body = 0;
+  std::optional<fs::path> saved_to;  ///< Nothing when it was loaded.
+};
+struct StorageListed {
+  struct Item {
+    core::Storage area;
+    std::string key;
+    std::string value;
+    std::optional<core::Cookie> cookie;
+  };
+  std::vector<Item> items;
+  int cursor = 0;
+};
+struct StorageChanged {
+  core::Storage area;
+  std::optional<std::string> key_set;
+  std::size_t removed = 0;
 };
 struct StateMoved {
   std::size_t cookies = 0;
@@ -178,11 +227,12 @@ struct UserSwitched {
   std::string name;
 };
 
-using Any = std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, TextSelected, Pasted,
-                         Toggled, Pressed, Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read,
-                         Checked, Paused, Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed,
-                         RequestsListed, StateMoved, TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted,
-                         SessionClosed, Unrouted, Emulated, ClockSet, UserSwitched>;
+using Any =
+    std::variant<std::monostate, Pointed, ClickedAt, Dragged, Scrolled, Filled, Selected, TextSelected, Pasted, Toggled,
+                 Pressed, Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Paused,
+                 Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed, StateMoved,
+                 TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed, Unrouted, Emulated,
+                 ClockSet, UserSwitched, Inspected, Audited, Explained, HarMoved, StorageListed, StorageChanged>;
 
 }  // namespace tiller::outcome
 

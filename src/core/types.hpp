@@ -5,7 +5,7 @@
 #include <limits>
 #include <map>
 
-#include "core/event.hpp"
+#include "core/debugging.hpp"
 #include "core/evidence.hpp"
 #include "core/locator.hpp"
 #include "io/http_client.hpp"
@@ -66,6 +66,7 @@ struct Route {
   RouteAnswer answer;
   /// Decides in place of `answer`. It must call back once, on the loop, and may take its time.
   std::function<void(const PausedRequest&, Respond)> handler;
+  bool is_from_file = false;  ///< Then it is a mock, though it has a handler.
 };
 
 }  // namespace tiller::core
@@ -86,13 +87,6 @@ struct ReadRequest {
 struct Point {
   double x = 0;
   double y = 0;
-};
-
-struct Rect {
-  double x = 0;
-  double y = 0;
-  double width = 0;
-  double height = 0;
 };
 
 struct FindOptions {
@@ -232,6 +226,17 @@ struct TabInfo {
 /// A context's logs of requests and of console messages each keep this many.
 constexpr std::size_t most_logged = 500;
 
+struct SocketMessage {
+  bool was_sent = false;
+  std::string text;
+};
+
+/// The content of a response.
+struct Body {
+  std::string bytes;
+  bool is_text = true;
+};
+
 struct NetworkEntry {
   std::string method;
   std::string url;
@@ -243,8 +248,20 @@ struct NetworkEntry {
   std::string response_body;
   Clock::time_point started = Clock::now();
   Clock::duration took{};
-  io::Headers credentials;  ///< The request's headers that carry one. They are for masking, and never shown.
-  std::string refresh;      ///< The response's header of that name.
+  io::Headers request_headers;  ///< With their credentials, as are the response's.
+  io::Headers response_headers;
+  Stack stack;                          ///< Of the script that made it.
+  std::vector<SocketMessage> messages;  ///< The latest of a WebSocket's.
+  std::size_t message_count = 0;
+  std::string id;
+  bool has_ended = false;
+  bool follows_redirect = false;
+  bool lacks_request_body = false;  ///< It has one that was too long to be told, or was a file.
+  bool has_lost_body = false;       ///< It was asked for, and the browser no longer had it.
+
+  [[nodiscard]] bool is_call() const { return type == "XHR" || type == "Fetch"; }
+  [[nodiscard]] bool is_redirect() const { return failure == "redirected"; }
+  [[nodiscard]] bool has_failed() const { return status >= 400 || (!failure.empty() && !is_redirect()); }
 };
 
 /// One frame's document, as it stood.
@@ -273,21 +290,6 @@ struct Position {
   double accuracy = 1;
 };
 
-/// The world around the pages. What is not set stays as it is.
-struct Emulation {
-  std::optional<std::string> locale;
-  std::optional<std::string> timezone;
-  std::optional<Position> position;
-  std::optional<core::ColorScheme> color_scheme;
-  std::optional<bool> is_offline;
-};
-
-struct Credentials {
-  std::string origin;  ///< "" for the proxy.
-  std::string username;
-  std::string password;
-};
-
 struct Viewport {
   int width = 1280;
   int height = 720;
@@ -296,6 +298,39 @@ struct Viewport {
   bool has_touch = false;
 
   bool operator==(const Viewport&) const = default;
+};
+
+struct Device {
+  std::string name;
+  Viewport viewport;
+  std::string user_agent;  ///< "" for the browser's own.
+};
+
+struct Throttling {
+  std::string name;
+  double latency_ms = 0;
+  double bytes_down = -1;  ///< In a second; -1 for no limit.
+  double bytes_up = -1;
+};
+
+/// The world around the pages. What is not set stays as it is.
+struct Emulation {
+  std::optional<std::string> locale;
+  std::optional<std::string> timezone;
+  std::optional<Position> position;
+  std::optional<core::ColorScheme> color_scheme;
+  std::optional<bool> is_offline;
+  std::optional<Device> device;
+  std::optional<std::string> media;
+  std::optional<std::string> reduced_motion;
+  std::optional<Throttling> network;
+  std::optional<double> cpu_slowdown;
+};
+
+struct Credentials {
+  std::string origin;  ///< "" for the proxy.
+  std::string username;
+  std::string password;
 };
 
 /// Headers that go to some hosts alone.

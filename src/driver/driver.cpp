@@ -174,6 +174,7 @@ Task<> Driver::close_context(bool is_last, const Deadline& deadline) {
   options().context.first_ref = std::max(options().context.first_ref, closing->next_ref());
   environment_.last_picture.reset();
   environment_.clock.reset();
+  environment_.last_action.reset();
   listening_.reset();
   forget_events();
   tabs_ = Tabs();
@@ -275,6 +276,7 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
 
 Task<wire::Report> Driver::try_run(const core::Command& command, const Deadline& deadline, Origin origin) {
   const Clock::time_point began = Clock::now();
+  const int tab = tabs_.current() ? tabs_.current()->number() : 0;
   core::Result result;
   if (origin == Origin::caller) co_await recorder_.begin_operation(command, living_page(), deadline);
   try {
@@ -295,6 +297,17 @@ Task<wire::Report> Driver::try_run(const core::Command& command, const Deadline&
   }
   log_result(command, result, began);
   wire::Report report = wire::make_report(command, std::move(result), secrets());
+  using namespace command;
+  const bool is_navigation = command.is<Navigate, Reload, GoBack, GoForward>();
+  if (is_navigation || (report.delivery != core::Delivery::no && !command.is<HttpRequest, Emulate>())) {
+    // What follows an answer to a dialog is still the work of the action that opened it.
+    const auto& before = environment_.last_action;
+    environment_.last_action =
+        before && command.is<HandleDialog>()
+            ? core::LastAction{before->line + "; " + report.describe(), before->began, before->tab, before->is_input}
+            : core::LastAction{report.describe(), began, tab,
+                               !is_navigation && !command.is<Evaluate, SetViewport, SetClock>()};
+  }
   if (origin == Origin::caller) co_await recorder_.end_operation(report, living_page(), deadline);
   co_return report;
 }
@@ -337,6 +350,10 @@ Task<Changes> Driver::changes(const Deadline& deadline) {
   core::Progress progress = reading_progress(deadline);
   if (!current->is_closed()) found = co_await current->changes(current != last_shown_.lock(), progress);
   if (found.was_read) last_shown_ = current;
+  if (auto& action = environment_.last_action; action && !action->changes && found.was_read)
+    action->changes = {.page = {found.page.url, found.page.title},
+                       .url_changed = found.is_new_page || found.url_changed,
+                       .deltas = found.deltas};
   events_.take(found);
   if (const auto dialog = current->dialog()) found.events.push_back({event::DialogOpened{*dialog}, current->number()});
   if (secrets().is_empty()) co_return found;

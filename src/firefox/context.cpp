@@ -73,6 +73,8 @@ Task<> Context::configure(const Deadline& deadline) {
 Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
   if (changes.position) throw core::unsupported("a position", core::Platform::firefox);
   if (changes.color_scheme) throw core::unsupported("a colour scheme", core::Platform::firefox);
+  if (changes.device || changes.media || changes.reduced_motion || changes.network || changes.cpu_slowdown)
+    throw core::unsupported("emulating a device, a medium, reduced motion or a speed", core::Platform::firefox);
   std::vector<Future<>> replies;
   if (changes.locale) replies.push_back(set("emulation.setLocaleOverride", "locale", *changes.locale));
   if (changes.timezone) replies.push_back(set("emulation.setTimezoneOverride", "timezone", *changes.timezone));

@@ -4,6 +4,7 @@
 #include "firefox/context.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
+#include "web/console.hpp"
 
 namespace tiller::firefox {
 namespace {
@@ -31,6 +32,32 @@ std::string request_type(const Json& params) {
          : destination == "style" ? "Stylesheet"
          : destination == "image" ? "Image"
                                   : "Other";
+}
+
+io::Headers headers_of(const Json& message) {
+  io::Headers headers;
+  for (const Json& header : member(message, "headers"))
+    headers.emplace_back(string_member(header, "name"), string_member(member(header, "value"), "value"));
+  return headers;
+}
+
+/// A logged value, as deep as Firefox has described it.
+std::string written(const Json& remote, bool is_argument) {
+  const std::string type = string_member(remote, "type");
+  const Json& value = member(remote, "value");
+  if (!value.is_array()) {
+    return value.is_null() || value.is_object() ? type
+           : type == "string" && !is_argument   ? io::to_text(value)
+                                                : io::to_plain_text(value);
+  }
+  text::Strings parts;
+  for (const Json& each : value) {
+    const bool is_member = each.is_array() && each.size() == 2;
+    parts.push_back(!is_member ? written(each, false)
+                               : (each[0].is_string() ? io::to_plain_text(each[0]) : written(each[0], false)) + ": " +
+                                     written(each[1], false));
+  }
+  return type == "object" || type == "map" ? "{" + text::join(parts, ", ") + "}" : "[" + text::join(parts, ", ") + "]";
 }
 
 std::string download_id(const Json& params) {
@@ -173,25 +200,35 @@ void Context::chooser_opened(const std::string& frame, const Json& params) {
       {frame, string_member(member(params, "element"), "sharedId"), io::flag_member(params, "multiple")});
 }
 
-void Context::logged(const std::string& /*frame*/, const Json& params) {
+void Context::logged(const std::string& frame, const Json& params) {
   const std::string method = string_member(params, "method");
   const std::string level = string_member(params, "level");
-  const std::string text = string_member(params, "text");
-  scene.logged({level == "warn"   ? "warning"
-                : method == "log" ? "log"
-                                  : level,
-                method.empty() ? "Uncaught " + text : text});
+  LoggedMessage message;
+  message.level = level == "warn" ? "warning" : method == "log" ? "log" : level;
+  message.text = "Uncaught " + string_member(params, "text");
+  if (!method.empty()) {
+    text::Strings arguments;
+    for (const Json& argument : member(params, "args")) arguments.push_back(written(argument, true));
+    // Firefox describes an error only in its text of the whole message.
+    const bool has_error = std::ranges::count(arguments, "error") > 0;
+    message.text = has_error ? string_member(params, "text") : web::format_message(arguments);
+  }
+  message.frame = frame;
+  for (const Json& call : member(member(params, "stackTrace"), "callFrames")) {
+    if (text::contains(string_member(call, "url"), "://"))
+      message.stack.push_back({string_member(call, "functionName"), string_member(call, "url"),
+                               static_cast<int>(io::number_member(call, "lineNumber")) + 1});
+  }
+  scene.logged(std::move(message));
 }
 
 void Context::request_started(const std::string& frame, const Json& params) {
   const Json& request = member(params, "request");
-  io::Headers headers;
-  for (const Json& header : member(request, "headers"))
-    headers.emplace_back(string_member(header, "name"), string_member(member(header, "value"), "value"));
+  const io::Headers headers = headers_of(request);
   const NetworkEntry entry{.method = string_member(request, "method"),
                            .url = string_member(request, "url"),
                            .type = request_type(params),
-                           .credentials = headers};
+                           .request_headers = headers};
   if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
     scene.request_started(request_id(params), frame, entry);
   if (is_for_embedding(params) && frames_.at(frame).navigation == string_member(params, "navigation"))
@@ -233,9 +270,7 @@ void Context::answer_paused(const std::string& frame, const std::string& request
 
 void Context::request_answered(const std::string& /*frame*/, const Json& params) {
   const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
-  for (const Json& header : member(member(params, "response"), "headers"))
-    scene.traffic.note_header(request_id(params), string_member(header, "name"),
-                              string_member(member(header, "value"), "value"));
+  scene.traffic.note_response_headers(request_id(params), headers_of(member(params, "response")));
   // A challenge that will be answered is no failure.
   if (status != 401 || scene.interception.credentials().empty()) scene.request_answered(request_id(params), status);
 }

@@ -179,11 +179,19 @@ class FirefoxPort final : public web::Port {
     return send("browsingContext.print", tab, {{"background", true}}).then(data_in);
   }
 
-  Future<std::string> response_body(const web::Traffic::Request& request) override {
-    return context_->send("network.getData", {{"request", request.id}, {"dataType", "response"}})
+  Future<> load_library(const std::string& frame, const char* script) override {
+    const Json target = {{"context", frame}, {"sandbox", Context::sandbox}};
+    return done(
+        context_->send("script.evaluate",
+                       {{"expression", fmt::format("{}\n;0", script)}, {"target", target}, {"awaitPromise", false}}));
+  }
+
+  Future<Body> response_body(const web::Traffic::Request& request) override {
+    return context_->send("network.getData", {{"request", request.entry.id}, {"dataType", "response"}})
         .then([](const Json& reply) {
           const Json& bytes = io::member(reply, "bytes");
-          return io::string_member(bytes, "type") == "string" ? text_in(bytes) : "(binary)";
+          const bool is_text = io::string_member(bytes, "type") == "string";
+          return Body{is_text ? text_in(bytes) : text::from_base64(text_in(bytes)), is_text};
         });
   }
 

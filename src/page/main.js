@@ -65,6 +65,13 @@ import { copyMarkup } from './export/markup.js';
 import { layoutOf, revealBox, revealPoint } from './export/pictures.js';
 import { recordInput } from './export/recording.js';
 import { isInView, read, readChanges } from './export/snapshot.js';
+import { auditAccessibility } from './debug/accessibility.js';
+import { cascade } from './debug/cascade.js';
+import { auditLayout, examine } from './debug/layout.js';
+import { auditPerformance, hasLongTasks } from './debug/performance.js';
+
+/** @param {boolean} inSession */
+const storageOf = inSession => (inSession ? sessionStorage : localStorage);
 
 /** @type {import('runtime').Methods} */
 const METHODS = {
@@ -75,12 +82,16 @@ const METHODS = {
   aimWheel,
   assignValue,
   attributeOf,
+  auditAccessibility,
+  auditLayout,
+  auditPerformance,
   awaitReceipt,
   awaitTails,
   beginAction: ({ guards }) => {
     beginAction();
     if (guards) armGuard(null);
   },
+  cascade,
   choicesOf,
   chooserInput,
   copyMarkup,
@@ -89,6 +100,7 @@ const METHODS = {
   countRootChildren,
   endAction,
   dwell,
+  examine,
   expectDrop,
   fieldOutcome,
   fileInputFor,
@@ -105,6 +117,7 @@ const METHODS = {
   inspectDropdown,
   inspectSuccessor,
   isInView,
+  hasLongTasks,
   hasPageChanged,
   keptFiles,
   layoutOf,
@@ -133,7 +146,13 @@ const METHODS = {
   selectedText,
   settle,
   sliderValue,
-  stored: ({ inSession, key }) => (inSession ? sessionStorage : localStorage).getItem(key),
+  store: ({ inSession, key, value }) =>
+    value === null ? storageOf(inSession).removeItem(key) : storageOf(inSession).setItem(key, value),
+  stored: ({ inSession, key }) => storageOf(inSession).getItem(key),
+  storedKeys({ inSession }) {
+    const storage = storageOf(inSession);
+    return Array.from({ length: storage.length }, (_, at) => storage.key(at) ?? '').sort();
+  },
   suppressClick,
   title: () => document.title,
   untilChange,

@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "core/devices.hpp"
 #include "core/saved_state.hpp"
 #include "io/url.hpp"
-#include "session/devices.hpp"
 #include "session/session.hpp"
 
 namespace tiller::session {
@@ -88,7 +88,13 @@ NavigationPolicy read_policy(const Option& option) {
 
 /// A name, or an object as Playwright describes a device.
 void read_device(const Option& option, ContextOptions& context) {
-  if (!option.json().is_object()) return emulate_device(option.text(), context);
+  if (!option.json().is_object()) {
+    const Device device = core::device_named(option.text());
+    if (!device.viewport.is_mobile) return;
+    context.viewport = device.viewport;
+    context.user_agent = device.user_agent;
+    return;
+  }
   Json viewport = {{"width", context.viewport.width}, {"height", context.viewport.height}};
   viewport.update(option.json());
   if (io::member(option.json(), "viewport").is_object()) viewport.update(option.json()["viewport"]);

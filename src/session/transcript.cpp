@@ -17,8 +17,8 @@ constexpr std::string_view plain_dollar = "${$}";
 /// Operations that only look, or whose effect is on the disk, have no place in a test.
 bool is_worth_replaying(const core::Command& operation) {
   using namespace command;
-  return !operation.is<FindElement, GetElementText, ListTabs, GetConsole, GetNetwork, TakeScreenshot, SavePdf,
-                       SaveState, StartBrowser>();
+  return !operation.is<FindElement, GetElementText, ListTabs, GetConsole, GetNetwork, Inspect, command::Audit, Explain,
+                       SaveHar, GetStorage, TakeScreenshot, SavePdf, SaveState, StartBrowser>();
 }
 
 /// Gives each distinct credential a placeholder of its own.

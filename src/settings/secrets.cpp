@@ -245,6 +245,28 @@ std::string Secrets::mask(const std::string& text) const {
   return mask(text, [](const std::string& /*value*/, const std::string& /*name*/) { return "***"; });
 }
 
+std::string Secrets::mask_header(const std::string& name, const std::string& value) const {
+  const std::string header = text::lower(name);
+  if (header == "cookie" || header == "set-cookie") {
+    text::Strings lines = text::split(value, '\n');
+    for (std::string& line : lines) {
+      text::Strings parts = text::split(line, ';');
+      // After a cookie that is being set come its attributes.
+      for (std::size_t at = 0; at < (header == "cookie" ? parts.size() : std::min<std::size_t>(parts.size(), 1)); ++at)
+        parts[at] = parts[at].substr(0, parts[at].find('=') + 1) + "***";
+      line = text::join(parts, ";");
+    }
+    return text::join(lines, "\n");
+  }
+  if (header.starts_with("access-control-") || header == "www-authenticate" || !is_credential_name(name))
+    return mask(value);
+  const std::size_t start = header.ends_with("authorization") ? value.find(' ') + 1 : 0;
+  const std::string credential = value.substr(start);
+  // What a script sends when it has none.
+  return credential.empty() || credential == "undefined" || credential == "null" ? value
+                                                                                 : value.substr(0, start) + "***";
+}
+
 bool Secrets::holds_credential(const Json& value) const {
   if (value.is_string()) return mask(value.get<std::string>()) != value.get<std::string>();
   return value.is_structured() &&

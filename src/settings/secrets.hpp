@@ -45,6 +45,8 @@ class Secrets {
   /// As mask(), with what `replace` gives for each credential. It is told the credential's name, if it has one.
   using Replacer = std::function<std::string(const std::string& value, const std::string& name)>;
   [[nodiscard]] std::string mask(const std::string& text, const Replacer& replace) const;
+  /// A header's value, with the shape that tells what is wrong with it: the names of cookies, and the word "Bearer".
+  [[nodiscard]] std::string mask_header(const std::string& name, const std::string& value) const;
   [[nodiscard]] bool holds_credential(const Json& value) const;
   /// The parts of the text that redact(), or else mask(), would take out.
   [[nodiscard]] std::vector<std::string> found_in(const std::string& text, bool is_stored) const;

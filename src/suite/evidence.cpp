@@ -1,5 +1,7 @@
 #include "suite/evidence.hpp"
+
 #include "core/saved_state.hpp"
+#include "wire/logs.hpp"
 
 namespace tiller::suite {
 namespace {
@@ -16,8 +18,7 @@ Task<> add_browser_parts(driver::Driver& driver, std::string& report, const Dead
   core::BrowserContext& context = opened->in_browser("the console");
   core::Progress progress = driver.reading_progress(deadline);
   text::Strings lines;
-  for (const event::ConsoleMessage& entry : context.console())
-    lines.push_back(entry.level + " " + wire::quote(driver.secrets().redact(entry.text), 1000));
+  for (const LoggedMessage& entry : context.console()) lines.push_back(wire::render_message(entry, driver.secrets()));
   report += "\n\nConsole:\n" + last_of(std::exchange(lines, {}));
   const std::vector<NetworkEntry> requests = co_await context.network("", true, progress);
   co_await core::learn_credentials(context, requests, driver.secrets(), progress);

@@ -12,7 +12,7 @@ void Interception::remove_routes(const std::string& pattern, int tab) {
 
 std::size_t Interception::remove_mocks(const std::optional<std::string>& pattern) {
   return std::erase_if(routes_, [&](const core::Route& route) {
-    return !route.handler && route.pattern == pattern.value_or(route.pattern);
+    return (!route.handler || route.is_from_file) && route.pattern == pattern.value_or(route.pattern);
   });
 }
 

@@ -20,6 +20,10 @@ extern const char* const clock_function;
 /// Reads or restores what an origin has stored.
 extern const char* const storage_function;
 
+/// The libraries that `audit` uses.
+extern const char* const axe_core_script;
+extern const char* const web_vitals_script;
+
 /// A browser's own process answers whatever its pages are doing, so one that is silent for this long is lost.
 constexpr Millis longest_silence{10'000};
 
@@ -41,6 +45,29 @@ struct UsersTab {
   std::string title;
 };
 
+struct MatchedStyles {
+  std::string rules;                        ///< As JSON, in the form of CDP's CSS.getMatchedStylesForNode.
+  std::map<std::string, CodePlace> sheets;  ///< By their ids. The `line` is the number of lines before the sheet.
+};
+
+/// What only some browsers tell. Each call turns on what it needs, and off again.
+class Debugger {
+ public:
+  virtual ~Debugger() = default;
+  /// For a style sheet, `function` and `code` are the selector and the declaration that stand at the place. For an
+  /// element whose line is not known, `code` is its selector.
+  virtual Task<> find_sources(std::vector<CodePlace*> places, const Deadline& deadline) = 0;
+  virtual Task<std::string> expand(std::string frame, std::string object, const Deadline& deadline) = 0;
+  /// Where the functions are written that a function of the page's world gives for the element.
+  virtual Task<std::vector<CodePlace>> locate_functions(std::string frame, std::string script, std::uint32_t element,
+                                                        const Deadline& deadline) = 0;
+  virtual Task<MatchedStyles> matched_styles(std::string frame, std::uint32_t element, const Deadline& deadline) = 0;
+  /// A profile stays on until it is taken.
+  virtual Task<> start_profile(std::string tab, const Deadline& deadline) = 0;
+  /// The dearest functions first. Nothing when no profile was under way.
+  virtual Task<std::optional<std::vector<Cost>>> take_profile(std::string tab, const Deadline& deadline) = 0;
+};
+
 class Port {
  public:
   virtual ~Port() = default;
@@ -54,6 +81,10 @@ class Port {
 
   /// Calls the runtime; gives its answer as JSON text.
   virtual Future<std::string> call(const std::string& frame, std::string_view method, const Json& arguments) = 0;
+  /// Runs a script beside the runtime, where the page cannot see it.
+  virtual Future<> load_library(const std::string& frame, const char* script) = 0;
+  /// Null where the browser has none.
+  virtual Debugger* debugger() { return nullptr; }
   /// Asks for a runtime in a frame that has got none by itself.
   virtual void request_runtime(const std::string& /*frame*/) {}
   /// The parent's runtime's answer to `identify` for the element that holds `frame`.
@@ -102,7 +133,7 @@ class Port {
                                       std::optional<Point> scrolled_to, bool as_jpeg) = 0;
   /// Base64.
   virtual Future<std::string> print_pdf(const std::string& tab) = 0;
-  virtual Future<std::string> response_body(const Traffic::Request& request) = 0;
+  virtual Future<Body> response_body(const Traffic::Request& request) = 0;
   /// Throws `unsupported` when requests of an open page would go past a route.
   virtual Task<> require_routable(const Deadline& /*deadline*/) { co_return; }
   /// Makes the browser pause the requests that the scene's Interception now has to decide on.

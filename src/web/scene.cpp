@@ -205,7 +205,9 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
   arrived->awaits_document = !arrived->document && !arrived->parent.expired();
   arrived->url = url;
   arrived->status = request.status;
-  arrived->refresh = request.refresh;
+  arrived->refresh = io::header_value(request.response_headers, "refresh");
+  arrived->loaded_at = Clock::now();
+  traffic.leave_document(arrived->parent.expired() ? tab_number_of(frame_id) : -1, frame_id);
   arrived->was_posted = request.method == "POST";
   arrived->failure = !is_error_page || request.status >= 400 ? ""
                      : request.failure.empty()               ? "it could not be loaded"
@@ -308,8 +310,9 @@ void Scene::chooser_opened(FileChooser opened) {
   changed.notify();
 }
 
-void Scene::logged(event::ConsoleMessage message) {
-  publish(message);
+void Scene::logged(LoggedMessage message) {
+  message.tab = tab_number_of(message.frame);
+  publish(event::ConsoleMessage{message.level, message.text});
   traffic.log(std::move(message));
 }
 

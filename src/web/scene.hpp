@@ -32,7 +32,8 @@ struct Document {
   bool has_settled = false;
   bool has_tails = false;  ///< Its last action was answered with timers still to fire.
   bool was_searched_for_closed_roots = false;
-  bool is_unresponsive = false;  ///< A call to it is overdue.
+  std::set<const char*> libraries;  ///< Those that an audit has loaded.
+  bool is_unresponsive = false;     ///< A call to it is overdue.
 
   [[nodiscard]] bool is_gone() const { return life->is_cancelled(); }
 };
@@ -49,6 +50,7 @@ struct Frame {
   std::shared_ptr<Document> document;  ///< Null between two documents.
   Ref owner = 0;                       ///< The <iframe> that holds it, once that has been looked up.
   int arrivals = 0;                    ///< Grows whenever it comes to another document or address.
+  Clock::time_point loaded_at;
   bool is_detached = false;
 
   bool is_navigating = false;                    ///< Begun, and neither committed nor abandoned.
@@ -133,7 +135,8 @@ class Scene {
   void download_started(const std::string& id, const std::string& name);
   void download_ended(const std::string& id, event::DownloadEnded outcome);
   void chooser_opened(FileChooser opened);
-  void logged(event::ConsoleMessage message);
+  /// Its `frame` is set.
+  void logged(LoggedMessage message);
   /// What a runtime tells of at once, since its document may be about to go. See announce.js.
   void announced(const std::string& tab_id, const Json& message);
   void browser_lost(const Error& reason);

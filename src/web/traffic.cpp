@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "io/text.hpp"
-#include "settings/credentials.hpp"
 
 namespace tiller::web {
 
 Traffic::Request* Traffic::find(const std::string& id) {
   const auto found =
-      std::find_if(requests_.rbegin(), requests_.rend(), [&](const Request& each) { return each.id == id; });
+      std::find_if(requests_.rbegin(), requests_.rend(), [&](const Request& each) { return each.entry.id == id; });
   return found == requests_.rend() ? nullptr : &*found;
 }
 
@@ -18,17 +17,21 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   ++activity_;
   Request* redirected = find(id);
   if (redirected != nullptr) {
-    redirected->has_ended = redirected->is_committed = true;
+    redirected->entry.has_ended = redirected->is_committed = entry.follows_redirect = true;
+    redirected->entry.took = Clock::now() - redirected->entry.started;
     redirected->entry.failure = "redirected";
   }
-  std::erase_if(entry.credentials, [](const auto& header) { return !is_credential_name(header.first); });
+  entry.id = id;
   entry.url = text::shorten(entry.url, max_text);
   entry.request_body = text::shorten(entry.request_body, max_text);
   const bool is_code = entry.type == "Script" || entry.type == "Stylesheet";
   // A worker's script has no frame, and its end is told to the worker's own session.
   const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");
   awaited_so_far_ += is_awaited ? 1 : 0;
-  requests_.push_back({.id = id, .frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
+  requests_.push_back({.frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
+  for (const Side side : {Side::request, Side::response}) {
+    if (auto early = early_headers_.extract({id, side})) note_wire_headers(id, side, std::move(early.mapped()));
+  }
   while (requests_.size() > most_logged && forget_one()) {
   }
 }
@@ -37,9 +40,9 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
 bool Traffic::forget_one() {
   const auto recent = requests_.end() - most_logged / 2;
   const auto uneventful = std::find_if(requests_.begin(), recent, [](const Request& each) {
-    return each.has_ended && each.entry.status > 0 && each.entry.status < 400;
+    return each.entry.has_ended && each.entry.status > 0 && each.entry.status < 400;
   });
-  const auto ended = std::find_if(requests_.begin(), recent, [](const Request& each) { return each.has_ended; });
+  const auto ended = std::find_if(requests_.begin(), recent, [](const Request& each) { return each.entry.has_ended; });
   if (ended == recent && requests_.size() <= most_under_way) return false;
   requests_.erase(uneventful != recent ? uneventful : ended != recent ? ended : requests_.begin());
   return true;
@@ -53,8 +56,9 @@ const Traffic::Request* Traffic::answer(const std::string& id, int status) {
 
 const Traffic::Request* Traffic::end(const std::string& id, const std::string& failure) {
   Request* request = find(id);
-  if (request == nullptr) return nullptr;
-  request->has_ended = true;
+  // A socket that has failed also closes.
+  if (request == nullptr || (request->entry.type == "WebSocket" && request->entry.has_ended)) return nullptr;
+  request->entry.has_ended = true;
   request->entry.took = Clock::now() - request->entry.started;
   NetworkEntry& entry = request->entry;
   const bool breaks_policy =
@@ -70,8 +74,45 @@ void Traffic::note_charset(const std::string& id) {
   if (Request* request = find(id)) request->declares_charset = true;
 }
 
-void Traffic::note_header(const std::string& id, std::string_view name, const std::string& value) {
-  if (Request* request = text::lower(name) == "refresh" ? find(id) : nullptr) request->entry.refresh = value;
+void Traffic::note_response_headers(const std::string& id, io::Headers headers) {
+  Request* request = find(id);
+  if (request == nullptr) return;
+  io::Headers& kept = request->entry.response_headers;
+  std::erase_if(headers, [&](const auto& header) { return !io::header_value(kept, header.first).empty(); });
+  kept.insert(kept.end(), headers.begin(), headers.end());
+}
+
+void Traffic::note_wire_headers(const std::string& id, Side side, io::Headers headers) {
+  // Each step of a redirect is told of in its turn.
+  const auto index = static_cast<std::size_t>(side);
+  const auto request = std::ranges::find_if(
+      requests_, [&](const Request& each) { return each.entry.id == id && !each.has_wire_headers.at(index); });
+  if (request == requests_.end()) {
+    if (early_headers_.size() == most_logged) early_headers_.clear();
+    early_headers_[{id, side}] = std::move(headers);
+    return;
+  }
+  request->has_wire_headers.at(index) = true;
+  // A 304 has few of the headers with which the page is given the cached answer.
+  io::Headers& kept = side == Side::request ? request->entry.request_headers : request->entry.response_headers;
+  std::erase_if(kept, [&](const auto& header) { return !io::header_value(headers, header.first).empty(); });
+  kept.insert(kept.end(), headers.begin(), headers.end());
+}
+
+void Traffic::note_socket_message(const std::string& id, SocketMessage message) {
+  Request* socket = find(id);
+  if (socket == nullptr) return;
+  std::vector<SocketMessage>& messages = socket->entry.messages;
+  if (++socket->entry.message_count > most_socket_messages) messages.erase(messages.begin());
+  messages.push_back({message.was_sent, text::shorten(message.text, max_text)});
+}
+
+void Traffic::leave_document(int tab, const std::string& frame) {
+  for (LoggedMessage& message : console_) message.is_earlier |= message.tab == tab;
+  // The next document may have other code at the same addresses.
+  for (Request& request : requests_) {
+    if (request.frame == frame) request.entry.stack.clear();
+  }
 }
 
 NetworkEntry Traffic::commit(const std::string& frame) {
@@ -99,7 +140,7 @@ std::vector<NetworkEntry> Traffic::take_unshared() {
 bool Traffic::awaits_call() const {
   return std::ranges::any_of(requests_, [&](const Request& each) {
     const NetworkEntry& entry = each.entry;
-    return !each.has_ended && entry.status == 0 && entry.started >= action_began_ &&
+    return !each.entry.has_ended && entry.status == 0 && entry.started >= action_began_ &&
            (entry.type == "XHR" || entry.type == "Fetch");
   });
 }
@@ -109,7 +150,7 @@ void Traffic::begin_action() {
   for (Request& request : requests_) request.is_awaited = false;
 }
 
-void Traffic::log(event::ConsoleMessage entry) {
+void Traffic::log(LoggedMessage entry) {
   ++activity_;
   entry.text = text::shorten(entry.text, max_text);
   console_.push_back(std::move(entry));
@@ -121,13 +162,13 @@ void Traffic::log(event::ConsoleMessage entry) {
 
 bool Traffic::is_fetching_document(const std::string& frame) const {
   return std::ranges::any_of(requests_, [&](const Request& each) {
-    return !each.has_ended && !each.is_committed && each.frame == frame && each.entry.type == "Document";
+    return !each.entry.has_ended && !each.is_committed && each.frame == frame && each.entry.type == "Document";
   });
 }
 
 std::string Traffic::awaited() const {
   const auto found =
-      std::ranges::find_if(requests_, [](const Request& each) { return each.is_awaited && !each.has_ended; });
+      std::ranges::find_if(requests_, [](const Request& each) { return each.is_awaited && !each.entry.has_ended; });
   return found == requests_.end() ? "" : found->entry.url;
 }
 

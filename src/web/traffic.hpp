@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "core/types.hpp"
 
@@ -12,12 +13,14 @@ class Traffic {
   static constexpr std::size_t max_text = 4000;
   static constexpr std::size_t most_under_way = 5000;
 
+  static constexpr std::size_t most_socket_messages = 50;
+  enum class Side : std::uint8_t { request, response };
+
   struct Request {
-    std::string id;
     std::string frame;
     NetworkEntry entry;
     bool declares_charset = false;
-    bool has_ended = false;
+    std::array<bool, 2> has_wire_headers{};  ///< For each Side.
     bool was_shared = false;
     bool is_committed = false;  ///< A document's request, once the frame shows it.
     bool is_awaited = false;    ///< Code that the current action asked for, which the lineage script cannot see.
@@ -31,15 +34,20 @@ class Traffic {
   const Request* answer(const std::string& id, int status);
   const Request* end(const std::string& id, const std::string& failure);
   void note_charset(const std::string& id);
-  /// Of a response.
-  void note_header(const std::string& id, std::string_view name, const std::string& value);
+  void note_response_headers(const std::string& id, io::Headers headers);
+  /// The headers as they travelled, with cookies. They may be told before their request.
+  void note_wire_headers(const std::string& id, Side side, io::Headers headers);
+  void note_socket_message(const std::string& id, SocketMessage message);
   /// The request whose document the frame now shows. The frame's earlier requests no longer matter.
   NetworkEntry commit(const std::string& frame);
   void forget_frame(const std::string& frame);
   /// The documents and calls that have started since this was last asked.
   std::vector<NetworkEntry> take_unshared();
   void begin_action();
-  void log(event::ConsoleMessage entry);
+  void log(LoggedMessage entry);
+  void clear_console() { console_.clear(); }
+  /// What the tab's document logged and asked for is now of the past.
+  void leave_document(int tab, const std::string& frame);
 
   [[nodiscard]] bool is_fetching_document(const std::string& frame) const;
   /// The address of a script or style sheet that the action still waits for, or "".
@@ -51,7 +59,7 @@ class Traffic {
   /// Grows with each request and console message.
   [[nodiscard]] std::size_t activity() const { return activity_; }
   [[nodiscard]] const std::deque<Request>& requests() const { return requests_; }
-  [[nodiscard]] const std::deque<event::ConsoleMessage>& console() const { return console_; }
+  [[nodiscard]] const std::deque<LoggedMessage>& console() const { return console_; }
 
  private:
   Request* find(const std::string& id);
@@ -59,7 +67,8 @@ class Traffic {
 
   AllowedHosts allowed_hosts_;
   std::deque<Request> requests_;
-  std::deque<event::ConsoleMessage> console_;
+  std::deque<LoggedMessage> console_;
+  std::map<std::pair<std::string, Side>, io::Headers> early_headers_;
   std::size_t awaited_so_far_ = 0;
   std::size_t activity_ = 0;
   Clock::time_point action_began_;

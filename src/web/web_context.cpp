@@ -4,6 +4,7 @@
 
 #include "io/text.hpp"
 #include "web/navigator.hpp"
+#include "web/source_map.hpp"
 #include "web/tabs.hpp"
 #include "web/web_page.hpp"
 
@@ -13,6 +14,7 @@ namespace {
 constexpr std::size_t most_bodies = 20;
 constexpr std::string_view storage_path = "/.tiller-storage";
 constexpr Millis title_timeout{2000};
+constexpr Millis detail_timeout{1000};
 /// Apart from the numbers of tiller's own.
 constexpr int first_users_tab = 1001;
 
@@ -103,30 +105,60 @@ class WebContext final : public core::BrowserContext {
     co_return listed;
   }
 
-  [[nodiscard]] std::vector<event::ConsoleMessage> console() const override {
+  [[nodiscard]] std::vector<LoggedMessage> console() const override {
     const auto& entries = scene().traffic.console();
     return {entries.begin(), entries.end()};
   }
+  void clear_console() override { scene().traffic.clear_console(); }
 
-  Task<std::vector<NetworkEntry>> network(std::string url_part, bool with_bodies, Progress& progress) override {
-    auto requests = scene().traffic.requests();
-    std::erase_if(requests, [&](const auto& request) { return !text::contains(request.entry.url, url_part); });
-    const Deadline soon = progress.within(Millis(1000));
-    std::size_t bodies = 0;
-    for (auto request = requests.rbegin(); with_bodies && bodies < most_bodies && request != requests.rend();
-         ++request) {
-      if (!request->has_ended || (request->entry.type != "XHR" && request->entry.type != "Fetch")) continue;
-      ++bodies;
+  Task<std::string> expand(const LoggedMessage& message, Progress& progress) override {
+    text::Strings parts;
+    const Deadline soon = progress.within(detail_timeout);
+    for (const std::string& object : message.objects) {
+      if (port().debugger() == nullptr || !is_responsive(message.tab)) break;
       try {
-        const std::string body = co_await port().response_body(*request).get(soon);
-        request->entry.response_body = text::shorten(body, Traffic::max_text);
-      } catch (const Error&) {  // The browser keeps bodies only for a while.
+        std::string part = co_await port().debugger()->expand(message.frame, object, soon);
+        parts.push_back(std::move(part));
+      } catch (const Error&) {  // The browser keeps logged objects only for a while.
         progress.throw_if_cancelled();
       }
     }
+    co_return text::join(parts, " ");
+  }
+
+  Task<> find_sources(std::vector<CodePlace*> places, Progress& progress) override {
+    std::erase_if(places, [](const CodePlace* place) { return place->url.empty(); });
+    for (CodePlace* place : places) place->is_library = is_library_file(place->url);
+    if (!places.empty() && port().debugger() != nullptr)
+      co_await port().debugger()->find_sources(places, progress.limit());
+  }
+
+  Task<std::optional<Body>> response_body(std::string request_id, Progress& progress) override {
+    const auto& requests = scene().traffic.requests();
+    const auto found =
+        std::find_if(requests.rbegin(), requests.rend(), [&](const auto& each) { return each.entry.id == request_id; });
+    const Deadline soon = progress.within(detail_timeout);
+    try {
+      if (found != requests.rend()) co_return co_await port().response_body(*found).get(soon);
+    } catch (const Error&) {  // The browser keeps bodies only for a while.
+      progress.throw_if_cancelled();
+    }
+    co_return std::nullopt;
+  }
+
+  Task<std::vector<NetworkEntry>> network(std::string url_part, bool with_bodies, Progress& progress) override {
     std::vector<NetworkEntry> entries;
-    entries.reserve(requests.size());
-    for (auto& request : requests) entries.push_back(std::move(request.entry));
+    for (const Traffic::Request& request : scene().traffic.requests()) {
+      if (text::contains(request.entry.url, url_part)) entries.push_back(request.entry);
+    }
+    Progress soon(progress.within(detail_timeout), progress.timeouts());
+    std::size_t bodies = 0;
+    for (auto entry = entries.rbegin(); with_bodies && bodies < most_bodies && entry != entries.rend(); ++entry) {
+      if (!entry->has_ended || !entry->is_call() || entry->is_redirect()) continue;
+      ++bodies;
+      const std::optional<Body> body = co_await response_body(entry->id, soon);
+      if (body) entry->response_body = body->is_text ? text::shorten(body->bytes, Traffic::max_text) : "(binary)";
+    }
     co_return entries;
   }
 
@@ -203,13 +235,21 @@ class WebContext final : public core::BrowserContext {
   }
 
   void share_credentials(Secrets& secrets) override {
-    for (const NetworkEntry& entry : scene().traffic.take_unshared())
-      secrets.learn_from(entry.url + "\n" + entry.request_body, entry.credentials);
+    for (NetworkEntry& entry : scene().traffic.take_unshared()) {
+      // Each cookie is learned by itself, when something is about to be stored.
+      std::erase_if(entry.request_headers, [](const auto& header) { return text::lower(header.first) == "cookie"; });
+      secrets.learn_from(entry.url + "\n" + entry.request_body, entry.request_headers);
+    }
   }
 
  private:
   [[nodiscard]] Port& port() const { return *state_.port; }
   [[nodiscard]] Scene& scene() const { return port().scene(); }
+
+  [[nodiscard]] bool is_responsive(int tab) const {
+    return std::ranges::any_of(
+        scene().tabs(), [&](const TabPtr& each) { return each->number == tab && !each->dialog && !each->fault; });
+  }
 
   /// The oldest wins, since a page that replaces its stuck tab must stay that tab's page.
   std::shared_ptr<WebPage> page_for(const TabPtr& tab) {

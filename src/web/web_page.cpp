@@ -127,6 +127,18 @@ Task<std::optional<std::string>> WebPage::stored(bool in_session, std::string ke
   co_return co_await view_.ask(main, asking, progress);
 }
 
+Task<std::vector<std::string>> WebPage::stored_keys(bool in_session, Progress& progress) {
+  const DocumentPtr main = co_await view_.main_document(progress.for_answer());
+  const runtime::StoredKeys asking{in_session};
+  co_return co_await view_.ask(main, asking, progress);
+}
+
+Task<> WebPage::store(bool in_session, std::string key, std::optional<std::string> value, Progress& progress) {
+  const DocumentPtr main = co_await view_.main_document(progress.for_answer());
+  const runtime::Store storing{in_session, std::move(key), std::move(value)};
+  co_await view_.ask(main, storing, progress);
+}
+
 Task<std::optional<std::string>> WebPage::attribute(Ref ref, std::string name, Progress& progress) {
   const Place place = view_.place_of(ref);
   return view_.ask(place.document, runtime::AttributeOf{place.id, std::move(name)}, progress);

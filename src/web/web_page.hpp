@@ -3,6 +3,7 @@
 
 #include "core/page.hpp"
 #include "web/action.hpp"
+#include "web/inspector.hpp"
 #include "web/reader.hpp"
 
 namespace tiller::web {
@@ -34,6 +35,16 @@ class WebPage final : public core::BrowserPage {
   }
   Task<Scopes> scopes_of(Ref ref, Progress& progress) override;
   Task<ShownText> text(Progress& progress) override;
+  Task<std::vector<std::string>> stored_keys(bool in_session, Progress& progress) override;
+  Task<> store(bool in_session, std::string key, std::optional<std::string> value, Progress& progress) override;
+  Task<Inspection> examine(Ref ref, std::vector<std::string> properties, Progress& progress) override {
+    return web::examine(view_, ref, std::move(properties), progress);
+  }
+  [[nodiscard]] Clock::time_point loaded_at() const override { return tab()->main->loaded_at; }
+  Task<Handling> handling_since(Clock::time_point began, Progress& progress) override {
+    return web::handling_since(view_, began, progress);
+  }
+  Task<Audit> audit(AuditKind kind, Progress& progress) override { return web::audit(view_, kind, progress); }
   Task<std::string> title(Progress& progress) override;
   Task<bool> fits_pattern(std::string pattern, std::string text, Progress& progress) override;
   Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) override;

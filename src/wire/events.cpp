@@ -61,8 +61,7 @@ std::string describe(const core::Event& event) {
                 request.url);
           },
           [](const ConsoleMessage& message) {
-            return followed_by(fmt::format("console {}:", message.level),
-                               message.text.substr(0, message.text.find("\n    at ")));
+            return followed_by(fmt::format("console {}:", message.level), message.text);
           },
           [](const ShownBriefly& message) { return followed_by("shown briefly:", message.text); },
           [](const StillPending& work) {

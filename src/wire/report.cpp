@@ -2,6 +2,7 @@
 
 #include "io/overloaded.hpp"
 #include "io/text.hpp"
+#include "wire/debugging.hpp"
 #include "wire/events.hpp"
 #include "wire/failures.hpp"
 #include "wire/findings.hpp"
@@ -14,7 +15,6 @@ namespace {
 using namespace outcome;
 
 constexpr std::size_t longest_value_shown = 20'000;
-constexpr std::size_t entries_shown = 50;
 
 /// Gives a report the line and the value of its outcome.
 class OutcomeWriter {
@@ -144,41 +144,47 @@ class OutcomeWriter {
   }
   void operator()(const Unrouted& done) const { say("removed " + text::counted(done.count, "mock")); }
   void operator()(const Emulated& done) const {
-    const auto& [locale, timezone, position, color_scheme, is_offline] = done.changes;
+    const auto& [locale, timezone, position, color_scheme, is_offline, device, media, motion, network, slowdown] =
+        done.changes;
     text::Strings parts;
     if (locale) parts.push_back("the locale is " + *locale);
     if (timezone) parts.push_back("the time zone is " + escape(*timezone));
     if (position) parts.push_back(fmt::format("the position is {}, {}", position->latitude, position->longitude));
     if (color_scheme) parts.push_back(fmt::format("the colour scheme is {}", core::name_of(*color_scheme)));
     if (is_offline) parts.emplace_back(*is_offline ? "the browser is offline" : "the browser is online");
+    if (device)
+      parts.push_back(fmt::format("the device is {}, {} by {}", escape(device->name), device->viewport.width,
+                                  device->viewport.height));
+    if (media) parts.push_back("the media is " + *media);
+    if (motion) parts.emplace_back(*motion == "reduce" ? "motion is reduced" : "motion is not reduced");
+    if (network) parts.push_back("the network's speed is " + network->name);
+    if (slowdown) parts.push_back(fmt::format("the processor takes {} times as long", *slowdown));
     say(text::join(parts, "; "));
   }
   void operator()(const ClockSet& done) const {
     const std::string time = text::iso_time(done.since_1970.count());
     say("the clock stands at " + time, time);
   }
-  void operator()(const ConsoleListed& done) const {
-    text::Strings lines;
-    report_.value = Json::array();
-    for (const auto& [level, message] : done.messages) {
-      report_.value.push_back({{"level", level}, {"text", message}});
-      lines.push_back(fmt::format("{} {}", level, quote(secrets_.redact(message), 500)));
-    }
-    list_recent(lines, "console message");
+  template <class Listed>
+    requires requires(const Listed& done) { done.cursor; }
+  void operator()(const Listed& done) const {
+    Listing listing = to_listing(done, secrets_);
+    say(std::move(listing.line), std::move(listing.value));
   }
-  void operator()(const RequestsListed& done) const {
-    text::Strings lines;
-    report_.value = Json::array();
-    for (const NetworkEntry& entry : done.requests) {
-      Json& item = report_.value.emplace_back(Json{
-          {"method", entry.method}, {"url", secrets_.mask(entry.url)}, {"type", entry.type}, {"status", entry.status}});
-      if (!entry.failure.empty()) item["failure"] = entry.failure;
-      if (done.with_bodies)
-        item.update(
-            {{"requestBody", secrets_.mask(entry.request_body)}, {"responseBody", secrets_.mask(entry.response_body)}});
-      lines.push_back(render_request(entry, done.with_bodies, secrets_));
-    }
-    list_recent(lines, "request");
+  void operator()(const HarMoved& done) const {
+    const std::string requests = text::counted(done.requests, "request");
+    const std::string lack = done.without_body == 0
+                                 ? ""
+                                 : fmt::format("; left out: the answers to {}, which {}", done.without_body,
+                                               done.saved_to ? "the browser no longer has" : "the file lacks");
+    if (!done.saved_to) return say("the file now answers " + requests + lack);
+    say(fmt::format("saved {} to {}{}", requests, done.saved_to->string(), lack), done.saved_to->string());
+  }
+  void operator()(const StorageChanged& done) const {
+    const std::string kind =
+        done.area == core::Storage::cookie ? "cookie" : fmt::format("{} storage item", core::name_of(done.area));
+    say(done.key_set ? fmt::format("set the {} {}", kind, quote(*done.key_set))
+                     : "removed " + text::counted(done.removed, kind));
   }
   void operator()(const StateMoved& done) const {
     const std::string what = fmt::format("{} and the storage of {}", text::counted(done.cookies, "cookie"),
@@ -231,15 +237,6 @@ class OutcomeWriter {
                        report_.matches > 1 ? fmt::format(" (the first of {} matches)", report_.matches) : "");
   }
 
-  void list_recent(const text::Strings& lines, std::string_view noun) const {
-    const std::size_t skipped = lines.size() - std::min(lines.size(), entries_shown);
-    report_.line =
-        text::counted(lines.size(), noun) + (skipped > 0     ? fmt::format(", of which the last {}:", entries_shown)
-                                             : lines.empty() ? ""
-                                                             : ":");
-    for (std::size_t index = skipped; index < lines.size(); ++index) report_.line += "\n " + lines[index];
-  }
-
   Report& report_;
   const Secrets& secrets_;
 };
@@ -266,8 +263,10 @@ Report make_report(const core::Command& command, core::Result result, const Secr
 bool Report::needs_attention() const {
   const auto* checked = as<Checked>();
   const auto* state = as<StateMoved>();
+  const auto* har = as<HarMoved>();
   return is_ok() &&
-         ((evidence() != nullptr && !evidence()->is_confirmed()) || (state != nullptr && !state->left_out.empty()) ||
+         ((har != nullptr && har->without_body > 0) || (evidence() != nullptr && !evidence()->is_confirmed()) ||
+          (state != nullptr && !state->left_out.empty()) ||
           (checked != nullptr && std::ranges::any_of(checked->findings, &core::Finding::replaced_baseline)));
 }
 
@@ -284,20 +283,6 @@ Json Report::to_json() const {
 
 std::string_view name_of(core::Delivery delivery) {
   return delivery == core::Delivery::no ? "no" : delivery == core::Delivery::yes ? "yes" : "unknown";
-}
-
-std::string render_request(const NetworkEntry& entry, bool with_bodies, const Secrets& secrets) {
-  const auto shown = [&](const std::string& text, std::size_t limit) {
-    return text::shorten(text::squeeze(secrets.mask(text)), limit);
-  };
-  std::string line = fmt::format("{} {} {}",
-                                 entry.status != 0       ? std::to_string(entry.status)
-                                 : entry.failure.empty() ? "pending"
-                                                         : entry.failure,
-                                 entry.method, shown(entry.url, 300));
-  if (with_bodies && !entry.request_body.empty()) line += "\n  sent " + shown(entry.request_body, 1000);
-  if (with_bodies && !entry.response_body.empty()) line += "\n  got " + shown(entry.response_body, 1000);
-  return line;
 }
 
 void redact(Nodes& nodes, const Secrets& secrets) {

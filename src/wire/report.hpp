@@ -28,9 +28,6 @@ Report make_report(const core::Command& command, core::Result result, const Secr
 /// "no", "yes" or "unknown".
 std::string_view name_of(core::Delivery delivery);
 
-/// A request as replies and evidence list it.
-std::string render_request(const NetworkEntry& entry, bool with_bodies, const Secrets& secrets);
-
 void redact(Nodes& nodes, const Secrets& secrets);
 
 }  // namespace tiller::wire

@@ -21,6 +21,14 @@ TEST_F(Library, AChainedLocatorActsOnItsOneElementAndSaysWhatChanged) {
   EXPECT_EQ(page.get_by_label("Email").input_value(), "ann@example.com");
 }
 
+TEST_F(Library, AnyOperationRunsByItsName) {
+  open(people);
+  EXPECT_EQ(page.locator("#note").inspect({"display"})["styles"]["display"]["value"].as<std::string>(), "block");
+  page.run("set_storage", {{"storage", "local"}, {"key", "cart"}, {"text", "tea"}});
+  EXPECT_EQ(page.evaluate<std::string>("localStorage.cart"), "tea");
+  EXPECT_EQ(failure_of([&] { page.run("audit", {{"kind", "speed"}}); }).code(), "invalid");
+}
+
 TEST_F(Library, SeveralMatchesAreRefusedUntilTheyAreNarrowed) {
   open(people);
   const Locator buttons = page.get_by_role("button", "Remove");

@@ -35,8 +35,8 @@ def debuggable(command, **variables):
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def chromium(program, profile, *more):
-    flags = ["--headless", "--remote-debugging-port=0", f"--user-data-dir={profile}", "--disable-background-networking"]
+def chromium(program, profile, *more, screen="--headless"):
+    flags = [screen, "--remote-debugging-port=0", f"--user-data-dir={profile}", "--disable-background-networking"]
     flags += ["--disable-gpu", "--disable-component-update", "--no-first-run", "--log-level=3"]
     return debuggable([program, *flags, *(["--no-sandbox"] if os.geteuid() == 0 else []), *more])
 
@@ -117,6 +117,20 @@ def test_a_qt_window_is_driven_and_left_open(run, shop):
         assert "Products" in run("click", "Log in")
         run("close")
         assert len(tabs(port)) == 1
+
+
+def test_a_tab_in_the_background_has_its_picture_taken(run, site, tmp_path):
+    site.pages = {"/own": "<title>Own</title><script>fetch('/in')</script>", "/work": "<h1>Work</h1>"}
+    # With windows, on a screen that nobody sees.
+    with chromium("chromium", tmp_path / "chromium", f"{site.url}/own", screen="--ozone-platform=headless") as (
+        port,
+        _,
+    ):
+        site.await_request("/in")
+        run("open", "--attach", "--browser-url", f"127.0.0.1:{port}", f"{site.url}/work")
+        for number in range(6):
+            assert "saved a screenshot" in run("screenshot", "-o", f"{number}.png")
+        run("close")
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "io/future.hpp"
+#include "io/task_group.hpp"
 #include "io/text.hpp"
 #include "llm/model.hpp"
 #include "support/site.hpp"

@@ -210,12 +210,6 @@ bool narrow(core::Locator& target, Json& operation) {
   return true;
 }
 
-/// No operation changes a cookie, so a script does.
-std::string script_for_cookie(const Json& parts) {
-  return fmt::format("void (document.cookie = {})",
-                     io::to_text(parts[0].get<std::string>() + "=" + parts[1].get<std::string>() + "; path=/"));
-}
-
 /// The commands for one operation's template.
 std::optional<Commands> instantiate(const Json& form, const Slots& slots, std::string_view sentence) {
   Json operation = {{"type", "expect"}};
@@ -233,7 +227,7 @@ std::optional<Commands> instantiate(const Json& form, const Slots& slots, std::s
     }
     const Filled filled = fill_in(value, slots, sentence);
     if (!filled) return std::nullopt;
-    operation[key] = key == "script" && filled->is_array() ? Json(script_for_cookie(*filled)) : *filled;
+    operation[key] = *filled;
   }
   if (!targets.empty() && !narrow(targets.front(), operation)) return std::nullopt;
   if (operation.contains("operation")) {

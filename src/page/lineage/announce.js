@@ -1,6 +1,7 @@
 // Tells the isolated world what the DOM does not show it: shadow roots, closed ones too, some kinds of listener, and
 // new windows.
 import { channel, pass, tell } from './channel.js';
+import { noteListener } from './handlers.js';
 import { apply, unbound, watchAccessor, wrap } from './natives.js';
 
 export function announceHiddenStructure() {
@@ -27,6 +28,7 @@ export function announceHiddenStructure() {
 
   wrap(EventTarget.prototype, 'addEventListener', (native, target, args) => {
     const type = args[0];
+    noteListener(target, args);
     if ((type === 'click' || type === 'dblclick') && target instanceof Element) pass('listener', target);
     if ((type === 'transitionend' || type === 'animationend') && target instanceof Element)
       pass('end-listener', target);

@@ -3,6 +3,7 @@
 import { announceHiddenStructure } from './announce.js';
 import { openChannel } from './channel.js';
 import { thinOutChatter } from './chatter.js';
+import { followHandlers } from './handlers.js';
 import { followHostCallbacks } from './hosts.js';
 import { followNetwork } from './network.js';
 import { serveSchedule } from './schedule.js';
@@ -23,6 +24,7 @@ if (!matchMedia('(scripting: none)')?.matches) {
   followNetwork();
   followTransfers();
   followHostCallbacks();
+  followHandlers();
   announceHiddenStructure();
   thinOutChatter();
 }

@@ -1,5 +1,6 @@
 // Follows requests, and conversations over sockets and with workers.
 import { tell } from './channel.js';
+import { noteRequest } from './handlers.js';
 import { WeakMap, WeakSet, apply, construct, emptyTable, listen, proxyOf, wrap } from './natives.js';
 import { followPromises } from './promises.js';
 import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startRequest, startWork } from './work.js';
@@ -16,8 +17,14 @@ const LONGEST_KIND = 80;
 /** @type {(target: any) => string} */
 const addressOf = target => (typeof target === 'string' ? target : (target?.url ?? target?.href ?? ''));
 
+/** @param {string} address */
+function beginRequest(address) {
+  noteRequest(address);
+  return startRequest(address);
+}
+
 function followFetch() {
-  followPromises(window, ['fetch'], (_, [target]) => startRequest(addressOf(target)));
+  followPromises(window, ['fetch'], (_, [target]) => beginRequest(addressOf(target)));
   const bodyReaders = ['json', 'text', 'blob', 'bytes', 'arrayBuffer', 'formData'];
   followPromises(Response.prototype, bodyReaders, response => startWork(`request ${response.url}`, 0));
 
@@ -49,7 +56,7 @@ function followXmlHttpRequest() {
   wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
     const result = apply(native, request, args);
     const state = requests.get(request);
-    if (state && request.readyState !== 4) state.work = startRequest(state.url);
+    if (state && request.readyState !== 4) state.work = beginRequest(state.url);
     return result;
   });
 }

@@ -1,13 +1,13 @@
-#include "session/devices.hpp"
+#include "core/devices.hpp"
 
 #include <array>
 
 #include "io/text.hpp"
 
-namespace tiller::session {
+namespace tiller::core {
 namespace {
 
-struct Device {
+struct Handset {
   const char* name;
   int width;
   int height;
@@ -15,7 +15,7 @@ struct Device {
   const char* system;  ///< As a user agent has it.
 };
 
-constexpr auto devices = std::to_array<Device>({
+constexpr auto devices = std::to_array<Handset>({
     {"iPhone SE", 375, 667, 2, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
     {"iPhone 15", 393, 852, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
     {"iPhone 12", 390, 844, 3, "iPhone; CPU iPhone OS 17_5 like Mac OS X"},
@@ -32,24 +32,24 @@ constexpr auto devices = std::to_array<Device>({
 
 }  // namespace
 
-void emulate_device(const std::string& name, ContextOptions& context) {
-  if (text::words(name) == text::words("Desktop Chrome")) return;
-  text::Strings names;
-  for (const Device& device : devices) {
+Device device_named(const std::string& name) {
+  text::Strings names{"Desktop Chrome"};
+  if (text::words(name) == text::words(names.front())) return {.name = names.front()};
+  for (const Handset& device : devices) {
     names.emplace_back(device.name);
     const bool is_turned = text::words(name) == text::words(names.back() + " landscape");
     if (!is_turned && text::words(name) != text::words(device.name)) continue;
-    context.viewport = {device.width, device.height, device.scale, true, true};
-    if (is_turned) std::swap(context.viewport.width, context.viewport.height);
-    context.user_agent =
+    Device found{name, {device.width, device.height, device.scale, true, true}};
+    if (is_turned) std::swap(found.viewport.width, found.viewport.height);
+    found.user_agent =
         fmt::format("Mozilla/5.0 ({}) {}", device.system,
                     text::contains(device.system, "Android")
                         ? "AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 Mobile Safari/537.36"
                         : "AppleWebKit/605.1.15 (KHTML, like Gecko) Version/17.5 Mobile/15E148 Safari/604.1");
-    return;
+    return found;
   }
   throw Error(Code::invalid, "the device \"{}\" is not one of {}; for another, give a viewport and a userAgent",
               text::shorten(name, 60), text::join(names, ", "));
 }
 
-}  // namespace tiller::session
+}  // namespace tiller::core
