@@ -30,8 +30,9 @@ std::vector<std::string> protocol_permissions(const std::vector<std::string>& na
   return permissions;
 }
 
-constexpr cdp::network::Enable network_logging{
-    .max_total_buffer_size = 4 << 20, .max_resource_buffer_size = 256 << 10, .max_post_data_size = 4096};
+constexpr cdp::network::Enable network_logging{.max_total_buffer_size = 4 << 20,
+                                               .max_resource_buffer_size = 256 << 10,
+                                               .max_post_data_size = web::Traffic::max_body};
 
 constexpr int video_frame_rate = 15;
 

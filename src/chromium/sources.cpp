@@ -122,6 +122,8 @@ class Tracer {
     const std::string code = std::exchange(place.code, "");
     place.line = place.function.empty() ? web::line_of_tag(source, code)
                                         : web::line_of_declaration(source, place.function, code);
+    if (place.function.empty() && place.line > 0)
+      place.code = text::split(source, '\n').at(static_cast<std::size_t>(place.line) - 1);
     place.is_traced = true;
   }
 

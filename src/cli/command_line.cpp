@@ -235,6 +235,11 @@ class CommandLine {
     add("results", "Print the latest run and those before it", [this](const Invocation& each) {
       return results(each, test_);
     }).add_option("run", test_.run, "An earlier run's number");
+    add("cache", "List the replay cache's entries as plain steps, or remove those that no suite uses",
+        [this](const Invocation& each) { return cache(each, cache_action_); })
+        .add_option("action", cache_action_, "list or prune")
+        ->required()
+        ->check(CLI::IsMember({"list", "prune"}));
     CLI::App& reporting = add("report", "Write the latest run as one web page",
                               [this](const Invocation& each) { return report(each, test_); });
     reporting.add_option("homes", test_.paths, "State folders whose latest runs to merge, such as those of shards");
@@ -287,6 +292,7 @@ class CommandLine {
                                                    {"pdf", for_pages},
                                                    {"results", about_state},
                                                    {"report", about_state},
+                                                   {"cache", about_state},
                                                    {"install", about_download}};
     const int used = about_process | (topics.contains(name_) ? topics.at(name_) : 0);
     for (const SettingInfo& setting : known_settings()) {
@@ -331,6 +337,7 @@ class CommandLine {
   RunArguments run_;
   PageArguments page_;
   TestArguments test_;
+  std::string cache_action_;
   InstallArguments install_;
   SkillArguments skill_;
   std::string shell_;

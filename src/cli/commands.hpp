@@ -77,6 +77,8 @@ Task<int> record(const Invocation& invocation, const PageArguments& arguments);
 Task<int> init(const Invocation& invocation);
 Task<int> results(const Invocation& invocation, const TestArguments& arguments);
 Task<int> report(const Invocation& invocation, const TestArguments& arguments);
+/// `action` is list or prune.
+Task<int> cache(const Invocation& invocation, const std::string& action);
 Task<int> chat(const Invocation& invocation);
 Task<int> run(const Invocation& invocation, const RunArguments& arguments);
 Task<int> snapshot(const Invocation& invocation, const PageArguments& arguments);

@@ -32,7 +32,7 @@ struct Title {
 struct Url {
   Text wanted;
   bool is_place = false;     ///< A query or an anchor that `wanted` lacks is passed over.
-  bool is_redirect = false;  ///< The page went there by itself, during or after the last action.
+  bool is_redirect = false;  ///< The page was led there, and not just opened at that address.
 };
 /// A regular expression, as JavaScript has them, is found in the subject.
 struct FitsPattern {

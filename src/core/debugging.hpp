@@ -41,7 +41,7 @@ struct Handler {
   std::string event;
   std::string on;  ///< Its element, as a selector would name it.
   CodePlace place;
-  bool stopped_event = false;
+  std::string remark;  ///< What it has to do with the event being stopped.
 };
 
 /// What the pages know of the time since an action began.

@@ -13,12 +13,14 @@ Locator durable_locator(const Node& element);
 
 struct PinnedLocator {
   Locator locator;
-  /// It names the element as the caller's words do. Otherwise it holds only on a page that reads the same.
+  /// It names the element as the caller's words do.
   bool follows_words = false;
+  std::size_t twins = 1;  ///< How many elements have its role and its name.
+  bool is_in_row = false;
 };
 
 /// As above, but tried on the page: it matches this element alone, and matches exactly, since a near miss would act on
-/// the wrong thing. It is narrowed by a row or section that `is_named`, or else by its place among its like.
+/// the wrong thing. It is narrowed by a row or section that `is_named`, or else by the words of its row, or its place.
 /// Throws `stale` when the page does not list the element.
 Task<PinnedLocator> pin_locator(Page& page, Node element, std::function<bool(const std::string&)> is_named,
                                 Progress& progress);

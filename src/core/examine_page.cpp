@@ -176,15 +176,17 @@ Task<> examine(Operation& operation, const Url& test, Finding& finding) {
   if (test.wanted.is_exact) {
     const std::string whole = io::complete_url(wanted, url);
     const std::string own = test.is_place ? place_in(url, wanted) : url;
-    finding.holds = own == whole || own == whole + "/" || io::percent_decode(own) == whole;
+    finding.holds = own == whole || own == whole + "/" || io::percent_decode(own) == whole ||
+                    (test.is_place && text::fits_pattern(own, whole));
   } else {
     finding.holds = text::contains(wanted, "*")
                         ? text::fits_pattern(url, wanted)
                         : shows(url, wanted, Whole::numbers) || shows(io::percent_decode(url), wanted, Whole::numbers);
   }
-  if (finding.holds && test.is_redirect && operation.environment.last_stay == stay_of(operation.page)) {
+  if (finding.holds && test.is_redirect && !operation.page.was_redirected() &&
+      !operation.environment.stay.has_led_to(url)) {
     if (!finding.condition.negated)
-      throw Obstacle(Code::mismatch, "the page is at that address, but the last action did not lead it there", true);
+      throw Obstacle(Code::mismatch, "the page is at that address, but nothing redirected it there", true);
     finding.holds = false;
   }
   co_return;

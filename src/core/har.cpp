@@ -45,6 +45,8 @@ Json har_entry(const NetworkEntry& entry, const std::optional<Body>& body, const
     request["postData"] = {{"mimeType", io::header_value(entry.request_headers, "content-type")},
                            {"text", secrets.mask(entry.request_body)}};
 
+  if (entry.lacks_request_body) request["_lacksBody"] = true;
+
   const std::string type = io::header_value(entry.response_headers, "content-type");
   Json content = {{"size", body ? std::ssize(body->bytes) : -1}, {"mimeType", type}};
   // Code has names such as "password" with no credential after them, and must still run.
@@ -79,7 +81,7 @@ class Archive {
     const Json& response = io::member(entry, "response");
     const Json& content = io::member(response, "content");
     RouteAnswer answer{.status = static_cast<int>(io::number_member(response, "status"))};
-    if (answer.status < 200 || answer.status > 599 ||
+    if (request.contains("_lacksBody") || answer.status < 200 || answer.status > 599 ||
         (!content.contains("text") && io::number_member(content, "size") != 0))
       return false;
     const bool is_bytes = io::string_member(content, "encoding") == "base64";
@@ -110,9 +112,7 @@ class Archive {
     };
     Recorded* found = nullptr;
     for (Recorded& each : recorded_) {
-      if (each.method != request.method || !fits(request.url, each.url) ||
-          (!each.body.empty() && !fits(request.body, each.body)))
-        continue;
+      if (each.method != request.method || !fits(request.url, each.url) || !fits(request.body, each.body)) continue;
       found = &each;
       if (!std::exchange(each.was_used, true)) break;
     }
@@ -146,7 +146,7 @@ Task<> attempt(Operation& operation, const command::SaveHar& command) {
     if (!entry.is_redirect() && entry.status != 204 && entry.status != 0)
       body = co_await context.response_body(entry.id, operation.progress);
     if (body && body->is_text && entry.is_call()) entry.response_body = text::shorten(body->bytes, 100'000);
-    saved.without_body += body ? 0U : 1U;
+    saved.without_body += body && !entry.lacks_request_body ? 0U : 1U;
     bodies.push_back(std::move(body));
   }
   co_await learn_credentials(context, requests, secrets, operation.progress);

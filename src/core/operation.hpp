@@ -23,9 +23,19 @@ struct Options {
   bool trace_takes_screenshots = true;  ///< Else it has only those that are taken anyway.
 };
 
-/// One tab's time at one address.
-using Stay = std::pair<int, int>;
-inline Stay stay_of(const Page& page) { return {page.number(), page.arrivals()}; }
+/// The address at which the last action left the page, and whether the page had been led there rather than opened.
+struct Stay {
+  std::string url;
+  bool was_led = false;
+
+  [[nodiscard]] bool has_led_to(std::string_view now) const {
+    return was_led || now.substr(0, now.find('#')) != std::string_view(url).substr(0, url.find('#')) || has_route(now);
+  }
+
+ private:
+  /// Some applications keep their own paths after the #.
+  [[nodiscard]] bool has_route(std::string_view now) const { return now != url && now.find("#/") != std::string::npos; }
+};
 
 /// What the commands of one user share, whichever page they are for.
 struct Environment {
@@ -44,7 +54,7 @@ struct Environment {
   std::vector<Dialog> alerts;  ///< Those that the last action raised, and that no step has answered.
   bool has_moved_on = false;   ///< The page has come to another address since the last of the exchanges.
   std::optional<LastAction> last_action;
-  Stay last_stay;  ///< Where the last action began, or where it went if that is just where it was told to go.
+  Stay stay;  ///< Where the last action began, or where it went if that is just where it was told to go.
 };
 
 Timeouts usual_timeouts(Platform platform);

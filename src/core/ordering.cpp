@@ -14,11 +14,18 @@ namespace {
 using SortKey = std::vector<std::pair<double, std::string>>;
 using KeyReader = std::function<std::optional<SortKey>(const std::string&)>;
 
+constexpr std::array date_formats{"%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y",
+                                  "%d-%m-%Y", "%d %b %Y", "%b %d %Y", "%b %Y"};
+constexpr double seconds_in_a_day = 86'400;
+
 std::optional<SortKey> date_in(const std::string& written, const char* format) {
-  std::string bare = written;
-  std::erase(bare, ',');
+  // Without the points of "Dec." and "p.m.".
+  std::string bare;
+  for (const char each : text::replace_all(written, "Sept.", "Sep")) {
+    if (each != ',' && (each != '.' || bare.empty() || text::is_digit(bare.back()))) bare += each;
+  }
   for (const char* time :
-       {"", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p", "T%H:%M", "T%H:%M:%S", "T%H:%M:%SZ"}) {
+       {"", " %H:%M", " %H:%M:%S", " %I %p", " %I:%M %p", " %I:%M:%S %p", "T%H:%M", "T%H:%M:%S", "T%H:%M:%SZ"}) {
     std::tm date{};
     const char* end = ::strptime(bare.c_str(), (std::string(format) + time).c_str(), &date);
     if (end != nullptr && *end == '\0') return SortKey{{static_cast<double>(::timegm(&date)), ""}};
@@ -84,9 +91,11 @@ std::optional<Ordering> ordering_of(text::Strings texts) {
   if (std::ranges::any_of(texts, &std::string::empty)) return Ordering();
 
   std::vector<KeyReader> dates;
-  for (const char* format :
-       {"%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%d %b %Y", "%b %d %Y", "%b %Y", ""})
+  const auto add_reader = [&](const char* format) {
     dates.emplace_back([format](const std::string& each) { return date_in(each, format); });
+  };
+  std::ranges::for_each(date_formats, add_reader);
+  add_reader("");  // Times alone.
   std::vector<KeyReader> amounts;
   for (const char mark : {'.', ','}) {
     amounts.emplace_back([mark, unit = std::optional<std::string>()](const std::string& each) mutable {
@@ -102,6 +111,24 @@ std::optional<Ordering> ordering_of(text::Strings texts) {
     return std::nullopt;
   if (found.empty()) found = orderings_by({words_in}, texts);
   return std::ranges::count(found, found.front()) == std::ssize(found) ? std::optional(found.front()) : std::nullopt;
+}
+
+std::optional<std::vector<double>> days_in(const text::Strings& texts) {
+  // A version such as 1.2.3 would be a day in the year 3.
+  constexpr double earliest = -150'000;
+  std::optional<std::vector<double>> found;
+  for (const char* format : date_formats) {
+    std::vector<double> days;
+    for (const std::string& each : texts) {
+      const auto key = date_in(plain(each), format);
+      if (!key || key->front().first / seconds_in_a_day < earliest) break;
+      days.push_back(key->front().first / seconds_in_a_day);
+    }
+    if (days.size() < texts.size()) continue;
+    if (found && days != *found) return std::nullopt;
+    found = std::move(days);
+  }
+  return found;
 }
 
 }  // namespace tiller::core

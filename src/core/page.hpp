@@ -23,8 +23,8 @@ class Page {
   [[nodiscard]] virtual std::string load_failure() const { return {}; }
   /// Of the response that brought the document; 0 when there was none, or the page has since gone on to another path.
   [[nodiscard]] virtual int status() const { return 0; }
-  /// Grows whenever it comes to another document or address.
-  [[nodiscard]] virtual int arrivals() const { return 0; }
+  /// The request for its document was redirected.
+  [[nodiscard]] virtual bool was_redirected() const { return false; }
   [[nodiscard]] virtual bool is_closed() const = 0;
   /// The dialog that blocks the page, if any.
   [[nodiscard]] virtual std::optional<Dialog> dialog() const = 0;

@@ -67,7 +67,7 @@ Task<> attempt(Operation& operation, const command::SetStorage& command) {
     const io::Url site = site_of(operation);
     std::vector<Cookie> cookies;
     for (const StoredItem& item : before) cookies.push_back(item.cookie.value_or(Cookie()));
-    if (cookies.empty())
+    if (cookie_header(cookies, site).empty())
       cookies.push_back({.name = command.key,
                          .domain = site.host,
                          .path = "/",

@@ -1,5 +1,7 @@
 #include "driver/driver.hpp"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 
 #include "io/log.hpp"
@@ -42,12 +44,12 @@ void learn_from_options(const core::Options& options, Secrets& secrets) {
 }
 
 /// Whether a navigation has ended at the very address that it set out for.
-bool is_where_told(const core::Command& command, const core::Result& result, const std::string& url_before,
-                   const std::string& url) {
-  if (command.is<command::Reload>()) return url == url_before;
+bool is_where_told(const core::Command& command, const core::Result& result, const std::string& url) {
+  if (command.is<command::GoBack, command::GoForward, command::SwitchTab, command::CloseTab>()) return true;
   const auto* opened = std::get_if<outcome::Navigated>(&result.outcome);
   const std::string asked = opened != nullptr ? io::percent_decode(opened->asked) : "";
-  return opened != nullptr && (io::percent_decode(url) == asked || io::percent_decode(url) == asked + "/");
+  return command.is<command::Navigate>() &&
+         (io::percent_decode(url) == asked || io::percent_decode(url) == asked + "/");
 }
 
 void log_result(const core::Command& command, const core::Result& result, Clock::time_point began) {
@@ -136,6 +138,12 @@ void Driver::pin(core::PagePtr page) {
 
 std::optional<core::Dialog> Driver::open_dialog() const {
   return tabs_.current() ? tabs_.current()->dialog() : std::nullopt;
+}
+
+std::string Driver::today() const {
+  const auto& fixed = environment_.clock;
+  return fmt::format("{:%Y-%m-%d}",
+                     fmt::localtime(fixed ? static_cast<std::time_t>(fixed->count() / 1000) : std::time(nullptr)));
 }
 
 Task<> Driver::begin_sentence(std::string sentence, const Deadline& deadline) {
@@ -251,7 +259,6 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   core::Operation operation{*context_, *current, environment_, files,
                             progress,  result,   holds_secret, command.timeout.has_value()};
   const std::string url_before = current->url();
-  const core::Stay stay_before = core::stay_of(*current);
   std::exception_ptr failure;
   try {
     co_await perform_on_page(operation, command);
@@ -260,9 +267,9 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
   }
   environment_.has_moved_on = !command.is<HttpRequest>() &&
                               (environment_.has_moved_on || command.is<Navigate>() || current->url() != url_before);
-  if (progress.delivery() != core::Delivery::no || command.is<Navigate, Reload>())
-    environment_.last_stay =
-        is_where_told(command, result, url_before, current->url()) ? core::stay_of(*current) : stay_before;
+  const std::string url = current->url();
+  environment_.stay = {
+      url, !is_where_told(command, result, url) && (command.is<Navigate>() || environment_.stay.has_led_to(url))};
   result.delivery = progress.delivery();
   result.waits = progress.waits();
   result.corrections = std::exchange(corrections_, {});

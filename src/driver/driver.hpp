@@ -72,6 +72,8 @@ class Driver {
   [[nodiscard]] bool has_lost_browser() const { return context_ && context_->loss(); }
   [[nodiscard]] std::string url() const { return tabs_.current() ? tabs_.current()->url() : ""; }
   [[nodiscard]] std::optional<core::Dialog> open_dialog() const;
+  /// In this machine's time zone, by the pages' clock if that is fixed: "2031-03-14".
+  [[nodiscard]] std::string today() const;
 
   core::Options& options() { return environment_.options; }
   Secrets& secrets() { return environment_.secrets; }

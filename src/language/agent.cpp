@@ -12,27 +12,6 @@ std::string_view name_of(Source source) {
   return source == Source::literal ? "literal" : source == Source::cache ? "cache" : "model";
 }
 
-store::CacheKey Agent::key_for(const char* kind, const std::string& step) const {
-  return {kind, driver_.secrets().redact(text::squeeze(step)),
-          store::url_pattern(driver_.secrets().redact(driver_.url()))};
-}
-
-void Agent::remember(const store::CacheKey& key, const Json& entry) {
-  Json texts = Json::array({key.step, key.page});
-  const Json flat = entry.flatten();
-  for (const auto& [path, value] : flat.items()) {
-    // A fingerprint is a hash, which has the shape of a key.
-    if (!path.ends_with("/fingerprint")) texts.push_back(value);
-  }
-  if (!driver_.secrets().holds_credential(texts)) cache_.put(key, entry);
-}
-
-void Agent::require_unfrozen(const std::string& miss) const {
-  if (options_.is_frozen)
-    throw Error(Code::stale, "the replay cache is frozen, and {}",
-                miss.empty() ? "has no entry for this step here" : "its entry no longer applies: " + miss);
-}
-
 void Agent::require_model(const std::string& words, bool is_statement) const {
   if (model_.is_wanted()) return;
   const std::string nearest = nearest_wording(words, is_statement);
@@ -108,7 +87,7 @@ Task<bool> Agent::run(const core::Command& operation, Outcome& outcome, const De
 Task<bool> Agent::should_run_literally(const core::Command& operation, const store::CacheKey& key, std::size_t place,
                                        const Deadline& deadline) {
   const core::Locator* target = operation.target();
-  if (target == nullptr || (!model_.is_wanted() && !cache_.find(key)) || target->ref() != 0 || target->takes_first)
+  if (target == nullptr || (!model_.is_wanted() && !entry_of(key)) || target->ref() != 0 || target->takes_first)
     co_return true;
   const auto* conditions = operation.conditions();
   const bool is_about_presence = operation.is<command::WaitFor>() || expects_absence(operation) ||
@@ -116,7 +95,7 @@ Task<bool> Agent::should_run_literally(const core::Command& operation, const sto
   // A name that should be absent, or is yet to come, is exact as it stands.
   if (is_about_presence && target->query()->matching != core::Matching::described) co_return true;
   // The part of a sentence that has needed the model before is not waited for again.
-  const auto entry = cache_.find(key);
+  const auto entry = entry_of(key);
   const bool was_handed_over = entry && static_cast<double>(place) >= io::number_member(*entry, "after");
   const Deadline limit =
       deadline.within(was_handed_over ? Millis(0) : operation.timeout.value_or(driver_.options().timeout));
@@ -154,7 +133,7 @@ Task<bool> Agent::perform_as_written(const std::string& sentence, const store::C
   }
 
   auto operations = parse_step(sentence);
-  if (!operations && !model_.is_wanted() && !cache_.find(key)) {
+  if (!operations && !model_.is_wanted() && !entry_of(key)) {
     if (const auto click = click_named_by(sentence)) operations = Commands{*click};
   }
   if (const auto named = parse_without_repeats(sentence); named && named->back().target() != nullptr) {
@@ -203,7 +182,7 @@ Task<bool> Agent::perform_reading(core::Command operation, const store::CacheKey
   const wire::Report& result = outcome.steps.back();
   const bool was_misread = !succeeded && result.delivery == core::Delivery::no &&
                            result.error->code() == Code::invalid && operation.is<command::SendKeys>();
-  if (was_misread && (model_.is_wanted() || cache_.find(key))) co_return false;
+  if (was_misread && (model_.is_wanted() || entry_of(key))) co_return false;
   if (!succeeded) throw Error(*result.error);
   outcome.value = result.value;
   outcome.explanation += (outcome.explanation.empty() ? "" : "; ") + result.line;
@@ -225,7 +204,7 @@ Task<> Agent::perform_sentences(const std::string& goal, Outcome& outcome, const
                         (!model_.is_wanted() && click_named_by(*sentence));
     // Should this one go to the model, those that follow go too, since one may explain the next. Version 1 of the cache
     // has an entry for a single sentence that parses.
-    const bool stands_alone = parses && cache_.find(key_for("do", *sentence));
+    const bool stands_alone = parses && entry_of(key_for("do", *sentence));
     const auto end = std::find_if(std::next(sentence), sentences.end(), [&](const std::string& each) {
       return stands_alone || statement_in(each) || (parses && request_in(each));
     });

@@ -7,6 +7,7 @@
 #include "language/goals/plan.hpp"
 #include "language/grammar/literal.hpp"
 #include "language/questions/reading.hpp"
+#include "language/replay/recipe.hpp"
 #include "llm/model.hpp"
 #include "store/replay_cache.hpp"
 
@@ -55,6 +56,13 @@ class Agent {
   /// The step as it may be shown or stored: without a password that it spells out.
   std::string without_passwords(const std::string& step);
 
+  /// The texts under which the cache may have a step: as it is, with its varying values by name, and with all by name.
+  [[nodiscard]] text::Strings stored_forms_of(const std::string& step) const;
+
+  Parameters parameters;  ///< Those of the next step.
+  // For the caller to take.
+  text::Strings healings;        ///< Each entry that was recorded again, before and after.
+  bool needs_recording = false;  ///< A step failed for want of an entry, which says nothing of the application.
   /// Told of each step as it ends.
   std::function<void(const std::string&)> on_progress;
 
@@ -95,21 +103,34 @@ class Agent {
   Task<> await_change(const Deadline& limit);
   Task<std::string> picture_for_model(bool is_background, const Deadline& deadline);
 
-  // questions.cpp
+  // asking.cpp
   Task<> judge(const std::string& statement, bool with_vision, Outcome& outcome, const Deadline& deadline);
   Task<> look_up(const std::string& request, bool with_vision, Outcome& outcome, const Deadline& deadline);
   Task<> answer_question(const store::CacheKey& key, bool with_vision, Outcome& outcome, const Deadline& deadline);
-  Task<std::optional<Answer>> recall_answer(const Json& entry, std::string& miss, const Deadline& deadline);
+  Task<Recalled> recall_answer(const Json& entry, const store::CacheKey& key, const Deadline& deadline);
   Task<Answer> ask(Question& question, const Deadline& deadline);
 
   /// Asks, and passes the answer to `accept`. One that it throws out is sent back with the reason, once.
   Task<> consult(llm::Prompt prompt, const std::function<void(const Json&)>& accept, bool may_ask_twice,
                  const Deadline& deadline);
   Task<Outcome> conclude(std::string words, bool is_check, Task<> work, Outcome& outcome, const Deadline& deadline);
-  [[nodiscard]] store::CacheKey key_for(const char* kind, const std::string& step) const;
-  /// The cache is meant to be committed, so an entry that would hold a credential is not kept.
-  void remember(const store::CacheKey& key, const Json& entry);
-  void require_unfrozen(const std::string& miss) const;
+
+  // remembering.cpp
+  /// With the step as it is.
+  [[nodiscard]] store::CacheKey key_for(const char* kind, const std::string& step);
+  /// In today's form.
+  [[nodiscard]] std::optional<Json> entry_of(const store::CacheKey& key) const;
+  [[nodiscard]] Parameters parameters_for(const Json& entry) const;
+  /// The cache is meant to be committed, so an entry that would hold a credential is not kept. `miss` is why the
+  /// `earlier` one did not apply.
+  void remember(const store::CacheKey& key, Json entry, const std::optional<Json>& earlier, const std::string& miss);
+  /// Throws unless a model may be asked. With no `miss`, there is no entry.
+  void require_recording(const store::CacheKey& key, const std::string& miss);
+  [[nodiscard]] std::string how_to_record_again(const Json& entry) const;
+  /// Whether somebody reads each reply, and a model may judge afresh what an entry does not confirm. A test must fail.
+  [[nodiscard]] bool may_judge_afresh() const {
+    return model_.is_wanted() && !options_.is_frozen && !driver_.options().is_unattended;
+  }
   /// Without one, throws with the literal wording that is nearest to these words.
   void require_model(const std::string& words, bool is_statement) const;
 

@@ -11,19 +11,14 @@ constexpr int most_looks = 3;
 
 }  // namespace
 
-/// Like any check, it waits for the page to come round. Nothing when the entry does not apply, with why in `miss`.
-Task<std::optional<Answer>> Agent::recall_answer(const Json& entry, std::string& miss, const Deadline& deadline) {
-  std::optional<Answer> found;
+/// Like any check, it waits for the page to come round.
+Task<Recalled> Agent::recall_answer(const Json& entry, const store::CacheKey& key, const Deadline& deadline) {
+  Recalled found;
+  const Parameters given = parameters_for(entry);
   const std::function<bool(const PageView&)> is_answered = [&](const PageView& view) {
-    try {
-      found = recall(entry, view);
-      return found->value != false || !entry.contains("formula") || entry["kind"] != "check";
-    } catch (const Error& error) {
-      if (error.code() != Code::stale) throw;
-      found.reset();
-      miss = error.what();
-      return false;
-    }
+    found = recall(entry, PageReader(view, given, key.step));
+    return found.standing == Recalled::Standing::answered &&
+           (found.answer.value != false || !entry.contains("formula") || key.kind != "check");
   };
   co_await observe_until(is_answered, deadline);
   co_return found;
@@ -51,27 +46,40 @@ Task<Answer> Agent::ask(Question& question, const Deadline& deadline) {
   }
   // The cache knows a page only by its text.
   if (reply.answer.grounds && !met.contains(Need::looks) && question.screenshot.empty())
-    reply.answer.entry = entry_for(reply.answer.value, *reply.answer.grounds, question.view);
+    reply.answer.entry = entry_for(reply.answer.value, *reply.answer.grounds,
+                                   PageReader(question.view, question.parameters, question.text), question.is_check);
   co_return reply.answer;
 }
 
 Task<> Agent::answer_question(const store::CacheKey& key, bool with_vision, Outcome& outcome,
                               const Deadline& deadline) {
   const bool is_check = key.kind == "check";
-  const auto entry = with_vision ? std::nullopt : cache_.find(key);
+  const auto entry = with_vision ? std::nullopt : entry_of(key);
   if (driver_.open_dialog()) co_await driver_.read(0, Reading::unseen, deadline);  // Fails, naming the dialog.
   std::string miss;
+  std::string earlier_formula;
   std::optional<Answer> found;
-  if (entry) found = co_await recall_answer(*entry, miss, deadline);
-  outcome.source = std::max(outcome.source, found ? Source::cache : Source::model);
-  if (!found) {
-    require_unfrozen(miss);
-    if (entry && !model_.is_wanted())
-      throw Error::unavailable(Code::model, fmt::format("{}, and no model is set up to look again", miss));
-    require_model(key.step, is_check);
+  if (entry) {
+    using Standing = Recalled::Standing;
+    const auto [standing, answer] = co_await recall_answer(*entry, key, deadline);
+    const bool may_ask = model_.is_wanted() && !options_.is_frozen;
+    const bool has_failed =
+        standing != Standing::answered || (answer.value == false && io::flag_member(*entry, "is_judgement"));
+    // In a test, a model may find a check's names anew, and do no more.
+    const bool is_healed = is_check && (standing == Standing::renamed || (standing == Standing::lacks_name && may_ask));
+    const bool is_asked = standing == Standing::outdated || standing == Standing::renamed || is_healed ||
+                          (has_failed && (may_judge_afresh() || (may_ask && !is_check)));
+    if (!is_asked && has_failed && !is_check)
+      throw Error(Code::mismatch, "{}; {}", answer.explanation, how_to_record_again(*entry));
+    if (!is_asked) found = answer;
+    if (!is_asked && has_failed) found->explanation += "; " + how_to_record_again(*entry);
+    if (is_healed && !may_judge_afresh()) earlier_formula = io::string_member(*entry, "formula");
+    miss = answer.explanation;
   }
+  outcome.source = std::max(outcome.source, found ? Source::cache : Source::model);
+  if (!found) require_recording(key, miss);
   for (int look = 1; !found; ++look) {
-    Question question{key.step, is_check, policy_for(model_)};
+    Question question{key.step, is_check, policy_for(model_), parameters, earlier_formula};
     question.view = co_await observe(deadline);
     const std::string before = question.view.fingerprint();
     if (with_vision) question.screenshot = co_await picture_for_model(true, deadline);
@@ -82,8 +90,15 @@ Task<> Agent::answer_question(const store::CacheKey& key, bool with_vision, Outc
       const PageView now = co_await observe(deadline);
       if (now.fingerprint() != before) continue;
     }
+    if (!is_negative && !earlier_formula.empty() &&
+        shape_of(io::string_member(answer.entry, "formula")) != shape_of(earlier_formula)) {
+      needs_recording = true;
+      throw Error(Code::stale, "it needs recording again: {}, and the model would check something else; {}", miss,
+                  how_to_record_again(*entry));
+    }
     // An entry that passed once is worth more than the record of a failure.
-    if (!answer.entry.is_null() && !(is_negative && entry)) remember(key, answer.entry);
+    if (!answer.entry.is_null() && !(is_negative && entry)) remember(key, answer.entry, entry, miss);
+    if (entry && !is_negative) answer.explanation += fmt::format(" (the cached step was healed: {})", miss);
     found = std::move(answer);
   }
   outcome.value = std::move(found->value);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "language/goals/assistance.hpp"
-#include "language/replay/replay_entry.hpp"
+#include "language/replay/choices.hpp"
 
 namespace tiller::language {
 namespace {
@@ -34,6 +34,7 @@ Agent::GoalRun::GoalRun(Agent& agent, const std::string& goal, Outcome& outcome,
       key_(agent.key_for("do", goal)),
       state_{.goal = key_.step,
              .policy = policy_for(agent.model_),
+             .parameters = agent.parameters,
              .operations = driver_.options().operations,
              .may_evaluate = agent.options_.may_evaluate,
              .has_one_call = !agent.options_.plans} {}
@@ -55,7 +56,8 @@ Task<bool> Agent::GoalRun::perform(const core::Command& operation) {
   }
   ++steps_done_;
   may_be_stored_ &= !result.typed_a_password;
-  state_.trail.note_step(result.targets.empty() ? 0 : result.targets.front().ref, is_entry(operation));
+  state_.trail.note_step(result.targets.empty() ? 0 : result.targets.front().ref, is_entry(operation),
+                         operation.entered_text());
   co_return true;
 }
 
@@ -77,26 +79,48 @@ Task<bool> Agent::GoalRun::hear_answer() {
 }
 
 Task<bool> Agent::GoalRun::replay_step(const Json& stored) {
+  const Parameters before = state_.parameters;
   const std::function<bool(const PageView&)> applies = [&](const PageView& view) {
-    miss_ = why_not_here(stored, view);
-    return miss_.empty();
+    state_.view = view;
+    state_.parameters = before;
+    miss_ = why_not_here(stored, state_);
+    try {
+      if (!miss_ && stored.contains("choose"))
+        choose(io::string_member(stored, "choose"), view, state_.goal, state_.parameters);
+    } catch (const Error& error) {
+      miss_ = {error.code() == Code::not_found ? Miss::Kind::renamed : Miss::Kind::wrong, error.what()};
+    }
+    return !miss_;
   };
-  state_.view = co_await agent_.observe_until(applies, deadline_);
+  co_await agent_.observe_until(applies, deadline_);
   if (steps_done_ == 0) state_.trail = Trail(state_.view);
-  if (!miss_.empty()) co_return false;
+  if (miss_) co_return false;
   state_.trail.note(state_.view);
   std::optional<core::Command> operation;
   try {
-    operation = co_await from_replay_entry(stored, driver_, deadline_);
+    const auto found = co_await from_replay_entry(stored, state_, driver_, deadline_);
+    if (const auto* miss = std::get_if<Miss>(&found)) miss_ = *miss;
+    if (!miss_) operation = std::get<core::Command>(found);
   } catch (const Error& error) {
     if (error.code() != Code::stale && error.code() != Code::invalid && error.code() != Code::dialog) throw;
-    miss_ = error.what();
-    co_return false;
+    miss_ = {error.code() == Code::dialog ? Miss::Kind::wrong : Miss::Kind::outdated, error.what()};
   }
+  if (miss_) state_.parameters = before;
+  if (miss_) co_return false;
   const bool succeeded = co_await perform(*operation);
   if (succeeded) recording_.push_back(stored);
-  if (!succeeded) miss_ = outcome_.steps.back().describe();
+  if (!succeeded) miss_ = {Miss::Kind::wrong, outcome_.steps.back().describe()};
   co_return succeeded;
+}
+
+Task<std::string> Agent::GoalRun::await_effect(const Json& entry) {
+  const Deadline limit = deadline_.within(driver_.options().timeout);
+  for (;;) {
+    std::string lack = state_.trail.shortfall(entry, was_answered_, state_.parameters);
+    if (lack.empty() || limit.has_passed()) co_return lack;
+    co_await agent_.await_change(limit);
+    co_await hear_answer();
+  }
 }
 
 Task<bool> Agent::GoalRun::replay(const Json& entry) {
@@ -110,23 +134,20 @@ Task<bool> Agent::GoalRun::replay(const Json& entry) {
     lines.push_back(state_.history.back());
   }
   outcome_.explanation = text::join(lines, "; ");
-  const Json& confirmation = io::member(entry, "confirmation");
   if (steps_done_ > 0) co_await hear_answer();
-  if (!miss_.empty()) co_return false;
-  // An entry of version 1 has no confirmation.
-  if (confirmation.is_null() && !state_.trail.is_in_doubt()) co_return true;
+  if (miss_) co_return false;
+  // An entry of version 1 has no effect.
+  if (!entry.contains("effect") && !state_.trail.is_in_doubt()) co_return true;
 
-  const Deadline limit = deadline_.within(driver_.options().timeout);
-  while (!(miss_ = state_.trail.shortfall(confirmation, was_answered_)).empty() && !limit.has_passed()) {
-    co_await agent_.await_change(limit);
-    co_await hear_answer();
-  }
-  outcome_.is_verified = miss_.empty() && io::flag_member(entry, "verified") && !state_.trail.is_in_doubt();
-  if (!miss_.empty() && (!agent_.model_.is_wanted() || agent_.options_.is_frozen || state_.has_one_call))
-    throw Error(Code::mismatch, "the steps were replayed, but {}", miss_);
-  if (!miss_.empty()) state_.history.push_back("Those steps met the goal on an earlier run, but now " + miss_);
-  state_.awaits_verdict = !miss_.empty();
-  co_return !state_.awaits_verdict;
+  const std::string lack = co_await await_effect(entry);
+  outcome_.is_verified = lack.empty() && io::flag_member(entry, "verified") && !state_.trail.is_in_doubt();
+  if (lack.empty()) co_return true;
+  if (!agent_.may_judge_afresh() || state_.has_one_call)
+    throw Error(Code::mismatch, "the steps were replayed, but {}; {}", lack, agent_.how_to_record_again(entry));
+  miss_ = {Miss::Kind::outdated, lack};
+  state_.history.push_back("Those steps met the goal on an earlier run, but now " + lack);
+  state_.awaits_verdict = true;
+  co_return false;
 }
 
 /// The page may have drawn a target again since the model saw it, or have brought up one that it could only name.
@@ -144,11 +165,17 @@ Task<core::Command> Agent::GoalRun::with_present_refs(core::Command operation,
 }
 
 Task<bool> Agent::GoalRun::carry_out(const Plan& plan) {
+  std::string choice;
+  if (!plan.formula.empty() && !plan.operations.empty())
+    choice = choose(plan.formula, state_.view, state_.goal, state_.parameters);
+  const std::size_t first = recording_.size();
+  bool is_choice_unused = false;
+  const std::string fingerprint = state_.view.fingerprint();
   std::map<Ref, core::Locator> again;
   for (core::Command operation : plan.operations) {
     for (const core::Locator* target : operation.targets()) {
       if (target->ref() == 0 || again.contains(target->ref()) || plan.operations.size() == 1) continue;
-      const auto pinned = co_await try_pinning(target->ref(), state_.goal, driver_, deadline_);
+      const auto pinned = co_await try_pinning(target->ref(), state_, driver_, deadline_);
       if (pinned && pinned->follows_words) again.emplace(target->ref(), pinned->locator);
     }
   }
@@ -156,11 +183,21 @@ Task<bool> Agent::GoalRun::carry_out(const Plan& plan) {
     if (&planned != plan.operations.data() || state_.requests.looks) co_await observe();
     const core::Command operation = co_await with_present_refs(planned, again);
     auto durable =
-        co_await to_replay_entry(operation, state_.view, state_.goal, plan.is_worked_out, driver_, deadline_);
+        co_await to_replay_entry(operation, state_, plan.is_worked_out && choice.empty(), driver_, deadline_);
     const bool succeeded = co_await perform(operation);
     if (!succeeded) co_return false;
     may_be_stored_ &= durable.has_value();
-    if (durable) recording_.push_back(std::move(*durable));
+    if (!durable) continue;
+    // The first step makes the choice. Until a step has used it, it is not known to explain them.
+    if (!choice.empty() && recording_.size() == first) {
+      Json chooser = {{"choose", choice}};
+      chooser.update(*durable);
+      is_choice_unused = chooser.emplace("fingerprint", fingerprint).second;
+      *durable = std::move(chooser);
+    }
+    recording_.push_back(std::move(*durable));
+    if (text::contains(io::to_text(recording_.back()), "${choice") && std::exchange(is_choice_unused, false))
+      recording_[first].erase("fingerprint");
   }
   co_return true;
 }
@@ -192,7 +229,10 @@ Task<Plan> Agent::GoalRun::ask() {
         plan.operations.empty() && (plan.status == Plan::Status::done || plan.status == Plan::Status::unsure);
     const bool must_cite =
         was_answered_ && !state_.trail.news().empty() && (state_.awaits_verdict || !state_.policy.assists);
-    if (ends && must_cite) confirmation_ = state_.trail.confirmation_by(plan.evidence, state_.goal);
+    if (ends && must_cite)
+      confirmation_ = state_.trail.confirmation_by(plan.evidence, plan.formula, state_.parameters, state_.goal);
+    Parameters trial = state_.parameters;
+    if (!plan.operations.empty() && !plan.formula.empty()) choose(plan.formula, state_.view, state_.goal, trial);
   };
   co_await agent_.consult(plan_prompt(state_), accept, !state_.has_one_call, deadline_);
   // Its note has what it needs of older answers.
@@ -239,19 +279,28 @@ Task<> Agent::GoalRun::ask_until_met() {
     state_.awaits_verdict = means_to_end && all_ran && has_answered;
     const bool is_taken_on_trust = state_.has_one_call ? !state_.trail.has_signs_of_refusal() : !has_answered;
     if (means_to_end && all_ran && is_taken_on_trust) {
-      confirmation_ = state_.trail.confirmation(was_answered_, state_.goal);
+      confirmation_ = state_.trail.confirmation(was_answered_, state_.parameters, state_.goal);
       co_return;
     }
   }
 }
 
+void Agent::GoalRun::store(std::ptrdiff_t literal_steps, const std::optional<Json>& earlier) {
+  // A line that shows a credential, such as a new API key, cannot be kept to confirm a replay.
+  const auto shows_credential = [&](const Json& line) { return driver_.secrets().holds_credential(line); };
+  const bool loses_a_line = confirmation_.contains("effect") &&
+                            std::erase_if(confirmation_["effect"].get_ref<Json::array_t&>(), shows_credential) > 0;
+  Json stored = {{"after", literal_steps}, {"operations", recording_}};
+  stored.update(confirmation_);
+  stored["verified"] = outcome_.is_verified == true && !loses_a_line;
+  driver_.secrets().redact_all(stored);
+  if (may_be_stored_) agent_.remember(key_, stored, earlier, miss_ ? miss_->why : "");
+}
+
 Task<> Agent::GoalRun::meet(std::ptrdiff_t literal_steps) {
-  const auto entry = agent_.cache_.find(key_);
+  const auto entry = agent_.entry_of(key_);
   outcome_.is_verified = false;
-  if (!entry) {
-    agent_.require_unfrozen("");
-    agent_.require_model(key_.step, false);
-  }
+  if (!entry) agent_.require_recording(key_, "");
   // What came before is no answer to this goal's steps.
   for (const wire::Report& step : outcome_.steps)
     state_.history.push_back(step.is_ok() ? step.line : "failed: " + step.describe());
@@ -261,17 +310,18 @@ Task<> Agent::GoalRun::meet(std::ptrdiff_t literal_steps) {
   outcome_.changes = std::string(text::trim(outcome_.changes + "\n" + wire::render_changes(earlier)));
   if (entry) {
     outcome_.source = std::max(outcome_.source, Source::cache);
+    state_.parameters = agent_.parameters_for(*entry);
     // The entry holds only what followed the literal steps, so after more or fewer it would repeat or lose one.
     bool is_met = false;
     if (entry->value("after", literal_steps) == literal_steps)
       is_met = co_await replay(*entry);
     else
-      miss_ = "another part of the sentence could be run as it is written";
-    if (is_met) co_return;
-    agent_.require_unfrozen(miss_);
-    if (!agent_.model_.is_wanted())
-      throw Error::unavailable(
-          Code::model, fmt::format("the cached step no longer applies ({}), and no model is set up to heal it", miss_));
+      miss_ = {Miss::Kind::outdated, "another part of the sentence could be run as it is written"};
+    if (is_met || !miss_) co_return;
+    const bool may_heal = agent_.model_.is_wanted() && !agent_.options_.is_frozen;
+    if (miss_->kind == Miss::Kind::wrong && !may_heal)
+      throw Error(Code::mismatch, "{}; {}", miss_->why, agent_.how_to_record_again(*entry));
+    agent_.require_recording(key_, miss_->why);
   }
   outcome_.source = Source::model;
   co_await observe();
@@ -283,17 +333,16 @@ Task<> Agent::GoalRun::meet(std::ptrdiff_t literal_steps) {
     if (step.is_ok()) done.push_back(step.line);
   }
   outcome_.explanation = state_.note.empty() ? text::join(done, "; ") : state_.note;
-  if (entry) outcome_.explanation += fmt::format(" (the cached step was healed: {})", miss_);
-  // A line that shows a credential, such as a new API key, cannot be kept to confirm a replay.
-  const auto shows_credential = [&](const Json& line) { return driver_.secrets().holds_credential(line); };
-  const bool loses_a_line = confirmation_.contains("lines") &&
-                            std::erase_if(confirmation_["lines"].get_ref<Json::array_t&>(), shows_credential) > 0;
-  Json stored = {{"after", literal_steps},
-                 {"operations", recording_},
-                 {"confirmation", confirmation_},
-                 {"verified", outcome_.is_verified == true && !loses_a_line}};
-  driver_.secrets().redact_all(stored);
-  if (may_be_stored_) agent_.remember(key_, stored);
+  // In a test, other steps may take the place of the entry's, but must have its effect.
+  if (entry && miss_->kind != Miss::Kind::outdated && entry->contains("effect") && !agent_.may_judge_afresh()) {
+    const std::string lack = co_await await_effect(*entry);
+    if (!lack.empty())
+      throw Error(Code::mismatch, "{}; other steps were tried, but {}; {}", miss_->why, lack,
+                  agent_.how_to_record_again(*entry));
+    confirmation_.update({{"effect", (*entry)["effect"]}});
+  }
+  if (entry) outcome_.explanation += fmt::format(" (the cached step was healed: {})", miss_->why);
+  store(literal_steps, entry);
 }
 
 }  // namespace tiller::language

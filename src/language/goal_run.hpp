@@ -2,6 +2,7 @@
 #pragma once
 
 #include "language/agent.hpp"
+#include "language/replay/replay_entry.hpp"
 
 namespace tiller::language {
 
@@ -23,6 +24,10 @@ class Agent::GoalRun {
   Task<bool> replay(const Json& entry);
   Task<bool> replay_step(const Json& stored);
 
+  /// Waits for the page to show the entry's effect. Gives what it lacks, or "".
+  Task<std::string> await_effect(const Json& entry);
+  void store(std::ptrdiff_t literal_steps, const std::optional<Json>& earlier);
+
   Task<> ask_until_met();
   Task<Plan> ask();
   void require_progress(const Plan& plan);
@@ -38,7 +43,7 @@ class Agent::GoalRun {
   GoalState state_;
   Json recording_ = Json::array();
   Json confirmation_;
-  std::string miss_;
+  std::optional<Miss> miss_;
   std::vector<std::size_t> unread_answers_;  // Their places in the history.
   std::size_t steps_done_ = 0;
   bool was_answered_ = false;

@@ -54,6 +54,9 @@ Json encode_openai(const Endpoint& endpoint, const Prompt& prompt) {
       !endpoint.is_self_hosted && (endpoint.provider == "openai" || endpoint.provider.starts_with("azure"));
   body[is_openai ? "max_completion_tokens" : "max_tokens"] =
       prompt.max_tokens + (endpoint.is_self_hosted ? 0 : reasoning_allowance);
+  // These would charge for caching each whole prompt, whose page is seldom the same twice.
+  if (is_openai && endpoint.provider == "openai" && endpoint.version_of("gpt") >= 5.6)
+    body["prompt_cache_options"] = {{"mode", "explicit"}};
   if (endpoint.is_self_hosted) body["temperature"] = 0;
   if (endpoint.provider == "openrouter") body["provider"] = {{"require_parameters", true}};
   return body;
@@ -135,8 +138,11 @@ std::optional<Completion> decode_anthropic(const Json& body) {
   const Json& usage = member(body, "usage");
   const std::int64_t written = count(usage, "cache_creation_input_tokens");
   const std::int64_t read = count(usage, "cache_read_input_tokens");
+  const Json& refusal = member(body, "stop_details");
+  const std::string why =
+      text::squeeze(string_member(refusal, "category") + " " + string_member(refusal, "explanation"));
   return Completion{
-      .text = joined_text(body["content"]),
+      .text = member(body, "stop_reason") == "refusal" && !why.empty() ? why : joined_text(body["content"]),
       .end = end_by_stop_reason(string_member(body, "stop_reason")),
       .usage = {1, count(usage, "input_tokens") + written + read, count(usage, "output_tokens"), written, read}};
 }

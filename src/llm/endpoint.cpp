@@ -157,6 +157,12 @@ void address(Endpoint& endpoint, const Settings& settings, const std::string& gi
 
 }  // namespace
 
+double Endpoint::version_of(std::string_view family) const {
+  const std::size_t start = model.find_first_of("0123456789", model.find(family));
+  if (start == std::string::npos) return 0;
+  return text::to_number(model.substr(start, model.find_first_not_of("0123456789.", start) - start)).value_or(0);
+}
+
 std::optional<Endpoint> choose_endpoint(const Settings& settings) {
   const std::string chosen = chosen_model(settings);
   if (chosen.empty()) return std::nullopt;

@@ -24,6 +24,8 @@ struct Endpoint {
   bool wants_plain_request = false;
 
   [[nodiscard]] std::string name() const { return provider + "/" + model; }
+  /// The first number after the `family` in the model's name: 5.6 for "gpt" in "gpt-5.6-luna". 0 for another family.
+  [[nodiscard]] double version_of(std::string_view family) const;
 };
 
 /// Nothing when no model is set up. Throws an unavailable `model` error when one is set up wrongly.

@@ -21,6 +21,8 @@ class Model {
   [[nodiscard]] bool is_self_hosted() const { return endpoint_ && endpoint_->is_self_hosted; }
   /// By the setting; or else if it is self-hosted and small by its name, as "qwen2.5:1.5b" is.
   [[nodiscard]] bool needs_assistance() const;
+  /// Claude reasons by itself from version 5 on, and may refuse a prompt that asks it to write that down.
+  [[nodiscard]] bool keeps_its_reasoning() const { return endpoint_ && endpoint_->version_of("claude") >= 5; }
   /// "provider/name", "none", or what is wrong with the set-up.
   [[nodiscard]] std::string name() const;
 

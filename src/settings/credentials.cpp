@@ -93,7 +93,10 @@ void add_value(std::string_view text, std::size_t at, const std::string& name, S
     return;
   }
   // An attribute of markup, or a field of a snapshot.
-  if (is_quoted && rest().starts_with(" value=\"")) return spans.push_back({at + 8, closing_quote(text, at + 7), name});
+  for (const std::string_view lead : {" value=\"", " content=\""}) {
+    if (is_quoted && rest().starts_with(lead))
+      return spans.push_back({at + lead.size(), closing_quote(text, at + lead.size() - 1), name});
+  }
   if (is_quoted) at = after_spaces(text, at);
   if (!rest().starts_with('=') && !rest().starts_with(':')) return;
   const bool is_parameter = rest().starts_with('=');
@@ -109,6 +112,13 @@ void add_value(std::string_view text, std::size_t at, const std::string& name, S
   const std::string_view value = text.substr(at, end - at);
   if (is_header || (text::contains(name, "-") && !value.empty()) || std::ranges::any_of(value, text::is_digit))
     spans.push_back({at, end, name});
+}
+
+/// The "code" of an address that also has a "state" is OAuth's.
+bool is_authorization_code(std::string_view text, std::size_t at) {
+  const std::size_t start = text.find_last_of(" \t\r\n\"'?", at) + 1;
+  const std::string_view query = text.substr(start, first_of(text, " \t\r\n\"'", at) - start);
+  return text.substr(at).starts_with("code=") && (query.starts_with("state=") || text::contains(query, "&state="));
 }
 
 /// The password in "scheme://user:password@host", where `at` is after the slashes.
@@ -132,7 +142,7 @@ bool is_credential_name(std::string_view name) {
   const std::string whole = text::join(words, "");
   const auto has = [&](std::string_view part) { return text::contains(whole, part); };
   const auto ends_in = [&](std::string_view part) { return whole.ends_with(part); };
-  return std::ranges::any_of(std::array{"password", "passwd", "passphrase"}, has) ||
+  return std::ranges::any_of(std::array{"password", "passwd", "passphrase", "recoverycode", "backupcode"}, has) ||
          std::ranges::any_of(std::array{"token", "secret", "secrets", "apikey", "accesskey", "privatekey", "secretkey",
                                         "authkey", "subscriptionkey", "authorization", "credential", "credentials",
                                         "sessid", "sessionid", "passcode", "signature"},
@@ -163,7 +173,8 @@ std::vector<CredentialSpan> find_credentials(std::string_view text) {
     } else if (looks_random(token)) {
       // A file's name often has a hash of its content.
       if (!(rest.size() > 1 && rest[0] == '.' && is_letter(rest[1]))) spans.push_back({at, end});
-    } else if (!rest.empty() && text::contains("=:\"']>", rest.substr(0, 1)) && is_credential_name(token)) {
+    } else if (!rest.empty() && text::contains("=:\"']>", rest.substr(0, 1)) &&
+               (is_credential_name(token) || (token == "code" && is_authorization_code(text, at)))) {
       add_value(text, end, std::string(token), spans);
     }
     at = end;

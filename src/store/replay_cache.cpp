@@ -59,14 +59,14 @@ void ReplayCache::put(const CacheKey& key, const Json& entry) {
   unsaved_[path_of(key)] = std::move(whole);
 }
 
-std::set<std::string> ReplayCache::steps() const {
-  std::set<std::string> steps;
+std::map<fs::path, Json> ReplayCache::entries() const {
+  std::map<fs::path, Json> entries;
   std::error_code ignored;
   for (const auto& file : fs::recursive_directory_iterator(folder_, ignored)) {
-    if (file.path().extension() != ".json") continue;
-    steps.insert(io::string_member(io::try_parse_json(io::read_text_file(file.path())).value_or(Json()), "step"));
+    if (file.path().extension() == ".json")
+      entries[file.path()] = io::try_parse_json(io::read_text_file(file.path())).value_or(Json());
   }
-  return steps;
+  return entries;
 }
 
 void ReplayCache::save() {

@@ -1,9 +1,8 @@
 // What plain-language steps turned into. Each entry is a small JSON file of its own, so that entries can be reviewed
-// and committed, and parallel runs never write over each other's. docs/language.md gives the format.
+// and committed, and parallel runs never write over each other's. docs/replay.md gives the format.
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "io/files.hpp"
 #include "io/json.hpp"
@@ -27,15 +26,14 @@ class ReplayCache {
 
   /// Throws `storage` for a file that is corrupt or from a newer tiller, and leaves it as it is.
   [[nodiscard]] std::optional<Json> find(const CacheKey& key) const;
-  /// The steps that have an entry on disk, for whatever page.
-  [[nodiscard]] std::set<std::string> steps() const;
+  /// Those on disk, by their files. One that cannot be read is null.
+  [[nodiscard]] std::map<fs::path, Json> entries() const;
+  [[nodiscard]] fs::path path_of(const CacheKey& key) const;
   /// In memory, until save().
   void put(const CacheKey& key, const Json& entry);
   void save();
 
  private:
-  [[nodiscard]] fs::path path_of(const CacheKey& key) const;
-
   fs::path folder_;
   std::map<fs::path, Json> unsaved_;
 };

@@ -26,7 +26,7 @@ struct StepRecord {
 struct TestRecord {
   std::string file;
   std::string name;
-  std::string status;  ///< passed, flaky, failed, error or skipped.
+  std::string status;  ///< passed, flaky, failed, stale (it needs recording again), error or skipped.
   std::int64_t ms = 0;
   int attempts = 1;
   std::string error;     ///< For a flaky test, that of its last failure.
@@ -38,7 +38,7 @@ struct TestRecord {
   std::vector<std::string> videos;
   std::vector<std::string> notes;  ///< What must be told even of a test that passed: an alert, a replaced baseline.
 
-  [[nodiscard]] bool has_failed() const { return status == "failed" || status == "error"; }
+  [[nodiscard]] bool has_failed() const { return status == "failed" || status == "stale" || status == "error"; }
 };
 Json to_json(const TestRecord& test);
 

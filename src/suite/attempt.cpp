@@ -59,10 +59,12 @@ Task<> Attempt::perform(const Section& section, const fs::path& file, const Dead
       const Error error = current_error();
       deadline.throw_if_cancelled();
       note_cause(error);
+      needs_recording = std::exchange(session.agent.needs_recording, false) && (needs_recording || !has_failed);
       done.detail = error.describe();
       done.is_ok = false;
       stops = !step.is_soft || error.code() == Code::timeout || error.code() == Code::crashed;
     }
+    for (std::string& healing : std::exchange(session.agent.healings, {})) record_.notes.push_back(std::move(healing));
     done.ms = elapsed_since(began).count();
     done.text = session.driver.secrets().mask(session.agent.without_passwords(as_shown(step.text)));
     done.detail = text::shorten(session.driver.secrets().mask(done.detail), 2000);

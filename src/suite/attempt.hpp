@@ -51,6 +51,7 @@ class Attempt {
   session::Session session;
   Script script;
   bool has_failed = false;
+  bool needs_recording = false;  ///< Its only failure is that of a replay that does not apply.
   bool has_stopped = false;
   bool lost_browser = false;
   std::optional<Error> unavailable;

@@ -30,13 +30,14 @@ std::optional<Forecast::Kind> literal_kind_of(const std::string& sentence) {
 class Forecaster {
  public:
   explicit Forecaster(session::Workspace& workspace)
-      : workspace_(workspace),
-        session_(workspace, workspace.defaults()),
-        cached_(store::ReplayCache(workspace.settings.home / "cache").steps()) {}
+      : workspace_(workspace), session_(workspace, workspace.defaults()) {
+    for (const auto& [file, entry] : session_.agent.cache().entries()) cached_.insert(io::string_member(entry, "step"));
+  }
 
   void add(const Job& job) {
     Values values(workspace_.settings.variables, session_.driver.secrets(), Json::object());
     remembered_.clear();
+    test_ = fmt::format("{}: {}", job.suite->file.string(), job.name());
     const auto scopes = job.suite->scopes();
     const auto add_all = [&](const Section& section, const fs::path& file) {
       for (const Step& step : section.steps) add(step, file, values);
@@ -51,8 +52,31 @@ class Forecaster {
   }
 
   std::vector<Forecast> forecasts;
+  CacheUsers users;
 
  private:
+  /// The words that the cache knows a step by.
+  std::string words_of(const std::string& filled) {
+    const std::string sentence = session_.agent.without_passwords(filled);
+    const auto wanted = remembering_in(sentence);
+    const std::string asked =
+        wanted ? wanted->what
+               : language::statement_in(sentence).value_or(language::request_in(sentence).value_or(sentence));
+    return session_.driver.secrets().redact(text::squeeze(asked));
+  }
+
+  /// A step that is literal as it stands may have an entry too, if the page did not fit its words.
+  void note_stored_forms(const Step& step, Values& values) {
+    for (const std::string& name : remembered_) values.keep(name, text::random_hex(16));
+    const std::string words = words_of(values.fill_in(with_first_parts(step)));
+    session_.agent.parameters = values.parameters();
+    stored_forms_ = session_.agent.stored_forms_of(words);
+    // Where a remembered value stands, an entry may have its name, or the value of some run.
+    for (std::string& form : stored_forms_) {
+      for (const std::string& name : remembered_) form = text::replace_all(form, "${" + name + "}", "*");
+    }
+  }
+
   void add(const Step& step, const fs::path& file, Values& values) {
     const Secrets& secrets = session_.driver.secrets();
     Forecast forecast{place_of(step, file), secrets.mask(session_.agent.without_passwords(as_shown(step.text)))};
@@ -62,10 +86,13 @@ class Forecaster {
       forecast.kind = Forecast::Kind::mistake;
       forecast.remark = secrets.redact(error.what());
     }
+    for (const std::string& each : stored_forms_) users[each].insert(test_);
     if (seen_.emplace(forecast.place, forecast.step, forecast.kind).second) forecasts.push_back(std::move(forecast));
   }
 
   void read(const Step& step, const fs::path& file, Values& values, Forecast& forecast) {
+    stored_forms_.clear();
+    note_stored_forms(step, values);
     std::string sentence;
     // What a run would remember is not known, and may be a number or an address.
     for (const char* stand_in : {"1", "/a"}) {
@@ -80,15 +107,13 @@ class Forecaster {
         return;
       }
     }
-    sentence = session_.agent.without_passwords(sentence);
-    const auto statement = language::statement_in(sentence);
-    const auto wanted = remembering_in(sentence);
-    const std::string asked = statement ? *statement
-                              : wanted  ? wanted->what
-                                        : language::request_in(sentence).value_or(sentence);
-    const bool is_cached = cached_.contains(session_.driver.secrets().redact(text::squeeze(asked)));
+    const bool is_cached = std::ranges::any_of(cached_, [&](const std::string& stored) {
+      return std::ranges::any_of(stored_forms_,
+                                 [&](const std::string& form) { return text::fits_pattern(stored, form); });
+    });
     forecast.kind = is_cached ? Forecast::Kind::cached : Forecast::Kind::model;
-    if (const std::string nearest = language::nearest_wording(asked, statement.has_value());
+    if (const std::string nearest =
+            language::nearest_wording(words_of(sentence), language::statement_in(sentence).has_value());
         !nearest.empty() && !is_cached)
       forecast.remark = "the nearest wording is: " + nearest;
   }
@@ -110,6 +135,8 @@ class Forecaster {
   session::Session session_;
   std::set<std::string> cached_;
   std::set<std::string> remembered_;
+  std::string test_;
+  text::Strings stored_forms_;
   std::set<std::tuple<std::string, std::string, Forecast::Kind>> seen_;
 };
 
@@ -121,6 +148,16 @@ std::vector<Forecast> foresee(const Selection& selection, session::Workspace& wo
     if (!job.is_skipped()) forecaster.add(job);
   }
   return std::move(forecaster.forecasts);
+}
+
+CacheUsers cache_users(const Selection& selection, session::Workspace& workspace) {
+  Forecaster forecaster(workspace);
+  for (const Job& job : selection.jobs) forecaster.add(job);
+  for (const Forecast& each : forecaster.forecasts) {
+    if (each.kind == Forecast::Kind::mistake)
+      throw Error(Code::invalid, "{}: {}; so it is not known which entries the suites use", each.place, each.remark);
+  }
+  return std::move(forecaster.users);
 }
 
 }  // namespace tiller::suite

@@ -16,10 +16,11 @@ void set(pugi::xml_node node, const char* name, const std::string& value) {
 std::string seconds(std::int64_t ms) { return fmt::format("{:.3f}", static_cast<double>(ms) / 1000); }
 
 void add_to_totals(pugi::xml_node node, const store::TestRecord& test) {
-  const std::array<std::pair<const char*, bool>, 4> counts{{{"tests", true},
-                                                            {"failures", test.status == "failed"},
-                                                            {"errors", test.status == "error"},
-                                                            {"skipped", test.status == "skipped"}}};
+  const std::array<std::pair<const char*, bool>, 4> counts{
+      {{"tests", true},
+       {"failures", test.status == "failed"},
+       {"errors", test.status == "error" || test.status == "stale"},
+       {"skipped", test.status == "skipped"}}};
   for (const auto& [name, applies] : counts) {
     pugi::xml_attribute total = node.attribute(name).empty() ? node.append_attribute(name) : node.attribute(name);
     total = total.as_int() + (applies ? 1 : 0);
@@ -44,7 +45,9 @@ void add_case(pugi::xml_node root, const store::TestRecord& test, const fs::path
   if (test.status != "passed") {
     pugi::xml_node outcome = entry.append_child(test.status == "failed"  ? "failure"
                                                 : test.status == "flaky" ? "flakyFailure"
+                                                : test.status == "stale" ? "error"
                                                                          : test.status.c_str());
+    if (test.status == "stale") set(outcome, "type", "needs recording again");
     set(outcome, "message", text::shorten(text::squeeze(test.error), 500));
     outcome.text() = text::for_xml(test.error).c_str();
   }

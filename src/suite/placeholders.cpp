@@ -77,6 +77,7 @@ Step with_values(Step step, const Variables& values, Placeholders kind) {
   const auto value_of = [&](const std::string& name, bool /*is_in_script*/) -> std::optional<std::string> {
     const auto found = values.find(name);
     if (found == values.end()) return std::nullopt;
+    if (!sounds_secret(name)) step.given[name] = found->second;
     const bool has_placeholder = text::contains(text::replace_all(found->second, plain_dollar, ""), "${");
     if (!sounds_secret(name) || found->second.empty() || has_placeholder) return found->second;
     // A column such as "password error" is no password where it is a part of the sentence.

@@ -65,6 +65,7 @@ class Attachments {
 std::string tally(const store::RunRecord& run) {
   std::string text = fmt::format("{} passed, {} failed", run.count("passed") + run.count("flaky"),
                                  run.count("failed") + run.count("error"));
+  if (run.count("stale") > 0) text += fmt::format(", {} to record again", run.count("stale"));
   return run.count("skipped") == 0 ? text : fmt::format("{}, {} skipped", text, run.count("skipped"));
 }
 
@@ -84,10 +85,11 @@ std::string headline(const store::RunRecord& run) {
 std::string test_line(const store::TestRecord& test) {
   const std::string_view mark = test.status == "passed"    ? "ok"
                                 : test.status == "flaky"   ? "FLAKY"
+                                : test.status == "stale"   ? "STALE"
                                 : test.status == "skipped" ? "skip"
                                                            : "FAIL";
   std::string line = fmt::format("{:5} {}: {} ({} ms)", mark, test.file, test.name, test.ms);
-  for (const std::string& note : test.notes) line += "\n      note: " + text::shorten(note, 400);
+  for (const std::string& note : test.notes) line += "\n      note: " + text::shorten(note, 1200);
   return test.error.empty()
              ? line
              : line + "\n      " + text::replace_all(text::shorten(text::trim(test.error), 700), "\n", "\n      ");

@@ -221,7 +221,10 @@ class Runner {
       co_await attempt.finish(test_steps(attempt, job, inheritance, deadline), deadline);
       if (grant_extra_try(attempt, extra_tries)) continue;
       require_means(attempt);
-      record.status = attempt.has_failed ? "failed" : tries > extra_tries + 1 ? "flaky" : "passed";
+      record.status = attempt.needs_recording   ? "stale"
+                      : attempt.has_failed      ? "failed"
+                      : tries > extra_tries + 1 ? "flaky"
+                                                : "passed";
       if (attempt.is_kept_open()) kept_open_ = std::move(held);
       // Another try would pass against the baseline that this one wrote.
       if (attempt.session.driver.has_made_baseline()) break;

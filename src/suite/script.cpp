@@ -53,6 +53,7 @@ Task<std::string> Script::remember(Remembering wanted, const Deadline& deadline)
 
 Task<Script::Done> Script::perform(const Step& step, const fs::path& file, const Deadline& deadline) {
   const std::string filled = values_.fill_in(step);
+  session_.agent.parameters = values_.parameters();
   Done done;
   if (const auto data = data_file_in(filled)) {
     values_.use_data(workspace_.files.resolve((step.file.empty() ? file : step.file).parent_path() / *data));

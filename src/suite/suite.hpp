@@ -23,6 +23,7 @@ struct Step {
   std::string called_by;  ///< "a.test.md:7", for a part of a named step.
   bool is_soft = false;   ///< The test fails with it, but goes on.
   Variables secrets;      ///< The ${names} that it was given, whose values must stay out of its text.
+  Variables given;        ///< The cells of examples, and the arguments, that were put into its text.
   Role role = Role::any;
   Table table;
   std::optional<std::string> doc_string;

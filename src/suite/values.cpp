@@ -82,11 +82,17 @@ std::string Values::value_named(const std::string& name, const Step& step) {
 }
 
 std::string Values::fill_in(const Step& step) {
+  parameters_ = {};
+  for (const auto& [name, value] : step.given) parameters_.add({name, value});
+  parameters_.add({"unique", io::to_plain_text(values_["unique"]), true});
   return fill_placeholders(step.text, Placeholders::markdown, [&](const std::string& name, bool is_in_script) {
     const bool is_known = name == "$" || values_.contains(name.substr(0, name.find('.'))) || name.starts_with("env.") ||
                           step.secrets.contains(name);
     const bool stays = name.starts_with("secret.") || (is_in_script && !is_known);
-    return stays ? std::nullopt : std::optional(value_named(name, step));
+    if (stays) return std::optional<std::string>();
+    std::string value = value_named(name, step);
+    if (name != "$") parameters_.add({name, value, !name.starts_with("data.") && !name.starts_with("env.")});
+    return std::optional(std::move(value));
   });
 }
 

@@ -25,6 +25,8 @@ class Values {
 
   /// Replaces ${data.…}, ${env.…} and remembered names. Throws `invalid` for one that has no value.
   std::string fill_in(const Step& step);
+  /// Those that the last fill_in() put into its step, and ${unique}.
+  [[nodiscard]] const language::Parameters& parameters() const { return parameters_; }
   void use_data(const fs::path& file);
   void keep(const std::string& name, Json value) { values_[name] = std::move(value); }
   [[nodiscard]] const Json& kept() const { return values_; }
@@ -35,6 +37,7 @@ class Values {
   const Variables& environment_;
   Secrets& secrets_;
   Json values_;
+  language::Parameters parameters_;
 };
 
 }  // namespace tiller::suite

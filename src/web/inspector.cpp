@@ -35,7 +35,7 @@ Task<Json> add_handlers(const View& view, const Place& place, Clock::time_point 
     places[at].function = io::string_member(listed[at], "name");
     if (!is_old(listed[at]))
       handlers.push_back({io::string_member(listed[at], "type"), io::string_member(listed[at], "on"), places[at],
-                          io::flag_member(listed[at], "stopped")});
+                          io::string_member(listed[at], "remark")});
   }
   Json requested = Json::array();
   for (const Json& request : io::member(facts, "requests")) {

@@ -51,9 +51,11 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
   });
   // A mock may stand in for a host that is not allowed, but no handler can let the request through to it.
   const auto answer_with = [respond, may_go = hosts_.allows(request.url), headers = headers_for(request),
-                            origin = io::header_value(request.headers, "origin")](core::RouteAnswer answer) {
+                            origin = io::header_value(request.headers, "origin"),
+                            is_mock = route == routes_.rend() || !route->is_from_file](core::RouteAnswer answer) {
     if (answer.kind == Kind::resume) answer = {.kind = may_go ? Kind::resume : Kind::deny, .headers = headers};
-    if (answer.kind == Kind::fulfill && io::header_value(answer.headers, "access-control-allow-origin").empty()) {
+    if (is_mock && answer.kind == Kind::fulfill &&
+        io::header_value(answer.headers, "access-control-allow-origin").empty()) {
       answer.headers.emplace_back("access-control-allow-origin", origin.empty() ? "*" : origin);
       answer.headers.emplace_back("access-control-allow-credentials", "true");
     }

@@ -205,6 +205,7 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
   arrived->awaits_document = !arrived->document && !arrived->parent.expired();
   arrived->url = url;
   arrived->status = request.status;
+  arrived->was_redirected = request.follows_redirect;
   arrived->refresh = io::header_value(request.response_headers, "refresh");
   arrived->loaded_at = Clock::now();
   traffic.leave_document(arrived->parent.expired() ? tab_number_of(frame_id) : -1, frame_id);

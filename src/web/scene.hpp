@@ -45,6 +45,7 @@ struct Frame {
   std::vector<std::shared_ptr<Frame>> children;
   std::string url;
   int status = 0;
+  bool was_redirected = false;
   std::string refresh;                 ///< Its document's header of that name.
   bool was_posted = false;             ///< Its document is the answer to a form's POST.
   std::shared_ptr<Document> document;  ///< Null between two documents.

@@ -23,7 +23,8 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   }
   entry.id = id;
   entry.url = text::shorten(entry.url, max_text);
-  entry.request_body = text::shorten(entry.request_body, max_text);
+  entry.lacks_request_body |= entry.request_body.size() > max_body;
+  if (entry.lacks_request_body) entry.request_body.clear();
   const bool is_code = entry.type == "Script" || entry.type == "Stylesheet";
   // A worker's script has no frame, and its end is told to the worker's own session.
   const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");

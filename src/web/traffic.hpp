@@ -11,6 +11,7 @@ namespace tiller::web {
 class Traffic {
  public:
   static constexpr std::size_t max_text = 4000;
+  static constexpr int max_body = 64'000;  ///< Of a request.
   static constexpr std::size_t most_under_way = 5000;
 
   static constexpr std::size_t most_socket_messages = 50;

@@ -18,7 +18,7 @@ class WebPage final : public core::BrowserPage {
   [[nodiscard]] int opener() const override { return tab()->opener; }
   [[nodiscard]] bool is_users() const override { return view_.tab()->is_users; }
   [[nodiscard]] int status() const override { return tab()->main->status; }
-  [[nodiscard]] int arrivals() const override { return tab()->main->arrivals; }
+  [[nodiscard]] bool was_redirected() const override { return tab()->main->was_redirected; }
   [[nodiscard]] std::string load_failure() const override { return tab()->main->failure; }
   [[nodiscard]] std::string url() const override { return tab()->main->url; }
   [[nodiscard]] bool is_closed() const override { return tab()->is_closed && !tab()->is_being_replaced; }

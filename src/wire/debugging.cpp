@@ -32,7 +32,7 @@ text::Strings render_handlers(const std::vector<Handler>& handlers, const Secret
     const std::string call = secrets.mask(render_call(each.place));
     const std::string line =
         fmt::format("{} on {}: {}{}", escape(each.event), escape(each.on), call.empty() ? "a function" : call,
-                    each.stopped_event ? ", which stopped the event" : "");
+                    each.remark.empty() ? "" : ", " + escape(each.remark));
     if (!each.place.is_library && std::ranges::count(lines, line) == 0) lines.push_back(line);
   }
   return lines;
@@ -41,7 +41,9 @@ text::Strings render_handlers(const std::vector<Handler>& handlers, const Secret
 std::string without_handler(const Handling& handling) {
   if (handling.may_lack_some)
     return "no handler is known to have run; the page had loaded before tiller came, so reload it to be sure";
-  return handling.handlers.empty() ? "no handler ran" : "no handler ran but those of libraries";
+  return handling.handlers.empty()
+             ? "no handler ran"
+             : "no handler ran, as far as can be seen: only those of libraries, which may call others";
 }
 
 }  // namespace
@@ -60,7 +62,8 @@ Listing to_listing(const outcome::Inspected& inspected, const Secrets& secrets) 
   if (const CodePlace* own = own_call_in(origin)) lines.push_back("written in " + secrets.mask(render_call(*own)));
   for (const Json& listener : value["listeners"]) lines.push_back(listener.get<std::string>());
   if (value["listeners"].empty())
-    lines.emplace_back(listeners.empty() ? "no listeners of its own" : "no listeners but those of libraries");
+    lines.emplace_back(listeners.empty() ? "no listeners of its own"
+                                         : "no listeners but those of libraries, which may call others");
   for (const Style& style : styles) {
     text::Strings rules;
     std::ranges::transform(style.declarations, std::back_inserter(rules), render_declaration);
@@ -125,7 +128,7 @@ Listing to_listing(const outcome::Explained& explained, const Secrets& secrets) 
     redact(delta.after, secrets);
   }
   const std::string told = text::replace_all(render_changes(changes), "\n", "\n  ");
-  lines.push_back(!action.changes ? "what changed follows"
+  lines.push_back(!action.changes ? "any change on the page is at the end of this reply"
                   : told.empty()  ? "no change on the page"
                                   : "changed:\n  " + told);
   return {paged(action.line, lines, cursor), lines};

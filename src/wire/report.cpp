@@ -175,7 +175,7 @@ class OutcomeWriter {
     const std::string requests = text::counted(done.requests, "request");
     const std::string lack = done.without_body == 0
                                  ? ""
-                                 : fmt::format("; left out: the answers to {}, which {}", done.without_body,
+                                 : fmt::format("; left out: the answers to {}, whose bodies {}", done.without_body,
                                                done.saved_to ? "the browser no longer has" : "the file lacks");
     if (!done.saved_to) return say("the file now answers " + requests + lack);
     say(fmt::format("saved {} to {}{}", requests, done.saved_to->string(), lack), done.saved_to->string());

@@ -49,7 +49,7 @@ TEST_F(Goals, AReplayNeedsWhatConfirmedTheGoal) {
   site.respond("/join", {"", 409});
   act("{'type':'mock_route','url':'*/lost','abort':true}");
   for (const char* refusal : {"out.textContent = 'That name is taken'", "out.textContent = 'Not Welcome, member 1'", "",
-                              "out.textContent = 'Welcome, member E402'",
+                              "out.textContent = 'Welcome, member undefined'",
                               "out.outerHTML = '<p>Welcome, member 3<p role=alert>Your session has expired'",
                               "out.textContent = 'Welcome, member 4'; fetch('/lost', {method: 'POST'}).catch(() => {})",
                               "out.textContent = 'Welcome, member 2'; fetch('/join', {method: 'POST'})"}) {
@@ -61,7 +61,7 @@ TEST_F(Goals, AReplayNeedsWhatConfirmedTheGoal) {
 TEST_F(Goals, ACitedAmountIsNoId) {
   open_sign_up("out.innerHTML = '<p role=alert>Order 48213: paid $1250'");
   plan_sign_up();
-  confirm("Order 48213: paid $1250");
+  confirm("Order {48213}: paid $1250");
   EXPECT_EQ(sign_up()["verified"], true);
   call("stop_driver", {{"save_cache", true}});
   restart({{"timeout", "200"}});
@@ -190,7 +190,7 @@ TEST_F(Goals, AReplayNeitherLosesNorRepeatsTheLiteralStartOfASentence) {
   EXPECT_EQ(logged(), "1,2");
   restart({{"timeout", "100"}});
   open(pay);
-  EXPECT_THAT(achieve(goal)["explanation"], HasSubstr("no longer applies"));
+  EXPECT_THAT(achieve(goal)["explanation"], HasSubstr("it needs recording again (another part of the sentence"));
   EXPECT_EQ(logged(), "");
 }
 

@@ -88,7 +88,7 @@ TEST_F(Questions, FormulasReplayOnNewFiguresAndFailWhenFalse) {
   EXPECT_EQ(verdict(adds_up), "failure");
   for (const char* total : {"$6.5k", "65.90 €", "unknown"}) {
     open(order("$49.90", total));
-    EXPECT_THAT(verdict(cheap), HasSubstr("no model is set up")) << total;
+    EXPECT_EQ(verdict(cheap), "failure") << total;
   }
 }
 
@@ -98,7 +98,7 @@ TEST_F(Questions, ASumOfSingleRowsDoesNotOverlookANewRow) {
   EXPECT_EQ(verdict("it adds up"), "success");
   go_on_without_a_model();
   open(order("$49.90", "$65.90", "<tr><td>Jam<td>$3.00"));
-  EXPECT_THAT(verdict("it adds up"), HasSubstr("have changed"));
+  EXPECT_THAT(verdict("it adds up"), HasSubstr("it rests on the whole page, which has changed"));
 }
 
 TEST_F(Questions, AGuessAtThePagesWordsDoesNotReplayOnNewOnes) {
@@ -117,15 +117,17 @@ TEST_F(Questions, AGuessAtThePagesWordsDoesNotReplayOnNewOnes) {
   EXPECT_THAT(verdict("no bill is late"), HasSubstr("now also shows Past due"));
 }
 
-TEST_F(Questions, AJudgementHoldsOnlyWhileThePageSaysNothingNew) {
+TEST_F(Questions, AJudgementHoldsJustWhileItsLinesAreThere) {
   open(order());
   answer("{'basis':'copied','evidence':['1: Thank you'],'holds':true}");
   EXPECT_EQ(verdict("it went through"), "success");
   go_on_without_a_model();
   open(order("$1.00", "$17.00", "<tr><td>Jam<td>$0.00"));
   EXPECT_EQ(verdict("it went through"), "success");
-  open(order() + "<p>Your card was declined");
-  EXPECT_THAT(verdict("it went through"), HasSubstr("now also shows Your card was declined"));
+  open("<p>We are closed on Sunday" + order());
+  EXPECT_EQ(verdict("it went through"), "success");
+  open(text::replace_all(order(), "Thank you", "Your card was declined"));
+  EXPECT_EQ(verdict("it went through"), "failure");
 }
 
 TEST_F(Questions, AJudgementDoesNotOutliveASwapOfItsNeighbours) {
@@ -134,7 +136,7 @@ TEST_F(Questions, AJudgementDoesNotOutliveASwapOfItsNeighbours) {
   EXPECT_EQ(verdict("Ann may log in"), "success");
   go_on_without_a_model();
   open("<h2>Ann</h2><p>Suspended<h2>Bo</h2><p>Active");
-  EXPECT_THAT(verdict("Ann may log in"), HasSubstr("other lines now stand next to"));
+  EXPECT_EQ(verdict("Ann may log in"), "failure");
 }
 
 TEST_F(Questions, AFormulaDoesNotReadWhatHasTakenAnotherMeaning) {
@@ -152,11 +154,11 @@ TEST_F(Questions, AFormulaDoesNotReadWhatHasTakenAnotherMeaning) {
   open(parcels("30 kg", "<tr><td>P3<td>Sent<td>$1"));
   for (const auto& each : statements) EXPECT_EQ(verdict(each), "success");
   open(parcels("<s>20 kg</s>", "<tr><td>P3<td>Delayed<td>$1"));
-  EXPECT_THAT(verdict(statements[0]), HasSubstr("struck through"));
+  EXPECT_THAT(io::to_text(check(statements[0])), AllOf(HasSubstr("failure"), HasSubstr("struck through")));
   EXPECT_THAT(verdict(statements[1]), HasSubstr("now also shows Delayed"));
   open(parcels("1,250 kg", "<tfoot><tr><td>All<td><td>$7"));
   EXPECT_THAT(verdict(statements[0]), HasSubstr("decimal mark"));
-  EXPECT_THAT(verdict(statements[2]), HasSubstr("may now be a total"));
+  EXPECT_THAT(verdict(statements[2]), HasSubstr("may be a total"));
 }
 
 TEST_F(Questions, NothingIsAbsentFromANarrowedPage) {

@@ -1,9 +1,8 @@
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
-#include "language/questions/citations.hpp"
-#include "language/questions/quantity.hpp"
-#include "language/view/line_pattern.hpp"
+#include "language/questions/formula.hpp"
+#include "language/view/quantity.hpp"
 
 namespace tiller::language {
 namespace {
@@ -22,7 +21,8 @@ std::string worked_out(const std::string& formula) {
                    .children = {row_of({"Name", "Team", "Pay", "Size"}), row_of({"Ada", "Eng", "$1,200.10", "900"}),
                                 row_of({"Bo", "Ops", "$98.20", "1.2k"}), row_of({"Cy", "Eng", "-$4.00", "7"})}};
   const PageView view(Snapshot{.nodes = {table, {.role = "text", .name = "Am 9. März 2026: 1.234,50 €"}}});
-  Citations source(view);
+  const Parameters none;
+  const PageReader source(view, none);
   try {
     return io::to_text(work_out(formula, source).value);
   } catch (const Error& error) {
@@ -105,14 +105,26 @@ TEST(Quantity, IsNothingWhereItCouldBeReadTwoWays) {
   for (const char* text : {"1.234", "1,5", "2 of 3", "12:30", "none"}) EXPECT_FALSE(quantity_in(text)) << text;
 }
 
-RC_GTEST_PROP(LinePattern, FindsNewValuesInItsHolesAfterBeingStored, ()) {
-  const auto value = [] {
-    return *rc::gen::nonEmpty(rc::gen::container<std::string>(rc::gen::elementOf(std::string("ab1.$"))));
-  };
-  const text::Strings values{value(), value()};
-  const LinePattern pattern(LinePattern("From 12 to 345!", {{11, 3}, {5, 2}}).to_json());
-  RC_ASSERT(pattern.fit(fmt::format("From {} to {}!", values[0], values[1])) == values);
-  RC_ASSERT(!pattern.fit(fmt::format("From {} to !", values[0])));
+RC_GTEST_PROP(Parameters, APatternMadeWithOneValueFitsTheTextOfAnotherAndNoOther, ()) {
+  const auto value = [] { return *rc::gen::container<std::string>(8, rc::gen::elementOf(std::string("xyz19"))); };
+  const std::string first = value();
+  const std::string second = value();
+  RC_PRE(first != second);
+  Parameters recorded;
+  Parameters replayed;
+  recorded.add({.name = "unique", .value = first, .varies = true});
+  replayed.add({.name = "unique", .value = second, .varies = true});
+  const std::string pattern = recorded.abstract(fmt::format("Saved Ann {} (2 of 3)", first));
+  RC_ASSERT(pattern == "Saved Ann ${unique} (2 of 3)");
+  RC_ASSERT(replayed.fit(pattern, fmt::format("Saved Ann {} (2 of 3)", second)).has_value());
+  RC_ASSERT(!replayed.fit(pattern, fmt::format("Saved Ann {} (2 of 3)", first)));
+  RC_ASSERT(!replayed.fit(pattern, fmt::format("Saved Ann {} (2 of 4)", second)));
+}
+
+TEST(Parameters, AFigureIsOpenToFiguresAlone) {
+  const Parameters none;
+  EXPECT_EQ(none.fit("Order ${figure} costs ${value}", "Order A-17 costs $4.20"), "$4.20");
+  EXPECT_EQ(none.fit("Order ${figure} costs ${value}", "Order cancelled costs $4.20"), std::nullopt);
 }
 
 }  // namespace

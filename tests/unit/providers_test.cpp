@@ -229,6 +229,17 @@ TEST_F(Faults, AnErrorInsideAChoiceIsNamed) {
   EXPECT_THAT(ask("openrouter/a/m"), HasSubstr("403: upstream"));
 }
 
+TEST_F(Faults, ARefusalGivesItsReason) {
+  server.respond("*", {R"({"content":[],"stop_reason":"refusal","stop_details":{"category":"reasoning_extraction"}})"});
+  EXPECT_THAT(ask("anthropic/claude-opus-5"), HasSubstr("refused: reasoning_extraction"));
+}
+
+TEST(Endpoint, KnowsAModelsVersionOnlyInItsOwnFamily) {
+  EXPECT_EQ(Endpoint{.model = "gpt-5.6-luna"}.version_of("gpt"), 5.6);
+  EXPECT_EQ(Endpoint{.model = "us.anthropic.claude-haiku-4-5"}.version_of("claude"), 4);
+  EXPECT_EQ(Endpoint{.model = "qwen2.5:7b"}.version_of("claude"), 0);
+}
+
 TEST_F(Faults, BedrockIsAskedAgainWithoutASchema) {
   server.route("*", [](const Request& request) {
     if (text::contains(request.body, "outputConfig")) return Response{"{}", 400};

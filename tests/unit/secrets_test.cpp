@@ -118,13 +118,17 @@ TEST(Credentials, AreMaskedByNameAndByShape) {
       {R"({"body":"{\"password\":\"tea\"}"})", R"({"body":"{\"password\":\"***\"}"})"},
       {"/in?next=%2Fa%3Ftoken%3Dtea", "/in?next=%2Fa%3Ftoken%3D***"},
       {"name=\"pwd\"\r\n\r\ntea\r\n--", "name=\"pwd\"\r\n\r\n***\r\n--"},
+      {R"(<meta name="_csrf" content="tea">)", R"(<meta name="_csrf" content="***">)"},
+      {R"({"recovery_codes":["rc77"]})", R"({"recovery_codes":["***"]})"},
+      {"/back?code=tea&state=1", "/back?code=***&state=1"},
       {"X-Api-Key: tea", "X-Api-Key: ***"},
       {"http://ann:tea@shop/", "http://ann:***@shop/"},
       {"got eyJhbGciOiJub25lIn0.eyJhIjoxfQ.c2ln today", "got *** today"},
       {"/reset/0123456789abcdef0123456789abcdef", "/reset/***"}};
   for (const auto& [text, wanted] : masked) EXPECT_EQ(Secrets({}).mask(text), wanted);
-  for (const std::string plain : {"Password: required", R"({"token_type":"Bearer","max_tokens":5})", "pwd=${secret.A}",
-                                  "/a/0123456789abcdef0123456789abcdef.css", "123e4567-e89b-12d3-a456-426614174000"})
+  for (const std::string plain :
+       {"Password: required", R"({"token_type":"Bearer","max_tokens":5})", "pwd=${secret.A}", "/shop?code=TEA10",
+        "/a/0123456789abcdef0123456789abcdef.css", "123e4567-e89b-12d3-a456-426614174000"})
     EXPECT_EQ(Secrets({}).mask(plain), plain);
 }
 

@@ -68,7 +68,7 @@ Json possible_steps(const GoalState& state, const Excerpt& excerpt) {
 void assist_goal(const GoalState& state, const Excerpt& excerpt, llm::Prompt& prompt, Json& properties) {
   instruct(prompt, properties, goal_instructions, goal_examples);
   // What it says of its own work is often made up, and it cannot tell what its steps depend on.
-  for (const char* name : {"worked_out", "explanation"}) properties.erase(name);
+  for (const char* name : {"worked_out", "formula", "explanation"}) properties.erase(name);
   properties["status"] = one_of({"done", "more", "impossible"});
   text::Strings news;
   for (const std::string& line : state.trail.news()) {

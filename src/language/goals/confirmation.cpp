@@ -4,7 +4,7 @@
 #include <map>
 
 #include "io/url.hpp"
-#include "language/view/line_pattern.hpp"
+#include "language/questions/formula.hpp"
 #include "language/view/schema.hpp"
 #include "store/replay_cache.hpp"
 #include "wire/events.hpp"
@@ -12,8 +12,6 @@
 namespace tiller::language {
 namespace {
 
-/// A figure this long is an id or a year, which another run will not share.
-constexpr std::size_t shortest_id = 4;
 constexpr std::size_t most_unchosen = 3;
 
 std::string without_refs(std::string line) {
@@ -51,7 +49,14 @@ std::string sign_in(const core::Event& each, const std::string& page_url) {
 }
 
 std::string alert_sign(const std::string& words) {
-  return "the alert " + wire::quote(LinePattern(words, figures_in(words)).describe());
+  std::string sign;
+  // As version 2 wrote it: with an ellipsis for each run of letters and digits that has a digit.
+  for (std::size_t start = 0, end = 0; start < words.size(); start = end) {
+    for (end = start; end < words.size() && std::isalnum(static_cast<unsigned char>(words[end])) != 0;) ++end;
+    const std::string run = words.substr(start, (end = std::max(end, start + 1)) - start);
+    sign += has_digit(run) ? "…" : run;
+  }
+  return "the alert " + wire::quote(sign);
 }
 
 /// The page's alerts as signs, whatever their figures.
@@ -67,31 +72,9 @@ std::set<std::string> alerts_in(const PageView& view) {
   return alerts;
 }
 
-bool is_whole_number(std::string_view figure) { return std::ranges::all_of(figure, text::is_digit); }
-
-/// "$1250" and "1250.00" are what a citation says, where "1250" may be an id.
-bool is_amount(std::string_view line, const LinePattern::Hole& figure) {
-  const std::string_view before = line.substr(0, figure.start);
-  const std::string_view after = line.substr(figure.start + figure.size);
-  const auto has_sign = [&](std::string_view sign) {
-    return before.ends_with(sign) || text::trim(after).starts_with(sign);
-  };
-  return std::ranges::any_of(std::array{"$", "€", "£", "¥", "₹"}, has_sign) ||
-         (after.size() > 1 && (after[0] == '.' || after[0] == ',') && text::is_digit(after[1]));
-}
-
-bool fits(const Json& stored, const std::string& line) {
-  const auto values = LinePattern(stored.front()).fit(line);
-  return values && std::ranges::all_of(*values, [&](const std::string& value) {
-           const auto figures = figures_in(value);
-           return figures.size() == 1 && figures.front().size == value.size() &&
-                  (is_whole_number(value) || !io::flag_member(stored, "are_numbers"));
-         });
-}
-
 }  // namespace
 
-Trail::Trail(const PageView& start) : start_(start), now_(start) {}
+Trail::Trail(const PageView& start) : start_(start), now_(start) { note_tables(first_tables_, start); }
 
 void Trail::note(const PageView& now) {
   for (const Fact& fact : facts()) {
@@ -142,7 +125,9 @@ bool Trail::note(const Changes& changes) {
   return has_answered;
 }
 
-void Trail::note_step(Ref target, bool is_entry) {
+void Trail::note_step(Ref target, bool is_entry, const std::string& entered) {
+  note_tables(first_tables_, now_);
+  if (!entered.empty()) entered_.push_back(entered);
   ends_in_entry_ = is_entry;
   if (is_entry && target != 0) entries_.insert(target);
 }
@@ -158,7 +143,7 @@ std::vector<Trail::Fact> Trail::facts() const {
   std::vector<Fact> facts;
   std::set<std::string> present;
   for (std::size_t line = 0; line < now_.lines().size(); ++line) {
-    Fact fact{"new", now_.words_of(line), stable_line(now_, line), line > 0 ? stable_line(now_, line - 1) : ""};
+    Fact fact{"new", now_.words_of(line), stable_line(now_, line), line > 0 ? stable_line(now_, line - 1) : "", line};
     const Node* node = now_.lines()[line].node;
     if (const auto old = left.find(fact.stable); old != left.end()) {
       left.erase(old);
@@ -195,28 +180,60 @@ text::Strings Trail::news() const {
   return lines;
 }
 
-Json Trail::stored_form(const Fact& fact, const std::string& citation, const std::string& goal) {
-  std::vector<LinePattern::Hole> holes = figures_in(fact.stable);
-  std::erase_if(holes, [&](const LinePattern::Hole& hole) {
-    const std::string figure = fact.stable.substr(hole.start, hole.size);
-    const bool is_id = hole.size >= shortest_id && !is_amount(fact.stable, hole);
-    return mentions(goal, figure) || (!is_id && fact.kind != "gone" && mentions(citation, figure));
-  });
-  Json stored = {{fact.kind, LinePattern(fact.stable, holes).to_json()}};
-  if (fact.kind == "moved") stored["after"] = fact.after;
-  const auto is_number = [&](const LinePattern::Hole& hole) {
-    return is_whole_number(fact.stable.substr(hole.start, hole.size));
-  };
-  if (!holes.empty() && std::ranges::all_of(holes, is_number)) stored["are_numbers"] = true;
-  return stored;
+Json Trail::effect_of(const Fact& fact, Quoted quoted, const PageReader& page) const {
+  // An id that the address has come to hold, and the page did not have before, is the application's own making.
+  for (const std::string& part : text::split(io::parse_url(now_.page().url).value_or(io::Url()).path, '/')) {
+    const auto has_it = [&](const wire::Line& each) { return mentions(each.text, part); };
+    if (has_digit(part) && std::ranges::none_of(start_.lines(), has_it) &&
+        !text::contains(store::url_pattern(now_.page().url) + "/", "/" + part + "/"))
+      quoted.made_up.push_back(part);
+  }
+  if (Json row = fact.line && fact.kind != "moved" ? effect_of_row(first_tables_, page, *fact.line, quoted) : Json();
+      !row.is_null())
+    return row;
+  Json effect = {{fact.kind, quoted.pattern_for(fact.stable, page)}};
+  if (fact.kind == "moved") effect["after"] = page.parameters.abstract(fact.after);
+  return effect;
 }
 
-Json Trail::confirmation_by(const text::Strings& citations, const std::string& goal) const {
+Json Trail::with_rows_and_signs(Json effects, const PageReader& page) const {
+  for (const Json& row : row_effects(first_tables_, page, entered_)) {
+    // A row that has gone is better known by its name than by its whole line.
+    const std::string name = io::to_plain_text(row.front().front());
+    const auto has_name = [&](const Json& each) { return text::contains(io::to_text(each.front()), name); };
+    if (row.contains("gone_row"))
+      std::erase_if(effects.get_ref<Json::array_t&>(),
+                    [&](const Json& each) { return each.contains("gone") && has_name(each); });
+    const auto has_it = [&](const Json& each) { return each.begin().key() == row.begin().key() && has_name(each); };
+    if (std::none_of(effects.begin(), effects.end(), has_it)) effects.push_back(row);
+  }
+  Json signs = Json::array();
+  for (const std::string& sign : all_signs()) signs.push_back(page.parameters.abstract(sign));
+  return {{"effect", effects}, {"signs", signs}};
+}
+
+Json Trail::confirmation_by(const text::Strings& citations, const std::string& formula, const Parameters& parameters,
+                            const std::string& goal) const {
+  const PageReader page(now_, parameters, goal);
   const std::vector<Fact> all = facts();
-  Json lines = Json::array();
+  Json effects = Json::array();
   bool tells_of_change = false;
+  if (!formula.empty()) {
+    const Worked worked = work_out(formula, page);
+    if (worked.value != true || !worked.stored || !can_be_false(worked, page))
+      throw Error(Code::invalid, "the formula must be true now, and false had the goal failed; it reads {}",
+                  text::shorten(worked.shown, 300));
+    effects.push_back({{"holds", *worked.stored}});
+    if (worked.read_nothing) effects.back()["may_be_empty"] = true;
+    tells_of_change = true;
+  }
   for (const std::string& citation : citations) {
-    const std::string whole = without_refs(std::string(text::trim(citation)));
+    const auto has_braces = [&](const Fact& fact) {
+      return text::contains(fact.shown, "{") && text::contains(citation, fact.shown);
+    };
+    Quoted quoted(citation);
+    if (std::ranges::any_of(all, has_braces)) (quoted = Quoted("")).words = citation;
+    const std::string whole = without_refs(std::string(text::trim(quoted.words)));
     const bool is_signed = whole.starts_with("- ") || whole.starts_with("+ ") || whole.starts_with("~ ");
     std::string words(text::trim(whole.substr(is_signed ? 2 : 0)));
     if (words.ends_with("…")) words.erase(words.size() - std::string_view("…").size());
@@ -234,47 +251,71 @@ Json Trail::confirmation_by(const text::Strings& citations, const std::string& g
                   "the page has not shown the evidence {}; copy one line exactly, with \"- \" before one that has gone",
                   wire::quote(citation));
     tells_of_change |= best->kind != "kept";
-    lines.push_back(stored_form(*best, words, goal));
+    // The formula says what the order must be, whatever the rows are.
+    if (best->kind != "moved" || formula.empty()) effects.push_back(effect_of(*best, quoted, page));
   }
   if (!tells_of_change)
     throw Error(Code::invalid,
                 "the evidence needs a line that your steps made appear, change or go, other than what you typed");
-  return {{"lines", lines}, {"signs", all_signs()}};
+  return with_rows_and_signs(std::move(effects), page);
 }
 
-Json Trail::confirmation(bool was_answered, const std::string& goal) const {
-  Json lines = Json::array();
+Json Trail::confirmation(bool was_answered, const Parameters& parameters, const std::string& goal) const {
+  const PageReader page(now_, parameters, goal);
+  Json effects = Json::array();
   for (const std::string_view kind : {"told", "new", "gone"}) {
-    for (const Fact& fact : was_answered&& lines.empty() ? facts() : std::vector<Fact>()) {
-      if (fact.kind == kind && lines.size() < most_unchosen) lines.push_back(stored_form(fact, "", goal));
+    for (const Fact& fact : was_answered&& effects.empty() ? facts() : std::vector<Fact>()) {
+      if (fact.kind == kind && effects.size() < most_unchosen) effects.push_back(effect_of(fact, Quoted(""), page));
     }
   }
-  return {{"lines", lines}, {"signs", all_signs()}, {"is_silent", !was_answered}};
+  Json stored = with_rows_and_signs(std::move(effects), page);
+  if (!was_answered) stored["is_silent"] = true;
+  return stored;
 }
 
-std::string Trail::shortfall(const Json& stored, bool was_answered) const {
-  const std::vector<Fact> all = facts();
+std::string Trail::line_shortfall(const Json& effect, const Parameters& parameters) const {
+  const std::string kind = effect.begin().key();
+  const std::string pattern = io::to_plain_text(effect.front());
+  const auto meets_it = [&](const Fact& fact) {
+    const bool is_there = fact.kind != "gone" && fact.kind != "told";
+    const bool is_of_kind = kind == "kept" ? is_there
+                            : kind == "moved"
+                                ? is_there && parameters.fit(io::string_member(effect, "after"), fact.after)
+                                : fact.kind == kind;
+    return is_of_kind && parameters.fit(pattern, fact.stable);
+  };
+  if (std::ranges::any_of(facts(), meets_it)) return "";
+  return fmt::format("the page did not {} {}", kind == "gone" ? "take away" : "show",
+                     wire::quote(parameters.expand(pattern)));
+}
+
+std::string Trail::shortfall(const Json& stored, bool was_answered, const Parameters& parameters) const {
+  const PageReader page(now_, parameters);
   const text::Strings news = this->news();
   const std::string instead = news.empty() ? "" : "; its answer was: " + text::shorten(text::join(news, " / "), 300);
-  for (const Json& line : io::member(stored, "lines")) {
-    if (!line.is_object() || line.empty())
+  for (const Json& effect : io::member(stored, "effect")) {
+    if (!effect.is_object() || effect.empty())
       throw Error(Code::storage, "the replay cache's entry for this step is damaged; delete its file");
-    const std::string kind = line.begin().key();
-    const auto meets_it = [&](const Fact& fact) {
-      const bool is_there = fact.kind != "gone" && fact.kind != "told";
-      const bool is_of_kind = kind == "kept"    ? is_there
-                              : kind == "moved" ? is_there && line["after"] == fact.after
-                                                : fact.kind == kind;
-      return is_of_kind && fits(line, fact.stable);
-    };
-    if (std::ranges::none_of(all, meets_it))
-      return fmt::format("the page did not {} {}{}", kind == "gone" ? "take away" : "show",
-                         wire::quote(LinePattern(line.front()).describe()), instead);
+    if (effect.contains("holds")) {
+      const std::string formula = io::string_member(effect, "holds");
+      try {
+        const Worked worked = work_out(formula, page);
+        if (worked.value != true || (worked.read_nothing && !effect.contains("may_be_empty")))
+          return fmt::format("expected {}, but found {}", parameters.expand(formula), text::shorten(worked.shown, 600));
+      } catch (const Error& error) {
+        return fmt::format("expected {}, but {}", parameters.expand(formula), error.what());
+      }
+    } else if (std::string lack = is_about_row(effect) ? row_shortfall(effect, first_tables_, page)
+                                                       : line_shortfall(effect, parameters);
+               !lack.empty()) {
+      return is_about_row(effect) ? lack : lack + instead;
+    }
   }
   const text::Strings known = strings_in(stored, "signs");
   for (const auto* signs : {&signs_, &alerts_}) {
     for (const std::string& sign : *signs) {
-      const bool is_known = std::ranges::count(known, sign) > 0 ||
+      const auto is_it = [&](const std::string& each) { return parameters.fit(each, sign).has_value(); };
+      const bool is_known = std::ranges::any_of(known, is_it) ||
                             (sign.starts_with(unnamed_request) && std::ranges::count(known, unnamed_request) > 0);
       if (!is_known) return fmt::format("the page answered with {}{}", sign, instead);
     }

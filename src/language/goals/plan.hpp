@@ -22,6 +22,7 @@ struct Plan {
   Requests requests;
   Status status = Status::done;
   bool is_worked_out = true;  ///< Other values on the page would call for other steps.
+  std::string formula;        ///< For what its steps choose; with no steps, for what shows the goal met.
   text::Strings evidence;
   std::string explanation;
 };
@@ -29,6 +30,7 @@ struct Plan {
 struct GoalState {
   std::string goal;
   Policy policy;
+  Parameters parameters;     ///< The step's, and what has been chosen on the way.
   text::Strings hints;       ///< Which elements the user's own names stand for.
   text::Strings operations;  ///< The only ones that may run; none allows all.
   text::Strings history;     ///< What has been done for this goal, and what came of it.

@@ -1,15 +1,13 @@
 // The answer to a check or a get, and what it rests on.
 #pragma once
 
-#include "language/questions/citations.hpp"
+#include "language/questions/formula.hpp"
 
 namespace tiller::language {
 
-/// With no places, an answer rests on the whole page. With no formula, it is a judgement of what those lines mean.
 struct Grounds {
-  Json places;
-  std::string formula;
-  Worked worked;
+  std::optional<std::string> formula;  ///< In its stored form. With none, the answer rests on the whole page.
+  bool is_judgement = false;           ///< The formula only finds the lines whose meaning the model judged.
 };
 
 struct Answer {

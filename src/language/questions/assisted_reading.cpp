@@ -36,7 +36,7 @@ constexpr auto get_examples = std::to_array<Example>({
 void assist_question(const Question& question, llm::Prompt& prompt, Json& properties) {
   instruct(prompt, properties, question.is_check ? short_check_instructions : short_get_instructions,
            question.is_check ? check_examples : get_examples);
-  properties.erase("formula");
+  for (const char* name : {"formula", "any_place"}) properties.erase(name);
   properties["basis"] = one_of({"copied", "page"});
   text::Strings lines;
   for (const std::size_t line : question.excerpt.lines)

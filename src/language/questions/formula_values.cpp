@@ -5,8 +5,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/ordering.hpp"
 #include "io/error.hpp"
-#include "language/questions/quantity.hpp"
+#include "language/view/quantity.hpp"
 
 namespace tiller::language {
 namespace {
@@ -48,6 +49,14 @@ const std::string& text_of(const Term& term) {
   return single(term).text;
 }
 
+/// In days since 1970, with the time as a fraction.
+std::optional<double> day_of(const Term& term) {
+  if (term.kind == Kind::date) return term.number;
+  if (term.kind != Kind::text || term.day || !has_digit(term.text)) return term.day;
+  const auto days = core::days_in({term.text});
+  return days ? std::optional(days->front()) : std::nullopt;
+}
+
 Term with_origin(Term term, bool is_from_page) {
   term.is_from_page |= is_from_page;
   return term;
@@ -86,7 +95,7 @@ Json Term::to_json() const {
     return value == std::floor(value) && std::abs(value) < 1e15 ? Json(static_cast<std::int64_t>(value)) : Json(value);
   }
   if (kind == Kind::date) {
-    const std::chrono::year_month_day day{std::chrono::sys_days(std::chrono::days(std::lround(number)))};
+    const std::chrono::year_month_day day{std::chrono::sys_days(std::chrono::days(std::lround(std::floor(number))))};
     return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()), static_cast<unsigned>(day.month()),
                        static_cast<unsigned>(day.day()));
   }
@@ -98,6 +107,7 @@ Json Term::to_json() const {
 double Calculator::number_of(const Term& term, std::optional<char> decimal_mark) {
   const Term& one = single(term);
   if (one.kind == Kind::number || one.kind == Kind::date) return one.number;
+  if (const auto day = day_of(one)) return std::floor(*day);
   const auto quantity = one.kind == Kind::text ? quantity_in(one.text, decimal_mark) : std::nullopt;
   if (!quantity) refuse(one, R"(is not plainly one number; number(x, ",") or number(x, ".") names its decimal mark)");
   if (!one.is_from_page) return quantity->number;
@@ -122,7 +132,18 @@ std::vector<double> Calculator::numbers_of(const Terms& items) {
 int Calculator::compare(const Term& left, const Term& right, bool orders) {
   if (left.kind == Kind::flag || right.kind == Kind::flag)
     return static_cast<int>(flag_of(left)) - static_cast<int>(flag_of(right));
-  if ((left.kind == Kind::date) != (right.kind == Kind::date)) refuse(right, "and a date differ in kind; use date()");
+  if (const auto [one, other] = std::pair(day_of(left), day_of(right)); one && other) {
+    // A date with no time stands for all of its day.
+    const bool is_by_day = *one == std::floor(*one) || *other == std::floor(*other);
+    const double difference = is_by_day ? std::floor(*one) - std::floor(*other) : *one - *other;
+    return difference < 0 ? -1 : difference > 0 ? 1 : 0;
+  }
+  if (left.kind == Kind::date || right.kind == Kind::date)
+    refuse(left.kind == Kind::date ? right : left, "is not plainly a date");
+  for (const Term* each : {&left, &right}) {
+    if (orders && each->kind == Kind::text && each->text.empty())
+      throw Error(Code::invalid, "a blank cell has no place in an order");
+  }
   const bool are_texts = left.kind == Kind::text && right.kind == Kind::text;
   // Other texts with digits, such as dates, are in no order that their letters would show.
   const auto is_word = [](const Term& term) { return std::ranges::none_of(term.text, text::is_digit); };
@@ -150,7 +171,7 @@ Term Calculator::apply_to_one(std::string_view sign, const Term& left, const Ter
                             : sign == "-" ? one - other
                             : sign == "*" ? one * other
                                           : one / other);
-  const bool moves_a_date = left.kind == Kind::date && right.kind != Kind::date && (sign == "+" || sign == "-");
+  const bool moves_a_date = day_of(left) && !day_of(right) && (sign == "+" || sign == "-");
   if (moves_a_date && std::abs(result.number) < 1e6) result.kind = Kind::date;
   return result;
 }
@@ -167,14 +188,19 @@ Term Calculator::apply(std::string_view sign, const Term& left, const Term& righ
     results.push_back(
         apply(sign, spreads(left) ? single(left) : left.items[at], spreads(right) ? single(right) : right.items[at]));
   const auto is_equal = [&](const Term& each) { return (each.number != 0) == (sign == "=="); };
-  const bool seeks_a_text = (sign == "==" || sign == "!=") && (left.kind == Kind::text || right.kind == Kind::text);
-  worked_.missed_a_text |= seeks_a_text && std::ranges::none_of(results, is_equal);
-  if (seeks_a_text) note_search(left.kind == Kind::list ? left : right);
+  // "None is other than Work" must not hold of a table that has yet to load.
+  if (sign == "!=" && results.empty()) throw Error(Code::invalid, "there are no rows to compare");
+  if (sign == "==" || sign == "!=")
+    note_search(left.kind == Kind::list ? left : right, left.kind == Kind::list ? right : left,
+                std::ranges::any_of(results, is_equal));
   return with_origin(list_term(std::move(results)), is_from_page);
 }
 
-void Calculator::note_search(const Term& list) {
-  for (const Term& item : list.items) worked_.searched.insert(item.text);
+void Calculator::note_search(const Term& list, const Term& sought, bool was_found) {
+  if (sought.kind != Kind::text || sought.is_from_page) return;
+  text::Strings among;
+  for (const Term& item : list.items) among.push_back(item.text);
+  worked_.searches.push_back({sought.text, std::move(among), was_found});
 }
 
 Term Calculator::pick(const Terms& items, const Term& which) {
@@ -194,13 +220,13 @@ Term Calculator::pick(const Terms& items, const Term& which) {
 
 Term Calculator::date_of(const Terms& parts) {
   using namespace std::chrono;
-  std::vector<double> numbers;
   if (parts.size() == 1) {
-    for (const std::string& part : text::split(text_of(parts[0]).substr(0, 10), '-'))
-      numbers.push_back(text::to_number(part).value_or(0));
-  } else {
-    for (const Term& part : parts) numbers.push_back(number_of(part));
+    const auto whole = day_of(single(parts[0]));
+    if (!whole) refuse(parts[0], "is not plainly a date; give its year, month and day");
+    return {.kind = Kind::date, .number = std::floor(*whole)};
   }
+  std::vector<double> numbers;
+  for (const Term& part : parts) numbers.push_back(number_of(part));
   const auto part = [&](std::size_t at, double most) {
     return static_cast<unsigned>(std::clamp(numbers[at], 0.0, most));
   };
@@ -266,8 +292,7 @@ Term Calculator::call(std::string_view name, const Terms& arguments) {
     if (!result) throw Error(Code::invalid, "there is no function {} that takes those values", name);
     results.push_back(with_origin(*result, item.is_from_page));
   }
-  worked_.missed_a_text |= name == "contains" && is_list && std::ranges::none_of(results, flag_of);
-  if (name == "contains") note_search(first);
+  if (name == "contains" && is_list) note_search(first, arguments[1], std::ranges::any_of(results, flag_of));
   return is_list ? with_origin(list_term(std::move(results)), is_from_page) : results.front();
 }
 

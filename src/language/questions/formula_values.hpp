@@ -13,6 +13,7 @@ struct Term {
   std::vector<Term> items;
   std::string key;
   bool is_from_page = false;
+  std::optional<double> day;  ///< Of a text that its column shows to be a date, in one form rather than another.
 
   static Term of(std::string text, bool is_from_page) {
     return {.kind = Kind::text, .text = std::move(text), .is_from_page = is_from_page};
@@ -38,7 +39,7 @@ class Calculator {
   Term apply_to_one(std::string_view sign, const Term& left, const Term& right);
   std::optional<Term> call_on_one(std::string_view name, const Term& term, const Terms& arguments);
   std::optional<Term> call_on_list(std::string_view name, const Terms& items, const Terms& arguments);
-  void note_search(const Term& list);
+  void note_search(const Term& list, const Term& sought, bool was_found);
   Term pick(const Terms& items, const Term& which);
   Term date_of(const Terms& parts);
 

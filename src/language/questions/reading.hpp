@@ -10,6 +10,8 @@ struct Question {
   std::string text;
   bool is_check = false;
   Policy policy;
+  Parameters parameters;
+  std::string earlier_formula;  ///< One that the page no longer has the names of.
   PageView view;
   Excerpt excerpt;         ///< What the model is shown of `view`.
   std::string screenshot;  ///< Base64. With one, the model may cite what no text says.
@@ -22,6 +24,11 @@ struct Reply {
   Answer answer;
   Need need = Need::nothing;
 };
+
+/// For a prompt: today's date, and the values in the step that another run may change.
+std::string describe_parameters(const Parameters& parameters, const std::string& step);
+/// For a prompt: what a formula can do with what it has read.
+extern const std::string_view formula_functions;
 
 llm::Prompt question_prompt(const Question& question);
 /// For a small model, replaces the prompt's instructions, and narrows the `properties` of its schema.

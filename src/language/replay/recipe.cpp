@@ -2,55 +2,17 @@
 
 #include <algorithm>
 
-#include "language/questions/quantity.hpp"
-#include "language/view/line_pattern.hpp"
+#include "language/grammar/sentences.hpp"
+#include "language/replay/migration.hpp"
+#include "language/view/schema.hpp"
 
 namespace tiller::language {
 namespace {
 
-/// Enough of a fingerprint that a new line does not pass for one of a few thousand.
-constexpr std::size_t mark_size = 8;
+using Standing = Recalled::Standing;
 
-/// Stands for some words, whatever their figures.
-std::string mark_of(std::string words) {
-  std::erase_if(words, [](char each) { return text::is_digit(each) || each == '.' || each == ','; });
-  return text::fingerprint(words).substr(0, mark_size);
-}
-
-/// The page's lines, and if wanted the cells of its rows.
-text::Strings wordings_in(const PageView& view, bool with_cells) {
-  text::Strings wordings;
-  for (const wire::Line& line : view.lines()) {
-    if (line.role != "row" && line.role != "page") wordings.push_back(line.text);
-    if (line.role != "row" || !with_cells) continue;
-    for (const std::string& cell : text::split(line.text, '|')) wordings.emplace_back(text::trim(cell));
-  }
-  return wordings;
-}
-
-std::string marks_of(const text::Strings& wordings) {
-  std::set<std::string> marks;
-  for (const std::string& each : wordings) marks.insert(mark_of(each));
-  return text::join({marks.begin(), marks.end()}, " ");
-}
-
-/// The order of the lines that a judgement cites, of those between them and of the one above, less the rows of tables.
-std::string order_of(const Recollection& source, const PageView& view) {
-  const auto [first, last] = source.extent();
-  std::string order;
-  for (std::size_t line = std::max<std::size_t>(first, 2) - 1; line <= last; ++line) {
-    if (view.lines()[line].role != "row") order += mark_of(view.lines()[line].text);
-  }
-  return text::fingerprint(order).substr(0, mark_size);
-}
-
-void require_known(const text::Strings& wordings, const Json& entry, const char* key = "wording") {
-  const text::Strings listed = text::split(io::string_member(entry, key), ' ');
-  const std::set<std::string> known(listed.begin(), listed.end());
-  for (const std::string& each : wordings) {
-    if (!known.contains(mark_of(each))) throw Error(Code::invalid, "the page now also shows {}", each);
-  }
-}
+/// More than these are no set of states, and would put much of the page into the cache.
+constexpr std::size_t most_known = 20;
 
 /// An answer with each text or number that the page shows replaced by where it stands: its line, start and size.
 Json as_places(const Json& answer, const PageView& view) {
@@ -81,122 +43,152 @@ Json read_places(Json stored, const PageView& view) {
   return stored;
 }
 
-/// A replay reads the values afresh, and needs to know only whether each had a digit.
-void leave_out_values(Json& entry) {
-  std::string formula = io::string_member(entry, "formula");
-  for (Json& place : entry["places"]) {
-    if (!place.contains("values")) continue;
-    std::size_t count = 0;
-    for (Json& value : place["values"]) {
-      const std::string read = value.get<std::string>();
-      const bool has_digit = std::ranges::any_of(read, text::is_digit);
-      value = has_digit ? fmt::format("figure {}", ++count) : "value " + std::string(++count, 'i');
-      for (const char* gap : {", ", ","}) {
-        const auto call = [&](const Json& quotation) {
-          return fmt::format("text({}{}{})", place["line"].dump(), gap, io::to_text(quotation));
-        };
-        formula = text::replace_all(formula, call(read), call(value));
-      }
+/// A text that is no name or quotation of the step's is a guess at the page's words, which may come to be "Past due"
+/// for "Overdue". That matters where it was not found, or where all that was passed over is counted.
+std::vector<Worked::Search> guesses_in(const Worked& worked, const std::string& step) {
+  std::vector<Worked::Search> guesses = worked.searches;
+  std::erase_if(guesses, [&](const Worked::Search& each) {
+    const bool is_name = each.sought != text::lower(each.sought) || has_digit(each.sought);
+    const bool is_given = text::contains(step, is_name ? each.sought : to_quotation(each.sought));
+    return is_given || (each.was_found && !(worked.tallies && each.among));
+  });
+  return guesses;
+}
+
+/// What is unusual about the values that were read. A replay allows only what its recording met.
+text::Strings oddities_of(const Worked& worked) {
+  text::Strings oddities;
+  if (worked.read_nothing) oddities.emplace_back("no rows");
+  if (worked.read_struck_text) oddities.emplace_back("text that is struck through");
+  if (worked.read_a_sum) oddities.emplace_back("a last row that may be a total");
+  if (worked.guessed_thousands && !worked.saw_decimal_point)
+    oddities.emplace_back("a comma that may be a decimal mark");
+  return oddities;
+}
+
+std::optional<Json> formula_entry(const Grounds& grounds, const Worked& worked, const PageReader& page) {
+  Json entry = {{"formula", *grounds.formula}};
+  if (grounds.is_judgement) entry["is_judgement"] = true;
+  std::set<std::string> known;
+  for (const Worked::Search& guess : guesses_in(worked, page.step)) {
+    if (!guess.among) return std::nullopt;
+    for (const std::string& each : *guess.among) known.insert(page.parameters.abstract(each));
+  }
+  if (known.size() > most_known) return std::nullopt;
+  text::Strings allowed = oddities_of(worked);
+  if (worked.saw_decimal_point) allowed.emplace_back("a comma that may be a decimal mark");
+  entry.update({{"tables", worked.header_lines}, {"units", worked.units}, {"known", known}, {"allows", allowed}});
+  for (const char* key : {"tables", "units", "known", "allows"}) {
+    if (entry[key].empty()) entry.erase(key);
+  }
+  return std::optional<Json>(std::in_place, std::move(entry));
+}
+
+/// A table that was read is there, as wide as it was, with some of its headers under other names.
+bool has_renamed_header(const Json& entry, const PageReader& page) {
+  return std::ranges::any_of(strings_in(entry, "tables"), [&](const std::string& line) {
+    const text::Strings headers = text::split(line, '|');
+    return std::ranges::any_of(page.tables, [&](const PageTable& table) {
+      const auto kept = std::ranges::count_if(
+          headers, [&](const std::string& each) { return std::ranges::count(table.headers, text::trim(each)) > 0; });
+      return table.headers.size() == headers.size() && kept > 0 && kept < std::ssize(headers);
+    });
+  });
+}
+
+Recalled by_formula(const Json& entry, const PageReader& page) {
+  const std::string formula = io::string_member(entry, "formula");
+  const bool is_check = io::member(entry, "kind") == "check";
+  const auto unmet = [&](Standing standing, std::string_view found) {
+    return Recalled{standing, {false, fmt::format("expected {}, but {}", page.parameters.expand(formula), found)}};
+  };
+  Worked worked;
+  try {
+    worked = work_out(formula, page);
+  } catch (const Error& error) {
+    const std::string_view why = error.what();
+    const Standing missing = has_renamed_header(entry, page) ? Standing::renamed : Standing::lacks_name;
+    return unmet(error.code() == Code::not_found ? missing : Standing::unanswered, why.substr(why.find(": ") + 2));
+  }
+  const auto lacks = [&](const char* key, const std::string& item) {
+    return std::ranges::count(strings_in(entry, key), item) == 0;
+  };
+  for (const std::string& oddity : oddities_of(worked)) {
+    if (!lacks("allows", oddity) || (!is_check && oddity == "no rows")) continue;
+    // The first two are wrong. With the others, the values may only mean something else.
+    return unmet(worked.read_nothing || worked.read_struck_text ? Standing::unanswered : Standing::outdated,
+                 "it found " + oddity);
+  }
+  for (const std::string& unit : worked.units) {
+    if (lacks("units", unit))
+      return unmet(Standing::unanswered, fmt::format("a number has the unit {}: {}", wire::quote(unit), worked.shown));
+  }
+  if (is_check && worked.value == false) return unmet(Standing::answered, "found " + text::shorten(worked.shown, 600));
+  // A yes that was only judged is no no once its lines have gone.
+  if (worked.value == false && io::flag_member(entry, "is_judgement"))
+    return unmet(Standing::outdated, "found " + worked.shown);
+  for (const Worked::Search& guess :
+       entry.contains("known") ? guesses_in(worked, page.step) : std::vector<Worked::Search>()) {
+    for (const std::string& each : guess.among.value_or(text::Strings())) {
+      if (lacks("known", page.parameters.abstract(each)) && !text::equal_ignoring_case(each, guess.sought))
+        return {Standing::outdated,
+                {nullptr, fmt::format("the page now also shows {}, which may mean {}", each, guess.sought)}};
     }
   }
-  if (entry.contains("formula")) entry["formula"] = formula;
-}
-
-Json whole_page_entry(const Json& value, const PageView& view) {
-  return {{"fingerprint", view.fingerprint()}, {"answer", as_places(value, view)}};
-}
-
-Json if_it_replays(Json entry, const Json& value, const PageView& view) {
-  leave_out_values(entry);
-  try {
-    if (recall(entry, view).value == value) return entry;
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it does not replay
-  }
-  return whole_page_entry(value, view);
-}
-
-Answer recall_from_places(const Json& entry, const PageView& view) {
-  Recollection source(entry["places"], view);
-  if (!entry.contains("formula")) {
-    require_known(wordings_in(view, false), entry);
-    if (io::member(entry, "order") != order_of(source, view))
-      throw Error(Code::invalid, "other lines now stand next to {}", text::join(source.lines(), " / "));
-    return {io::member(entry, "answer"), explain(source.lines())};
-  }
-  const std::string formula = io::string_member(entry, "formula");
-  const Worked worked = work_out(formula, source);
-  if (worked.missed_a_text && entry.contains("wording")) require_known(wordings_in(view, true), entry);
-  if (entry.contains("tallied")) require_known({worked.searched.begin(), worked.searched.end()}, entry, "tallied");
-  if (worked.guessed_thousands && !worked.saw_decimal_point && !io::flag_member(entry, "has_decimal_point"))
-    throw Error(Code::invalid, "a number on the page now has a comma, which may be its decimal mark");
-  const Json& units = io::member(entry, "units");
-  for (const std::string& unit : worked.units) {
-    if (std::find(units.begin(), units.end(), unit) == units.end())
-      throw Error(Code::invalid, "a number on the page now has the unit \"{}\"", unit);
-  }
-  return {worked.value, explain(source.lines(), worked.shown)};
-}
-
-/// A check's `line`, or a get's `prefix` and `suffix`, with the line that it comes `after`.
-Answer recall_version_1(const Json& entry, const PageView& view) {
-  const bool is_check = entry.contains("line");
-  const LinePattern pattern(is_check ? entry["line"]
-                                     : Json::array({io::member(entry, "prefix"), io::member(entry, "suffix")}));
-  const wire::Lines& lines = view.lines();
-  std::vector<Answer> found;
-  for (std::size_t index = 1; index < lines.size(); ++index) {
-    const auto values = pattern.fit(lines[index].text);
-    if (!values || (entry.contains("after") && entry["after"] != lines[index - 1].text)) continue;
-    found.push_back({is_check ? Json(true) : typed_value(unescaped(values->front())), explain({lines[index].text})});
-  }
-  if (found.size() != 1) throw Error(Code::invalid, "the page no longer shows {}", pattern.describe());
-  return found.front();
-}
-
-/// Gives new values, wherever its lines are found again.
-Json formula_entry(const std::string& formula, const Worked& worked, const Json& places, const PageView& view) {
-  Json entry = {{"formula", formula}, {"places", places}, {"units", worked.units}};
-  // A text that the page has never shown is a guess at its words: it may come to say "Past due" for "Overdue".
-  if (worked.missed_a_text) entry["wording"] = marks_of(wordings_in(view, true));
-  // So is a count of the rows that have it, once some row says something else.
-  if (worked.tallies && !worked.missed_a_text && !worked.searched.empty())
-    entry["tallied"] = marks_of({worked.searched.begin(), worked.searched.end()});
-  if (worked.saw_decimal_point || worked.guessed_thousands) entry["has_decimal_point"] = true;
-  return if_it_replays(entry, worked.value, view);
-}
-
-/// A judgement of what lines mean. It holds while they are there, and the page says nothing new outside its tables.
-Json judgement_entry(const Json& value, const Json& places, const PageView& view) {
-  if (!value.is_boolean() && !value.is_null()) return whole_page_entry(value, view);
-  Json entry = {{"answer", value}, {"places", places}, {"wording", marks_of(wordings_in(view, false))}};
-  try {
-    entry["order"] = order_of(Recollection(places, view), view);
-  } catch (const Error&) {
-    return whole_page_entry(value, view);
-  }
-  return if_it_replays(entry, value, view);
+  return {Standing::answered,
+          {worked.value, explain({}, worked.shown == "true" ? page.parameters.expand(formula) : worked.shown)}};
 }
 
 }  // namespace
 
-Json entry_for(const Json& value, const Grounds& grounds, const PageView& view) {
-  if (grounds.places.is_null()) return whole_page_entry(value, view);
-  return grounds.formula.empty() ? judgement_entry(value, grounds.places, view)
-                                 : formula_entry(grounds.formula, grounds.worked, grounds.places, view);
+Json entry_for(const Json& value, const Grounds& grounds, const PageReader& page, bool is_check) {
+  try {
+    const std::optional<Worked> worked =
+        grounds.formula ? std::optional(work_out(*grounds.formula, page)) : std::nullopt;
+    if (worked && is_check && value == true && !can_be_false(*worked, page)) return nullptr;
+    if (auto entry = worked && worked->value == value ? formula_entry(grounds, *worked, page) : std::nullopt)
+      return std::move(*entry);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it does not replay
+  }
+  return {{"fingerprint", page.view.fingerprint()}, {"answer", as_places(value, page.view)}};
 }
 
-Answer recall(const Json& entry, const PageView& view) {
+Recalled recall(const Json& entry, const PageReader& page) {
   if (entry.contains("fingerprint")) {
-    if (!view.has_fingerprint(io::string_member(entry, "fingerprint")))
-      throw Error(Code::stale, "the page has changed");
-    return {read_places(io::member(entry, "answer"), view), "the page reads the same as when this was answered"};
+    if (!page.view.has_fingerprint(io::string_member(entry, "fingerprint")))
+      return {Standing::outdated, {nullptr, "it rests on the whole page, which has changed"}};
+    return {Standing::answered,
+            {read_places(io::member(entry, "answer"), page.view), "the page reads the same as when this was answered"}};
   }
-  try {
-    return entry.contains("places") ? recall_from_places(entry, view) : recall_version_1(entry, view);
-  } catch (const Error& error) {
-    if (error.code() != Code::invalid) throw;
-    throw Error(Code::stale, error.what());
+  Recalled found = by_formula(entry, page);
+  if (!entry.contains("migrated")) return found;
+  // An older entry knew less, so what it can no longer find may only have moved.
+  const std::string doubt = doubt_about_migrated(entry, page);
+  if (!doubt.empty() && found.answer.value != false) return {Standing::outdated, {nullptr, doubt}};
+  if (io::flag_member(entry, "is_judgement") && found.answer.value == true)
+    found.answer.value = io::member(entry, "answer");
+  return found;
+}
+
+std::string shape_of(const std::string& formula) {
+  std::string shape;
+  // Where the reference that is being passed over began, in brackets.
+  int depth = 0;
+  std::optional<int> reference;
+  bool is_quoted = false;
+  for (std::size_t at = 0; at < formula.size(); ++at) {
+    const std::size_t size = is_quoted && formula[at] == '\\' ? 2 : 1;
+    if (size == 1) is_quoted ^= formula[at] == '"';
+    if (!is_quoted && formula[at] == '(') {
+      const auto ends_it = [&](std::string_view name) { return shape.ends_with(name); };
+      if (!reference && std::ranges::any_of(std::array{"column", "items", "value", "cell"}, ends_it)) reference = depth;
+      ++depth;
+    }
+    if (!reference && (is_quoted || !text::is_space(formula[at]))) shape += formula.substr(at, size);
+    if (!is_quoted && formula[at] == ')' && --depth == reference) reference.reset();
+    at += size - 1;
   }
+  return shape;
 }
 
 }  // namespace tiller::language

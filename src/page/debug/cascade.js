@@ -1,4 +1,5 @@
 // Which declarations won, given the rules that the browser has matched to an element.
+import { selfAndAncestors } from '../dom/flat_tree.js';
 import { elementOf } from '../dom/ids.js';
 
 /** @typedef {import('runtime').Declaration & { longhands: string[], rank: number[] }} Declaration */
@@ -7,15 +8,54 @@ import { elementOf } from '../dom/ids.js';
 const INHERITED =
   /^(--|color$|color-scheme|font|line-height|letter-|word-|white-space|text-(align|indent|transform|shadow|wrap)|visibility|cursor|pointer-events|direction|list-style|overflow-wrap|hyphens|tab-size|writing-mode|border-(collapse|spacing)|caret-color|accent-color|fill|stroke)/;
 
-/** @type {(name: string) => string[]} */
-function longhandsOf(name) {
-  const { style } = /** @type {HTMLElement} */ (document.createElementNS('http://www.w3.org/1999/xhtml', 'div'));
-  style.setProperty(name, 'inherit');
-  return style.length ? [...style] : [name];
+/** The side or size that a logical property stands for. @type {(name: string, style: CSSStyleDeclaration) => string} */
+function physical(name, { writingMode, direction }) {
+  const isUpright = writingMode === 'horizontal-tb';
+  const [across, down] = [
+    ['left', 'right'],
+    ['top', 'bottom'],
+  ];
+  const inline = direction === 'rtl' ? (isUpright ? across : down).toReversed() : isUpright ? across : down;
+  const block = isUpright ? down : writingMode.endsWith('rl') ? across.toReversed() : across;
+  /** @type {(axis: string, edge: string) => string} */
+  const side = (axis, edge) => (axis === 'inline' ? inline : block)[edge === 'start' ? 0 : 1];
+  return name
+    .replace(/(?:^inset-)?(inline|block)-(start|end)/, (_, axis, edge) => side(axis, edge))
+    .replace(/(inline|block)-size/, (_, axis) => ((axis === 'inline') === isUpright ? 'width' : 'height'))
+    .replace(/(?<=^overflow-)(inline|block)/, axis => ((axis === 'inline') === isUpright ? 'x' : 'y'))
+    .replace(/(start|end)-(start|end)(?=-radius)/, (_, first, second) =>
+      (isUpright
+        ? [side('block', first), side('inline', second)]
+        : [side('inline', second), side('block', first)]
+      ).join('-'),
+    );
 }
 
-/** Of one element, from the strongest. `distance` counts the way up to an ancestor. @type {(matched: any, distance: number) => Declaration[]} */
-function declarationsIn({ matchedCSSRules = [], inlineStyle, attributesStyle }, distance) {
+/** @type {(name: string, computed: CSSStyleDeclaration) => string[]} */
+function longhandsOf(name, computed) {
+  const { style } = /** @type {HTMLElement} */ (document.createElementNS('http://www.w3.org/1999/xhtml', 'div'));
+  style.setProperty(name, 'inherit');
+  const all = () => [...computed].filter(each => !/^(--|direction$|unicode-bidi$)/.test(each));
+  return (name === 'all' ? all() : style.length ? [...style] : [name]).map(each => physical(each, computed));
+}
+
+/** What animations and transitions set, in the form of a matched rule. @param {Element} element */
+const animationsOf = element =>
+  element.getAnimations().map(animation => {
+    const frames = animation.effect instanceof KeyframeEffect ? animation.effect.getKeyframes() : [];
+    const names = frames.flatMap(Object.keys).filter(key => !/^(offset|computedOffset|easing|composite)$/.test(key));
+    const isTransition = animation instanceof CSSTransition;
+    const cssProperties = [...new Set(names)].map(key => {
+      const name = key.startsWith('--') ? key : key.replace(/[A-Z]/g, '-$&').toLowerCase();
+      return { name, value: getComputedStyle(element).getPropertyValue(name) };
+    });
+    const called = animation instanceof CSSAnimation ? `the animation ${animation.animationName}` : 'an animation';
+    return { style: { cssProperties }, selector: isTransition ? 'a transition' : called, isTransition };
+  });
+
+/** Of one element, from the strongest. `distance` counts the way up to an ancestor. @type {(matched: any, distance: number, element: Element) => Declaration[]} */
+function declarationsIn({ matchedCSSRules = [], inlineStyle, attributesStyle }, distance, element) {
+  const computed = getComputedStyle(element);
   const rules = matchedCSSRules.map((/** @type {any} */ { rule, matchingSelectors }) => ({
     style: rule.style,
     isBrowsers: rule.origin === 'user-agent',
@@ -30,8 +70,9 @@ function declarationsIn({ matchedCSSRules = [], inlineStyle, attributesStyle }, 
     { style: attributesStyle, selector: 'its attributes', layer: '@' },
     ...rules.filter((/** @type {any} */ rule) => !rule.isBrowsers),
     { style: inlineStyle && { ...inlineStyle, styleSheetId: '' }, selector: 'its style attribute', isInline: true },
+    ...animationsOf(selfAndAncestors(element)[distance] ?? element),
   ];
-  const declarations = all.flatMap(({ style, selector, isBrowsers = false, layer, isInline }, order) => {
+  const declarations = all.flatMap(({ style, selector, isBrowsers = false, layer, isInline, isTransition }, order) => {
     /** @type {any[]} */
     const listed = style?.cssProperties ?? [];
     // What was written has a place. The rest are its longhands again.
@@ -54,8 +95,8 @@ function declarationsIn({ matchedCSSRules = [], inlineStyle, attributesStyle }, 
       standing: /** @type {import('runtime').StyleStanding} */ (parsedOk === false ? 'invalid' : 'overridden'),
       isInherited: distance > 0,
       isBrowsers,
-      longhands: longhandsOf(name),
-      rank: important ? [1, precedence, order, at] : [0, 0, order, at],
+      longhands: longhandsOf(name, computed),
+      rank: important ? [1, precedence, order, at] : [isTransition ? 2 : 0, 0, order, at],
     }));
   });
   return declarations
@@ -66,12 +107,14 @@ function declarationsIn({ matchedCSSRules = [], inlineStyle, attributesStyle }, 
 /** With no `properties`, those that the page's own rules set on the element. @type {import('runtime').Methods['cascade']} */
 export function cascade({ id, matchedStyles, properties }) {
   const matched = JSON.parse(matchedStyles);
-  const declarations = [matched, ...(matched.inherited ?? [])].flatMap(declarationsIn);
+  const declarations = [matched, ...(matched.inherited ?? [])].flatMap((each, distance) =>
+    declarationsIn(each, distance, elementOf(id)),
+  );
   // What a reset sets on every element says nothing about this one.
   const own = declarations.filter(each => !each.isInherited && !each.isBrowsers && each.selector !== '*');
   const computed = getComputedStyle(elementOf(id));
   return [...new Set(properties.length ? properties : own.map(({ name }) => name))].map(name => {
-    const wanted = longhandsOf(name);
+    const wanted = longhandsOf(name, computed);
     const open = new Set(wanted);
     const bearing = declarations
       .filter(each => each.longhands.some(longhand => wanted.includes(longhand)))

@@ -183,6 +183,22 @@ function hidingCauseOf(element) {
   return own === FOR_READERS ? 'being clipped to a point, or put far away' : 'having no room, or lying off the screen';
 }
 
+/** Painted boxes over its middle that clicks pass through, so that no hit test finds them. @param {Element} element */
+function veilsOf(element) {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  const middle = new DOMRect(left + width / 2 - 1, top + height / 2 - 1, 2, 2);
+  return queryAll('body *, :host *').filter(each => {
+    if (isInside(element, each) || isInside(each, element) || !overlap(each.getBoundingClientRect(), middle))
+      return false;
+    const { pointerEvents, backgroundColor, backgroundImage } = getComputedStyle(each);
+    const isPainted =
+      backgroundColor !== 'rgba(0, 0, 0, 0)' || backgroundImage !== 'none' || each.matches('img, canvas, video');
+    return (
+      pointerEvents === 'none' && isPainted && each.checkVisibility({ opacityProperty: true, visibilityProperty: true })
+    );
+  });
+}
+
 /** @type {import('runtime').Methods['examine']} */
 export function examine({ id }) {
   refresh('changed');
@@ -202,6 +218,13 @@ export function examine({ id }) {
     if (cut) note(`${cut.pixels} px of it are cut off by the overflow`, cut.by);
     if (!overlap(box, viewportBox())) note('it is outside the viewport, so what may cover it is not known');
     else if (cover) note('covered: a click at its middle meets the box', cover);
+    for (const veil of veilsOf(element)) note('it may be painted over, though clicks pass through the box', veil);
+    for (const each of line) {
+      for (const name of ['clip-path', 'mask-image', 'filter']) {
+        const value = getComputedStyle(each).getPropertyValue(name);
+        if (value && value !== 'none') note(`it may be hidden by ${name}: ${value.slice(0, 60)}`, each);
+      }
+    }
   }
   if (getComputedStyle(element).pointerEvents === 'none')
     note(

@@ -5,7 +5,7 @@ import { isCausedByAction, lastAction } from './work.js';
 
 /** @typedef {{ type: string, callback: any, captures: boolean, once?: boolean, signal?: AbortSignal }} Listener */
 /** @typedef {{ type: string, node: EventTarget, callback: Function, captures: boolean }} Handler */
-/** @typedef {{ at: number, action: number, event: Event, target: unknown, handlers: Handler[], stoppedAt?: unknown }} Dispatch */
+/** @typedef {{ at: number, action: number, event: Event, target: unknown, handlers: Handler[], stoppedAt?: unknown, isCutShort?: boolean }} Dispatch */
 
 const INPUT_EVENTS =
   'pointerover mouseover pointerenter mouseenter pointerdown mousedown touchstart pointerup mouseup touchend click dblclick contextmenu focusin focusout focus blur keydown keypress keyup beforeinput input change submit reset paste dragstart drop wheel'.split(
@@ -13,6 +13,7 @@ const INPUT_EVENTS =
   );
 const MOST_KEPT = 100;
 const { ownKeys } = Reflect;
+const { getPrototypeOf } = Object;
 const { Element, Node } = window;
 const pathOf = unbound(Event.prototype.composedPath);
 
@@ -68,13 +69,13 @@ const ownValue = (holder, key) => getOwnPropertyDescriptor(holder, key)?.value;
 function frameworkHandlers(node, target) {
   /** @type {(name: string, callback: any) => Handler[]} */
   const handler = (name, callback) => {
-    const type = name.toLowerCase().replace(/^on:?|capture$|true$|false$|once$|passive$/g, '');
+    const type = name.toLowerCase().replace(/^on:?|(capture|true|false|once|passive)+$/g, '');
     const inner = typeof callback === 'function' ? (ownValue(callback, 'value') ?? callback) : [];
     return [inner].flat().map(each => ({
       type: type.replace('doubleclick', 'dblclick'),
       node,
       callback: each,
-      captures: /capture$/i.test(name),
+      captures: /(capture|true)$/i.test(name),
     }));
   };
   /** @type {(table: any, isName: RegExp) => Handler[]} */
@@ -86,10 +87,10 @@ function frameworkHandlers(node, target) {
     const renamed = /** @type {Record<string, string>} */ ({ change: 'input', focus: 'focusin', blur: 'focusout' });
     if (name.startsWith('__reactProps'))
       return named(value, /^on[A-Z]/).map(each => ({ ...each, type: renamed[each.type] ?? each.type }));
-    if (name.includes('_vei')) return named(value, /^on/); // Vue
-    if (name === 'l') return named(value, /(true|false)$/); // Preact
     if (/^(__|\$\$)[a-z]+$/.test(name) && INPUT_EVENTS.includes(name.slice(2))) return handler(name.slice(2), value); // Svelte, Solid
-    if (!name.startsWith('jQuery')) return [];
+    // Vue and Preact have a table by event, under a key that changes from version to version.
+    if (!name.startsWith('jQuery'))
+      return value && getPrototypeOf(value) === Object.prototype ? named(value, /^on|(true|false)$/) : [];
     return Object.entries(value?.events ?? {}).flatMap(([type, list]) =>
       list.flatMap((/** @type {any} */ each) =>
         !each.selector || (target instanceof Element && target.closest(each.selector))
@@ -135,11 +136,17 @@ const nameOf = node =>
       ? 'window'
       : 'document';
 
-/** Those that the event reached before it was stopped. @param {Dispatch} dispatch */
-function reached({ handlers, stoppedAt }) {
+/** Those that the event reached. Which of one element's several handlers stopped it is not known. @param {Dispatch} dispatch */
+function reached({ handlers, stoppedAt, isCutShort }) {
   const at = handlers.findIndex(({ node }) => node === stoppedAt);
   const last = handlers.findLastIndex(({ node, captures }) => node === stoppedAt && captures === handlers[at].captures);
-  return handlers.slice(0, at < 0 ? undefined : last + 1);
+  /** @param {number} index */
+  const remarkAt = index => {
+    if (at < 0 || handlers[index].node !== stoppedAt) return '';
+    if (at === last) return 'which stopped the event';
+    return isCutShort && index > at ? 'unless one above had stopped the event' : 'where the event was stopped';
+  };
+  return handlers.slice(0, at < 0 ? undefined : last + 1).map((each, index) => ({ ...each, remark: remarkAt(index) }));
 }
 
 /** Where a framework in development says that the element was written, as the lines of a stack. @param {any} element */
@@ -155,18 +162,16 @@ function answer(question) {
   const { element } = question;
   const types = element && [...INPUT_EVENTS, ...(listeners.get(element) ?? []).map(({ type }) => type)];
   const found = element
-    ? handlersOn(element, [...new Set(types)], null).map(each => ({ ...each, age: 0, stopped: false }))
-    : dispatches.flatMap(each =>
-        reached(each).map(one => ({ ...one, age: now() - each.at, stopped: one.node === each.stoppedAt })),
-      );
+    ? handlersOn(element, [...new Set(types)], null).map(each => ({ ...each, age: 0, remark: '' }))
+    : dispatches.flatMap(each => reached(each).map(one => ({ ...one, age: now() - each.at })));
   question.functions = found.map(({ callback }) => callback);
   const facts = {
-    handlers: found.map(({ type, node, callback, age, stopped }) => ({
+    handlers: found.map(({ type, node, callback, age, remark }) => ({
       type,
       on: nameOf(node),
       name: `${callback.name}`,
       age,
-      stopped,
+      remark,
     })),
     requests: requests
       .filter(({ address }) => URL.canParse?.(address, document.baseURI) ?? true)
@@ -190,7 +195,12 @@ export function followHandlers() {
   });
   for (const name of ['stopPropagation', 'stopImmediatePropagation'])
     wrap(Event.prototype, name, (native, event, args) => {
-      quietly(() => dispatches.forEach(each => each.event === event && (each.stoppedAt ??= event.currentTarget)));
+      quietly(() => {
+        for (const each of dispatches.filter(one => one.event === event)) {
+          each.stoppedAt ??= event.currentTarget;
+          each.isCutShort ||= name !== 'stopPropagation';
+        }
+      });
       return apply(native, event, args);
     });
 }

@@ -12,23 +12,33 @@ const TONES = [
   ['error', 'errors', 'errorlist', 'danger', 'invalid', 'negative', 'failure', 'fail'],
 ];
 
+/** Tones that are neither of those. */
+const MILD = ['warning', 'warn', 'info'];
+
 /** Names for a message of any tone. */
 const NEUTRAL = setOf('flash toast notice notification status alert snackbar');
 
 /** The words with which an element's markup describes it. @type {(element: Element) => string[]} */
 const marksOf = element =>
   [...element.attributes].flatMap(({ name, value }) =>
-    /^(class|id|role|type|variant|severity|data-.*)$/.test(name) ? markupWords(value) : [],
+    /^(class|id|role|type|variant|severity|data-.*)$/.test(name)
+      ? markupWords(value.replace(/\bno[nt]?[-_]\S+/g, ''))
+      : [],
   );
 
-/** What has words and no controls, and is marked in one of these ways. A button or a form may be styled so too. @param {string[]} marks */
+/** A button, a link or a form may be styled as a message is. @param {Element} element */
+const mayBeMessage = element =>
+  !element.closest('a, button, [role=button]') &&
+  !element.matches('input, select, textarea, :has(input, select, textarea)');
+
+/** What has words and no controls, and is marked in one of these ways. @param {string[]} marks */
 function markedAs(marks) {
   const selector = marks.map(mark => `[class*="${CSS.escape(mark)}" i], [role="${CSS.escape(mark)}"]`).join();
   const marked = queryAll(`${selector}, [role=alert], [role=status]`).filter(
     each =>
       marksOf(each).some(word => marks.includes(word)) &&
-      !each.closest('a, button, label, [role=button]') &&
-      !each.matches('input, select, textarea, :has(input, select, textarea)') &&
+      mayBeMessage(each) &&
+      !each.closest('label') &&
       /\p{L}{2}/u.test(textOf(each).written),
   );
   return marked.filter(each => !marked.some(other => other !== each && other.contains(each)));
@@ -59,7 +69,7 @@ function toneOfColour(element) {
 export function messagesOf(kind, text) {
   const own = TONES.find(tone => tone.includes(kind)) ?? (NEUTRAL.has(kind) ? [...NEUTRAL] : [kind]);
   if (!text) return markedAs(own);
-  const opposite = TONES.includes(own) ? TONES.filter(tone => tone !== own).flat() : [];
+  const opposite = TONES.includes(own) ? [...TONES.filter(tone => tone !== own).flat(), ...MILD] : [];
   /** @type {(text: string) => string} */
   const clausesOf = whole =>
     `|${fold(whole)
@@ -67,11 +77,14 @@ export function messagesOf(kind, text) {
       .replace(/^\P{L}+(?=\p{L})|[|\s×✕]+$/gu, '')}|`;
   return elementsShowing(text).flatMap(({ element }) => {
     const line = selfAndAncestors(element).filter(each => each !== document.body && each !== document.documentElement);
-    const marks = line.map(marksOf).find(words => words.some(word => own.includes(word) || opposite.includes(word)));
+    const marks = line
+      .filter(mayBeMessage)
+      .map(marksOf)
+      .find(words => words.some(word => own.includes(word) || opposite.includes(word)));
     if (marks) return marks.some(word => own.includes(word)) ? element : [];
     const block = line.find(each => getComputedStyle(each).display !== 'inline') ?? element;
     if (opposite.length) {
-      const tone = toneOfColour(element) ?? toneOfColour(block);
+      const tone = element.closest('a, button, [role=button]') ? null : (toneOfColour(element) ?? toneOfColour(block));
       const isAnnounced = line.some(each => marksOf(each).some(word => NEUTRAL.has(word)) || each.ariaLive);
       if (tone ? tone !== own : !isAnnounced) return [];
     }

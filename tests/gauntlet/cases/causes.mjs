@@ -153,6 +153,50 @@ export default {
       t.told('no handler ran');
     },
   },
+  'explain-claims-no-more-than-it-saw': {
+    page: `<button id=cut>Cut</button><button id=kept>Kept</button><script>
+      cut.addEventListener('click', function first(event) { event.stopImmediatePropagation(); });
+      cut.addEventListener('click', function second() {});
+      kept.anyKey = { onClick: function inTable() {} };</script>`,
+    async run(t) {
+      await t.click('Cut');
+      await t.act({ type: 'explain' });
+      says(t, /first.*where the event was stopped\n.*second.*unless one above had stopped/);
+      await t.click('Kept');
+      await t.act({ type: 'explain' });
+      t.told('inTable');
+    },
+  },
+  'inspect-knows-what-else-wins-and-hides': {
+    page: `<style>p { margin-left: 3px; color: red } #side { margin-inline-start: 9px } #reset { all: unset }
+      #fade { animation: blue 99s } @keyframes blue { to { color: blue } }</style>
+      <p id=side>A</p><p id=reset>B</p><p id=fade>C</p><button id=cut style="clip-path:inset(100%)">D</button>
+      <div style="position:relative"><button id=under>E</button>
+      <div id=veil style="position:absolute;inset:0;background:#fff;pointer-events:none"></div></div>`,
+    async run(t) {
+      for (const [id, property, pattern] of [
+        ['side', 'margin-left', /won #side \{ margin-inline-start/],
+        ['reset', 'color', /won #reset \{ all/],
+        ['fade', 'color', /won the animation blue/],
+        ['cut', 'color', /hidden by clip-path/],
+        ['under', 'color', /painted over.*#veil/],
+      ]) {
+        await t.act({ type: 'inspect', ...css(`#${id}`), properties: [property] });
+        says(t, pattern);
+      }
+    },
+  },
+  'har-answers-no-other-body': {
+    page: `<script>const post = body => fetch('/echo', { method: 'POST', body }).then(r => r.text(), () => 'refused')</script>`,
+    routes: { '/echo': raw('text/plain', 'answered') },
+    async run(t) {
+      const posts = (body, reply) => ({ type: 'expect', script: `post(${body}).then(text => text === '${reply}')` });
+      await t.act(posts("'a'.repeat(5000)", 'answered'), posts("new Blob(['a'])", 'answered'));
+      await t.act({ type: 'save_har', path: 'a.har' }, { type: 'load_har', path: 'a.har', url: '/echo' });
+      await t.act(posts("'a'.repeat(5000)", 'answered'), posts("'b'.repeat(5000)", 'refused'));
+      await t.act(posts("new Blob(['b'])", 'refused'));
+    },
+  },
   'audits-find-what-is-wrong': {
     page: `<html lang=en><main><h1>Shop</h1><input id=qty><div id=wide style="width:3000px">Wide</div>
       <p class=name style="width:40px;overflow:hidden;white-space:nowrap">A very long name</p>
@@ -233,6 +277,12 @@ export default {
   'storage-is-set-listed-and-cleared': {
     page: `<script>localStorage.cart = '[1]'; localStorage.theme = 'dark'</script>`,
     async run(t) {
+      await t.act(
+        { type: 'evaluate', script: "document.cookie = 'elsewhere=1;path=/api'" },
+        { type: 'set_storage', storage: 'cookie', key: 'elsewhere', text: '2' },
+        { type: 'expect', script: "document.cookie === 'elsewhere=2'" },
+        { type: 'clear_storage', storage: 'cookie' },
+      );
       await t.act(
         { type: 'set_storage', storage: 'cookie', key: 'lang', text: 'de' },
         { type: 'clear_storage', storage: 'local', key: 'theme' },

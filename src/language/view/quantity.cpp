@@ -1,4 +1,4 @@
-#include "language/questions/quantity.hpp"
+#include "language/view/quantity.hpp"
 
 #include <algorithm>
 

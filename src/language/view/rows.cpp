@@ -1,8 +1,9 @@
-#include "language/questions/rows.hpp"
+#include "language/view/rows.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include "language/questions/quantity.hpp"
+#include "language/view/quantity.hpp"
 
 namespace tiller::language {
 namespace {
@@ -32,14 +33,39 @@ std::vector<std::size_t> rows_from(const wire::Lines& lines, std::size_t first) 
   return rows;
 }
 
-std::vector<std::size_t> rows_around(const wire::Lines& lines, std::size_t row) {
-  std::size_t first = row;
-  for (std::size_t at = row; at-- > 0;) {
-    if (lines[at].depth > lines[row].depth) continue;
-    if (!are_alike(lines[at], lines[row])) break;
-    first = at;
+std::optional<std::size_t> PageTable::column_named(const std::string& name) const {
+  // The arrows and triangles of Unicode all begin with this byte.
+  const auto words_of = [](const std::string& header) {
+    std::string letters;
+    for (const std::string_view each : text::characters(header)) letters += each.front() == '\xE2' ? " " : each;
+    return text::words(letters).empty() ? text::Strings{text::squeeze(header)} : text::words(letters);
+  };
+  const auto is_it = [&](const std::string& header) { return words_of(header) == words_of(name); };
+  if (text::trim(name).empty() || std::ranges::count_if(headers, is_it) != 1) return std::nullopt;
+  return static_cast<std::size_t>(std::ranges::find_if(headers, is_it) - headers.begin());
+}
+
+bool PageTable::is_key(std::size_t column, const std::string& cell) const {
+  return std::ranges::count_if(rows, [&](const text::Strings& row) { return row[column] == cell; }) == 1;
+}
+
+std::vector<PageTable> tables_in(const wire::Lines& lines) {
+  std::vector<PageTable> tables;
+  std::vector<bool> is_taken(lines.size());
+  for (std::size_t head = 0; head < lines.size(); ++head) {
+    if (lines[head].role != "row" || lines[head].node == nullptr || is_taken[head]) continue;
+    PageTable table{.head = head, .headers = cells_of(lines[head])};
+    table.has_headers = std::ranges::count(lines[head].node->children, "columnheader", &Node::role) > 0;
+    for (const std::size_t row : rows_from(lines, head)) {
+      is_taken[row] = true;
+      text::Strings cells = cells_of(lines[row]);
+      if (row == head || cells.size() != table.headers.size()) continue;
+      table.lines.push_back(row);
+      table.rows.push_back(std::move(cells));
+    }
+    tables.push_back(std::move(table));
   }
-  return rows_from(lines, first);
+  return tables;
 }
 
 text::Strings cells_of(const wire::Line& row) {
@@ -61,6 +87,10 @@ text::Strings column_of(const wire::Lines& lines, std::size_t head, std::size_t 
   for (const std::size_t row : rows_from(lines, first)) {
     if (row == stop) break;
     const text::Strings cells = cells_of(lines[row]);
+    // One cell across all columns is a note, such as "No results".
+    if (lines[head].role == "row" && width > 1 && std::ranges::count(cells, "") + 1 >= std::ssize(cells) &&
+        cells.size() != width)
+      continue;
     const bool must_line_up = cell > 0 || lines[row].role == "row";
     if ((must_line_up && cells.size() != width) || cell > cells.size())
       throw Error(Code::invalid, "line {} has {}, which does not fit that column", row,
