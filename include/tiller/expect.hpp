@@ -33,6 +33,20 @@ class TILLER_API LocatorAssertions {
   void to_have_texts(const std::vector<std::string>& texts, const CallOptions& options = {}) const;
   void to_have_value(const std::string& value, const CallOptions& options = {}) const;
   void to_have_attribute(const std::string& name, const std::string& value, const CallOptions& options = {}) const;
+  /// The pattern is found in it.
+  void to_have_text(const Pattern& text, const CallOptions& options = {}) const;
+  /// Some of the matches have these as whole words, in this order.
+  void to_contain_texts(const std::vector<std::string>& texts, const CallOptions& options = {}) const;
+
+  // These hold of a hidden element too.
+  void to_be_attached(const CallOptions& options = {}) const;
+  void to_have_value(const Pattern& value, const CallOptions& options = {}) const;
+  void to_have_attribute(const std::string& name, const Pattern& value, const CallOptions& options = {}) const;
+  /// The whole attribute.
+  void to_have_class(const std::string& classes, const CallOptions& options = {}) const;
+  void to_contain_class(const std::string& classes, const CallOptions& options = {}) const;
+  /// The computed value.
+  void to_have_css(const std::string& property, const std::string& value, const CallOptions& options = {}) const;
 
  private:
   friend struct detail::Access;
@@ -53,7 +67,9 @@ class TILLER_API PageAssertions {
 
   /// The whole address, a path such as "/done", or a pattern in which * is any run of characters.
   void to_have_url(const std::string& url, const CallOptions& options = {}) const;
+  void to_have_url(const Pattern& url, const CallOptions& options = {}) const;
   void to_have_title(const std::string& title, const CallOptions& options = {}) const;
+  void to_have_title(const Pattern& title, const CallOptions& options = {}) const;
   void to_contain_text(const std::string& text, const CallOptions& options = {}) const;
 
  private:

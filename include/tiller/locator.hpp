@@ -19,6 +19,31 @@ struct MatchOptions {
   bool exact = false;  ///< The whole text, in the same letter case.
 };
 
+/// A regular expression as JavaScript has them, which the page's own engine searches for. `flags` are such as "i".
+struct Pattern {
+  explicit Pattern(std::string expression, std::string its_flags = {})
+      : source(std::move(expression)), flags(std::move(its_flags)) {}
+  std::string source;
+  std::string flags;
+};
+
+/// Every member that is given must hold.
+struct RoleOptions {
+  std::optional<bool> checked = std::nullopt;
+  std::optional<bool> disabled = std::nullopt;
+  std::optional<bool> expanded = std::nullopt;
+  std::optional<int> level = std::nullopt;
+  std::optional<bool> pressed = std::nullopt;
+  std::optional<bool> selected = std::nullopt;
+};
+
+struct Box {
+  double x = 0;
+  double y = 0;
+  double width = 0;
+  double height = 0;
+};
+
 /// A page or an element, as a place to look for elements in. That includes its frames and shadow roots.
 class TILLER_API Scope {
  public:
@@ -28,8 +53,17 @@ class TILLER_API Scope {
   [[nodiscard]] Locator get_by_label(const std::string& text, MatchOptions options = {}) const;
   [[nodiscard]] Locator get_by_text(const std::string& text, MatchOptions options = {}) const;
   [[nodiscard]] Locator get_by_placeholder(const std::string& text, MatchOptions options = {}) const;
+  [[nodiscard]] Locator get_by_alt_text(const std::string& text, MatchOptions options = {}) const;
+  [[nodiscard]] Locator get_by_title(const std::string& text, MatchOptions options = {}) const;
   [[nodiscard]] Locator get_by_test_id(const std::string& id) const;
-  /// By CSS; or by XPath, if it starts with "xpath=", "/", "(" or "..".
+  [[nodiscard]] Locator get_by_role(const std::string& role, const RoleOptions& options) const;
+  [[nodiscard]] Locator get_by_role(const std::string& role, const Pattern& name) const;
+  [[nodiscard]] Locator get_by_label(const Pattern& text) const;
+  [[nodiscard]] Locator get_by_text(const Pattern& text) const;
+  [[nodiscard]] Locator get_by_placeholder(const Pattern& text) const;
+  /// Looks inside the one frame that the selector finds.
+  [[nodiscard]] Scope frame_locator(const std::string& selector) const;
+  /// By CSS; or by XPath, if it starts with "xpath=", "/", "(" or "..". docs/playwright.md has the other selectors.
   [[nodiscard]] Locator locator(const std::string& selector) const;
 
  protected:
@@ -44,6 +78,13 @@ class TILLER_API Scope {
 class TILLER_API Locator : public Scope {
  public:
   [[nodiscard]] Locator filter(const Filter& filter) const;
+  [[nodiscard]] Locator in_state(const RoleOptions& states) const;
+  /// Those in whose text the pattern is found.
+  [[nodiscard]] Locator showing(const Pattern& text) const;
+  [[nodiscard]] Locator or_(const Locator& other) const;
+  [[nodiscard]] Locator and_(const Locator& other) const;
+  /// Also what is in the page, but does not show.
+  [[nodiscard]] Locator with_hidden() const;
   /// From 0, in the page's order; -1 is the last.
   [[nodiscard]] Locator nth(int index) const;
   [[nodiscard]] Locator first() const { return nth(0); }
@@ -57,6 +98,12 @@ class TILLER_API Locator : public Scope {
   ActionResult click_with(const std::vector<std::string>& modifiers, const CallOptions& options = {}) const;
   /// At pixels from the element's top left corner.
   ActionResult click_at(double x, double y, const CallOptions& options = {}) const;
+  /// At its middle, even if it is covered or disabled. The result says that it is unverified.
+  ActionResult force_click(const CallOptions& options = {}) const;
+  ActionResult focus(const CallOptions& options = {}) const;
+  ActionResult blur(const CallOptions& options = {}) const;
+  /// Gives it the focus, and types without clearing it.
+  ActionResult type(const std::string& text, const CallOptions& options = {}) const;
   ActionResult double_click(const CallOptions& options = {}) const;
   ActionResult right_click(const CallOptions& options = {}) const;
   ActionResult hover(const CallOptions& options = {}) const;
@@ -91,6 +138,8 @@ class TILLER_API Locator : public Scope {
                                                          const CallOptions& options = {}) const;
   [[nodiscard]] bool is_enabled(const CallOptions& options = {}) const;
   [[nodiscard]] bool is_checked(const CallOptions& options = {}) const;
+  /// In the viewport's CSS pixels. Nothing for an element that is not drawn.
+  [[nodiscard]] std::optional<Box> bounding_box(const CallOptions& options = {}) const;
   /// Its box, what hides or covers it, its listeners, and its styles with the rules behind them.
   [[nodiscard]] Value inspect(const std::vector<std::string>& properties = {}, const CallOptions& options = {}) const;
   /// The bytes of a PNG file.

@@ -1,7 +1,7 @@
 // One tab, and what comes of acting on it.
 #pragma once
 
-#include <tiller/locator.hpp>
+#include <tiller/input.hpp>
 #include <tiller/route.hpp>
 
 namespace tiller {
@@ -49,12 +49,31 @@ class TILLER_API Page : public Scope {
   /// For the confirm or prompt that is open.
   ActionResult answer_dialog(const DialogAnswer& answer, const CallOptions& options = {}) const;
 
+  /// Replaces the document, and waits for it to load.
+  ActionResult set_content(const std::string& html, const CallOptions& options = {}) const;
+
   /// Meets a goal in plain language: literal steps need no model.
   ActionResult perform(const std::string& goal, const CallOptions& options = {}) const;
   // NOLINTEND(modernize-use-nodiscard)
   [[nodiscard]] bool check(const std::string& statement, const CallOptions& options = {}) const;
   /// Null when the page lacks the data.
   [[nodiscard]] Value get(const std::string& data, const CallOptions& options = {}) const;
+
+  [[nodiscard]] Keyboard keyboard() const;
+  [[nodiscard]] Mouse mouse() const;
+  /// Runs before the own scripts of each later document of this tab.
+  void add_init_script(const std::string& script) const;
+  /// Gives its documents a function that returns a promise. `function` gets the list of arguments, and runs as a
+  /// RouteHandler does.
+  void expose_function(const std::string& name, std::function<Value(const Value&)> function) const;
+  /// Runs `action`, and waits for the first request from then on whose address fits the pattern, as route() has them.
+  // NOLINTBEGIN(modernize-use-nodiscard): waiting may be all that is wanted
+  Request expect_request(const std::string& pattern, const std::function<void()>& action,
+                         const CallOptions& options = {}) const;
+  /// As above, and for the whole of its response.
+  Response expect_response(const std::string& pattern, const std::function<void()>& action,
+                           const CallOptions& options = {}) const;
+  // NOLINTEND(modernize-use-nodiscard)
 
   [[nodiscard]] std::string url() const;
   [[nodiscard]] std::string title(const CallOptions& options = {}) const;

@@ -25,6 +25,14 @@ struct Response {
   std::map<std::string, std::string> headers = {};
 };
 
+/// What is left empty stays as the page made it.
+struct RequestChanges {
+  std::optional<std::string> url = std::nullopt;
+  std::optional<std::string> method = std::nullopt;
+  std::map<std::string, std::string> headers = {};  ///< In place of all of its own.
+  std::optional<std::string> body = std::nullopt;
+};
+
 /// A request that waits for one answer. A copy may be kept, and answered later from any thread. When the last copy
 /// goes unanswered, the request goes on to the network.
 class TILLER_API Route {
@@ -33,7 +41,9 @@ class TILLER_API Route {
   void fulfill(const Response& response) const;
   void abort() const;
   /// Sends it on to the network.
-  void resume() const;
+  void resume(const RequestChanges& changes = {}) const;
+  /// Makes the request and gives the server's response, which fulfill() takes. The page's request still waits.
+  [[nodiscard]] Response fetch() const;
 
  private:
   friend struct detail::Access;

@@ -4,6 +4,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <tiller/options.hpp>
@@ -39,6 +40,12 @@ class Engine {
       run([&](const Deadline& deadline) { return keep(make(deadline), result); }, cancel);
       return std::move(*result);
     }
+  }
+
+  /// As above, for work that takes no context's turn, and so may be a handler's.
+  template <class T>
+  T call_for_handler(const std::function<Task<T>(const Deadline&)>& make) {
+    return std::async(std::launch::async, [&] { return call<T>(make); }).get();
   }
 
   [[nodiscard]] bool is_running() {

@@ -11,6 +11,13 @@ void verify(const Scope& scope, core::Condition condition, SourceLocation where,
 
 const core::Locator& locator_of(const Locator& locator) { return Access::target_of(locator).locator; }
 
+using As = condition::Expected::As;
+
+condition::Property having(std::optional<core::Locator> target, const char* property, const Pattern& pattern,
+                           std::string name = {}) {
+  return {std::move(target), property, std::move(name), {{pattern.source, As::pattern, pattern.flags}}};
+}
+
 }  // namespace
 
 void Access::check(const LocatorAssertions& assertions, condition::Any test, const CallOptions& options) {
@@ -58,6 +65,41 @@ void LocatorAssertions::to_have_attribute(const std::string& name, const std::st
   Access::check(*this, condition::Attribute{locator_of(locator_), name, condition::Text{value, true}}, options);
 }
 
+void LocatorAssertions::to_have_text(const Pattern& text, const CallOptions& options) const {
+  Access::check(*this, having(locator_of(locator_), "text", text), options);
+}
+void LocatorAssertions::to_have_value(const Pattern& value, const CallOptions& options) const {
+  Access::check(*this, having(locator_of(locator_), "value", value), options);
+}
+void LocatorAssertions::to_have_attribute(const std::string& name, const Pattern& value,
+                                          const CallOptions& options) const {
+  Access::check(*this, having(locator_of(locator_), "attribute", value, name), options);
+}
+void LocatorAssertions::to_contain_texts(const std::vector<std::string>& texts, const CallOptions& options) const {
+  condition::Property test{.target = locator_of(locator_), .property = "text", .is_list = true, .allows_others = true};
+  for (const std::string& each : texts) test.texts.push_back({each, As::part});
+  Access::check(*this, test, options);
+}
+void LocatorAssertions::to_be_attached(const CallOptions& options) const {
+  Access::check(*this, condition::Attached{locator_of(locator_)}, options);
+}
+void LocatorAssertions::to_have_class(const std::string& classes, const CallOptions& options) const {
+  Access::check(*this, condition::Property{locator_of(locator_), "class", "", {{classes}}}, options);
+}
+void LocatorAssertions::to_contain_class(const std::string& classes, const CallOptions& options) const {
+  Access::check(*this, condition::Property{locator_of(locator_), "class", "", {{classes, As::classes}}}, options);
+}
+void LocatorAssertions::to_have_css(const std::string& property, const std::string& value,
+                                    const CallOptions& options) const {
+  Access::check(*this, condition::Property{locator_of(locator_), "css", property, {{value}}}, options);
+}
+
+void PageAssertions::to_have_url(const Pattern& url, const CallOptions& options) const {
+  verify(page_, {having(std::nullopt, "url", url), is_negated_}, where_, options);
+}
+void PageAssertions::to_have_title(const Pattern& title, const CallOptions& options) const {
+  verify(page_, {having(std::nullopt, "title", title), is_negated_}, where_, options);
+}
 void PageAssertions::to_have_url(const std::string& url, const CallOptions& options) const {
   const bool is_pattern = text::contains(url, "*");
   const std::string whole = is_pattern && url.starts_with('/') ? "*://*" + url : url;

@@ -26,6 +26,22 @@ Locator queried(const Target& scope, Strategy by, const std::string& value, Matc
                                      options.exact ? core::Matching::exact : core::Matching::strict});
 }
 
+Locator queried(const Target& scope, Strategy by, const std::string& value, const Pattern& pattern) {
+  const std::string source = non_blank(pattern.source);
+  return narrowed(scope, core::Query{by, by == Strategy::role ? value : source,
+                                     by == Strategy::role ? std::optional(source) : std::nullopt, "",
+                                     core::Matching::strict, pattern.flags});
+}
+
+Locator rewritten(Target target, const std::function<core::Locator(const core::Locator&)>& rewrite) {
+  try {
+    target.locator = rewrite(target.locator);
+  } catch (const Error&) {
+    api::rethrow_as_failure();
+  }
+  return Access::make<Locator>(std::move(target));
+}
+
 const core::Locator& on_same_page(const Target& own, const Locator& other) {
   const Target& target = Access::target_of(other);
   if (own.page.owner_before(target.page) || target.page.owner_before(own.page))
@@ -92,12 +108,59 @@ Locator Scope::get_by_placeholder(const std::string& text, MatchOptions options)
 }
 Locator Scope::get_by_test_id(const std::string& id) const { return queried(*target_, Strategy::testid, id); }
 
-Locator Scope::locator(const std::string& selector) const {
-  constexpr std::string_view prefix = "xpath=";
-  if (selector.starts_with(prefix)) return queried(*target_, Strategy::xpath, selector.substr(prefix.size()));
-  const bool is_xpath = selector.starts_with('/') || selector.starts_with('(') || selector.starts_with("..");
-  return queried(*target_, is_xpath ? Strategy::xpath : Strategy::css, selector);
+Locator Scope::get_by_alt_text(const std::string& text, MatchOptions options) const {
+  return queried(*target_, Strategy::alt, text, options);
 }
+Locator Scope::get_by_title(const std::string& text, MatchOptions options) const {
+  return queried(*target_, Strategy::title, text, options);
+}
+Locator Scope::get_by_role(const std::string& role, const RoleOptions& options) const {
+  return get_by_role(role).in_state(options);
+}
+Locator Scope::get_by_role(const std::string& role, const Pattern& name) const {
+  return queried(*target_, Strategy::role, text::lower(role), name);
+}
+Locator Scope::get_by_label(const Pattern& text) const { return queried(*target_, Strategy::label, "", text); }
+Locator Scope::get_by_text(const Pattern& text) const { return queried(*target_, Strategy::text, "", text); }
+Locator Scope::get_by_placeholder(const Pattern& text) const {
+  return queried(*target_, Strategy::placeholder, "", text);
+}
+
+Locator Scope::locator(const std::string& selector) const {
+  return rewritten(*target_, [&](const core::Locator& own) { return own.then_selector(selector); });
+}
+
+Scope Scope::frame_locator(const std::string& selector) const {
+  Target target = Access::target_of(locator(selector));
+  target.locator = target.locator.then(core::Locator::Frame());
+  return Access::make<Scope>(std::move(target));
+}
+
+Locator Locator::in_state(const RoleOptions& states) const {
+  Target target = *target_;
+  const auto require = [&](const char* property, const auto& value) {
+    if (value) target.locator.steps.emplace_back(core::Locator::HasProperty{property, fmt::format("{}", *value)});
+  };
+  require("checked", states.checked);
+  require("disabled", states.disabled);
+  require("expanded", states.expanded);
+  require("level", states.level);
+  require("pressed", states.pressed);
+  require("selected", states.selected);
+  return Access::make<Locator>(std::move(target));
+}
+Locator Locator::showing(const Pattern& text) const {
+  return narrowed(*target_, core::Locator::HasText{non_blank(text.source), false, text.flags});
+}
+Locator Locator::or_(const Locator& other) const {
+  return rewritten(*target_,
+                   [&](const core::Locator& own) { return own.combined(on_same_page(*target_, other), true); });
+}
+Locator Locator::and_(const Locator& other) const {
+  return rewritten(*target_,
+                   [&](const core::Locator& own) { return own.combined(on_same_page(*target_, other), false); });
+}
+Locator Locator::with_hidden() const { return rewritten(*target_, &core::Locator::with_hidden); }
 
 Locator Locator::filter(const Filter& filter) const {
   using core::Locator;
@@ -121,6 +184,19 @@ ActionResult Locator::click_with(const std::vector<std::string>& modifiers, cons
 }
 ActionResult Locator::click_at(double x, double y, const CallOptions& options) const {
   return api::act(*target_, command::ClickElement{.target = target_->locator, .x = x, .y = y}, options);
+}
+ActionResult Locator::force_click(const CallOptions& options) const {
+  return api::act(*target_, command::UseMouse{target_->locator, core::Motion::click}, options);
+}
+ActionResult Locator::focus(const CallOptions& options) const {
+  return api::act(*target_, command::SetFocus{target_->locator}, options);
+}
+ActionResult Locator::blur(const CallOptions& options) const {
+  return api::act(*target_, command::SetFocus{target_->locator, true}, options);
+}
+ActionResult Locator::type(const std::string& text, const CallOptions& options) const {
+  focus(options);
+  return api::act(*target_, command::TypeText{text}, options);
 }
 ActionResult Locator::double_click(const CallOptions& options) const {
   return api::act(*target_, command::DoubleClick{target_->locator}, options);
@@ -214,6 +290,12 @@ bool Locator::is_checked(const CallOptions& options) const {
 std::optional<std::string> Locator::get_attribute(const std::string& name, const CallOptions& options) const {
   return api::call<std::optional<std::string>>(*target_, options,
                                                [&](Turn& turn) { return attribute_of(turn, name, options); });
+}
+
+std::optional<Box> Locator::bounding_box(const CallOptions& options) const {
+  const Json box = api::run(*target_, command::ReadProperty{target_->locator, "box"}, options).value;
+  const auto side = [&](const char* name) { return io::number_member(box, name); };
+  return box.is_null() ? std::nullopt : std::optional(Box{side("x"), side("y"), side("width"), side("height")});
 }
 
 Value Locator::inspect(const std::vector<std::string>& properties, const CallOptions& options) const {

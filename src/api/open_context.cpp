@@ -22,14 +22,48 @@ void keep(std::deque<Arrival>& arrivals, const Arrival& arrival) {
 Task<> OpenContext::open(const Deadline& deadline) {
   core::Context* const opened = co_await session.driver.context(deadline);
   context_ = &opened->in_browser("a Context or a Page");
-  listening_ = opened->events().subscribe([this](const core::Event& event) { receive(event); });
+  listening_ = {opened->events().subscribe([this](const core::Event& event) { receive(event); }),
+                context_->feeds().requests.subscribe([this](RequestStage, const NetworkEntry&) { arrived_.notify(); }),
+                context_->feeds().calls.subscribe([this](const event::FunctionCalled& call) { answer_call(call); })};
+}
+
+void OpenContext::answer_call(const event::FunctionCalled& call) {
+  const auto found = exposed.find({call.tab, call.name});
+  if (found == exposed.end()) return;
+  const auto settle = [&loop = engine_.loop, held = weak_from_this(), call](const Json& value, bool has_failed) {
+    loop.post([&loop, held, tab = call.tab, script = core::answer_to_call(call, value, has_failed)] {
+      if (const auto self = held.lock(); self && self->session.driver.has_context(self->context_))
+        self->context_->tell(tab, script, loop);
+    });
+  };
+  engine_.run_handler([settle, function = found->second,
+                       call] { settle(Access::to_json(function(Value::parse(call.arguments))), false); },
+                      [settle] { settle("the exposed function threw", true); });
+}
+
+Task<NetworkEntry> OpenContext::next_request(int tab, std::string pattern, Clock::time_point began, bool needs_end,
+                                             const Deadline& deadline) {
+  for (;;) {
+    core::Progress progress = session.driver.reading_progress(deadline);
+    const std::vector<NetworkEntry> requests = co_await context().network("", false, progress);
+    const auto found = std::ranges::find_if(requests, [&](const NetworkEntry& each) {
+      return each.tab == tab && each.started >= began && (!needs_end || each.has_ended) &&
+             (text::fits_pattern(each.url, pattern) ||
+              text::fits_pattern(each.url.substr(0, each.url.find('?')), pattern));
+    });
+    if (found != requests.end()) co_return *found;
+    const bool in_time = co_await arrived_.wait(deadline);
+    if (!in_time)
+      throw Error(Code::timeout, "no {} that fits {} came in time", needs_end ? "response" : "request", pattern);
+  }
 }
 
 Task<> OpenContext::close() {
   closing_->cancel(Error(Code::stale, "the context has been closed"));
   const Deadline unbounded(engine_.loop);
   const Subscription turn = co_await session.driver.take_turn(unbounded);
-  listening_.reset();
+  listening_.clear();
+  exposed.clear();
   dialog_handlers_.clear();
   co_await session.driver.close(unbounded);
   // Closing is often a destructor's work, which cannot throw.

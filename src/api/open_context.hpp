@@ -30,18 +30,24 @@ class OpenContext : public std::enable_shared_from_this<OpenContext> {
   Task<core::PagePtr> next_popup(core::PagePtr opener, const Deadline& deadline);
   Task<event::DownloadEnded> next_download(const Deadline& deadline);
 
+  /// The first request of the tab that `began` no sooner and fits, once it has come to that stage.
+  Task<NetworkEntry> next_request(int tab, std::string pattern, Clock::time_point began, bool needs_end,
+                                  const Deadline& deadline);
+
   session::Session session;
+  std::map<std::pair<int, std::string>, std::function<Value(const Value&)>> exposed;  ///< By tab and name.
   /// The page that Browser::new_page() made the context for.
   std::weak_ptr<core::Page> owner;
 
  private:
   void receive(const core::Event& event);
+  void answer_call(const event::FunctionCalled& call);
   [[nodiscard]] DialogHandler dialog_handler_of(int tab) const;
   static Task<> answer_between_calls(std::shared_ptr<OpenContext> self, int tab);
 
   Engine& engine_;
   core::BrowserContext* context_ = nullptr;
-  Subscription listening_;
+  std::vector<Subscription> listening_;
   std::shared_ptr<Cancellation> closing_ = std::make_shared<Cancellation>();
   std::map<std::weak_ptr<core::Page>, DialogHandler, std::owner_less<>> dialog_handlers_;
   std::deque<event::TabChanged> popups_;

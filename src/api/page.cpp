@@ -90,6 +90,39 @@ Task<Download> await_download(const Target& target, const CallOptions& options, 
   co_return download;
 }
 
+std::map<std::string, std::string> by_name(const io::Headers& headers) {
+  std::map<std::string, std::string> named;
+  for (const auto& [name, value] : headers) named[text::lower(name)] = value;
+  return named;
+}
+
+/// With `needs_end`, its `response_body` is whole.
+Task<NetworkEntry> await_request(const Target& target, std::string pattern, Clock::time_point began, bool needs_end,
+                                 const CallOptions& options, const Deadline& deadline) {
+  const auto open = api::context_of(target);
+  const Deadline limit = arrival_limit(*open, options, deadline);
+  const int tab = api::page_of(target)->number();
+  NetworkEntry entry = co_await open->next_request(tab, core::whole_route_pattern(pattern), began, needs_end, limit);
+  if (!needs_end || entry.is_redirect() || entry.status == 204) co_return entry;
+  if (!entry.failure.empty()) throw Error(Code::navigation, "the request failed: {}", entry.failure);
+  core::Progress progress = open->session.driver.reading_progress(deadline);
+  const auto body = co_await open->context().response_body(entry.id, progress);
+  if (!body)
+    throw Error(Code::not_found, "the browser no longer has the body of the response, whose status was {}",
+                entry.status);
+  entry.response_body = body->bytes;
+  co_return entry;
+}
+
+NetworkEntry request_after(const Target& target, const std::string& pattern, const std::function<void()>& action,
+                           bool needs_end, const CallOptions& options) {
+  const Clock::time_point began = Clock::now();
+  action();
+  return target.shared->engine.call<NetworkEntry>(
+      [&](const Deadline& deadline) { return await_request(target, pattern, began, needs_end, options, deadline); },
+      Access::cancel_of(options));
+}
+
 Task<> close_tab(Turn& turn) {
   core::Progress progress = turn.driver.reading_progress(turn.deadline);
   const core::PagePtr page = turn.target.page.lock();
@@ -128,6 +161,32 @@ ActionResult Page::type(const std::string& text, const CallOptions& options) con
 }
 ActionResult Page::answer_dialog(const DialogAnswer& answer, const CallOptions& options) const {
   return api::act(*target_, command::HandleDialog{answer.accepts, answer.text}, options);
+}
+
+ActionResult Page::set_content(const std::string& html, const CallOptions& options) const {
+  return api::act(*target_, command::SetContent{html}, options);
+}
+void Page::add_init_script(const std::string& script) const { api::run(*target_, command::AddInitScript{script}, {}); }
+
+void Page::expose_function(const std::string& name, std::function<Value(const Value&)> function) const {
+  api::call<void>(*target_, {}, [&](Turn& turn) {
+    turn.open.exposed[{turn.page->number(), name}] = std::move(function);
+    return api::ready();
+  });
+  api::run(*target_, command::ExposeFunction{name}, {});
+}
+
+Request Page::expect_request(const std::string& pattern, const std::function<void()>& action,
+                             const CallOptions& options) const {
+  const NetworkEntry entry = request_after(*target_, pattern, action, false, options);
+  if (entry.lacks_request_body)
+    throw Failure("limit", "the request's body is a file, or too long to keep; read it in a route");
+  return {entry.method, entry.url, by_name(entry.request_headers), entry.request_body};
+}
+Response Page::expect_response(const std::string& pattern, const std::function<void()>& action,
+                               const CallOptions& options) const {
+  const NetworkEntry entry = request_after(*target_, pattern, action, true, options);
+  return {entry.status, entry.response_body, by_name(entry.response_headers)};
 }
 
 ActionResult Page::perform(const std::string& goal, const CallOptions& options) const {

@@ -27,23 +27,66 @@ struct detail::PausedRoute {
   }
 
   std::weak_ptr<api::Shared> shared;
+  std::weak_ptr<api::OpenContext> context;
   Request request;
   core::Route::Respond respond;
   std::atomic<bool> is_answered = false;
 };
 
-const Request& Route::request() const { return paused_->request; }
-void Route::abort() const { paused_->answer_once({Answer::Kind::abort}); }
-void Route::resume() const { paused_->answer_once({Answer::Kind::resume}); }
+namespace {
 
-void Route::fulfill(const Response& response) const {
-  // The browser would refuse these, and leave the request waiting for ever.
-  if (response.status < 200 || response.status > 599) throw Failure("invalid", "a status is from 200 to 599");
+/// The browser would refuse a bad one, and leave the request waiting for ever.
+void require_valid(const std::map<std::string, std::string>& headers) {
   try {
-    for (const auto& [name, value] : response.headers) io::require_valid_header(name, value);
+    for (const auto& [name, value] : headers) io::require_valid_header(name, value);
   } catch (const Error&) {
     api::rethrow_as_failure();
   }
+}
+
+Task<io::HttpResponse> fetch_in(std::weak_ptr<api::OpenContext> context, io::HttpRequest request,
+                                const Deadline& deadline) {
+  const auto open = context.lock();
+  if (!open) throw Error(Code::stale, "the context has been closed");
+  co_return co_await open->session.driver.fetch(std::move(request), open->guarded(deadline));
+}
+
+}  // namespace
+
+const Request& Route::request() const { return paused_->request; }
+void Route::abort() const { paused_->answer_once({Answer::Kind::abort}); }
+
+void Route::resume(const RequestChanges& changes) const {
+  require_valid(changes.headers);
+  paused_->answer_once({.kind = Answer::Kind::resume,
+                        .headers = {changes.headers.begin(), changes.headers.end()},
+                        .url = changes.url,
+                        .method = changes.method,
+                        .request_body = changes.body});
+}
+
+Response Route::fetch() const {
+  const auto shared = paused_->shared.lock();
+  if (!shared) throw Failure("stale", "the browser has been closed");
+  const Request& own = paused_->request;
+  const io::HttpRequest request{.method = own.method,
+                                .url = own.url,
+                                .headers = {own.headers.begin(), own.headers.end()},
+                                .body = own.body,
+                                .follows_redirects = true};
+  const io::HttpResponse got = shared->engine.call_for_handler<io::HttpResponse>(
+      [&](const Deadline& deadline) { return fetch_in(paused_->context, request, deadline); });
+  Response response{got.status, got.body};
+  for (const auto& [name, value] : got.headers) {
+    if (name != "content-encoding" && name != "content-length" && name != "transfer-encoding")
+      response.headers[name] = value;
+  }
+  return response;
+}
+
+void Route::fulfill(const Response& response) const {
+  if (response.status < 200 || response.status > 599) throw Failure("invalid", "a status is from 200 to 599");
+  require_valid(response.headers);
   Answer answer{
       .status = response.status, .headers = {response.headers.begin(), response.headers.end()}, .body = response.body};
   if (io::header_value(answer.headers, "content-type").empty()) {
@@ -57,9 +100,10 @@ Task<> api::add_route(Turn& turn, std::string pattern, RouteHandler handler) {
   if (!handler) throw Error(Code::invalid, "a route needs a handler");
   core::Route route{.pattern = core::whole_route_pattern(pattern), .tab = turn.page ? turn.page->number() : 0};
   route.handler = [&engine = turn.target.shared->engine, shared = std::weak_ptr(turn.target.shared),
-                   own = std::make_shared<RouteHandler>(std::move(handler))](const core::PausedRequest& request,
-                                                                             core::Route::Respond respond) {
+                   context = turn.target.context, own = std::make_shared<RouteHandler>(std::move(handler))](
+                      const core::PausedRequest& request, core::Route::Respond respond) {
     const auto paused = std::make_shared<detail::PausedRoute>(shared, request, std::move(respond));
+    paused->context = context;
     engine.run_handler([own, paused] { (*own)(Access::make_route(paused)); },
                        [paused] { paused->try_answer({Answer::Kind::abort}); });
   };

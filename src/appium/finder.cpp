@@ -149,6 +149,8 @@ Found by_query(const Screen& screen, const Query& query) {
 Matches find_on(const Screen& screen, const Locator& locator, FindOptions options) {
   const auto* query = std::get_if<Query>(&locator.steps.at(0));
   const auto* nth = std::get_if<Locator::Nth>(&locator.steps.back());
+  if (query != nullptr && (query->by == Strategy::alt || query->by == Strategy::title))
+    throw Error(Code::unsupported, "an app has no alt or title; use a label or a text");
   if (query == nullptr || locator.steps.size() > (nth == nullptr ? 1 : 2))
     throw Error(Code::unsupported, "in an app, a locator takes no filter and no other locator as its scope");
   Found found = by_query(screen, *query);

@@ -71,12 +71,12 @@ class Session {
   Future<typename Command::Result> send(const Command& command) const {  // NOLINT(modernize-use-nodiscard)
     std::string params;
     encode(params, command);
-    return send_raw(Command::method, params).then(&decoded<typename Command::Result>);
+    return send_raw(Command::method_name, params).then(&decoded<typename Command::Result>);
   }
 
   template <class Event, class Handler>
   void on(Handler handler) {
-    (*handlers_)[Event::method] = [handler = std::move(handler)](Json& params) {
+    (*handlers_)[Event::method_name] = [handler = std::move(handler)](Json& params) {
       handler(decoded<Event>(std::move(params)));
     };
   }

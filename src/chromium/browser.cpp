@@ -126,9 +126,9 @@ void Browser::release(const cdp::Session& parent, const std::string& session_id)
   // drop the command, and leave the worker paused for ever.
   std::string params;
   cdp::encode(params, cdp::target::DetachFromTarget{.session_id = session_id});
-  connection_.send(session_id, cdp::runtime::RunIfWaitingForDebugger::method, "{}")
+  connection_.send(session_id, cdp::runtime::RunIfWaitingForDebugger::method_name, "{}")
       .on_ready([this, parent_id = parent.id(), params](const Future<Json>&) {
-        connection_.send(parent_id, cdp::target::DetachFromTarget::method, params);
+        connection_.send(parent_id, cdp::target::DetachFromTarget::method_name, params);
       });
 }
 

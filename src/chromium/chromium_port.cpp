@@ -16,8 +16,8 @@ using web::MouseEvent;
 constexpr int jpeg_quality = 80;
 
 cdp::input::DispatchMouseEvent mouse_command(const MouseEvent& event) {
-  const char* button = event.is_right_button ? "right" : "left";
-  const int buttons = event.is_right_button ? 2 : 1;
+  const char* button = event.is_right_button ? "right" : event.is_middle_button ? "middle" : "left";
+  const int buttons = event.is_right_button ? 2 : event.is_middle_button ? 4 : 1;
   switch (event.kind) {
     case MouseEvent::Kind::press: return {"mousePressed", event.at.x, event.at.y, button, buttons, event.clicks};
     case MouseEvent::Kind::release: return {"mouseReleased", event.at.x, event.at.y, button, 0, event.clicks};
@@ -272,8 +272,8 @@ class ChromiumPort final : public web::Port {
   Task<> emulate(Emulation changes, const Deadline& deadline) override {
     return context_->emulate(std::move(changes), deadline);
   }
-  Task<> add_script(std::string script, const Deadline& deadline) override {
-    return context_->add_script(std::move(script), deadline);
+  Task<> add_script(std::string script, std::string tab, const Deadline& deadline) override {
+    return context_->add_script(std::move(script), std::move(tab), deadline);
   }
 
   std::optional<Future<std::string>> loaded_file(const std::string& frame, const std::string& url) override {

@@ -229,8 +229,10 @@ void Context::set_up(Target& target) {
   require(cdp::page::AddScriptToEvaluateOnNewDocument{.source = web::lineage_script, .run_immediately = true});
   require(cdp::page::AddScriptToEvaluateOnNewDocument{
       .source = web::runtime_script, .world_name = world_name_, .run_immediately = true});
-  for (const std::string& script : is_users(target.tab) ? text::Strings() : scripts_)
-    require(cdp::page::AddScriptToEvaluateOnNewDocument{.source = script, .run_immediately = true});
+  for (const auto& [script, tab] : scripts_) {
+    if (!is_users(target.tab) && (tab.empty() || tab == target.tab))
+      require(cdp::page::AddScriptToEvaluateOnNewDocument{.source = script, .run_immediately = true});
+  }
   if (options_.records_video) {
     // The page cannot reach this world. Even so, the process of another site's frame is not given the secrets.
     const Json texts = is_tab ? options_.blurred_texts : text::Strings();

@@ -67,7 +67,7 @@ class Context {
 
   // context_emulation.cpp
   Task<> emulate(Emulation changes, const Deadline& deadline);
-  Task<> add_script(std::string script, const Deadline& deadline);
+  Task<> add_script(std::string script, std::string tab, const Deadline& deadline);
 
   // context_guest.cpp
   /// A tab of its own, in the background. An application that cannot open one has its window taken instead.
@@ -118,7 +118,7 @@ class Context {
   std::map<std::string, TargetPtr> targets_;  // By session id.
   std::map<std::string, Worlds> worlds_;      // By frame id.
   std::map<std::string, Whose> guest_tabs_;
-  std::vector<std::string> scripts_;
+  std::vector<std::pair<std::string, std::string>> scripts_;  // Each with its tab, or "" for all.
   bool is_closed_ = false;
 };
 

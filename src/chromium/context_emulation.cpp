@@ -91,11 +91,13 @@ Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
   throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
 }
 
-Task<> Context::add_script(std::string script, const Deadline& deadline) {
-  const cdp::page::AddScriptToEvaluateOnNewDocument command{.source = scripts_.emplace_back(std::move(script))};
+Task<> Context::add_script(std::string script, std::string tab, const Deadline& deadline) {
+  const cdp::page::AddScriptToEvaluateOnNewDocument command{.source =
+                                                                scripts_.emplace_back(std::move(script), tab).first};
   std::vector<Future<>> replies;
   for (const auto& [session, target] : targets_) {
-    if (!target->is_worker) replies.push_back(target->session.send(command));
+    if (!target->is_worker && !is_users(target->tab) && (tab.empty() || tab == target->tab))
+      replies.push_back(target->session.send(command));
   }
   return await_targets(std::move(replies), deadline);
 }

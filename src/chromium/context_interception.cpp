@@ -14,7 +14,9 @@ void carry_out(const cdp::Session& session, const std::string& request, const co
   std::vector<cdp::fetch::HeaderEntry> headers;
   for (const auto& [name, value] : answer.headers) headers.push_back({name, value});
   if (answer.kind == Kind::resume) {
-    session.send(cdp::fetch::ContinueRequest{request, headers.empty() ? std::nullopt : std::optional(headers)});
+    session.send(cdp::fetch::ContinueRequest{
+        request, headers.empty() ? std::nullopt : std::optional(headers), answer.url, answer.method,
+        answer.request_body ? std::optional(text::to_base64(*answer.request_body)) : std::nullopt});
   } else if (answer.kind == Kind::fulfill) {
     session.send(cdp::fetch::FulfillRequest{.request_id = request,
                                             .response_code = answer.status,
@@ -59,7 +61,8 @@ void Context::answer_paused_requests(Target& target) {
     core::PausedRequest request{.method = event.request.method,
                                 .url = event.request.url,
                                 .tab = scene_.tab_number_of(target.tab),
-                                .is_navigation = event.resource_type == "Document"};
+                                .is_navigation = event.resource_type == "Document",
+                                .type = event.resource_type};
     // `post_data` is text, and has lost whatever was not UTF-8.
     if (const auto& parts = event.request.post_data_entries) {
       for (const auto& part : *parts) request.body += text::from_base64(part.bytes.value_or(""));
@@ -67,8 +70,12 @@ void Context::answer_paused_requests(Target& target) {
     for (const auto& [name, value] : event.request.headers.items())
       request.headers.emplace_back(name, io::to_plain_text(value));
     const std::weak_ptr held = targets_.at(target.session.id());
-    scene_.interception.decide(request, [held, id = event.request_id](const core::RouteAnswer& answer) {
-      if (const TargetPtr paused = held.lock()) carry_out(paused->session, id, answer);
+    scene_.interception.decide(request, [this, held, id = event.request_id,
+                                         logged = event.network_id.value_or("")](const core::RouteAnswer& answer) {
+      const TargetPtr paused = held.lock();
+      if (!paused) return;
+      if (answer.kind == core::RouteAnswer::Kind::fulfill) scene_.traffic.note_own_body(logged, answer.body);
+      carry_out(paused->session, id, answer);
     });
   });
   session.on<cdp::fetch::AuthRequired>([this, &session](const auto& event) {

@@ -82,8 +82,8 @@ void Context::follow_traffic(Target& target) {
   web::Traffic& traffic = scene_.traffic;
   session.on<RequestWillBeSent>([this, &target, &traffic](RequestWillBeSent event) {
     if (const auto& redirect = event.redirect_response) {
-      traffic.answer(event.request_id, redirect->status);
       traffic.note_response_headers(event.request_id, to_headers(redirect->headers));
+      traffic.answer(event.request_id, redirect->status);
     }
     // A worker's own script has no loader, and its end is told to the worker's session, if that ever starts.
     const std::string owner = !scene_.frame(target.id)  ? target.id
@@ -94,6 +94,11 @@ void Context::follow_traffic(Target& target) {
                        .type = event.type.value_or("Other"),
                        .request_body = event.request.post_data.value_or(""),
                        .request_headers = to_headers(event.request.headers)};
+    // `post_data` is text, and has lost whatever was not UTF-8.
+    if (const auto& parts = event.request.post_data_entries; parts && event.request.post_data) {
+      entry.request_body.clear();
+      for (const auto& part : *parts) entry.request_body += text::from_base64(part.bytes.value_or(""));
+    }
     entry.lacks_request_body = !event.request.post_data && event.request.has_post_data == true;
     if (entry.is_call()) entry.stack = to_stack(event.initiator.stack);
     scene_.request_started(event.request_id, owner, std::move(entry));

@@ -23,6 +23,7 @@ struct FieldWalker {
     if (on_text) on_text(text);
   }
   void walk(condition::Text& wanted) const { walk(wanted.text); }
+  void walk(condition::Expected& wanted) const { walk(wanted.text); }
   void walk(std::pair<std::string, std::string>& header) const { walk(header.second); }
   static void walk(std::array<double, 2>& /*point*/) {}
   void walk(Json& json) {
@@ -45,15 +46,15 @@ struct FieldWalker {
   void walk(Locator& locator) {
     if (on_target) return on_target(locator);
     for (Locator::Step& step : locator.steps) {
-      std::visit(
-          Overloaded{[&](Query& query) {
-                       walk(query.value);
-                       walk(query.name);
-                       walk(query.within);
-                     },
-                     [&](Locator::HasText& filter) { walk(filter.text); },
-                     [&](Locator::Has& filter) { walk(filter.inner); }, [](Locator::ByRef&) {}, [](Locator::Nth&) {}},
-          step);
+      std::visit(Overloaded{[&](Query& query) {
+                              walk(query.value);
+                              walk(query.name);
+                              walk(query.within);
+                            },
+                            [&](Locator::HasText& filter) { walk(filter.text); },
+                            [&](Locator::Has& filter) { walk(filter.inner); },
+                            [&](Locator::Combined& pair) { walk(pair.other); }, [](auto&) {}},
+                 step);
     }
   }
 

@@ -116,6 +116,33 @@ struct Attribute {
   std::string name;
   std::optional<Text> wanted;  ///< Without it, any value will do. A part of `class` is one whole class.
 };
+/// What a program expects of a value.
+struct Expected {
+  enum class As : std::uint8_t {
+    whole,
+    part,     ///< Whole words of it.
+    classes,  ///< It has each of these, in any order.
+    pattern,
+    json,
+  };
+  std::string text;
+  As as = As::whole;
+  std::string flags;  ///< Of a pattern. For the others, "i" passes over letter case.
+};
+/// One of the properties that read_property knows, of the one element or, for a `list`, of each match in order. Without
+/// a target it is the page's "url" or "title".
+struct Property {
+  std::optional<core::Locator> target;
+  std::string property;
+  std::string name;
+  std::vector<Expected> texts;
+  bool is_list = false;
+  bool allows_others = false;  ///< In a list, between those that are expected.
+};
+/// It is in the page, whether or not it shows.
+struct Attached {
+  core::Locator target;
+};
 struct LooksLike {
   std::optional<core::Locator> target;
   std::string baseline;
@@ -176,7 +203,7 @@ struct FieldValue {
 using Any = std::variant<PageText, Order, Title, Url, Presence, Count, InState, ElementText, ElementTexts, ItemTexts,
                          ItemCount, Value, Attribute, Stored, ScriptValue, ConsoleErrors, PageStatus, Requested,
                          Downloaded, LooksLike, Status, FieldExists, FieldText, FieldCount, FieldValue, FitsPattern,
-                         DialogShown, EveryText, Sorted, Rows, Parts>;
+                         DialogShown, EveryText, Sorted, Rows, Parts, Property, Attached>;
 
 }  // namespace tiller::condition
 

@@ -50,6 +50,13 @@ class BrowserContext : public Context {
   /// The requests whose address has that part.
   virtual Task<std::vector<NetworkEntry>> network(std::string url_part, bool with_bodies, Progress& progress) = 0;
 
+  virtual Feeds& feeds() = 0;
+  /// Runs it before the own scripts of the later documents of that tab, or with 0 of every tab; and in the open ones
+  /// too if it is for `now`.
+  virtual Task<> add_script(std::string script, int tab, bool now, Progress& progress) = 0;
+  /// Runs it in each frame of the tab, beside whatever action is under way there. Does not wait, and cannot fail.
+  virtual void tell(int tab, const std::string& script, io::Loop& loop) = 0;
+
   /// Teaches `secrets` the credentials in the requests that have started since the last call.
   virtual void share_credentials(Secrets& secrets) = 0;
 

@@ -147,6 +147,14 @@ struct StartedAfresh {
   bool operator==(const StartedAfresh&) const = default;
 };
 
+/// A page has called a function that a program exposed. Only that program is told.
+struct FunctionCalled {
+  int tab = 0;
+  std::string name;
+  std::string id;
+  std::string arguments;  ///< A list, as JSON.
+};
+
 using Any = std::variant<DialogOpened, DialogAnswered, TabChanged, DownloadEnded, FileChooserOpened, RequestFailed,
                          ConsoleMessage, ShownBriefly, StillPending, FrameCrashed, TypedWithoutFocus, ReadingFailed,
                          SetUpFailed, StillDue, FormRefused, PostedAgain, Copied, StartedAfresh, FieldCorrected>;

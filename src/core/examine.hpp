@@ -37,6 +37,10 @@ Task<> examine(Operation& operation, const condition::Sorted& test, Finding& fin
 Task<> examine(Operation& operation, const condition::Rows& test, Finding& finding);
 Task<> examine(Operation& operation, const condition::Parts& test, Finding& finding);
 
+// examine_properties.cpp: what programs ask.
+Task<> examine(Operation& operation, const condition::Property& test, Finding& finding);
+Task<> examine(Operation& operation, const condition::Attached& test, Finding& finding);
+
 // examine_baselines.cpp: how it compares with an earlier run.
 Task<> examine(Operation& operation, const condition::LooksLike& test, Finding& finding);
 

@@ -218,7 +218,8 @@ Task<> examine(Operation& operation, const FitsPattern& test, Finding& finding) 
   }
   finding.seen = readings.front();
   for (const std::string& reading : readings) {
-    if (!finding.holds) finding.holds = co_await page.fits_pattern(test.value, reading, operation.progress);
+    if (!finding.holds)
+      finding.holds = co_await page.fits_pattern(test.value, std::nullopt, reading, operation.progress);
   }
 }
 

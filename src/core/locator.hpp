@@ -25,6 +25,9 @@ struct Query {
   std::optional<std::string> name;  ///< Only for `by: role`.
   std::string within;               ///< A text of the element's row or section.
   Matching matching = Matching::lenient;
+  /// With these, which may be "", the name or else the value is a regular expression as JavaScript has them.
+  std::optional<std::string> flags;
+  bool with_hidden = false;
 };
 
 struct Locator {
@@ -36,18 +39,36 @@ struct Locator {
   struct HasText {
     std::string text;
     bool negated = false;
+    std::optional<std::string> flags;  ///< As a Query's.
   };
+  /// Keeps the elements whose property, as read_property names it, has this value in JSON.
+  struct HasProperty {
+    std::string property;
+    std::string value;
+  };
+  /// Goes on inside the one frame that has matched.
+  struct Frame {};
+  /// Adds the matches of another locator, or keeps only those.
+  struct Combined;
   /// Keeps the elements that hold a match of another locator.
   struct Has;
   /// Keeps one element: 0 is the first in the page's order, and -1 the last.
   struct Nth {
     int index = 0;
   };
-  using Step = std::variant<ByRef, Query, HasText, Has, Nth>;
+  using Step = std::variant<ByRef, Query, HasText, Has, Nth, HasProperty, Frame, Combined>;
 
   static Locator of(Ref ref);
   static Locator of(Query query);
   [[nodiscard]] Locator then(Step step) const;
+
+  /// With the steps of a selector: CSS or XPath, with ">>", "text=", ":has-text()" and their like. Throws `invalid`.
+  [[nodiscard]] Locator then_selector(std::string_view selector) const;
+  /// Throws `invalid` when the two are in different frames.
+  [[nodiscard]] Locator combined(const Locator& other, bool is_either) const;
+  /// A locator that is to be looked for inside this one's elements, less the frames that they share. Throws as above.
+  [[nodiscard]] Locator in_same_frame(const Locator& other) const;
+  [[nodiscard]] Locator with_hidden() const;
 
   /// The ref, if that is all there is to it; else 0.
   [[nodiscard]] Ref ref() const;
@@ -55,12 +76,18 @@ struct Locator {
   [[nodiscard]] const Query* query() const;
 
   std::vector<Step> steps;
-  bool takes_first = false;  ///< Of several matches. Otherwise several are `ambiguous`.
+  bool takes_first = false;     ///< Of several matches. Otherwise several are `ambiguous`.
+  bool stays_in_frame = false;  ///< It enters a frame only by a step that says so.
 };
 
 struct Locator::Has {
   Locator inner;
   bool negated = false;
+};
+
+struct Locator::Combined {
+  Locator other;
+  bool is_either = true;
 };
 
 /// Selenium's six strategies take the first match in an operation; the others need a single one.

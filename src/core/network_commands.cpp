@@ -23,13 +23,13 @@ void compose_message(const Command& command, io::Headers& headers, std::string& 
     headers.emplace_back("content-type", "application/json");
 }
 
-Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest request, const Deadline& deadline) {
-  const ContextOptions& options = operation.environment.options.context;
+Task<io::HttpResponse> send_with_cookies(BrowserContext& context, Environment& environment, io::HttpRequest request,
+                                         Progress& progress, const Deadline& deadline) {
+  const ContextOptions& options = environment.options.context;
   const auto url = io::parse_url(request.url);
   if (!url || !url->scheme.starts_with("http"))
     throw Error(Code::invalid, "{} is not an http or https address", request.url);
-  BrowserContext& context = operation.context.in_browser("reading cookies");
-  const std::vector<Cookie> cookies = co_await context.cookies(operation.progress);
+  const std::vector<Cookie> cookies = co_await context.cookies(progress);
   io::Headers defaults;
   for (const auto& [hosts, headers] : options.host_headers) {
     if (hosts.allows(request.url)) defaults.insert(defaults.end(), headers.begin(), headers.end());
@@ -43,16 +43,16 @@ Task<io::HttpResponse> send_with_cookies(Operation& operation, io::HttpRequest r
   request.proxy = options.proxy;
   request.accepts_insecure_certificates = options.accepts_insecure_certificates;
   // A request that may change something counts as sent, whether or not an answer comes.
-  if (request.method != "GET" && request.method != "HEAD") operation.progress.begin_input();
-  io::HttpResponse response = co_await operation.environment.http.send(std::move(request), deadline);
-  operation.progress.begin_input();
-  operation.progress.confirm_input();
+  if (request.method != "GET" && request.method != "HEAD") progress.begin_input();
+  io::HttpResponse response = co_await environment.http.send(std::move(request), deadline);
+  progress.begin_input();
+  progress.confirm_input();
   for (const auto& [name, value] : response.headers) {
     const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt;
     if (!cookie) continue;
     // One at a time, since a browser passes over a cookie that it will not keep, and keeps the rest.
     const std::vector<Cookie> alone{*cookie};
-    co_await io::failure_of(context.set_cookies(alone, operation.progress));
+    co_await io::failure_of(context.set_cookies(alone, progress));
   }
   co_return response;
 }
@@ -72,9 +72,24 @@ void follow(io::HttpRequest& request, const io::HttpResponse& response) {
 
 }  // namespace
 
+Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request,
+                             Progress& progress, Deadline limit) {
+  const std::string first = request.url;
+  const bool follows = std::exchange(request.follows_redirects, false);
+  for (int redirects = 0;; ++redirects) {
+    environment.options.context.allowed_hosts.require(request.url);
+    io::HttpResponse response = co_await send_with_cookies(context, environment, request, progress, limit);
+    if (!follows || response.status / 100 != 3 || io::header_value(response.headers, "location").empty())
+      co_return response;
+    if (redirects == most_redirects)
+      throw Error(Code::navigation, "{} redirects more than {} times", first, most_redirects);
+    follow(request, response);
+  }
+}
+
 Task<> attempt(Operation& operation, const command::HttpRequest& command) {
   Environment& environment = operation.environment;
-  io::HttpRequest request;
+  io::HttpRequest request{.follows_redirects = true};
   request.method = text::upper(command.method.value_or(command.body ? "POST" : "GET"));
   request.url = operation.allowed_url(command.url);
   compose_message(command, request.headers, request.body);
@@ -89,15 +104,8 @@ Task<> attempt(Operation& operation, const command::HttpRequest& command) {
 
   const Deadline limit =
       operation.has_own_timeout ? operation.progress.for_target() : operation.progress.within(request_timeout);
-  io::HttpResponse response;
-  for (int redirects = 0;; ++redirects) {
-    response = co_await send_with_cookies(operation, request, limit);
-    if (response.status / 100 != 3 || io::header_value(response.headers, "location").empty()) break;
-    if (redirects == most_redirects)
-      throw Error(Code::navigation, "{} redirects more than {} times", exchange.entry.url, most_redirects);
-    follow(request, response);
-    environment.options.context.allowed_hosts.require(request.url);
-  }
+  io::HttpResponse response =
+      co_await fetch(operation.context.in_browser("reading cookies"), environment, request, operation.progress, limit);
   const std::string type = text::lower(io::header_value(response.headers, "content-type"));
   response.body = io::to_utf8(response.body, io::charset_in(type));
   const auto json = text::contains(type, "json") ? io::try_parse_json(response.body) : std::nullopt;

@@ -85,6 +85,16 @@ Task<Handle> Operation::locate(const Locator& target, bool includes_hidden) {
   co_return Handle{failure.located->ref, true};
 }
 
+Task<Handle> Operation::locate_attached(const Locator& target) {
+  try {
+    co_return co_await locate(target);
+  } catch (const Obstacle& obstacle) {
+    if (obstacle.code() != Code::not_found) throw;
+  }
+  const Locator any = target.with_hidden();
+  co_return co_await locate(any);
+}
+
 void Operation::refuse_several(const Locator& target, Matches matches) const {
   result.failure.target = target;
   result.failure.located.reset();

@@ -69,6 +69,8 @@ class Operation {
   // For the commands.
   /// Throws a temporary Obstacle when a locator has no match, or too many.
   Task<Handle> locate(const Locator& target, bool includes_hidden = false);
+  /// What shows, or else what is hidden.
+  Task<Handle> locate_attached(const Locator& target);
   Task<std::optional<Handle>> locate_if_given(const std::optional<Locator>& target);
   /// Throws the Obstacle for several matches.
   [[noreturn]] void refuse_several(const Locator& target, Matches matches) const;
@@ -143,6 +145,26 @@ Task<> attempt(Operation& operation, const command::LoadState& command);
 
 Task<> attempt(Operation& operation, const command::Emulate& command);
 Task<> attempt(Operation& operation, const command::SetClock& command);
+
+Task<> attempt(Operation& operation, const command::SetFocus& command);
+Task<> attempt(Operation& operation, const command::HoldKey& command);
+Task<> attempt(Operation& operation, const command::InsertText& command);
+Task<> attempt(Operation& operation, const command::UseMouse& command);
+Task<> attempt(Operation& operation, const command::ChooseOptions& command);
+Task<> attempt(Operation& operation, const command::ReadProperty& command);
+Task<> attempt(Operation& operation, const command::ListElements& command);
+Task<> attempt(Operation& operation, const command::CallFunction& command);
+Task<> attempt(Operation& operation, const command::SetContent& command);
+Task<> attempt(Operation& operation, const command::AddInitScript& command);
+Task<> attempt(Operation& operation, const command::ExposeFunction& command);
+
+/// The property "js" is that `name` of the element, as the page's scripts see it.
+Task<Json> read_property(Operation& operation, Ref ref, std::string property, std::string name);
+/// The script that settles a call of an exposed function. The value of one that `has_failed` is the message.
+std::string answer_to_call(const event::FunctionCalled& call, const Json& value, bool has_failed);
+/// With the context's cookies and headers, and through its redirects. It needs no turn of the driver's.
+Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request,
+                             Progress& progress, Deadline limit);
 
 /// A language tag such as "de-DE", however it was spelt. Throws `invalid`.
 std::string checked_locale(const std::string& written);

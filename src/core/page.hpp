@@ -88,8 +88,18 @@ class BrowserPage : public Page {
   virtual Task<Handling> handling_since(Clock::time_point began, Progress& progress) = 0;
   virtual Task<Audit> audit(AuditKind kind, Progress& progress) = 0;
   virtual Task<std::string> title(Progress& progress) = 0;
-  /// By the page's own engine for regular expressions.
-  virtual Task<bool> fits_pattern(std::string pattern, std::string text, Progress& progress) = 0;
+  /// By the page's own engine for regular expressions. Without `flags`, it is written as a step has it.
+  virtual Task<bool> fits_pattern(std::string pattern, std::optional<std::string> flags, std::string text,
+                                  Progress& progress) = 0;
+  virtual Task<Json> property(Ref ref, std::string property, std::string name, Progress& progress) = 0;
+  virtual Task<Acted> set_focus(Handle target, bool has_focus, Progress& progress) = 0;
+  /// A key or a button that is put down stays so until it is let go, or the tab closes.
+  virtual Task<Acted> hold_key(std::string key, bool is_down, Progress& progress) = 0;
+  virtual Task<Acted> use_mouse(Mousing how, Progress& progress) = 0;
+  virtual Task<Acted> insert_text(std::string text, Progress& progress) = 0;
+  /// The value is those that are chosen, as JSON.
+  virtual Task<Acted> choose_options(Handle target, Json wanted, Progress& progress) = 0;
+  virtual Task<Acted> set_content(std::string html, Progress& progress) = 0;
   virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;
   /// The main content, or one element's, as the one node of a snapshot.
   virtual Task<Snapshot> read_markdown(Ref under, Progress& progress) = 0;

@@ -206,6 +206,13 @@ struct StateMoved {
   std::vector<std::string> left_out;  ///< In words.
 };
 
+/// Of a program's raw input.
+struct Sent {
+  Evidence evidence;
+  std::string what;
+  Json value;
+};
+
 struct TabsListed {
   std::vector<TabInfo> tabs;
   int current = 0;
@@ -232,7 +239,7 @@ using Any =
                  Pressed, Typed, Uploaded, Answered, Navigated, Traversed, Resized, Found, Read, Checked, Paused,
                  Evaluated, PictureSaved, PdfSaved, Responded, Routed, ConsoleListed, RequestsListed, StateMoved,
                  TabsListed, TabOpened, TabSwitched, TabClosed, BrowserStarted, SessionClosed, Unrouted, Emulated,
-                 ClockSet, UserSwitched, Inspected, Audited, Explained, HarMoved, StorageListed, StorageChanged>;
+                 ClockSet, UserSwitched, Inspected, Audited, Explained, HarMoved, StorageListed, StorageChanged, Sent>;
 
 }  // namespace tiller::outcome
 

@@ -76,21 +76,23 @@ SavedState read_saved_state(const fs::path& path) {
   return state;
 }
 
+Json to_json(const Cookie& cookie) {
+  Json json = {{"name", cookie.name},
+               {"value", cookie.value},
+               {"domain", cookie.domain},
+               {"path", cookie.path},
+               {"expires", cookie.expires > 0 ? Json(cookie.expires) : Json(-1)},
+               {"httpOnly", cookie.is_http_only},
+               {"secure", cookie.is_secure},
+               {"sameSite", cookie.same_site.empty() ? "Lax" : cookie.same_site}};
+  if (!cookie.partition.empty())
+    json.update({{"partitionKey", cookie.partition}, {"_crHasCrossSiteAncestor", cookie.is_cross_site}});
+  return json;
+}
+
 void write_saved_state(const fs::path& path, const SavedState& state) {
   Json json = {{"version", state_version}, {"cookies", Json::array()}, {"origins", Json::array()}};
-  for (const Cookie& cookie : state.cookies) {
-    json["cookies"].push_back({{"name", cookie.name},
-                               {"value", cookie.value},
-                               {"domain", cookie.domain},
-                               {"path", cookie.path},
-                               {"expires", cookie.expires > 0 ? Json(cookie.expires) : Json(-1)},
-                               {"httpOnly", cookie.is_http_only},
-                               {"secure", cookie.is_secure},
-                               {"sameSite", cookie.same_site.empty() ? "Lax" : cookie.same_site}});
-    if (!cookie.partition.empty())
-      json["cookies"].back().update(
-          {{"partitionKey", cookie.partition}, {"_crHasCrossSiteAncestor", cookie.is_cross_site}});
-  }
+  for (const Cookie& cookie : state.cookies) json["cookies"].push_back(to_json(cookie));
   for (const OriginStorage& storage : state.origins)
     json["origins"].emplace_back(Json{{"origin", storage.origin}}).update(storage.content);
   const Json there = fs::is_regular_file(path) ? io::try_parse_json(io::read_file(path)).value_or(Json()) : Json();

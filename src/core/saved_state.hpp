@@ -27,5 +27,6 @@ void write_saved_state(const fs::path& path, const SavedState& state);
 
 /// One cookie of such a file. Capabilities and Chromium spell cookies the same way.
 Cookie read_cookie(const Json& json);
+Json to_json(const Cookie& cookie);
 
 }  // namespace tiller::core

@@ -10,6 +10,7 @@
 #include "core/locator.hpp"
 #include "io/http_client.hpp"
 #include "io/json.hpp"
+#include "io/observers.hpp"
 #include "settings/access_policy.hpp"
 
 namespace tiller::core {
@@ -46,6 +47,7 @@ struct PausedRequest {
   std::string body;
   int tab = 0;
   bool is_navigation = false;
+  std::string type;  ///< As a NetworkEntry has it.
 };
 
 struct RouteAnswer {
@@ -55,6 +57,10 @@ struct RouteAnswer {
   int status = 200;
   io::Headers headers;  ///< For one that is resumed, any that replace the request's own.
   std::string body;
+  // What else replaces its own.
+  std::optional<std::string> url;
+  std::optional<std::string> method;
+  std::optional<std::string> request_body;
 };
 
 struct Route {
@@ -66,7 +72,8 @@ struct Route {
   RouteAnswer answer;
   /// Decides in place of `answer`. It must call back once, on the loop, and may take its time.
   std::function<void(const PausedRequest&, Respond)> handler;
-  bool is_from_file = false;  ///< Then it is a mock, though it has a handler.
+  bool is_from_file = false;    ///< Then it is a mock, though it has a handler.
+  bool is_last_resort = false;  ///< Every other route wins over it.
 };
 
 }  // namespace tiller::core
@@ -153,6 +160,18 @@ enum class Gesture : std::uint8_t { click, double_click, right_click, hover };
 struct Pointing {
   Gesture gesture = Gesture::click;
   std::optional<Point> at;  ///< From the target's top left corner.
+  std::vector<std::string> modifiers;
+};
+
+/// The mouse, with no checks.
+struct Mousing {
+  core::Motion motion = core::Motion::move;
+  std::optional<Handle> target;
+  std::optional<Point> at;  ///< From the target's top left corner, or else the viewport's.
+  Point turn;
+  core::Button button = core::Button::left;
+  int clicks = 1;
+  int steps = 1;
   std::vector<std::string> modifiers;
 };
 
@@ -254,6 +273,8 @@ struct NetworkEntry {
   std::vector<SocketMessage> messages;  ///< The latest of a WebSocket's.
   std::size_t message_count = 0;
   std::string id;
+  int tab = 0;
+  bool is_for_tab = false;  ///< Its frame is the tab's main one.
   bool has_ended = false;
   bool follows_redirect = false;
   bool lacks_request_body = false;  ///< It has one that was too long to be told, or was a file.
@@ -262,6 +283,15 @@ struct NetworkEntry {
   [[nodiscard]] bool is_call() const { return type == "XHR" || type == "Fetch"; }
   [[nodiscard]] bool is_redirect() const { return failure == "redirected"; }
   [[nodiscard]] bool has_failed() const { return status >= 400 || (!failure.empty() && !is_redirect()); }
+};
+
+enum class RequestStage : std::uint8_t { started, answered, ended };
+
+/// What a program may follow beside a context's events.
+struct Feeds {
+  io::Observers<RequestStage, NetworkEntry> requests;
+  io::Observers<LoggedMessage> console;
+  io::Observers<event::FunctionCalled> calls;
 };
 
 /// One frame's document, as it stood.

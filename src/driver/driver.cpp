@@ -326,6 +326,16 @@ Task<wire::Report> Driver::run(const core::Command& command, const Deadline& dea
   co_return report;
 }
 
+Task<io::HttpResponse> Driver::fetch(io::HttpRequest request, Deadline deadline) {
+  if (!context_) throw Error(Code::stale, "the context has been closed");
+  require_allowed({command::HttpRequest()});
+  if (!options().base_url.empty())
+    request.url = io::complete_url(request.url, io::complete_url(options().base_url, ""));
+  core::Progress progress = reading_progress(deadline);
+  co_return co_await core::fetch(context_->in_browser("a request"), environment_, std::move(request), progress,
+                                 progress.limit());
+}
+
 Task<Matches> Driver::locate(const core::Locator& locator, const Deadline& deadline) {
   const core::Command finding{command::FindElement{locator}};
   const wire::Report report = co_await try_run(finding, deadline, Origin::tiller);

@@ -34,6 +34,9 @@ class Driver {
   /// Leaves a tab of the user's, if that is the current one.
   Task<> return_to_own_tab(const Deadline& deadline);
 
+  /// A program's own request, with the context's cookies. It takes no turn, so a route's handler can make it.
+  Task<io::HttpResponse> fetch(io::HttpRequest request, Deadline deadline);
+
   /// Waits for a locator's one match as a command would, but as no step of its own. Gives what matched in the end.
   Task<Matches> locate(const core::Locator& locator, const Deadline& deadline);
 

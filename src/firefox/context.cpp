@@ -84,8 +84,10 @@ Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
   co_await io::all_of(replies).get(deadline);
 }
 
-Task<> Context::add_script(std::string script, const Deadline& deadline) {
-  const auto adding = send("script.addPreloadScript", for_context(as_preload(script)));
+Task<> Context::add_script(std::string script, std::string tab, const Deadline& deadline) {
+  Json params = as_preload(script + "\n");
+  if (!tab.empty()) params["contexts"] = Json::array({tab});
+  const auto adding = send("script.addPreloadScript", tab.empty() ? for_context(params) : params);
   Json added = co_await adding.get(deadline);
   undoing_.emplace_back("script.removePreloadScript", std::move(added));
 }

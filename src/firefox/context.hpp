@@ -32,7 +32,7 @@ class Context : public std::enable_shared_from_this<Context> {
   Future<> resize(int width, int height);
   Future<> apply_interception();
   Task<> emulate(Emulation changes, const Deadline& deadline);
-  Task<> add_script(std::string script, const Deadline& deadline);
+  Task<> add_script(std::string script, std::string tab, const Deadline& deadline);
 
   // context_events.cpp
   [[nodiscard]] bool knows(const std::string& frame) const { return frames_.contains(frame); }

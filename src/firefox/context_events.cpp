@@ -259,6 +259,9 @@ void Context::answer_paused(const std::string& frame, const std::string& request
   if (answer.kind != Kind::fulfill) {
     Json params = {{"request", request}};
     if (answer.kind == Kind::resume && !headers.empty()) params["headers"] = headers;
+    if (answer.url) params["url"] = *answer.url;
+    if (answer.method) params["method"] = *answer.method;
+    if (answer.request_body) params["body"] = {{"type", "base64"}, {"value", text::to_base64(*answer.request_body)}};
     send(answer.kind == Kind::resume ? "network.continueRequest" : "network.failRequest", params);
     return;
   }

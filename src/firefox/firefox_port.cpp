@@ -225,8 +225,8 @@ class FirefoxPort final : public web::Port {
   Task<> emulate(Emulation changes, const Deadline& deadline) override {
     return context_->emulate(std::move(changes), deadline);
   }
-  Task<> add_script(std::string script, const Deadline& deadline) override {
-    return context_->add_script(std::move(script), deadline);
+  Task<> add_script(std::string script, std::string tab, const Deadline& deadline) override {
+    return context_->add_script(std::move(script), std::move(tab), deadline);
   }
 
   Future<std::vector<core::Cookie>> cookies() override {

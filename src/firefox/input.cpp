@@ -62,7 +62,9 @@ Future<> send_mouse(Context& context, const std::string& tab, const std::vector<
       actions.push_back({{"type", "pointerMove"}, {"x", std::max(event.at.x, 0.0)}, {"y", std::max(event.at.y, 0.0)}});
     if (is_button) {
       actions.push_back({{"type", event.kind == MouseEvent::Kind::press ? "pointerDown" : "pointerUp"},
-                         {"button", event.is_right_button ? 2 : 0}});
+                         {"button", event.is_right_button    ? 2
+                                    : event.is_middle_button ? 1
+                                                             : 0}});
     }
   }
   return perform(context, tab, "pointer", std::move(actions));

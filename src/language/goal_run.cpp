@@ -295,6 +295,10 @@ void Agent::GoalRun::store(std::ptrdiff_t literal_steps, const std::optional<Jso
   stored["verified"] = outcome_.is_verified == true && !loses_a_line;
   driver_.secrets().redact_all(stored);
   if (may_be_stored_) agent_.remember(key_, stored, earlier, miss_ ? miss_->why : "");
+  if (!may_be_stored_)
+    outcome_.explanation +=
+        " (not stored for replay: it needed a look at the screen, a password that is no named secret, or a step that "
+        "cannot be repeated)";
 }
 
 Task<> Agent::GoalRun::meet(std::ptrdiff_t literal_steps) {

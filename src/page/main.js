@@ -5,7 +5,7 @@ import { watchForFloods } from './dom/busy_regions.js';
 import { Failure } from './dom/failure.js';
 import { countRootChildren, noteRoot } from './dom/flat_tree.js';
 import { elementOf, idOf, lastId } from './dom/ids.js';
-import { connectToMainWorld } from './dom/link.js';
+import { connectToMainWorld, tellDriver } from './dom/link.js';
 import { guardMembers } from './dom/members.js';
 import { forgetMemos } from './dom/memo.js';
 import { watchChoices } from './dom/mutations.js';
@@ -51,7 +51,7 @@ import {
 } from './input/files.js';
 import { watchForms } from './input/forms.js';
 import { aimThroughFrame, frameOrigin } from './input/frames.js';
-import { armGuard, installGuard, pressVerdict, suppressClick, wasDragStarted } from './input/guard.js';
+import { armGuard, installGuard, pressVerdict, suppressClick, wasDragStarted, wakeListeners } from './input/guard.js';
 import { admitsInsertion, countKeys, installKeyGuard } from './input/keyguard.js';
 import { aimAt, aimAtDropTarget } from './input/point.js';
 import { aimWheel, scroll, scrollOutcome } from './input/scroll.js';
@@ -63,6 +63,8 @@ import { attributeOf, inspect, inspectSuccessor } from './export/inspect.js';
 import { readMarkdown } from './export/markdown.js';
 import { copyMarkup } from './export/markup.js';
 import { layoutOf, revealBox, revealPoint } from './export/pictures.js';
+import { propertyOf } from './query/properties.js';
+import { aimBlindly, chooseOptions, setFocus, writeDocument } from './input/raw.js';
 import { recordInput } from './export/recording.js';
 import { isInView, read, readChanges } from './export/snapshot.js';
 import { auditAccessibility } from './debug/accessibility.js';
@@ -78,6 +80,7 @@ const METHODS = {
   aimAt,
   aimAtDropTarget,
   aimAtField,
+  aimBlindly,
   aimThroughFrame,
   aimWheel,
   assignValue,
@@ -93,6 +96,7 @@ const METHODS = {
   },
   cascade,
   choicesOf,
+  chooseOptions,
   chooserInput,
   copyMarkup,
   copyOut,
@@ -129,6 +133,7 @@ const METHODS = {
   prepareKeys,
   prepareSelect,
   pressVerdict,
+  propertyOf,
   read,
   readChanges,
   readMarkdown,
@@ -144,6 +149,8 @@ const METHODS = {
   selectOptions,
   selectText,
   selectedText,
+  setContent: ({ html }) => writeDocument(html, listenToWindow),
+  setFocus,
   settle,
   sliderValue,
   store: ({ inSession, key, value }) =>
@@ -162,6 +169,7 @@ const METHODS = {
 /** @type {(method: keyof typeof METHODS, argumentsAsJson: string) => Promise<string>} */
 async function tiller(method, argumentsAsJson) {
   forgetMemos();
+  wakeListeners();
   try {
     const value = await METHODS[method](JSON.parse(argumentsAsJson));
     return JSON.stringify({ lastId: lastId(), value });
@@ -195,22 +203,29 @@ tiller.noteRootOf = node => {
   if (root instanceof ShadowRoot && root.ownerDocument === document) noteRoot(root);
 };
 
+function listenToWindow() {
+  installGuard();
+  installKeyGuard();
+  watchScrolling();
+  watchCauses();
+  watchChoices();
+  watchCorrections();
+  watchForms();
+  addEventListener('click', noteChooser, true);
+  for (const type of ['copy', 'cut']) addEventListener(type, noteCopy);
+  addEventListener('tiller-call', event =>
+    tellDriver('call', { text: `${/** @type {CustomEvent} */ (event).detail}` }),
+  );
+}
+
 if (!Object.hasOwn(globalThis, 'tiller')) {
   Object.defineProperty(globalThis, 'tiller', { value: tiller, configurable: true });
   supplyMissingBuiltIns();
   guardMembers();
   connectToMainWorld();
-  installGuard();
-  installKeyGuard();
+  listenToWindow();
   installWidgets();
   watchDownloads();
-  watchScrolling();
-  watchCauses();
-  watchChoices();
-  watchCorrections();
   watchForFloods();
-  watchForms();
   watchTimers();
-  addEventListener('click', noteChooser, true);
-  for (const type of ['copy', 'cut']) addEventListener(type, noteCopy);
 }

@@ -36,6 +36,8 @@ Meaning after_backslash(std::string_view rest) {
         *unit >= 0xD800 && *unit < 0xDC00 && rest.substr(6).starts_with("\\u") ? number_in(rest, 8, 4) : std::nullopt;
     return low ? character(0x10000 + ((*unit & 0x3FFU) << 10U) + (*low & 0x3FFU), 12) : character(*unit, 6);
   }
+  // An escape that was cut short stays one.
+  if (kind == 'u' && rest.substr(0, 8).find("…") != std::string_view::npos) return {"\\"};
   if (const auto byte = kind == 'x' ? number_in(rest, 2, 2) : std::nullopt) return character(*byte, 4);
   return {std::string(1, kind == 'n' || kind == 'r' || kind == 't' ? ' ' : kind), 2};
 }

@@ -7,7 +7,7 @@
 namespace tiller::tools {
 namespace {
 
-/// Without a name, it ends the run.
+/// Without a name, it ends the run. Gives the path of a failure's evidence.
 Task<Reply> record_test(Call& call) {
   TestRuns& runs = call.toolbox.test_runs();
   if (!call.has("name")) {
@@ -38,7 +38,7 @@ Task<Reply> record_test(Call& call) {
     test.screenshot = co_await suite::save_screenshot(*driver, runs.results.folder_of(id), folder + "/last.jpg", limit);
   runs.results.add_test(id, test);
   if (turn.session) runs.last_recorded = {id, turn.session->id, test};
-  co_return Reply{"recorded"};
+  co_return Reply{test.evidence.empty() ? "recorded" : (runs.results.folder_of(id) / test.evidence).string()};
 }
 
 /// Closes the browser of the test that was recorded last, and gives that test its trace and videos.
@@ -76,10 +76,12 @@ Task<Reply> run_operations(Call& call) {
   co_return json_reply(reply);
 }
 
-/// Starts the application of the `serve` setting, which runs until this server ends. Gives the base URL.
+/// Starts the application of the `serve` setting, which runs until this server ends, unless another has it `running_at`
+/// an address. Gives the base URL.
 Task<Reply> serve_application(Call& call) {
   std::optional<suite::Application>& held = call.toolbox.test_runs().application;
   call.toolbox.workspace().is_unattended = true;  // Only the pytest fixture calls this, before its first test.
+  if (call.has("running_at")) co_return Reply{call.text("running_at")};
   if (held) co_return Reply{held->base_url()};
   suite::Application& application = held.emplace(call.toolbox.workspace());
   co_await application.start(call.deadline);
@@ -108,7 +110,7 @@ std::vector<Tool> fixture_tools() {
        false},
       {"end_test", "", {{"driver_id", text}}, {"driver_id"}, end_test, false, false},
       {"run_operations", "", {{"ops", {{"type", "array"}}}, {"driver_id", text}}, {}, run_operations, false, false},
-      {"serve_application", "", Json::object(), {}, serve_application, false, false},
+      {"serve_application", "", {{"running_at", text}}, {}, serve_application, false, false},
   };
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/trace.hpp"
+#include "tools/program_link.hpp"
 #include "tools/test_runs.hpp"
 
 namespace tiller::tools {
@@ -13,7 +14,8 @@ constexpr std::size_t most_waiting_calls = 100;
 const std::vector<Tool>& all_tools() {
   static const std::vector<Tool> tools = [] {
     std::vector<Tool> all;
-    for (const auto& group : {page_tools(), driver_tools(), language_tools(), test_tools(), fixture_tools()})
+    for (const auto& group :
+         {page_tools(), driver_tools(), language_tools(), test_tools(), fixture_tools(), program_tools()})
       all.insert(all.end(), group.begin(), group.end());
     return all;
   }();
@@ -114,6 +116,11 @@ std::shared_ptr<session::Session> Toolbox::add_session(session::Capabilities cap
   return sessions_[added->id] = added;
 }
 
+void Toolbox::remove_session(const std::string& id) {
+  if (auto link = links.extract(id)) link.mapped()->close();
+  sessions_.erase(id);
+}
+
 std::shared_ptr<session::Session> Toolbox::session_of(const Call& call) {
   const std::string id = call.text("driver_id");
   if (sessions_.contains(id)) return sessions_.at(id);
@@ -147,6 +154,7 @@ Task<> Toolbox::close() {
   const Deadline deadline(workspace_.loop);
   test_runs_->stop->cancel(Error(Code::cancelled, "tiller was stopped"));
   if (const auto run = test_runs_->current) co_await run->wait(deadline);
+  links.clear();
   for (const auto& entry : std::exchange(sessions_, {})) co_await entry.second->driver.close(deadline);
   if (test_runs_->application) co_await test_runs_->application->stop();
 }

@@ -14,6 +14,7 @@ struct Reply {
   bool is_error = false;
 };
 
+class ProgramLink;
 class Toolbox;
 struct TestRuns;
 
@@ -72,7 +73,7 @@ class Toolbox {
   session::Workspace& workspace() { return workspace_; }
   TestRuns& test_runs() { return *test_runs_; }
   std::shared_ptr<session::Session> add_session(session::Capabilities capabilities);
-  void remove_session(const std::string& id) { sessions_.erase(id); }
+  void remove_session(const std::string& id);
   /// The session that the call names, or else the only one; null when there is none.
   std::shared_ptr<session::Session> session_of(const Call& call);
   /// As above, but starts a session if need be, and waits for its turn.
@@ -81,6 +82,7 @@ class Toolbox {
   const bool is_shared;
   /// The client is a program, and no model, so long values go to it whole.
   bool serves_program = false;
+  std::map<std::string, std::shared_ptr<ProgramLink>> links;  ///< By the session's id.
 
  private:
   session::Workspace& workspace_;
@@ -93,6 +95,7 @@ std::vector<Tool> driver_tools();
 std::vector<Tool> language_tools();
 std::vector<Tool> test_tools();
 std::vector<Tool> fixture_tools();
+std::vector<Tool> program_tools();
 
 std::optional<Reply> last_run_screenshot(Toolbox& toolbox);
 

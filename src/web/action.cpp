@@ -95,12 +95,13 @@ void Action::let_go() {
 Task<> Action::mouse(std::vector<MouseEvent> events) {
   progress.throw_if_cancelled();
   for (MouseEvent& event : events) {
-    event.modifiers = held_keys_.empty() ? 0 : held_keys_.back().modifiers;
+    event.modifiers = view.tab()->held_modifiers | (held_keys_.empty() ? 0 : held_keys_.back().modifiers);
+    view.tab()->mouse = event.at;
     event.is_finger = uses_finger;
   }
   const Future<> input = view.port().mouse(view.tab()->id(), events);
   for (const MouseEvent& event : events) {
-    if (event.kind == MouseEvent::Kind::press) held_ = event;
+    if (event.kind == MouseEvent::Kind::press && !view.tab()->held_button) held_ = event;
     if (event.kind == MouseEvent::Kind::release) held_.reset();
   }
   co_await deliver(input);
@@ -108,6 +109,7 @@ Task<> Action::mouse(std::vector<MouseEvent> events) {
 
 Task<> Action::keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout) {
   progress.throw_if_cancelled();
+  for (KeyEvent& event : events) event.modifiers |= view.tab()->held_modifiers;
   if (!events.empty()) co_await deliver(view.port().keys(frame->id, events), timeout);
 }
 

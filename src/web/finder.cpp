@@ -42,7 +42,11 @@ class Search {
       const bool counts = co_await is_shown(view_, document->frame.lock(), progress_);
       if (counts || shown_.empty()) shown_.push_back(document);
     }
-    for (const DocumentPtr& document : shown_) branches_.push_back({document});
+    for (const DocumentPtr& document : shown_) {
+      if (!locator.stays_in_frame || document == shown_.front() ||
+          std::holds_alternative<Locator::ByRef>(locator.steps.at(0)))
+        branches_.push_back({document});
+    }
     answered_ = shown_;
 
     for (const Locator::Step& step : locator.steps) {
@@ -56,7 +60,14 @@ class Search {
         co_await keep_nth(nth->index);
         continue;
       }
-      if (!is_first && shown_.size() > 1 && std::holds_alternative<core::Query>(step)) co_await enter_frames();
+      if (std::holds_alternative<Locator::Frame>(step)) {
+        co_await enter_the_frame();
+        continue;
+      }
+      const bool has_entered = !is_first && std::holds_alternative<Locator::Frame>(*(&step - 1));
+      if (!is_first && !has_entered && !locator.stays_in_frame && shown_.size() > 1 &&
+          std::holds_alternative<core::Query>(step))
+        co_await enter_frames();
       for (Branch& branch : branches_) branch.steps.push_back(step_for(step, branch.document));
       if (is_first) co_await credit_outer_scopes();
     }
@@ -73,7 +84,15 @@ class Search {
                      sent.id = place.document == document ? place.id : 0;
                    },
                    [&](const core::Query& query) { sent.query = query; },
-                   [&](const Locator::HasText& filter) { sent = {.has_text = filter.text, .negated = filter.negated}; },
+                   [&](const Locator::HasText& filter) {
+                     sent = {.has_text = filter.text, .negated = filter.negated, .flags = filter.flags};
+                   },
+                   [&](const Locator::HasProperty& filter) { sent.state = {filter.property, filter.value}; },
+                   [&](const Locator::Frame&) { throw Error(Code::invalid, "a filter cannot look into a frame"); },
+                   [&](const Locator::Combined& pair) {
+                     for (const auto& inner : pair.other.steps)
+                       (pair.is_either ? sent.either : sent.both).push_back(step_for(inner, document));
+                   },
                    [&](const Locator::Has& filter) {
                      for (const auto& inner : filter.inner.steps) sent.has.push_back(step_for(inner, document));
                      sent.negated = filter.negated;
@@ -130,6 +149,22 @@ class Search {
       std::erase_if(branches_, [&](const Branch& branch) { return branch.document == document; });
       branches_.push_back({document});
     }
+  }
+
+  Task<> enter_the_frame() {
+    co_await look(0);
+    std::vector<Branch> inner;
+    for (const Branch& branch : branches_) {
+      if (branches_.size() > 1 || branch.found.count > 1)
+        throw Obstacle(Code::ambiguous, "several frames match; say which with first, last or nth", true);
+      const auto children = frame_of(branch.document)->children;
+      for (const FramePtr& child : children) {
+        if (std::ranges::count(shown_, child->document) == 0) continue;
+        const runtime::FramePlace place = co_await place_of(child, branch.steps);
+        if (place.is_inside) inner.push_back({child->document});
+      }
+    }
+    branches_ = std::move(inner);
   }
 
   /// A recorded scope may be a heading or a row around the element's frame.

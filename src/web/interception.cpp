@@ -50,13 +50,20 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
            (text::fits_pattern(request.url, each.pattern) || text::fits_pattern(without_query, each.pattern));
   });
   // A mock may stand in for a host that is not allowed, but no handler can let the request through to it.
-  const auto answer_with = [respond, may_go = hosts_.allows(request.url), headers = headers_for(request),
-                            origin = io::header_value(request.headers, "origin"),
+  const auto answer_with = [respond, hosts = hosts_, url = request.url, is_navigation = request.is_navigation,
+                            headers = headers_for(request), origin = io::header_value(request.headers, "origin"),
                             is_mock = route == routes_.rend() || !route->is_from_file](core::RouteAnswer answer) {
-    if (answer.kind == Kind::resume) answer = {.kind = may_go ? Kind::resume : Kind::deny, .headers = headers};
-    if (is_mock && answer.kind == Kind::fulfill &&
+    if (answer.kind == Kind::resume) {
+      const bool may_go = hosts.allows(answer.url.value_or(url)) &&
+                          (!answer.url || (answer.url->starts_with("http") &&
+                                           (!is_navigation || hosts.navigation.allows(*answer.url))));
+      if (!may_go) answer = {Kind::deny};
+      // The headers of one host must not follow a request to another.
+      if (answer.headers.empty() && !answer.url) answer.headers = headers;
+    }
+    if (is_mock && !origin.empty() && answer.kind == Kind::fulfill &&
         io::header_value(answer.headers, "access-control-allow-origin").empty()) {
-      answer.headers.emplace_back("access-control-allow-origin", origin.empty() ? "*" : origin);
+      answer.headers.emplace_back("access-control-allow-origin", origin);
       answer.headers.emplace_back("access-control-allow-credentials", "true");
     }
     respond(std::move(answer));

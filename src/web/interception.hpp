@@ -10,7 +10,9 @@ class Interception {
  public:
   Interception(AllowedHosts hosts, FileAccess files) : hosts_(std::move(hosts)), files_(std::move(files)) {}
 
-  void add(core::Route route) { routes_.push_back(std::move(route)); }
+  void add(core::Route route) {
+    routes_.insert(route.is_last_resort ? routes_.begin() : routes_.end(), std::move(route));
+  }
   void add(Credentials credentials) { credentials_.push_back(std::move(credentials)); }
   void remove_routes(const std::string& pattern, int tab);
   std::size_t remove_mocks(const std::optional<std::string>& pattern);

@@ -177,9 +177,8 @@ int KeyEvent::location() const {
   return modifier_of(*this) == 0 ? 0 : code.ends_with("Right") ? 2 : 1;
 }
 
-std::vector<KeyEvent> chord_events(std::string_view chord) {
+std::vector<KeyEvent> chord_events(std::string_view chord, int modifiers) {
   std::vector<KeyEvent> events;
-  int modifiers = 0;
   do {
     const std::size_t plus = chord.find('+', 1);
     const std::string_view name = chord.substr(0, plus);

@@ -25,7 +25,7 @@ struct KeyEvent {
 };
 
 /// "Enter", "ENTER", "ARROW_DOWN", "Control+a". Throws `invalid`, suggesting the nearest name.
-std::vector<KeyEvent> chord_events(std::string_view chord);
+std::vector<KeyEvent> chord_events(std::string_view chord, int modifiers = 0);
 
 /// On a Mac the menus carry out Command+A and its like, and a driver's keys do not reach them. "" for other keys.
 std::string mac_editing_command(const KeyEvent& event);

@@ -36,6 +36,7 @@ struct MouseEvent {
   int modifiers = 0;  ///< Of KeyEvent's: the keys that are down already.
   Point turn;         ///< Of the wheel, in pixels.
   bool is_finger = false;
+  bool is_middle_button = false;
 };
 
 /// In an attached browser, a tab that tiller has not touched.
@@ -140,8 +141,8 @@ class Port {
   virtual Task<> apply_interception(const Deadline& deadline) = 0;
   /// For every tab and frame, now and later.
   virtual Task<> emulate(Emulation changes, const Deadline& deadline) = 0;
-  /// Runs it in the page's world of every later document, before the page's own scripts.
-  virtual Task<> add_script(std::string script, const Deadline& deadline) = 0;
+  /// Runs it in the page's world of every later document of that tab, or with "" of all, before the page's own scripts.
+  virtual Task<> add_script(std::string script, std::string tab, const Deadline& deadline) = 0;
   /// What a frame has loaded from there. Nothing where the browser cannot tell.
   virtual std::optional<Future<std::string>> loaded_file(const std::string& /*frame*/, const std::string& /*url*/) {
     return std::nullopt;

@@ -246,6 +246,8 @@ void Scene::url_changed(const std::string& frame_id, const std::string& url) {
 
 void Scene::request_started(const std::string& id, const std::string& frame_id, NetworkEntry entry) {
   if (entry.type == "Document") navigation_started(frame_id, entry.url);
+  entry.tab = tab_number_of(frame_id);
+  if (const auto own = frame(frame_id)) entry.is_for_tab = own->parent.expired();
   traffic.start(id, frame_id, std::move(entry));
 }
 
@@ -324,6 +326,11 @@ void Scene::announced(const std::string& tab_id, const Json& message) {
     last_copier = this;
   }
   if (member("kind") == "flash") publish(event::ShownBriefly{member("text")}, tab_number_of(tab_id));
+  if (member("kind") == "call") {
+    const Json call = io::try_parse_json(member("text")).value_or(Json());
+    traffic.feeds.calls.publish({tab_number_of(tab_id), io::string_member(call, "name"),
+                                 io::string_member(call, "call"), io::to_text(io::member(call, "args"))});
+  }
   if (member("kind") == "trial") tails.begin_trial(traffic.activity());
   if (member("kind") == "verdict")
     tails.judge(member("source"), member("tail"), message.value("isWorker", true), traffic.activity());

@@ -77,6 +77,10 @@ struct Tab {
   std::optional<core::Dialog> dialog;
   std::optional<Error> fault;  ///< It crashed, or is stuck; only a navigation mends it.
   int alerts = 0;
+  Point mouse;
+  // What a program holds down from one action to the next.
+  int held_modifiers = 0;
+  std::optional<core::Button> held_button;
   int arrivals = 0;  ///< Grows whenever any of its frames comes to another document or address.
   /// Ends waits on this tab when a dialog opens, or when it crashes or closes.
   std::shared_ptr<Cancellation> interruption = std::make_shared<Cancellation>();

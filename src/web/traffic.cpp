@@ -20,6 +20,8 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
     redirected->entry.has_ended = redirected->is_committed = entry.follows_redirect = true;
     redirected->entry.took = Clock::now() - redirected->entry.started;
     redirected->entry.failure = "redirected";
+    for (auto& body : own_bodies_) body.first = body.first == id ? "" : body.first;
+    feeds.requests.publish(RequestStage::ended, redirected->entry);
   }
   entry.id = id;
   entry.url = text::shorten(entry.url, max_text);
@@ -33,6 +35,7 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   for (const Side side : {Side::request, Side::response}) {
     if (auto early = early_headers_.extract({id, side})) note_wire_headers(id, side, std::move(early.mapped()));
   }
+  feeds.requests.publish(RequestStage::started, requests_.back().entry);
   while (requests_.size() > most_logged && forget_one()) {
   }
 }
@@ -51,7 +54,9 @@ bool Traffic::forget_one() {
 
 const Traffic::Request* Traffic::answer(const std::string& id, int status) {
   Request* request = find(id);
-  if (request != nullptr) request->entry.status = status;
+  if (request == nullptr) return nullptr;
+  request->entry.status = status;
+  feeds.requests.publish(RequestStage::answered, request->entry);
   return request;
 }
 
@@ -68,7 +73,23 @@ const Traffic::Request* Traffic::end(const std::string& id, const std::string& f
   entry.failure = breaks_policy       ? "blocked by the navigationPolicy"
                   : entry.was_blocked ? "blocked by TILLER_ALLOWED_HOSTS"
                                       : failure;
+  feeds.requests.publish(RequestStage::ended, entry);
   return request;
+}
+
+void Traffic::note_own_body(const std::string& id, const std::string& bytes) {
+  constexpr std::size_t most_bytes = std::size_t{16} << 20U;
+  own_bytes_ += own_bodies_.emplace_front(id, bytes).second.size();
+  while (own_bytes_ > most_bytes || own_bodies_.size() > most_logged) {
+    own_bytes_ -= own_bodies_.back().second.size();
+    own_bodies_.pop_back();
+  }
+}
+
+std::optional<Body> Traffic::own_body(const std::string& id) const {
+  const auto found = std::ranges::find(own_bodies_, id, &std::pair<std::string, std::string>::first);
+  if (found == own_bodies_.end()) return std::nullopt;
+  return Body{found->second, !text::contains(found->second, std::string_view("\0", 1))};
 }
 
 void Traffic::note_charset(const std::string& id) {
@@ -154,7 +175,7 @@ void Traffic::begin_action() {
 void Traffic::log(LoggedMessage entry) {
   ++activity_;
   entry.text = text::shorten(entry.text, max_text);
-  console_.push_back(std::move(entry));
+  feeds.console.publish(console_.emplace_back(std::move(entry)));
   if (console_.size() <= most_logged) return;
   // Chatter must not push out the error that a check would ask about.
   const auto chatter = std::ranges::find_if(console_, [](const auto& each) { return each.level != "error"; });

@@ -34,6 +34,9 @@ class Traffic {
   // These give null for a request that is not known.
   const Request* answer(const std::string& id, int status);
   const Request* end(const std::string& id, const std::string& failure);
+  /// The browser does not keep the body of a response that a route gave. The latest of those are kept here.
+  void note_own_body(const std::string& id, const std::string& bytes);
+  [[nodiscard]] std::optional<Body> own_body(const std::string& id) const;
   void note_charset(const std::string& id);
   void note_response_headers(const std::string& id, io::Headers headers);
   /// The headers as they travelled, with cookies. They may be told before their request.
@@ -62,6 +65,8 @@ class Traffic {
   [[nodiscard]] const std::deque<Request>& requests() const { return requests_; }
   [[nodiscard]] const std::deque<LoggedMessage>& console() const { return console_; }
 
+  Feeds feeds;
+
  private:
   Request* find(const std::string& id);
   bool forget_one();
@@ -69,6 +74,8 @@ class Traffic {
   AllowedHosts allowed_hosts_;
   std::deque<Request> requests_;
   std::deque<LoggedMessage> console_;
+  std::deque<std::pair<std::string, std::string>> own_bodies_;
+  std::size_t own_bytes_ = 0;
   std::map<std::pair<std::string, Side>, io::Headers> early_headers_;
   std::size_t awaited_so_far_ = 0;
   std::size_t activity_ = 0;

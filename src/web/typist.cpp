@@ -271,6 +271,11 @@ Task<Acted> fill(Action& action, Handle target, const std::string& given, bool i
   co_return acted;
 }
 
+Task<FramePtr> begin_typing(Action& action) {
+  const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, false, false);
+  co_return frame_of(focus.document);
+}
+
 Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
   const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret, true);
   if (!focus.element) action.view.publish(event::TypedWithoutFocus());
@@ -306,7 +311,7 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
 }
 
 Task<Acted> press(Action& action, std::string chord, std::optional<Handle> target) {
-  auto events = chord_events(chord);
+  auto events = chord_events(chord, action.view.tab()->held_modifiers);
   if (is_paste_chord(events) && !action.view.scene().owns_clipboard()) {
     // The clipboard holds another client's text, or the user's. This context gets what it last copied itself.
     const std::string own = action.view.scene().last_copied.value_or("");

@@ -36,6 +36,13 @@ std::string seeding_script() {
       seed_key, storage_path);
 }
 
+Task<> run_quietly(Port& port, std::string frame, std::string script, Deadline deadline) {
+  try {
+    co_await port.evaluate(frame, script, 0, deadline);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the frame has gone, and its calls with it
+  }
+}
+
 class WebContext final : public core::BrowserContext {
  public:
   WebContext(std::unique_ptr<Port> port, const ContextOptions& options)
@@ -134,6 +141,7 @@ class WebContext final : public core::BrowserContext {
   }
 
   Task<std::optional<Body>> response_body(std::string request_id, Progress& progress) override {
+    if (auto own = scene().traffic.own_body(request_id)) co_return own;
     const auto& requests = scene().traffic.requests();
     const auto found =
         std::find_if(requests.rbegin(), requests.rend(), [&](const auto& each) { return each.entry.id == request_id; });
@@ -193,7 +201,7 @@ class WebContext final : public core::BrowserContext {
     const auto setting = [&](Millis by) {
       return fmt::format("({})({}, {})", clock_function, time.count(), by.count());
     };
-    co_await port().add_script(setting(Millis(0)), progress.limit());
+    co_await port().add_script(setting(Millis(0)), "", progress.limit());
     const std::string script = setting(advance);
     for (const auto& page : responsive_pages()) co_await page->evaluate_in_frames(script, 0, progress);
   }
@@ -229,9 +237,28 @@ class WebContext final : public core::BrowserContext {
   Task<> set_storage(std::vector<core::OriginStorage> origins, Progress& progress) override {
     for (const core::OriginStorage& storage : origins) {
       if (storage.content.contains("sessionStorage") && !std::exchange(seeds_sessions_, true))
-        co_await port().add_script(seeding_script(), progress.limit());
+        co_await port().add_script(seeding_script(), "", progress.limit());
       co_await evaluate_at(storage.origin, storage_script(storage.content), progress);
     }
+  }
+
+  Feeds& feeds() override { return scene().traffic.feeds; }
+
+  Task<> add_script(std::string script, int tab, bool now, Progress& progress) override {
+    const auto own = std::ranges::find(scene().tabs(), tab, &Tab::number);
+    if (tab != 0 && (own == scene().tabs().end() || (*own)->is_users))
+      throw Error(Code::blocked, "that tab is closed or is the user's, and takes no script");
+    const std::string id = tab == 0 ? "" : (*own)->id();
+    co_await port().add_script(script, id, progress.limit());
+    for (const auto& page : responsive_pages()) {
+      if (now && (tab == 0 || page->number() == tab)) co_await page->evaluate_in_frames(script, 0, progress);
+    }
+  }
+
+  void tell(int tab, const std::string& script, io::Loop& loop) override {
+    const auto own = std::ranges::find(scene().tabs(), tab, &Tab::number);
+    for (const FramePtr& frame : own == scene().tabs().end() ? std::vector<FramePtr>() : (*own)->frames())
+      state_.tidying.start(run_quietly(port(), frame->id, script, Deadline(loop, detail_timeout)));
   }
 
   void share_credentials(Secrets& secrets) override {

@@ -8,6 +8,7 @@
 #include "web/finder.hpp"
 #include "web/navigator.hpp"
 #include "web/pointer.hpp"
+#include "web/raw_input.hpp"
 #include "web/tabs.hpp"
 #include "web/typist.hpp"
 #include "web/uploader.hpp"
@@ -115,10 +116,24 @@ Task<std::string> WebPage::title(Progress& progress) {
   co_return answers.front().value;
 }
 
-Task<bool> WebPage::fits_pattern(std::string pattern, std::string text, Progress& progress) {
+Task<bool> WebPage::fits_pattern(std::string pattern, std::optional<std::string> flags, std::string text,
+                                 Progress& progress) {
   const DocumentPtr main = co_await view_.main_document(progress.for_answer());
-  const runtime::FitsPattern asking{std::move(pattern), std::move(text)};
+  const runtime::FitsPattern asking{std::move(pattern), std::move(flags), std::move(text)};
   co_return co_await view_.ask(main, asking, progress);
+}
+
+Task<Json> WebPage::property(Ref ref, std::string property, std::string name, Progress& progress) {
+  const Place place = view_.place_of(ref);
+  const runtime::PropertyOf asking{place.id, property, std::move(name)};
+  const std::string written = co_await view_.ask(place.document, asking, progress);
+  Json value = io::parse_json(written, "a property");
+  if (property != "box" || value.is_null()) co_return value;
+  const Point inside{io::number_member(value, "x"), io::number_member(value, "y")};
+  const Point corner = co_await to_viewport(view_, place.document, inside, progress);
+  value["x"] = corner.x;
+  value["y"] = corner.y;
+  co_return value;
 }
 
 Task<std::optional<std::string>> WebPage::stored(bool in_session, std::string key, Progress& progress) {
@@ -175,6 +190,24 @@ Task<Acted> WebPage::point_at(Handle target, Pointing how, Progress& progress) {
 }
 Task<Acted> WebPage::click_at(Point point, bool in_page, std::vector<std::string> modifiers, Progress& progress) {
   return act<Acted>(progress, [=](Action& action) { return web::click_at(action, point, in_page, modifiers); });
+}
+Task<Acted> WebPage::set_focus(Handle target, bool has_focus, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::set_focus(action, target, has_focus); });
+}
+Task<Acted> WebPage::hold_key(std::string key, bool is_down, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::hold_key(action, key, is_down); });
+}
+Task<Acted> WebPage::use_mouse(Mousing how, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::use_mouse(action, how); });
+}
+Task<Acted> WebPage::insert_text(std::string text, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::insert_text(action, text); });
+}
+Task<Acted> WebPage::choose_options(Handle target, Json wanted, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::choose_options(action, target, wanted); });
+}
+Task<Acted> WebPage::set_content(std::string html, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::set_content(action, html); });
 }
 Task<Acted> WebPage::drag(Dragging dragging, Progress& progress) {
   return act<Acted>(progress, [=](Action& action) { return web::drag(action, dragging); });

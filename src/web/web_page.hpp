@@ -46,7 +46,15 @@ class WebPage final : public core::BrowserPage {
   }
   Task<Audit> audit(AuditKind kind, Progress& progress) override { return web::audit(view_, kind, progress); }
   Task<std::string> title(Progress& progress) override;
-  Task<bool> fits_pattern(std::string pattern, std::string text, Progress& progress) override;
+  Task<bool> fits_pattern(std::string pattern, std::optional<std::string> flags, std::string text,
+                          Progress& progress) override;
+  Task<Json> property(Ref ref, std::string property, std::string name, Progress& progress) override;
+  Task<Acted> set_focus(Handle target, bool has_focus, Progress& progress) override;
+  Task<Acted> hold_key(std::string key, bool is_down, Progress& progress) override;
+  Task<Acted> use_mouse(Mousing how, Progress& progress) override;
+  Task<Acted> insert_text(std::string text, Progress& progress) override;
+  Task<Acted> choose_options(Handle target, Json wanted, Progress& progress) override;
+  Task<Acted> set_content(std::string html, Progress& progress) override;
   Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) override;
   Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) override;
   Task<Capture> capture(const CaptureRequest& request, Progress& progress) override;

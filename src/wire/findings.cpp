@@ -183,6 +183,32 @@ Wording wording_of(const core::Finding& finding) {
                                (test.wanted ? ", and that to " + compared("contain", *test.wanted) : ""),
                            finding.seen ? "it is " + seen : "it has no such attribute"};
           },
+          [&](const Property& test) {
+            const std::string subject = !test.target ? "the page" : finding.element ? element : describe(*test.target);
+            if (finding.is_secret) return Wording{subject, "have the value given"};
+            if (const std::string only = test.is_list ? "" : test.texts.at(0).text;
+                test.name.empty() && (only == "true" || only == "false") && test.texts[0].as == Expected::As::json)
+              return Wording{subject, (only == "true" ? "be " : "be not ") + test.property,
+                             finding.seen == "true"    ? "it is"
+                             : finding.seen == "false" ? "it is not"
+                                                       : "that is " + finding.seen.value_or("")};
+            text::Strings wanted;
+            for (const Expected& each : test.texts)
+              wanted.push_back(each.as == Expected::As::pattern ? fmt::format("/{}/{}", escape(each.text), each.flags)
+                               : each.as == Expected::As::json  ? each.text
+                                                                : quote(each.text));
+            const bool is_part =
+                test.allows_others || (!test.texts.empty() && (test.texts[0].as == Expected::As::part ||
+                                                               test.texts[0].as == Expected::As::classes));
+            return Wording{
+                subject,
+                fmt::format("{} {} {}", is_part ? "contain" : "have", text::squeeze(test.property + " " + test.name),
+                            test.is_list ? "[" + text::join(wanted, ", ") + "]" : wanted.at(0)),
+                "it has " + text::shorten(finding.seen.value_or(""), 600)};
+          },
+          [&](const Attached& test) {
+            return Wording{describe(test.target), "be attached", fmt::format("the page has {}", finding.number)};
+          },
           [&](const LooksLike& test) {
             if (test.is_text()) return Wording{"the snapshot", "match " + test.baseline, first_difference(finding)};
             return Wording{

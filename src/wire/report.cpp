@@ -29,6 +29,7 @@ class OutcomeWriter {
     const auto gesture = static_cast<std::size_t>(done.gesture);
     say_done(acted(verbs.at(gesture)), acted(fmt::format("{} to", inputs.at(gesture))));
   }
+  void operator()(const Sent& done) const { say_done("the page took " + done.what, done.what, done.value); }
   void operator()(const ClickedAt& done) const {
     const std::string place = fmt::format("at {}, {}", done.point.x, done.point.y);
     say_done("clicked " + place, "a click " + place);

@@ -40,6 +40,7 @@ std::string describe_query(const Query& query) {
   std::string text = query.by != Strategy::role ? role_value(name_of(query.by), query.value)
                      : query.name               ? role_value(role, *query.name)
                                                 : role;
+  if (query.flags) text += " as a pattern";
   return query.within.empty() ? text : fmt::format("{} within {}", text, io::to_text(query.within));
 }
 
@@ -81,8 +82,8 @@ std::optional<Locator> read_target(const Json& operation, const TargetFields& fi
 
 bool can_write(const Locator& target) {
   const bool has_nth = std::holds_alternative<Locator::Nth>(target.steps.back());
-  return target.ref() != 0 ||
-         (std::holds_alternative<Query>(target.steps.at(0)) && target.steps.size() == (has_nth ? 2 : 1));
+  const auto* query = std::get_if<Query>(&target.steps.at(0));
+  return target.ref() != 0 || (query != nullptr && !query->flags && target.steps.size() == (has_nth ? 2 : 1));
 }
 
 void write_target(const Locator& target, const TargetFields& fields, Json& operation) {
@@ -128,7 +129,16 @@ std::string describe(const Locator& locator) {
     std::visit(Overloaded{[&](const Locator::ByRef& by) { parts.insert(parts.begin(), fmt::format("e{}", by.ref)); },
                           [&](const Query& query) { parts.insert(parts.begin(), describe_query(query)); },
                           [&](const Locator::HasText& filter) {
-                            parts.at(0) += with(filter.negated) + role_value("text", filter.text);
+                            parts.at(0) +=
+                                with(filter.negated) + role_value(filter.flags ? "pattern" : "text", filter.text);
+                          },
+                          [&](const Locator::HasProperty& filter) {
+                            if (filter.property != "drawn")
+                              parts.at(0) += fmt::format(" with {} {}", filter.property, filter.value);
+                          },
+                          [&](const Locator::Frame&) { parts.at(0) = "the frame " + parts.at(0); },
+                          [&](const Locator::Combined& pair) {
+                            parts.at(0) += fmt::format(" {} ({})", pair.is_either ? "or" : "and", describe(pair.other));
                           },
                           [&](const Locator::Has& filter) {
                             parts.at(0) += with(filter.negated) + ("(" + describe(filter.inner) + ")");

@@ -25,24 +25,26 @@ Vocabulary load() {
         name, FieldSpec{.type = io::string_member(field, "type"),
                         .choices = strings(source["fields"][field.value("choices_of", name)], "choices"),
                         .min = io::number_member(field, "min"),
-                        .max = io::number_member(field, "max")});
+                        .max = io::number_member(field, "max"),
+                        .is_for_programs = field.contains("program")});
   }
   for (const auto& [type, operation] : source["operations"].items()) {
     const std::string target = io::string_member(operation, "target");
-    loaded.operations.push_back({.type = type,
-                                 .summary = io::string_member(operation, "summary"),
-                                 .targets = target.empty()         ? Targets::none
-                                            : target == "optional" ? Targets::optional
-                                            : target == "both"     ? Targets::both
-                                                                   : Targets::required,
-                                 .required = strings(operation, "required"),
-                                 .optional = strings(operation, "optional"),
-                                 .one_of = strings(operation, "one_of"),
-                                 .several = strings(operation, "several"),
-                                 .verb = operation.value("verb", text::replace_all(type, "_", "-")),
-                                 .words = strings(operation, "words"),
-                                 .named = operation.value("named", "any")});
-    if (operation.contains("model")) loaded.operations.back().model_field = io::string_member(operation, "model");
+    auto& list = operation.contains("program") ? loaded.for_programs : loaded.operations;
+    list.push_back({.type = type,
+                    .summary = io::string_member(operation, "summary"),
+                    .targets = target.empty()         ? Targets::none
+                               : target == "optional" ? Targets::optional
+                               : target == "both"     ? Targets::both
+                                                      : Targets::required,
+                    .required = strings(operation, "required"),
+                    .optional = strings(operation, "optional"),
+                    .one_of = strings(operation, "one_of"),
+                    .several = strings(operation, "several"),
+                    .verb = operation.value("verb", text::replace_all(type, "_", "-")),
+                    .words = strings(operation, "words"),
+                    .named = operation.value("named", "any")});
+    if (operation.contains("model")) list.back().model_field = io::string_member(operation, "model");
   }
   return loaded;
 }
@@ -83,14 +85,17 @@ const FieldSpec& Vocabulary::field(std::string_view name) const {
 }
 
 const OperationSpec* Vocabulary::find(std::string_view type) const {
-  const auto found = std::ranges::find(operations, type, &OperationSpec::type);
-  return found == operations.end() ? nullptr : &*found;
+  for (const auto* list : {&operations, &for_programs}) {
+    if (const auto found = std::ranges::find(*list, type, &OperationSpec::type); found != list->end()) return &*found;
+  }
+  return nullptr;
 }
 
 Json Vocabulary::operation_schema() const {
   Json properties = {{"type", {{"type", "string"}, {"enum", Json::array()}}}};
   for (const auto& operation : operations) properties["type"]["enum"].push_back(operation.type);
   for (const auto& [name, spec] : fields) {
+    if (spec.is_for_programs) continue;
     properties[name] = {{"type", spec.type == "body" ? "string" : spec.type}};
     const auto list_of = [](Json items) { return Json{{"type", "array"}, {"items", std::move(items)}}; };
     if (name == "modifiers") properties[name] = list_of({{"type", "string"}});

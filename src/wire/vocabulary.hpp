@@ -14,6 +14,7 @@ struct FieldSpec {
   text::Strings choices;
   double min = 0;
   double max = 0;
+  bool is_for_programs = false;
 };
 
 struct OperationSpec {
@@ -41,6 +42,7 @@ struct OperationSpec {
 struct Vocabulary {
   std::vector<std::pair<std::string, FieldSpec>> fields;
   std::vector<OperationSpec> operations;
+  std::vector<OperationSpec> for_programs;  ///< The libraries' own, which are listed nowhere.
 
   [[nodiscard]] const FieldSpec& field(std::string_view name) const;
   [[nodiscard]] const OperationSpec* find(std::string_view type) const;

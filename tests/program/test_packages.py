@@ -30,5 +30,13 @@ def test_a_package_brings_its_libraries_and_serves_an_official_client(kind, tmp_
         "libm",
         "libresolv",
     }
+    if kind == "wheel":
+        script = (
+            "import tiller\nwith tiller.launch() as b: p = b.new_page(); p.goto('/'); print(tiller.__file__, p.title())"
+        )
+        installed = {"PYTHONPATH": str(next(tmp_path.rglob("*-packages"))), "TILLER_PROGRAM": str(program)}
+        said = subprocess.check_output([sys.executable, "-S", "-c", script], text=True, env=os.environ | installed)
+        assert said.startswith(str(tmp_path))
+        assert said.endswith("Tea shop\n")
     client = ["node", ROOT / "tests/program/official-client.mjs", "sdk", program]
     assert "Products" in subprocess.check_output(client, text=True, env=os.environ)

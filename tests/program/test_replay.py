@@ -21,7 +21,7 @@ APPLICATION = (ROOT / "tests/program/invoices.html").read_text()
 
 @pytest.fixture
 def model():
-    """Gives its `answers` in turn. <<words>> in one is the last ref on the line of the page that has those words."""
+    """Gives its `answers` in turn. <<words>> in one is the first ref after that pattern in a line of the page."""
 
     class Scripted(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -31,7 +31,7 @@ def model():
             blanks = {"array": [], "boolean": False, "string": ""}
             given = server.answers.pop(0)
             text = json.dumps({k: given.get(k, v.get("enum", [blanks[v["type"]]])[0]) for k, v in fields.items()})
-            text = re.sub("<<(.*?)>>", lambda words: re.findall(rf"{words[1]}.*\[(e\d+)\]", prompt)[-1], text)
+            text = re.sub("<<(.*?)>>", lambda words: re.findall(rf"{words[1]}.*?\[(e\d+)\]", prompt)[-1], text)
             text = text.replace("$UNIQUE", "".join(re.findall(r"\b[0-9a-f]{10}\b", prompt)[:1]))
             text = text.replace("$TODAY", datetime.now(ZoneInfo(ZONE)).date().isoformat())
             self.send_response(200)
@@ -102,6 +102,12 @@ SUITE = """## Add
 ## Cheapest
 - Go to /
 - Throw out the smallest invoice
+## Pay
+- Go to /
+- Have Cedar's invoice paid
+## Order
+- Go to /
+- Bring the smallest invoices to the top
 ## Sums
 - Go to /
 - Check that the amounts make up the total
@@ -109,13 +115,16 @@ SUITE = """## Add
 """
 ANSWERS = [
     *billing("Add"),
-    *goal([step("click_element", "<<Alder>>")], ["Deleted"]),
+    *goal([step("click_element", "<<Alder.*?Delete>>")], ["Deleted"]),
     *goal(
-        [step("click_element", "<<Birch>>")],
+        [step("click_element", "<<Birch.*?Delete>>")],
         ["Deleted"],
         worked_out=True,
         formula='column("Client")[column("Amount") == min(column("Amount"))]',
     ),
+    *goal([step("click_element", "<<Cedar.*?Pay>>")], ["Done"]),
+    {"steps": [step("click_element", 'button "Amount"')], "status": "done"},
+    {"status": "done", "formula": 'sorted(column("Amount"))'},
     *derived('sum(column("Amount")) == value("Total: ${value}")'),
     *derived('all(date(column("Issued")) <= today())'),
 ]
@@ -141,7 +150,7 @@ def recorded(suite, site, tmp_path_factory):
 @pytest.mark.parametrize("change", ["other rows", "reordered", "new column", "banner"])
 def test_a_harmless_change_passes_on_a_later_day(change, recorded, suite):
     recorded(change)
-    assert "4 passed, 0 failed" in suite(zone=LATER_ZONE)
+    assert "6 passed, 0 failed" in suite(zone=LATER_ZONE)
 
 
 @pytest.mark.parametrize(
@@ -153,6 +162,8 @@ def test_a_harmless_change_passes_on_a_later_day(change, recorded, suite):
         ("wrong row", "Delete", "Alder"),
         ("two deleted", "Delete", "the others as they were"),
         ("not deleted", "Cheapest", "Birch"),
+        ("all paid", "Pay", "several have"),
+        ("sort loses a row", "Order", "Cedar"),
         ("wrong total", "Sums", "$85"),
         ("future date", "Sums", "2999-01-01"),
         ("no rows", "Sums", "an empty list"),
@@ -192,4 +203,4 @@ def test_the_cache_is_listed_as_plain_steps_and_pruned_of_what_no_suite_uses(rec
 
     Path("invoices.test.md").write_text(SUITE.split("## Sums")[0])
     assert "2 entries removed" in run("cache", "prune")
-    assert run("cache", "list").endswith("3 entries\n")
+    assert run("cache", "list").endswith("5 entries\n")

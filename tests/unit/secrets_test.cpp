@@ -82,6 +82,11 @@ RC_GTEST_PROP(SecretsProperty, NoOutputHoldsAnyOfIt, ()) {
   }
 }
 
+TEST(SecretsForms, AreFoundWhereACutFallsInsideAnEscape) {
+  const Secrets secrets(Variables{{"TILLER_SECRET_A", "s3cr3t😀QZ😀QZ"}});
+  EXPECT_EQ(secrets.redact(R"(s3cr3t\\ud83d\\ude00QZ\\u…)"), "${secret.A}…");
+}
+
 TEST(SecretsForms, WhatOnlyResemblesASecretIsLeft) {
   const Secrets secrets(
       {{"TILLER_SECRET_USER", "admin"}, {"TILLER_SECRET_MAIL", "Ann@Example.com"}, {"TILLER_SECRET_B", "secret"}});

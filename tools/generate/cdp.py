@@ -46,7 +46,7 @@ class Output:
 
     def struct(self, qualified: str, body: str, *, has_method: bool) -> None:
         namespace, name = cpp_name(qualified).split("::")
-        method = f'  static constexpr std::string_view method = "{qualified}";\n' if has_method else ""
+        method = f'  static constexpr std::string_view method_name = "{qualified}";\n' if has_method else ""
         self.structs += f"namespace {namespace} {{\nstruct {name} {{\n{method}{body}}};\n}}\n"
 
     def function(self, signature: str, body: str) -> None:

@@ -48,6 +48,32 @@ bool keeps_others(const PageTable& before, const PageTable& now, const Json& cel
   });
 }
 
+/// Whether that column of `now` has changed in one row at most. Rows are paired by a column that tells them apart.
+bool changes_one_row(const PageTable& before, const PageTable& now, const std::string& header) {
+  const auto [was, is] = std::pair{before.column_named(header), now.column_named(header)};
+  for (std::size_t key = 0; was && is && key < before.headers.size(); ++key) {
+    const auto own = now.column_named(before.headers[key]);
+    if (!own || key == *was ||
+        !std::ranges::all_of(before.rows, [&](const auto& row) { return before.is_key(key, row[key]); }))
+      continue;
+    return std::ranges::count_if(before.rows, [&](const text::Strings& row) {
+             const text::Strings* later = row_with(now, *own, row[key]);
+             return later != nullptr && (*later)[*is] != row[*was];
+           }) <= 1;
+  }
+  return true;
+}
+
+/// The rows of `before` that have the words and are not in `now`. With no words, any that make `now` shorter.
+std::vector<text::Strings> rows_lost(const PageTable& before, const PageTable& now, const std::string& words) {
+  std::vector<text::Strings> lost;
+  if (words.empty() && now.rows.size() >= before.rows.size()) return lost;
+  std::ranges::copy_if(before.rows, std::back_inserter(lost), [&](const text::Strings& row) {
+    return (words.empty() || mentions(text::join(row, " | "), words)) && std::ranges::count(now.rows, row) == 0;
+  });
+  return lost;
+}
+
 /// A cell that only offers something to press, such as "Edit".
 bool is_for_commands(const PageReader& page, std::size_t line, std::size_t column) {
   bool has_control = false;
@@ -68,6 +94,22 @@ class RowComparer {
       const Json cells = {{now_.headers[*key], page_.parameters.abstract(before_->rows[row][*key])}};
       effects.push_back({{"gone_row", cells}});
       if (keeps_others(*before_, now_, cells, page_.parameters)) effects.back()["others_stay"] = true;
+    }
+  }
+
+  /// A sort keeps every row, and a search those that have what was typed.
+  void add_kept(Json& effects) const {
+    if (before_ == nullptr || before_->rows == now_.rows || now_.rows.empty()) return;
+    const auto add = [&](const std::string& words) {
+      const auto named =
+          std::ranges::find_if(now_.headers, [&](const auto& each) { return now_.column_named(each).has_value(); });
+      if (named != now_.headers.end())
+        effects.push_back({{"no_lost_row", {{*named, page_.parameters.abstract(words)}}}});
+    };
+    if (std::ranges::is_permutation(before_->rows, now_.rows)) return add("");
+    for (const std::string& words : now_.rows.size() < before_->rows.size() ? entered_ : text::Strings()) {
+      const auto has_them = [&](const text::Strings& row) { return mentions(text::join(row, " | "), words); };
+      if (std::ranges::all_of(now_.rows, has_them) && rows_lost(*before_, now_, words).empty()) add(words);
     }
   }
 
@@ -94,7 +136,12 @@ class RowComparer {
     if (kept.empty()) return nullptr;
     const bool is_new = before_ != nullptr && was == nullptr && now_.rows.size() > before_->rows.size() &&
                         count_rows(now_, kept, page_.parameters) > count_rows(*before_, kept, page_.parameters);
-    return {{is_new ? "new_row" : "row", kept}};
+    Json effect = {{is_new ? "new_row" : "row", kept}};
+    for (std::size_t at = 0; was != nullptr && at < cells.size(); ++at) {
+      if ((*was)[at] != cells[at] && is_named(cells[at]) && changes_one_row(*before_, now_, now_.headers[at]))
+        effect["only_one_changes"].push_back(now_.headers[at]);
+    }
+    return effect;
   }
 
  private:
@@ -132,6 +179,7 @@ Json row_effects(const FirstTables& first, const PageReader& page, const text::S
     if (!table.has_headers) continue;
     const RowComparer comparer(page, table, first_like(first, table), entered);
     comparer.add_gone(effects);
+    comparer.add_kept(effects);
     for (std::size_t row = 0; row < table.rows.size() && effects.size() < most_effects; ++row) {
       if (Json effect = comparer.effect_of(row, Quoted("")); !effect.is_null()) effects.push_back(std::move(effect));
     }
@@ -160,6 +208,18 @@ std::string row_shortfall(const Json& effect, const FirstTables& first, const Pa
   for (const PageTable& table : page.tables) {
     if (!cells.is_object() || cells.empty() || !has_columns(table, cells)) continue;
     const PageTable* before = first_like(first, table);
+    if (kind == "no_lost_row") {
+      const auto lost = before != nullptr
+                            ? rows_lost(*before, table, page.parameters.expand(io::to_plain_text(cells.front())))
+                            : std::vector<text::Strings>();
+      return lost.empty() ? ""
+                          : fmt::format("expected the table to keep the row {}, but it has gone",
+                                        text::join(lost.front(), " | "));
+    }
+    for (const Json& header : io::member(effect, "only_one_changes")) {
+      if (before != nullptr && !changes_one_row(*before, table, io::to_plain_text(header)))
+        return fmt::format("expected one row's {} to change, but several have", io::to_text(header));
+    }
     const std::ptrdiff_t count = count_rows(table, cells, page.parameters);
     const std::ptrdiff_t earlier =
         kind == "new_row" && before != nullptr ? count_rows(*before, cells, page.parameters) : 0;

@@ -72,6 +72,9 @@ std::optional<Json> formula_entry(const Grounds& grounds, const Worked& worked, 
   std::set<std::string> known;
   for (const Worked::Search& guess : guesses_in(worked, page.step)) {
     if (!guess.among) return std::nullopt;
+    // A column in which every row differs holds names or titles, and no states.
+    if (guess.among->size() > 3 && std::set(guess.among->begin(), guess.among->end()).size() == guess.among->size())
+      continue;
     for (const std::string& each : *guess.among) known.insert(page.parameters.abstract(each));
   }
   if (known.size() > most_known) return std::nullopt;

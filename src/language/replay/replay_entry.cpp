@@ -71,12 +71,15 @@ std::string describe_effect(const Json& effect) {
       {"new", "the page comes to show"}, {"kept", "the page shows"},        {"gone", "the page no longer shows"},
       {"moved", "the page moves"},       {"told", "tiller is told"},        {"holds", "it holds that"},
       {"row", "there is a row"},         {"new_row", "there is a new row"}, {"gone_row", "there is no row"}};
+  if (const Json& kept = io::member(effect, "no_lost_row"); kept.is_object() && !kept.empty())
+    return "Then the table has lost no row" + (kept.front() == "" ? "" : " with " + io::to_text(kept.front()));
   if (!effect.is_object() || effect.empty() || !leads.contains(effect.begin().key())) return io::to_text(effect);
   return fmt::format("Then {} {}{}", leads.at(effect.begin().key()),
                      effect.contains("holds") ? io::to_plain_text(effect.front()) : io::to_text(effect.front()),
-                     effect.contains("others_stay") ? ", and the others stay"
-                     : effect.contains("after")     ? " to after " + io::to_text(effect["after"])
-                                                    : "");
+                     effect.contains("others_stay")        ? ", and the others stay"
+                     : effect.contains("only_one_changes") ? ", and no other row changes so"
+                     : effect.contains("after")            ? " to after " + io::to_text(effect["after"])
+                                                           : "");
 }
 
 }  // namespace
@@ -92,7 +95,8 @@ Task<std::optional<core::PinnedLocator>> try_pinning(Ref ref, const GoalState& s
     const auto is_chosen_row = [&](const wire::Line& line) {
       return mentions(line.text, text) && text::contains(state.parameters.abstract(line.text), "${choice");
     };
-    if (has_choice && std::ranges::any_of(state.view.lines(), is_chosen_row)) return pattern.starts_with("${choice");
+    if (has_choice && std::ranges::any_of(state.view.lines(), is_chosen_row))
+      return pattern == "${choice}" || (pattern.starts_with("${choice") && !text::to_number(text));
     return mentions(state.goal, driver.secrets().redact(text)) || text::contains(pattern, "${unique}");
   };
   try {

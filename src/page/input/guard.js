@@ -110,6 +110,14 @@ const noteDragStart = event => void (dragStart = event);
 /** @param {Event} event */
 const witness = event => void (event.isTrusted && witnessed.add(event.type));
 
+const doNothing = () => {};
+
+/** A frame's first document may inherit its window. Chromium then skips that window's capturing listeners until one is added. */
+export function wakeListeners() {
+  addEventListener('tiller-wake', doNothing, true);
+  removeEventListener('tiller-wake', doNothing, true);
+}
+
 /** Before the page's own listeners, when called as the document starts. */
 export function installGuard() {
   for (const type of GESTURE_EVENTS) addEventListener(type, inspectEvent, true);

@@ -24,6 +24,7 @@ import { columnNameOf, ofColumns, titleOf } from './columns.js';
 import { isKind, ofKind, valuesLabelled } from './kinds.js';
 import { DECORATED, LOOSE, NO_MATCH, PARTIAL, bestOf, fold, hasWords, likeness, matcherFor } from './match.js';
 import { messagesOf } from './messages.js';
+import { candidatesForProgram, isForProgram } from './programs.js';
 import { recordedMatches } from './recorded.js';
 import { sectionsNamed } from './sections.js';
 import { SELECTORS, byIdOrName, bySelectorIn, byTagsIn, isIdentifier } from './selectors.js';
@@ -187,6 +188,7 @@ function otherReadings({ value: role, name }, named, scopes) {
 
 /** @type {(query: Query, nodes: TreeNode[], includeHidden: boolean, scopes: Element[] | null) => Match[]} */
 function candidatesOf(query, nodes, includeHidden, scopes) {
+  if (isForProgram(query)) return candidatesForProgram(query, nodes, scopes);
   const { by, value } = query;
   const tierOf = matcherFor(value, by === 'label');
   /** @type {(elements: Element[], tier: number) => Match[]} */
@@ -280,7 +282,7 @@ export function matchesOf(query, view, includeHidden, scopes) {
   const candidates = candidatesInside(query, view, includeHidden, scopes).filter(({ tier }) => tier < worst);
   let matches = candidates.filter(({ tier }) => tier >= 0);
   const hidden = candidates.length - matches.length;
-  if (view.modal?.element && !isSelector) {
+  if (view.modal?.element && !isSelector && !query.withHidden) {
     const tops = new Set(view.nodes.map(node => node.element));
     matches = matches.filter(({ element }) => selfAndAncestors(element).some(each => tops.has(each)));
   }

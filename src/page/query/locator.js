@@ -1,6 +1,8 @@
 // The locator engine's half in the page: runs a locator's steps in this document. find.js answers each query.
 import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
 import { elementOf } from '../dom/ids.js';
+import { squeeze } from '../dom/strings.js';
+import { readerOf, textsOf } from './properties.js';
 import { contextOf } from '../model/context.js';
 import { encode } from '../model/node.js';
 import { GRIDS, inPageOrder } from '../model/order.js';
@@ -11,7 +13,7 @@ import { isBroken, isSeen } from '../model/visibility.js';
 import { isWindowed, titleOf } from './columns.js';
 import { matchesOf } from './find.js';
 import { doubtAbout, isKind, noteTemporaryKinds } from './kinds.js';
-import { NO_MATCH, hasWords } from './match.js';
+import { NO_MATCH, hasWords, regexOf } from './match.js';
 import { isScopeShown } from './within.js';
 
 /** @typedef {import('runtime').Step} Step */
@@ -38,6 +40,13 @@ const wholePage = () => ({ modal: null, nodes: refresh('mutated') });
 function holdMatches(elements, steps, view) {
   const page = view.modal ? wholePage() : view;
   return elements.map(element => select(steps, page, false, [element]).elements.length > 0);
+}
+
+/** @type {(element: Element, step: Step, withHidden: boolean) => boolean} */
+function hasText(element, { hasText: wanted, flags }, withHidden) {
+  const text = textOf(element).written || (withHidden ? (element.textContent ?? '') : '');
+  if (flags === null) return hasWords(text, wanted ?? '');
+  return [text, squeeze(text), ...textsOf(element)].some(each => regexOf(wanted ?? '', flags).test(each));
 }
 
 /**
@@ -69,10 +78,16 @@ function select(steps, view, includesHidden, scopes) {
     } else if (step.nth !== null) {
       const one = inPageOrder(elements).at(step.nth);
       found = { ...found, elements: one ? [one] : [], hidden: 0 };
+    } else if (step.either.length || step.both.length) {
+      const others = new Set(select([...step.either, ...step.both], view, false, scopes).elements);
+      const all = step.both.length ? elements.filter(each => others.has(each)) : [...new Set([...elements, ...others])];
+      found = { elements: all, tier: 0, hidden: 0 };
     } else {
-      const holds =
-        step.hasText !== null
-          ? elements.map(element => hasWords(textOf(element).written, step.hasText ?? ''))
+      const [property, value] = step.state;
+      const holds = property
+        ? elements.map(element => JSON.stringify(readerOf(property)(element, '')) === value)
+        : step.hasText !== null
+          ? elements.map(element => hasText(element, step, lastQuery?.query?.withHidden ?? false))
           : holdMatches(elements, step.has, view);
       found = { ...found, elements: elements.filter((_, at) => holds[at] !== step.negated), hidden: 0 };
     }
@@ -89,7 +104,8 @@ export function locate({ steps, includesHidden, most, withTexts, isForCheck }) {
   if (isForCheck && view.modal && !found.elements.length)
     found = select(structuredClone(steps), wholePage(), includesHidden, null);
   const { tier, hidden, doubt = '' } = found;
-  const elements = isForCheck ? found.elements.filter(isSeen) : found.elements;
+  const wantsHidden = steps.some(({ query, state }) => query?.withHidden || state[0] === 'drawn');
+  const elements = isForCheck && !wantsHidden ? found.elements.filter(isSeen) : found.elements;
   const isList = most > MOST_IN_ANY_ORDER;
   const listed = (isList ? inPageOrder(elements) : elements).slice(0, most);
   const contexts = withTexts

@@ -104,14 +104,20 @@ export function bestOf(matches) {
   return matches.filter(({ tier }) => tier === best);
 }
 
-/** The pattern may be written as /pattern/flags. Its anchors are those of each line. @type {import('runtime').Methods['fitsPattern']} */
-export function fitsPattern({ pattern, text }) {
-  const [, source = pattern, flags = ''] = /^\/(.+)\/([imsu]*)$/.exec(pattern) ?? [];
+/** @type {(source: string, flags: string) => RegExp} */
+export function regexOf(source, flags) {
   try {
-    return new RegExp(source, `${flags.replace('m', '')}m`).test(text);
+    return new RegExp(source, flags);
   } catch {
-    throw new Failure('invalid', `${JSON.stringify(pattern)} is not a regular expression`);
+    throw new Failure('invalid', `${JSON.stringify(source)} is not a regular expression, as JavaScript has them`);
   }
+}
+
+/** Without `flags`, it may be written as /pattern/flags, and its anchors are those of each line. @type {import('runtime').Methods['fitsPattern']} */
+export function fitsPattern({ pattern, flags, text }) {
+  if (typeof flags === 'string') return regexOf(pattern, flags).test(text);
+  const [, source = pattern, own = ''] = /^\/(.+)\/([imsu]*)$/.exec(pattern) ?? [];
+  return regexOf(source, `${own.replace('m', '')}m`).test(text);
 }
 
 /** From 0 to 1, for suggestions alone: the share of letter pairs that a text has in common with what was wanted. @type {(wanted: string, text: string) => number} */

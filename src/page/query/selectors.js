@@ -3,11 +3,12 @@ import { Failure } from '../dom/failure.js';
 import { queryAll } from '../dom/flat_tree.js';
 import { squeeze } from '../dom/strings.js';
 
-const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
+export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
 /** @type {(selector: string, scopes?: Element[] | null) => Element[]} */
 function byCss(selector, scopes) {
   try {
+    if (scopes && selector === ':scope') return scopes;
     const relative = selector.replace(/^\s*>/, ':scope >');
     return scopes && relative.includes(':scope')
       ? scopes.flatMap(scope => [...scope.querySelectorAll(relative)])

@@ -197,6 +197,14 @@ export default {
       await t.act(posts("new Blob(['b'])", 'refused'));
     },
   },
+  'press-is-seen-in-a-frame-that-was-touched-early': {
+    page: `<iframe src=/inner></iframe><script>frames[0].touched = true</script>`,
+    routes: { '/inner': raw('text/html', `<button onclick="this.textContent = 'Done'">Save</button>`) },
+    async run(t) {
+      await t.click('Save');
+      t.told('clicked button');
+    },
+  },
   'audits-find-what-is-wrong': {
     page: `<html lang=en><main><h1>Shop</h1><input id=qty><div id=wide style="width:3000px">Wide</div>
       <p class=name style="width:40px;overflow:hidden;white-space:nowrap">A very long name</p>

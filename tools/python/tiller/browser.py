@@ -3,10 +3,13 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from .connection import Connection, TillerError
+from .context import BrowserContext
+from .page import Page
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,18 @@ class Browser:
 
     def __init__(self, connection: Connection, **capabilities: object) -> None:
         self._connection = connection
+        self.has_quit = False
+        self._base_url = str(capabilities.get("baseUrl") or "")
         self.driver_id: str = json.loads(connection.call("start_driver", capabilities=capabilities))["driver_id"]
+
+    @cached_property
+    def context(self) -> BrowserContext:
+        return BrowserContext(self)
+
+    @cached_property
+    def page(self) -> Page:
+        """The first tab, with the names of Playwright's synchronous API."""
+        return self.context._page_of(min(self.context._link.tabs))
 
     def do(self, goal: str) -> DoResult:
         """Raises TillerError when the goal is not met."""
@@ -124,6 +138,9 @@ class Browser:
 
     def quit(self, save_cache: bool = False) -> None:
         self._call("stop_driver", save_cache=save_cache)
+        self.has_quit = True
+        if "context" in vars(self):
+            self.context._end()
 
     def _call(self, tool: str, **arguments: object) -> Any:
         __tracebackhide__ = True

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -19,6 +21,7 @@ class Outcome:
 
 
 OUTCOME = pytest.StashKey[Outcome]()
+BASE_URL = pytest.StashKey[str]()
 
 
 SETTINGS = {
@@ -44,9 +47,10 @@ def flags_of(config: pytest.Config) -> list[str]:
     return [f"--{name}" if value is True else f"--{name}={value}" for name, value in given.items() if value]
 
 
-def record(item: pytest.Item, outcome: Outcome, error: str = "") -> None:
+def record(item: pytest.Item, outcome: Outcome, error: str = "") -> str:
+    """Gives the path of a failure's evidence."""
     file, _, name = item.nodeid.partition("::")
-    outcome.connection.call(
+    return outcome.connection.call(
         "record_test",
         file=file,
         name=name,
@@ -54,8 +58,20 @@ def record(item: pytest.Item, outcome: Outcome, error: str = "") -> None:
         ms=round(1000 * outcome.seconds),
         error=error,
         run=os.environ.get("TILLER_RUN"),  # Set when run_tests started this process.
-        driver_id=outcome.browser.driver_id if outcome.browser else None,
+        driver_id=outcome.browser.driver_id if outcome.browser and not outcome.browser.has_quit else None,
     )
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    """Under pytest-xdist, the application is started once for all workers."""
+    config = node.config
+    is_wanted = config.getoption("--tiller-serve") or "TILLER_SERVE" in os.environ
+    if BASE_URL not in config.stash and (is_wanted or (config.rootpath / "tiller.properties").exists()):
+        connection = Connection(flags=flags_of(config))
+        config.add_cleanup(connection.close)
+        config.stash[BASE_URL] = connection.call("serve_application")
+    node.workerinput["tiller_base_url"] = config.stash.get(BASE_URL, "")
 
 
 @pytest.fixture(scope="session")
@@ -72,9 +88,10 @@ def finish_run(connection: Connection, session: pytest.Session) -> None:
 
 
 @pytest.fixture(scope="session")
-def tiller_base_url(tiller_connection: Connection) -> str:
+def tiller_base_url(request: pytest.FixtureRequest, tiller_connection: Connection) -> str:
     """Starts the application, if the `serve` setting names one. Empty when there is no base URL."""
-    return tiller_connection.call("serve_application")
+    running_at = getattr(request.config, "workerinput", {}).get("tiller_base_url")
+    return tiller_connection.call("serve_application", running_at=running_at or None)
 
 
 @pytest.fixture
@@ -106,10 +123,12 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     if outcome.status == "passed" and not report.passed:
         outcome.status = "skipped" if report.skipped else "failed" if report.when == "call" else "error"
         crash = getattr(report.longrepr, "reprcrash", None)
-        record(item, outcome, f"in {report.when}: {crash.message if crash else ''}\n{report.longreprtext}")
-    if report.when == "teardown" and outcome.browser:
-        if outcome.status == "passed":
-            record(item, outcome)
+        path = record(item, outcome, f"in {report.when}: {crash.message if crash else ''}\n{report.longreprtext}")
+        if Path(path).is_file():
+            report.sections.append(("tiller's evidence", f"{path}\n{Path(path).with_suffix('.jpg')}"))
+    if report.when == "teardown" and outcome.status == "passed":
+        record(item, outcome)
+    if report.when == "teardown" and outcome.browser and not outcome.browser.has_quit:
         outcome.connection.call("end_test", driver_id=outcome.browser.driver_id)
         outcome.browser.quit(save_cache=outcome.status == "passed")
     return report

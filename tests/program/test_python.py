@@ -1,0 +1,161 @@
+"""The Python package's pages and locators."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from conftest import PROGRAM
+from tiller import Connection, expect
+from tiller.launcher import Browser
+from tiller.sync_api import Error, TimeoutError, sync_playwright
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    flags = ["--timeout=1000", f"--home={tmp_path_factory.mktemp('home')}", f"--roots={tmp_path_factory.getbasetemp()}"]
+    with Browser(Connection(PROGRAM, flags), {}) as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, site):
+    with browser.new_page(base_url=site.url) as page:
+        yield page
+
+
+def test_a_click_tells_what_it_changed_and_its_response_can_be_read(page, site):
+    site.pages["/"] = """<h1>Order 17</h1><p id=out></p><button
+        onclick="fetch('/save?shift=' + event.shiftKey).then(r => r.text()).then(text => out.append(text))">Save"""
+    site.pages["/save"] = "saved"
+    assert page.goto("/").status == 200
+    expect(page.get_by_role("heading")).to_have_text(re.compile(r"Order (?P<id>\d+)\Z"))
+    with page.expect_response("**/save*") as saved:
+        result = page.get_by_role("button", name="Save").click(modifiers=["Shift"])
+    assert (saved.value.text(), saved.value.url) == ("saved", f"{site.url}/save?shift=true")
+    assert result.verified
+    assert "+ saved" in result.changes
+    assert not page.get_by_role("button").click(force=True).verified
+
+
+def test_a_part_of_a_word_is_neither_there_nor_gone(page):
+    page.set_content("<p>Unpaid</p><p hidden>Late</p>")
+    for check in (expect(page.get_by_text("paid")).to_be_visible, expect(page.get_by_text("paid")).to_be_hidden):
+        with pytest.raises(AssertionError, match="whole words.*regular expression"):
+            check(timeout=1)
+    with pytest.raises(AssertionError, match="part of a longer word"):
+        expect(page.locator("p")).not_to_contain_text("paid", timeout=1)
+    expect(page.get_by_text("paid", exact=True)).to_be_hidden()
+    expect(page.get_by_text("Late")).to_be_attached()
+    with pytest.raises(TimeoutError, match="it is hidden"):
+        page.locator("[hidden]").click(timeout=1)
+    with pytest.raises(TypeError, match="trial"):
+        page.locator("p").click(trial=True)
+
+
+def test_nothing_passes_that_only_looks_right(page, site):
+    site.pages["/"] = """<p>3 errors<p>fine</p><div></div><div></div><input type=password value=hunter2xyz>"""
+    page.goto("/")
+    with pytest.raises(Error, match="ambiguous: .*3 errors"):
+        page.locator("p", has_not_text="error").first.click()
+    expect(page.locator("div")).to_have_count(2)
+    with pytest.raises(AssertionError, match="no checkbox"):
+        expect(page.locator("p").first).not_to_be_checked(timeout=1)
+    with pytest.raises(AssertionError, match="to have the value given$"):
+        expect(page.locator("input")).to_have_js_property("value", "no", timeout=1)
+    assert page.evaluate("given => given === null")
+    with page.expect_request("**/bytes") as sent:
+        page.evaluate("void fetch('/bytes', { method: 'POST', body: new Uint8Array([255, 0, 128]) })")
+    assert sent.value.post_data_buffer == b"\xff\x00\x80"
+
+
+def test_routes_fall_back_alter_responses_and_stop(page, site):
+    site.pages |= {"/": "<p>Shop", "/price": "10"}
+    page.goto("/")
+    page.context.route(
+        "**/price", lambda route: route.fulfill(body=route.fetch().text() + route.request.headers["unit"])
+    )
+    page.route("**/*", lambda route: route.fallback(headers={"unit": "kg"}))
+    fetched = "path => fetch(path).then(r => r.text(), () => 'refused')"
+    assert page.evaluate(fetched, "/price") == "10kg"
+    with page.route(re.compile("price"), lambda route: route.abort()):
+        assert page.evaluate(fetched, "/price") == "refused"
+    page.context.unroute("**/price")
+    assert page.evaluate(fetched, "/price") == "10"
+
+
+def test_dialogs_popups_downloads_and_exposed_functions(page, site):
+    site.pages["/"] = """<button onclick="document.title = confirm('Sure?')">Ask</button>
+        <a href=/help target=_blank>Help</a><a href=/help download=help.txt>File</a>"""
+    site.pages["/help"] = "<h1>Help</h1>"
+    page.expose_function("twice", lambda number: 2 * number)
+    page.goto("/")
+    assert page.evaluate("twice(21)") == 42
+    page.click("text=Ask")
+    expect(page).to_have_title("false")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("text=Ask")
+    expect(page).to_have_title("true")
+    with pytest.raises(Error, match="its value is lost"):
+        page.evaluate("confirm('Lost?')")
+    with page.expect_download() as download:
+        page.get_by_text("File").click()
+    assert download.value.path().read_text() == "<h1>Help</h1>"
+    with page.expect_popup() as popup:
+        page.get_by_text("Help").click()
+    expect(popup.value.get_by_role("heading")).to_have_text("Help")
+    assert page.context.pages == [page, popup.value]
+
+
+def test_fields_frames_and_plain_language(page, scratch):
+    page.set_content("""<label>Name <input></label><label><input type=checkbox> Agree</label><input type=file>
+        <select multiple><option value=r>Red<option value=g>Green</select>
+        <iframe srcdoc="<input value=inner>"></iframe>""")
+    page.do('Type "Ann" into the Name field')
+    page.check("[type=checkbox]")
+    page.check('the "Agree" checkbox is checked')
+    assert page.get("the value of Name") == page.get_by_label("Name").input_value() == "Ann"
+    assert page.locator("select").select_option("g", label="Red") == ["r", "g"]
+    assert page.frame_locator("iframe").locator("input").input_value() == "inner"
+    assert (
+        page.locator("input").evaluate_all("(all, other) => all.length + other.tagName", page.query_selector("select"))
+        == "3SELECT"
+    )
+    (scratch / "a.txt").write_text("far away")
+    page.set_input_files("[type=file]", scratch / "a.txt")
+    assert page.locator("[type=file]").evaluate("input => input.files[0].text()") == "far away"
+
+
+def test_it_starts_and_ends_as_playwright_does(shop):
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch()
+        context = browser.new_context(base_url=shop, viewport={"width": 500, "height": 400})
+        page = context.new_page()
+        page.goto("/login")
+        context.add_cookies([{"name": "lang", "value": "de", "url": shop}])
+        copy = browser.new_context(storage_state=context.storage_state())
+        assert {"lang": "de"}.items() <= {each["name"]: each["value"] for each in copy.cookies()}.items()
+        assert page.viewport_size == {"width": 500, "height": 400}
+        with pytest.raises(Error, match="no option java_script_enabled"):
+            browser.new_context(java_script_enabled=False)
+    assert page.is_closed()
+    assert not list(Path().glob("tiller-files-*"))
+
+
+def test_a_failure_under_xdist_points_at_its_line_and_its_evidence():
+    Path("test_shop.py").write_text("""from tiller import expect
+def test_right(tiller):
+    tiller.page.goto("/")
+    expect(tiller.page).to_have_title("Tea shop")
+def test_wrong(tiller):
+    tiller.page.goto("/")
+    expect(tiller.page).to_have_title("Coffee shop", timeout=1)
+""")
+    serve = f"--tiller-serve={sys.executable} {Path(__file__).parents[1]}/shop/server.py"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("TILLER_BASE_URL")
+        said = subprocess.run([sys.executable, "-m", "pytest", "-n2", serve], capture_output=True, text=True).stdout
+    assert "1 failed, 1 passed" in said
+    assert "test_shop.py:7: AssertionError" in said
+    assert "Tea shop" in Path(re.search(r"\S+failure.txt", said)[0]).read_text()

@@ -1,0 +1,59 @@
+"""The keyboard and the mouse. What is put down stays so until it is let go, or the page closes."""
+
+from typing import TYPE_CHECKING, Literal
+
+from .link import ActionResult
+
+if TYPE_CHECKING:
+    from .page import Page
+
+__tracebackhide__ = True
+
+Button = Literal["left", "middle", "right"]
+
+
+class Keyboard:
+    def __init__(self, page: "Page") -> None:
+        self._page = page
+
+    def down(self, key: str) -> ActionResult:
+        return self._page._act("hold_key", key=key)
+
+    def up(self, key: str) -> ActionResult:
+        return self._page._act("hold_key", key=key, clear=True)
+
+    def press(self, key: str) -> ActionResult:
+        return self._page._act("press_key", key=key)
+
+    def insert_text(self, text: str) -> ActionResult:
+        return self._page._act("insert_text", text=text)
+
+    def type(self, text: str, *, delay: float | None = None) -> ActionResult:
+        """With a `delay`, the result is that of the last key."""
+        for character in text[:-1] if delay else "":
+            self._page._run("type_text", text=character)
+            self._page.wait_for_timeout(delay or 0)
+        return self._page._act("type_text", text=text[-1:] if delay else text)
+
+
+class Mouse:
+    def __init__(self, page: "Page") -> None:
+        self._page = page
+
+    def move(self, x: float, y: float, *, steps: int | None = None) -> ActionResult:
+        return self._page._act("use_mouse", motion="move", x=x, y=y, steps=steps)
+
+    def down(self, *, button: Button = "left", click_count: int = 1) -> ActionResult:
+        return self._page._act("use_mouse", motion="down", button=button, count=click_count)
+
+    def up(self, *, button: Button = "left", click_count: int = 1) -> ActionResult:
+        return self._page._act("use_mouse", motion="up", button=button, count=click_count)
+
+    def click(self, x: float, y: float, *, button: Button = "left", click_count: int = 1) -> ActionResult:
+        return self._page._act("use_mouse", motion="click", x=x, y=y, button=button, count=click_count)
+
+    def dblclick(self, x: float, y: float, *, button: Button = "left") -> ActionResult:
+        return self.click(x, y, button=button, click_count=2)
+
+    def wheel(self, delta_x: float, delta_y: float) -> ActionResult:
+        return self._page._act("use_mouse", motion="wheel", dx=delta_x, dy=delta_y)

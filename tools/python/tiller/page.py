@@ -1,0 +1,270 @@
+"""One tab."""
+
+import json
+from base64 import b64decode
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from .connection import TillerError, TillerTimeoutError
+from .events import ConsoleMessage, Download, EventInfo
+from .frame import Document, Frame, JSHandle
+from .hooks import Hooks
+from .inputs import Keyboard, Mouse
+from .link import ActionResult, Json, milliseconds, without_none
+from .locator import Locator
+from .network import Request, Response
+from .patterns import Text, UrlPattern, fits_url
+
+if TYPE_CHECKING:
+    from .browser import DoResult
+    from .context import BrowserContext
+
+__tracebackhide__ = True
+
+LoadState = Literal["commit", "domcontentloaded", "load", "networkidle"]
+IDLE_MS = 500
+
+
+class Page(Document, Hooks):
+    def __init__(self, context: "BrowserContext", tab: int) -> None:
+        Hooks.__init__(self, context._link, tab)
+        self.context = context
+        self.keyboard = Keyboard(self)
+        self.mouse = Mouse(self)
+        self.main_frame = Frame(self, (), None)
+        self._page = self
+        self._opener: Page | None = None
+        self._document: Request | None = None
+        self._open_requests: set[Request] = set()
+        self._requests_made = 0
+        self._owns_context = False
+        self._has_closed = False
+        self._has_told_of_dialog = False
+
+    def __repr__(self) -> str:
+        return f"<Page url={self._link.tabs.get(self._tab, {}).get('url')!r}>"
+
+    def __enter__(self) -> "Page":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def do(self, goal: str) -> "DoResult":
+        """Meets a goal in plain language."""
+        self._link.call("pin", tab=self._tab)
+        return self.context._session.do(goal)
+
+    def check(self, selector: str, **options: Any) -> ActionResult | str:
+        """Ticks the checkbox that a selector finds. Words that find no element are a statement, as `verify` takes."""
+        try:
+            is_selector = bool(options or " " not in selector or self.query_selector(selector))
+        except TillerError:
+            is_selector = False
+        return self.locator(selector).check(**options) if is_selector else self.verify(selector)
+
+    def verify(self, statement: str) -> str:
+        """Checks a statement in plain language. Returns the explanation, or raises AssertionError with it."""
+        self._link.call("pin", tab=self._tab)
+        return self.context._session.check(statement)
+
+    def get(self, data: str) -> Any:
+        """A value, a list or a table; None when the page lacks it."""
+        self._link.call("pin", tab=self._tab)
+        return self.context._session.get(data)
+
+    @property
+    def url(self) -> str:
+        if self.is_closed():
+            raise TillerError("stale: the page has closed")
+        return str(self._link.tabs[self._tab]["url"])
+
+    @property
+    def frames(self) -> list[Frame]:
+        def with_children(frame: Frame) -> list[Frame]:
+            return [frame, *(each for child in frame.child_frames for each in with_children(child))]
+
+        return with_children(self.main_frame)
+
+    @property
+    def viewport_size(self) -> dict[str, int]:
+        return dict(self.evaluate("({ width: innerWidth, height: innerHeight })"))
+
+    def frame(self, name: str | None = None, *, url: UrlPattern | None = None) -> Frame | None:
+        return next(
+            (each for each in self.frames if (each.name == name if url is None else self._fits(url, each.url))), None
+        )
+
+    def title(self) -> str:
+        return str(self._link.call("title", tab=self._tab)["value"])
+
+    def opener(self) -> "Page | None":
+        return self._opener
+
+    def goto(self, url: str, *, timeout: float | None = None, wait_until: LoadState | None = None) -> Response | None:
+        return self._navigate("navigate", timeout, wait_until, url=url)
+
+    def reload(self, *, timeout: float | None = None, wait_until: LoadState | None = None) -> Response | None:
+        return self._navigate("reload", timeout, wait_until)
+
+    def go_back(self, *, timeout: float | None = None, wait_until: LoadState | None = None) -> Response | None:
+        return self._navigate("go_back", timeout, wait_until)
+
+    def go_forward(self, *, timeout: float | None = None, wait_until: LoadState | None = None) -> Response | None:
+        return self._navigate("go_forward", timeout, wait_until)
+
+    def set_content(self, html: str, *, timeout: float | None = None) -> None:
+        self._run("set_content", None, timeout, text=html)
+
+    def set_viewport_size(self, viewport_size: Mapping[str, int]) -> None:
+        self._run("set_viewport", width=viewport_size["width"], height=viewport_size["height"])
+
+    def emulate_media(
+        self, *, media: str | None = None, color_scheme: str | None = None, reduced_motion: str | None = None
+    ) -> None:
+        """For every page of the context."""
+        self._run("emulate", media=media, colorScheme=color_scheme, reducedMotion=reduced_motion)
+
+    def screenshot(self, *, path: str | Path | None = None, full_page: bool = False) -> bytes:
+        return self._picture(path, fullPage=full_page)
+
+    def bring_to_front(self) -> None:
+        self._run("switch_tab", tab=self._tab)
+
+    def is_closed(self) -> bool:
+        if not self.context._is_closed:
+            self._link.call("news", timeout=0)
+        return self._has_closed
+
+    def close(self) -> None:
+        if self._owns_context:
+            self.context.close()
+        elif not self.is_closed():
+            self._link.call("close_page", tab=self._tab)
+
+    def wait_for_timeout(self, timeout: float) -> None:
+        self._link.wait_until(lambda: False, timeout)
+
+    def wait_for_function(self, expression: str, *, arg: object = None, timeout: float | None = None) -> JSHandle:
+        script = expression.strip().rstrip(";")
+        given = f"(given => typeof given === 'function' ? given({json.dumps(arg)}) : given)(({script}\n))"
+        self._check("script", None, timeout, waits=True, script=f"async () => Boolean(await {given})")
+        return JSHandle(self.evaluate(given))
+
+    def wait_for_load_state(self, state: LoadState = "load", *, timeout: float | None = None) -> None:
+        unready = {"commit": [], "domcontentloaded": ["loading"]}.get(state, ["loading", "interactive"])
+        self.wait_for_function(f"!{unready}.includes(document.readyState)", timeout=self._patience(timeout))
+        for _ in range(self._patience(timeout) // IDLE_MS + 1 if state == "networkidle" else 0):
+            before = (self._requests_made, set(self._open_requests))
+            self.wait_for_timeout(IDLE_MS)
+            if before == (self._requests_made, set()):
+                return
+        if state == "networkidle":
+            raise TillerTimeoutError("timeout: the page kept making requests")
+
+    def wait_for_url(self, url: UrlPattern, *, timeout: float | None = None, wait_until: LoadState = "load") -> None:
+        # An address that a script changes comes with no news.
+        for _ in range(self._patience(timeout) // 20 + 1):
+            if self._fits(url, self.url):
+                return self.wait_for_load_state(wait_until, timeout=timeout)
+            self.wait_for_timeout(20)
+        raise TillerTimeoutError(f"timeout: expected the URL to fit {url!r}, but it is {self.url}")
+
+    @contextmanager
+    def expect_navigation(
+        self, *, url: UrlPattern = "**", timeout: float | None = None
+    ) -> Iterator[EventInfo[Response]]:
+        """Of another document."""
+
+        def is_it(response: Response) -> bool:
+            return response.request is self._document and response.status // 100 != 3 and self._fits(url, response.url)
+
+        with self.expect_event("response", is_it, timeout=timeout) as info:
+            yield info
+        self.wait_for_load_state(timeout=timeout)
+
+    def expect_request(
+        self, url_or_predicate: Text | Callable[[Request], object], *, timeout: float | None = None
+    ) -> AbstractContextManager[EventInfo[Request]]:
+        return self.expect_event("request", self._to_predicate(url_or_predicate), timeout=timeout)
+
+    def expect_response(
+        self, url_or_predicate: Text | Callable[[Response], object], *, timeout: float | None = None
+    ) -> AbstractContextManager[EventInfo[Response]]:
+        return self.expect_event("response", self._to_predicate(url_or_predicate), timeout=timeout)
+
+    def expect_popup(
+        self, predicate: Callable[["Page"], object] | None = None, *, timeout: float | None = None
+    ) -> AbstractContextManager[EventInfo["Page"]]:
+        return self.expect_event("popup", predicate, timeout=timeout)
+
+    def expect_download(
+        self, predicate: Callable[[Download], object] | None = None, *, timeout: float | None = None
+    ) -> AbstractContextManager[EventInfo[Download]]:
+        return self.expect_event("download", predicate, timeout=timeout)
+
+    def expect_console_message(
+        self, predicate: Callable[[ConsoleMessage], object] | None = None, *, timeout: float | None = None
+    ) -> AbstractContextManager[EventInfo[ConsoleMessage]]:
+        return self.expect_event("console", predicate, timeout=timeout)
+
+    def _fits(self, pattern: UrlPattern, url: str) -> bool:
+        return fits_url(pattern, url, self.context._base_url)
+
+    def _to_predicate(self, given: Text | Callable[[Any], object]) -> Callable[[Any], object]:
+        return given if callable(given) else lambda message: self._fits(given, message.url)
+
+    def _patience(self, timeout: float | None) -> int:
+        return self.context._patience(self._timeout if timeout is None else timeout)
+
+    def _limit(self, timeout: float | None) -> int | None:
+        return milliseconds(
+            next((each for each in (timeout, self._timeout, self.context._timeout) if each is not None), None)
+        )
+
+    def _navigate(
+        self, kind: str, timeout: float | None, wait_until: LoadState | None, **fields: Any
+    ) -> Response | None:
+        before = self._document
+        self._run(kind, None, timeout, **fields)
+        if wait_until:
+            self.wait_for_load_state(wait_until, timeout=timeout)
+        return self._document._response if self._document and self._document is not before else None
+
+    def _picture(self, path: str | Path | None, **fields: object) -> bytes:
+        is_jpeg = Path(path or "").suffix.lower() in (".jpg", ".jpeg")
+        picture = b64decode(self._link.call("screenshot", tab=self._tab, jpeg=is_jpeg, **fields)["value"])
+        if path is not None:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            Path(path).write_bytes(picture)
+        return picture
+
+    def _send(self, target: Locator | None, **request: object) -> Json:
+        self.context._answer_dialogs()
+        return self._link.call("run", tab=self._tab, target=target and target._steps, **request)
+
+    def _run(
+        self,
+        kind: str,
+        target: Locator | None = None,
+        timeout: float | None = None,
+        *,
+        changes: bool = False,
+        destination: object = None,
+        **fields: object,
+    ) -> Json:
+        operation = without_none({"type": kind, "timeout": self._limit(timeout), **fields})
+        return self._send(target, op=operation, changes=changes, destination=destination)
+
+    def _act(
+        self, kind: str, target: Locator | None = None, timeout: float | None = None, **fields: Any
+    ) -> ActionResult:
+        reply = self._run(kind, target, timeout, changes=True, **fields)
+        return ActionResult(reply["line"], reply["changes"], reply.get("verified", True))
+
+    def _check(
+        self, kind: str, target: Locator | None, timeout: float | None, negated: bool = False, **fields: object
+    ) -> None:
+        self._send(target, check=kind, timeout=self._limit(timeout), **{"not": negated}, **fields)
