@@ -47,7 +47,7 @@ Task<NetworkEntry> OpenContext::next_request(int tab, std::string pattern, Clock
     core::Progress progress = session.driver.reading_progress(deadline);
     const std::vector<NetworkEntry> requests = co_await context().network("", false, progress);
     const auto found = std::ranges::find_if(requests, [&](const NetworkEntry& each) {
-      return each.tab == tab && each.started >= began && (!needs_end || each.has_ended) &&
+      return each.tab == tab && each.started >= began && (!needs_end || each.has_ended || each.status > 0) &&
              (text::fits_pattern(each.url, pattern) ||
               text::fits_pattern(each.url.substr(0, each.url.find('?')), pattern));
     });

@@ -102,16 +102,21 @@ Task<NetworkEntry> await_request(const Target& target, std::string pattern, Cloc
   const auto open = api::context_of(target);
   const Deadline limit = arrival_limit(*open, options, deadline);
   const int tab = api::page_of(target)->number();
-  NetworkEntry entry = co_await open->next_request(tab, core::whole_route_pattern(pattern), began, needs_end, limit);
-  if (!needs_end || entry.is_redirect() || entry.status == 204) co_return entry;
-  if (!entry.failure.empty()) throw Error(Code::navigation, "the request failed: {}", entry.failure);
-  core::Progress progress = open->session.driver.reading_progress(deadline);
-  const auto body = co_await open->context().response_body(entry.id, progress);
-  if (!body)
-    throw Error(Code::not_found, "the browser no longer has the body of the response, whose status was {}",
-                entry.status);
-  entry.response_body = body->bytes;
-  co_return entry;
+  // A response that the page does not read never ends, though the browser has all of it.
+  for (;;) {
+    NetworkEntry entry = co_await open->next_request(tab, core::whole_route_pattern(pattern), began, needs_end, limit);
+    if (!needs_end || entry.is_redirect() || entry.status == 204) co_return entry;
+    if (!entry.failure.empty()) throw Error(Code::navigation, "the request failed: {}", entry.failure);
+    core::Progress progress = open->session.driver.reading_progress(deadline);
+    const auto body = co_await open->context().response_body(entry.id, progress);
+    if (body) entry.response_body = body->bytes;
+    if (body) co_return entry;
+    if (entry.has_ended || limit.has_passed())
+      throw Error(Code::not_found, "the browser does not have the body of the response, whose status was {}",
+                  entry.status);
+    const Deadline pause = limit.within(Millis(20));
+    co_await pause.passing();
+  }
 }
 
 NetworkEntry request_after(const Target& target, const std::string& pattern, const std::function<void()>& action,

@@ -83,6 +83,7 @@ Task<web::MatchedStyles> Debugger::matched_styles(std::string frame, std::uint32
   if (matched.inline_style) rules["inlineStyle"] = *matched.inline_style;
   if (matched.attributes_style) rules["attributesStyle"] = *matched.attributes_style;
   web::MatchedStyles styles{.rules = io::to_text(rules)};
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): more may come while the loop waits
   const std::vector<cdp::css::CSSStyleSheetHeader> sheets = *headers;
   for (const auto& header : sheets) {
     if (!text::contains(styles.rules, io::to_text(header.style_sheet_id))) continue;

@@ -54,9 +54,9 @@ Task<Json> read_property(Operation& operation, Ref ref, std::string property, st
   if (property == "script") co_return co_await look_with(operation, name, ref);
   if (property != "js")
     co_return co_await operation.page.in_browser("a property").property(ref, property, name, operation.progress);
-  co_return co_await look_with(
-      operation,
-      fmt::format("element => {}.split('.').reduce((value, key) => value?.[key], element)", io::to_text(name)), ref);
+  const std::string script =
+      fmt::format("element => {}.split('.').reduce((value, key) => value?.[key], element)", io::to_text(name));
+  co_return co_await look_with(operation, script, ref);
 }
 
 Task<> attempt(Operation& operation, const command::SetFocus& command) {
@@ -138,8 +138,8 @@ Task<> attempt(Operation& operation, const command::CallFunction& command) {
   const std::size_t listed = refs.size();
   const bool gets_subject = subject && command.all != false;
   collect_refs(command.body.value_or(Json()), refs);
-  for (const Ref ref : refs)
-    co_await look_with(operation, fmt::format("element => void ({0} = {0} ?? []).push(element)", stash), ref);
+  const std::string stashing = fmt::format("element => void ({0} = {0} ?? []).push(element)", stash);
+  for (const Ref ref : refs) co_await look_with(operation, stashing, ref);
   if (!subject && !refs.empty()) subject = Handle{refs.front(), true};
 
   // An expression or statements are run as they are, where there is nothing to give them.

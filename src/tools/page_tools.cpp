@@ -54,8 +54,8 @@ Task<Reply> fetch_accessibility_tree(Call& call) {
 std::string act_description() {
   text::Strings signatures;
   for (const auto& operation : wire::vocabulary().operations) signatures.push_back(operation.signature());
-  return R"(Run browser operations in order. Each waits for its target and for the page to settle, so add no waits. Replies with what changed, or the new page's snapshot. )"
-         R"(A target T is ref ("e12"), or by and value (by role: button "Save"), narrowed by within (text of its row or section) or nth (from 1). timeout is in ms. Types: )" +
+  return R"(Run browser operations in order. Each waits until the page settles, so add no waits. Replies with what changed, or the new page. )"
+         R"(Target T is ref ("e12"), or by and value (by role: button "Save"), within (its row's or section's text), nth (from 1). timeout is in ms. )" +
          text::join(signatures, " ");
 }
 

@@ -29,8 +29,8 @@ TEST_F(Inspection, MocksRoutesAndListsTraffic) {
   EXPECT_THAT(click("Ask"), HasSubstr("button \"$9\""));
   EXPECT_THAT(act("{'type':'get_console'}"), HasSubstr("warning \"careful 3\""));
   const std::string sent = is_firefox() ? "" : "\n  sent password=***";
-  EXPECT_THAT(act("{'type':'get_network','url':'/api/'}"),
-              HasSubstr("200 POST " + site.url() + "/api/price?x=1" + sent + "\n  got {\"price\":\"$9\"}"));
+  EXPECT_THAT(act("{'type':'get_network','url':'/api/'}"), AllOf(HasSubstr("200 POST " + site.url() + "/api/price?x=1"),
+                                                                 HasSubstr(sent + "\n  got {\"price\":\"$9\"}")));
 }
 
 TEST_F(Inspection, MakesRequestsWithTheBrowsersCookies) {

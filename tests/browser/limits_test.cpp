@@ -92,8 +92,8 @@ TEST_F(Limits, FilesOutsideTheRootsAreOutOfReach) {
 
 TEST_F(Limits, ConsoleAndNetworkLogsAreBounded) {
   open("<script>for (let n = 0; n < 700; n++) console.error('noise ' + n)</script>");
-  EXPECT_THAT(act("{'type':'get_console'}"),
-              AllOf(StartsWith("500 console messages, of which the last 50"), HasSubstr("noise 699")));
+  EXPECT_THAT(act("{'type':'get_console'}"), AllOf(StartsWith("500 console messages:"), HasSubstr("noise 699"),
+                                                   HasSubstr("before these; go on with cursor")));
 }
 
 }  // namespace

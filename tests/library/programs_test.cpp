@@ -37,12 +37,15 @@ TEST_F(Library, LocatorsCombineEnterFramesAndReachWhatIsHidden) {
 
 TEST_F(Library, TheMouseDragsAndAForcedClickIsUnverified) {
   open(R"html(<button disabled>Go</button><input aria-label=Name value=a>
-    <script>seen = []; for (const type of ['mousedown', 'mousemove', 'mouseup']) addEventListener(type, e => seen.push(e.buttons))</script>)html");
+    <script>seen = []; for (const type of ['mousedown', 'mousemove', 'mouseup']) addEventListener(type, e => e.x >= 300 && seen.push(`${type} ${e.x} ${e.buttons}`))</script>)html");
   page.mouse().move(300, 300);
   page.mouse().down();
   page.mouse().move(320, 300, 2);
   page.mouse().up();
-  EXPECT_THAT(page.evaluate<std::vector<int>>("seen"), ElementsAre(0, 1, 1, 1, 0));
+  // The browser adds moves of its own after a layout.
+  EXPECT_THAT(page.evaluate<std::vector<std::string>>(
+                  "[...new Set(seen)].filter(each => !/^mousemove (300 1|320 0)/.test(each))"),
+              ElementsAre("mousemove 300 0", "mousedown 300 1", "mousemove 310 1", "mousemove 320 1", "mouseup 320 0"));
   EXPECT_THAT(page.get_by_role("button").force_click().summary, HasSubstr("unverified, since it was forced"));
   page.get_by_label("Name").type("b");
   expect(page.get_by_label("Name")).to_have_value(Pattern("^(ab|ba)$"));

@@ -122,10 +122,8 @@ def test_a_qt_window_is_driven_and_left_open(run, shop):
 def test_a_tab_in_the_background_has_its_picture_taken(run, site, tmp_path):
     site.pages = {"/own": "<title>Own</title><script>fetch('/in')</script>", "/work": "<h1>Work</h1>"}
     # With windows, on a screen that nobody sees.
-    with chromium("chromium", tmp_path / "chromium", f"{site.url}/own", screen="--ozone-platform=headless") as (
-        port,
-        _,
-    ):
+    more = ["--ozone-override-screen-size=1280,800", f"{site.url}/own"]
+    with chromium("chromium", tmp_path / "chromium", *more, screen="--ozone-platform=headless") as (port, _):
         site.await_request("/in")
         run("open", "--attach", "--browser-url", f"127.0.0.1:{port}", f"{site.url}/work")
         for number in range(6):

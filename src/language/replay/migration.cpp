@@ -121,10 +121,11 @@ std::string doubt_about_rows(const Json& entry, const PageReader& page) {
       };
       std::size_t first = line;
       const wire::Lines& lines = page.view.lines();
-      for (std::size_t at = line;
-           is_in_place && at-- > 0 &&
-           std::ranges::count(rows_from(lines, at), line) + (lines[at].depth > lines[line].depth ? 1 : 0) > 0;)
-        first = lines[at].depth == lines[line].depth ? at : first;
+      for (std::size_t at = line; is_in_place && at > 0;) {
+        --at;
+        if (std::ranges::count(rows_from(lines, at), line) == 0 && lines[at].depth <= lines[line].depth) break;
+        if (lines[at].depth == lines[line].depth) first = at;
+      }
       for (const std::size_t row : is_in_place ? rows_from(lines, first) : std::vector<std::size_t>())
         others += (is_cited(row) ? "" : text::join(cells_of(lines[row]), "|")) + "\n";
       if (place["other_rows"] != text::fingerprint(others)) return "the rows around " + pattern + " have changed";

@@ -72,7 +72,8 @@ std::string describe_effect(const Json& effect) {
       {"moved", "the page moves"},       {"told", "tiller is told"},        {"holds", "it holds that"},
       {"row", "there is a row"},         {"new_row", "there is a new row"}, {"gone_row", "there is no row"}};
   if (const Json& kept = io::member(effect, "no_lost_row"); kept.is_object() && !kept.empty())
-    return "Then the table has lost no row" + (kept.front() == "" ? "" : " with " + io::to_text(kept.front()));
+    return "Then the table has lost no row" +
+           (io::to_plain_text(kept.front()).empty() ? "" : " with " + io::to_text(kept.front()));
   if (!effect.is_object() || effect.empty() || !leads.contains(effect.begin().key())) return io::to_text(effect);
   return fmt::format("Then {} {}{}", leads.at(effect.begin().key()),
                      effect.contains("holds") ? io::to_plain_text(effect.front()) : io::to_text(effect.front()),

@@ -53,8 +53,21 @@ function lastingTargetOf(element) {
   const scope = /** @type {string[]} */ (encodeTarget(node))[7];
   /** @type {(query: Partial<import('runtime').Query>) => Element[]} */
   const found = query =>
-    matchesOf({ by: 'role', value: role, name: null, within: '', matching: 'lenient', ...query }, view, true, null)
-      .elements;
+    matchesOf(
+      {
+        by: 'role',
+        value: role,
+        name: null,
+        within: '',
+        matching: 'lenient',
+        flags: null,
+        withHidden: false,
+        ...query,
+      },
+      view,
+      true,
+      null,
+    ).elements;
   /** @type {(elements: Element[]) => boolean} */
   const isOnly = elements => elements.length === 1 && elements[0] === element;
   const named = { by: 'role', value: `${role} ${JSON.stringify(name)}` };

@@ -4,6 +4,7 @@ import json as json_module
 import mimetypes
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partialmethod
 from pathlib import Path
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __tracebackhide__ = True
 
+PAUSE = 20
 Headers = Mapping[str, str | None]
 #: They describe the body as it travelled, which is not how it is kept.
 ENCODING_HEADERS = {"content-encoding", "content-length", "transfer-encoding"}
@@ -136,20 +138,27 @@ class Response(Answer):
         self._link = link
 
     def finished(self) -> None:
+        """A response that the page does not read never ends, though the browser has all of it."""
         page = self.request._page
-        self._link.wait_until(lambda: self.request._has_ended or (page and page._has_closed), USUAL_TIMEOUT)
-        if page and page._has_closed and not self.request._has_ended:
-            raise TillerError("stale: the page has been closed")
-        if not self.request._has_ended:
-            raise TillerTimeoutError("timeout: the response has not ended")
+        for _ in range(USUAL_TIMEOUT // PAUSE):
+            if self._link.wait_until(lambda: self.request._has_ended, PAUSE):
+                return
+            if page and page._has_closed:
+                raise TillerError("stale: the page has been closed")
+            with suppress(TillerTimeoutError):
+                return self._read_body()
+        raise TillerTimeoutError("timeout: the response has not ended")
 
     def body(self) -> bytes:
         self.finished()
         if self.request.redirected_to or self.request.failure:
             raise TillerError("not_found: a response that was redirected or broke off has no body")
+        self._read_body()
+        return super().body()
+
+    def _read_body(self) -> None:
         if "body" not in self._news:
             self._news["body"] = "" if self.status == 204 else self._link.call("body", id=self._news["id"])["value"]
-        return super().body()
 
 
 class APIRequestContext:
