@@ -100,6 +100,8 @@ Task<> run_in_turn(Errand& errand, const std::string& name) {
   driver::Driver& driver = errand.driver;
   core::BrowserContext& context = errand.link.context;
   core::Progress progress = driver.reading_progress(errand.deadline);
+  if ((name == "cookies" || name == "add_state") && driver.options().context.attaches)
+    throw Error(Code::blocked, "cookies would reach all of the user's logins, and are refused in an attached browser");
   if (name == "new_page") {
     const core::PagePtr opened = co_await context.open_page(progress);
     errand.reply["value"] = opened->number();
@@ -201,6 +203,8 @@ Task<Reply> drive_page(Call& call) {
   const auto session = call.toolbox.session_of(call);
   if (!session) throw Error(Code::stale, "the context has been closed");
   driver::Driver& driver = session->driver;
+  if (!driver.options().operations.empty())
+    throw Error(Code::blocked, "the operations setting does not allow a program's pages, which could get round it");
   if (!call.toolbox.links.contains(session->id)) {
     core::Context* const context = co_await driver.context(call.deadline);
     call.toolbox.links[session->id] = std::make_shared<ProgramLink>(context->in_browser("a Page"), driver.secrets());

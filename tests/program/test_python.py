@@ -127,6 +127,11 @@ def test_fields_frames_and_plain_language(page, scratch):
     assert page.locator("[type=file]").evaluate("input => input.files[0].text()") == "far away"
 
 
+def test_pages_do_not_get_round_the_operations_setting():
+    with Browser(Connection(PROGRAM, ["--operations=navigate"]), {}) as browser, pytest.raises(Error, match="^blocked"):
+        browser.new_page()
+
+
 def test_it_starts_and_ends_as_playwright_does(shop):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch()

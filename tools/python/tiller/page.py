@@ -1,6 +1,7 @@
 """One tab."""
 
 import json
+import re
 from base64 import b64decode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
@@ -58,9 +59,10 @@ class Page(Document, Hooks):
         return self.context._session.do(goal)
 
     def check(self, selector: str, **options: Any) -> ActionResult | str:
-        """Ticks the checkbox that a selector finds. Words that find no element are a statement, as `verify` takes."""
+        """Ticks the checkbox that a selector finds. A sentence is a statement, as `verify` takes."""
         try:
-            is_selector = bool(options or " " not in selector or self.query_selector(selector))
+            has_marks = len(selector.split()) < 3 or re.search(r"[#\[>=]|[.:][a-z]|^[(/]", selector)
+            is_selector = bool(options or has_marks or self.query_selector(selector))
         except TillerError:
             is_selector = False
         return self.locator(selector).check(**options) if is_selector else self.verify(selector)
