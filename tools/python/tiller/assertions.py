@@ -73,8 +73,8 @@ class Assertions:
             others=several is not None and way == "part",
         )
 
-    def _is(self, kind: str, value: object, timeout: float | None, name: str | None = None, holds: bool = True) -> None:
-        self._check(kind, timeout, holds, expected=[{"as": "json", "text": json.dumps(value)}], name=name)
+    def _is(self, kind: str, value: object, timeout: float | None, name: str | None = None) -> None:
+        self._check(kind, timeout, expected=[{"as": "json", "text": json.dumps(value)}], name=name)
 
 
 class PageAssertions(Assertions):
