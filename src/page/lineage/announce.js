@@ -3,6 +3,7 @@
 import { channel, pass, tell } from './channel.js';
 import { noteListener } from './handlers.js';
 import { apply, unbound, watchAccessor, wrap } from './natives.js';
+import { SMALL_STEP, startWork } from './work.js';
 
 export function announceHiddenStructure() {
   const append = unbound(Node.prototype.appendChild);
@@ -19,11 +20,17 @@ export function announceHiddenStructure() {
     return root;
   });
 
-  // Firefox tells the driver of a new window only some time after it has opened.
+  // Firefox tells the driver of a new window only some time after it has opened. It also runs other scripts during this
+  // call, and they must not find the page idle.
   wrap(window, 'open', (native, self, args) => {
-    const opened = apply(native, self, args);
-    if (opened !== window) tell('popup');
-    return opened;
+    const work = startWork('a window that is opening', SMALL_STEP);
+    try {
+      const opened = apply(native, self, args);
+      if (opened !== window) tell('popup');
+      return opened;
+    } finally {
+      work.done();
+    }
   });
 
   wrap(EventTarget.prototype, 'addEventListener', (native, target, args) => {
