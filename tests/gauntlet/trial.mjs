@@ -13,6 +13,9 @@ const POLL_MS = 20;
 /** An event that must not come gives nothing to wait for, so the page is watched for this long. */
 const STRAY_EVENT_MS = 150;
 
+/** A reply that says what the browser cannot tell has failed its case, but not in silence. */
+const ADMISSION = /\(as served\)|this browser does not (tell|measure)/;
+
 /** The product reported success, but the page or the reply shows otherwise. */
 class Wrong extends Error {}
 class NotListed extends Error {}
@@ -157,11 +160,11 @@ class Trial {
   }
 
   told(text) {
-    this.require(this.#reply.includes(text), `the reply does not mention "${text}"`);
+    this.require(this.#reply.includes(text), `the reply does not mention "${text}": ${this.#reply}`);
   }
 
   require(holds, otherwise) {
-    if (!holds) throw new Wrong(otherwise);
+    if (!holds) throw ADMISSION.test(this.#reply) ? new Error(otherwise) : new Wrong(otherwise);
   }
 }
 

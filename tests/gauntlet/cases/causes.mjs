@@ -61,6 +61,7 @@ export default {
       '/login': (_, response) =>
         response.writeHead(302, { location: '/home', 'set-cookie': 'sid=s3cr3tv4lu3; HttpOnly' }).end(),
       '/home': 'home',
+      '/favicon.ico': '',
       '/me': (_, response) => response.writeHead(401).end('no'),
     },
     async run(t) {

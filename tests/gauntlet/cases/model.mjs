@@ -128,7 +128,7 @@ export default {
       await out.write('drawn twice'); await out.truncate(5); await out.close(); })">Save</button>`,
     async run(t) {
       await t.click('Save');
-      t.require(await t.attempt(() => t.act({ type: 'expect', download: 'scene.txt', hasValue: 'drawn' })), t.reply);
+      await t.act({ type: 'expect', download: 'scene.txt', hasValue: 'drawn' });
     },
   },
   'full-picture-of-a-body-that-scrolls': {
