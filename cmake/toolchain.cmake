@@ -30,6 +30,17 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # It takes the files of a unity build for headers.
   add_compile_options(-Wno-subobject-linkage)
 endif()
+if(WIN32)
+  enable_language(C RC)
+  set(PROGRAM_RESOURCES "${PROJECT_SOURCE_DIR}/src/io/windows/program.rc")
+  # See src/io/windows/watcher.cpp for the last.
+  add_compile_definitions(_WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN NOGDI BOOST_ASIO_DISABLE_IOCP)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+  # With as much stack as Linux gives.
+  add_link_options(-static -Wl,--stack,8388608)
+  # See src/io/windows/paths.cpp.
+  add_link_options(-Wl,--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+endif()
 if(TILLER_WERROR)
   add_compile_options(-Werror)
 endif()

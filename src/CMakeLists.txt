@@ -9,7 +9,12 @@ tiller_embed("${TILLER_GENERATED}/libraries/axe-core.txt" tiller::web::axe_core_
 tiller_embed("${TILLER_GENERATED}/libraries/web-vitals.txt" tiller::web::web_vitals_script)
 tiller_embed(src/page/storage/storage.js tiller::web::storage_function)
 
-tiller_layer(io LIBRARIES Boost::headers spdlog::spdlog_header_only CURL::libcurl OpenSSL::SSL Threads::Threads "${STB_LIBRARY}")
+set(other_system windows)
+if(WIN32)
+  set(other_system posix)
+endif()
+tiller_layer(io WITHOUT ${other_system} LIBRARIES Boost::headers CURL::libcurl OpenSSL::SSL PNG::PNG Threads::Threads
+  "${JPEG_LIBRARY}" ${SYSTEM_LIBRARIES})
 target_link_libraries(tiller_io PUBLIC fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(tiller_io PUBLIC TILLER_VERSION="${PROJECT_VERSION}")
 tiller_layer(settings USES io LIBRARIES "${UTF8PROC_LIBRARY}")
@@ -53,9 +58,13 @@ tiller_layer(shell USES session)
 tiller_embed(src/cli/skill.md tiller::cli::skill_text)
 tiller_layer(cli USES http chat shell LIBRARIES CLI11::CLI11 GENERATED "${TILLER_GENERATED}/skill_text.cpp")
 
-add_executable(tiller_program cli/main.cpp)
+add_executable(tiller_program cli/main.cpp ${PROGRAM_RESOURCES})
 target_link_libraries(tiller_program PRIVATE tiller_cli)
 set_target_properties(tiller_program PROPERTIES OUTPUT_NAME tiller)
+
+if(WIN32)
+  return()
+endif()
 
 # The public library. It is shared, so that its users need none of the layers' own dependencies to build.
 file(GLOB api_sources CONFIGURE_DEPENDS api/*.cpp)

@@ -1,8 +1,13 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-
 # Tests spend their time in the browser and the compiler, not in their own code.
 add_compile_options(-O0)
+
+if(WIN32)
+  add_subdirectory(windows)
+  return()
+endif()
+
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
 
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(tiller_test_support STATIC ${support})
@@ -13,7 +18,7 @@ foreach(kind unit browser)
   file(GLOB sources CONFIGURE_DEPENDS ${kind}/*.cpp)
   add_executable(${kind}_tests ${sources})
   target_link_libraries(${kind}_tests PRIVATE tiller_test_support GTest::gmock_main rapidcheck pugixml::pugixml)
-  endforeach()
+endforeach()
 
 add_executable(grammar_tests grammar/grammar_test.cpp)
 target_link_libraries(grammar_tests PRIVATE tiller_grammar GTest::gmock_main rapidcheck)

@@ -2,10 +2,12 @@
 # What the scripts in this folder share. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+version=$(sed -n 's/^project(tiller VERSION \([0-9.]*\).*/\1/p' "$root/CMakeLists.txt")
 
 BUILD_PACKAGES=(g++ cmake ninja-build ccache esbuild python3 libboost1.81-dev nlohmann-json3-dev libcurl4-openssl-dev
-  libstb-dev libcli11-dev libfmt-dev libsqlite3-dev libpugixml-dev libminizip-dev zlib1g-dev libssl-dev
-  libspdlog-dev libcmark-gfm-dev libutf8proc-dev)
+  libpng-dev libturbojpeg0-dev libcli11-dev libfmt-dev libsqlite3-dev libpugixml-dev libminizip-dev zlib1g-dev libssl-dev
+  libcmark-gfm-dev libutf8proc-dev)
+WINDOWS_PACKAGES=(g++-mingw-w64-x86-64-posix cmake ninja-build ccache esbuild python3 zip)
 BROWSER_PACKAGES=(chromium-headless-shell fonts-liberation)
 TEST_PACKAGES=(firefox-esr libgtest-dev libgmock-dev librapidcheck-dev python3-venv openssl)
 
@@ -57,23 +59,38 @@ install_development_tools() {
 # Starts the demo shop on a free port, as the base URL, until the calling script ends.
 start_shop() {
   local line
-  exec {shop_output}< <(exec python3 "$root/tests/shop/server.py")
+  exec 9< <(exec python3 "$root/tests/shop/server.py")
   # shellcheck disable=SC2064 # The id is known now.
   trap "kill $!" EXIT
-  read -r line <&"$shop_output"
+  read -r line <&9
   say "$line"
   export TILLER_BASE_URL=${line##* }
 }
 
-# Copies a file of a Debian package into a folder, and that package's licence into $licences.
-take() {
-  local package
-  cp -L "$1" "$2"
-  package=$({ dpkg -S "$(realpath "$1")" || dpkg -S "$(realpath "$1" | sed 's|^/usr||')"; } 2>/dev/null | cut -d: -f1)
-  cp "/usr/share/doc/$package/copyright" "${licences:?}/$package"
+# Builds these targets for Windows, in build-windows.
+build_windows() {
+  install_packages "${WINDOWS_PACKAGES[@]}" libgmock-dev librapidcheck-dev
+  install_npm
+  "$root/tools/libraries" headers
+  "$root/tools/libraries" windows
+  (cd "$root" && cmake --preset windows -DTILLER_TESTS=ON >/dev/null)
+  cmake --build "$root/build-windows" -j "$(nproc)" --target "$@" >&2
 }
 
-# The libraries that these programs load, less the C library, which must be the one that goes with the system's loader.
-libraries_of() {
-  ldd "$@" 2>/dev/null | awk '$3 ~ /^\// { print $3 }' | grep -vE '/lib(c|m|dl|rt|pthread|resolv)\.so' | sort -u
+# Builds the program for glibc 2.28, and copies it to the folder $1. Its libraries and their licences go to $2, which is
+# ../lib/tiller from there once it is installed.
+gather_portable() {
+  local conda=$root/build-libraries/portable built=$root/build-portable
+  install_packages cmake ninja-build ccache esbuild python3 binutils patchelf
+  install_npm
+  "$root/tools/libraries" headers
+  "$root/tools/libraries" portable
+  (cd "$root" && CXX=$conda/bin/$(uname -m)-conda-linux-gnu-g++ cmake --preset portable >/dev/null)
+  cmake --build "$built" -j "$(nproc)" --target tiller_program >&2
+  mkdir -p "$1" "$2/licences"
+  install -s "$built/tiller" "$1/tiller"
+  # shellcheck disable=SC2016 # The loader expands it.
+  patchelf --force-rpath --set-rpath '$ORIGIN/../lib/tiller' "$1/tiller"
+  python3 "$root/tools/gather.py" "$built/tiller" "$conda" "$2" "$2/licences"
+  cp "$built"/licences/* "$2/licences"
 }

@@ -22,6 +22,7 @@ struct Response {
   int status = 200;
   std::string body = {};
   /// Without a content-type, a body that is a JSON object or array is sent as JSON, and any other as HTML.
+  /// The values of a repeated header are joined by commas, and those of set-cookie by line breaks.
   std::map<std::string, std::string> headers = {};
 };
 

@@ -113,6 +113,9 @@ Page to_page(const Target& neighbour, const core::PagePtr& page);
 Failure to_failure(const Error& error, core::Delivery delivery, SourceLocation where = {});
 Dialog to_dialog(const core::Dialog& dialog, const Secrets& secrets);
 Value to_value(const Json& json);
+/// As Response::headers has them, and back.
+std::map<std::string, std::string> by_name(const io::Headers& headers);
+io::Headers to_lines(const std::map<std::string, std::string>& headers);
 /// The failure of a step in plain language, if it has one.
 void throw_if_failed(const language::Outcome& outcome);
 

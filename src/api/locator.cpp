@@ -283,7 +283,7 @@ std::string Locator::input_value(const CallOptions& options) const {
 
 bool Locator::is_checked(const CallOptions& options) const {
   const auto checked = state_of(*target_, options).is_checked;
-  if (!checked) throw Failure("invalid", description() + " is no checkbox, radio button or switch");
+  if (!checked) throw Failure("invalid", description() + " is not a checkbox, radio button or switch");
   return *checked;
 }
 

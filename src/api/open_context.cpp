@@ -54,7 +54,7 @@ Task<NetworkEntry> OpenContext::next_request(int tab, std::string pattern, Clock
     if (found != requests.end()) co_return *found;
     const bool in_time = co_await arrived_.wait(deadline);
     if (!in_time)
-      throw Error(Code::timeout, "no {} that fits {} came in time", needs_end ? "response" : "request", pattern);
+      throw Error(Code::timeout, "no {} that matches {} came in time", needs_end ? "response" : "request", pattern);
   }
 }
 
@@ -119,7 +119,7 @@ Task<bool> OpenContext::answer_dialogs(core::PagePtr page, const Deadline& deadl
   int answered = 0;
   for (DialogHandler handler; page->dialog() && (handler = dialog_handler_of(page->number())); ++answered) {
     if (answered == most_dialogs_in_a_row)
-      throw Error(Code::dialog, "the page keeps opening dialogs; navigate gets out");
+      throw Error(Code::dialog, "the page keeps opening dialogs; use navigate to leave it");
     const Future<DialogAnswer> deciding;
     const auto decide = [&loop = engine_.loop, deciding](const DialogAnswer& answer) {
       loop.post([deciding, answer] { deciding.resolve(answer); });

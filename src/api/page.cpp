@@ -90,12 +90,6 @@ Task<Download> await_download(const Target& target, const CallOptions& options, 
   co_return download;
 }
 
-std::map<std::string, std::string> by_name(const io::Headers& headers) {
-  std::map<std::string, std::string> named;
-  for (const auto& [name, value] : headers) named[text::lower(name)] = value;
-  return named;
-}
-
 /// With `needs_end`, its `response_body` is whole.
 Task<NetworkEntry> await_request(const Target& target, std::string pattern, Clock::time_point began, bool needs_end,
                                  const CallOptions& options, const Deadline& deadline) {
@@ -186,12 +180,12 @@ Request Page::expect_request(const std::string& pattern, const std::function<voi
   const NetworkEntry entry = request_after(*target_, pattern, action, false, options);
   if (entry.lacks_request_body)
     throw Failure("limit", "the request's body is a file, or too long to keep; read it in a route");
-  return {entry.method, entry.url, by_name(entry.request_headers), entry.request_body};
+  return {entry.method, entry.url, api::by_name(entry.request_headers), entry.request_body};
 }
 Response Page::expect_response(const std::string& pattern, const std::function<void()>& action,
                                const CallOptions& options) const {
   const NetworkEntry entry = request_after(*target_, pattern, action, true, options);
-  return {entry.status, entry.response_body, by_name(entry.response_headers)};
+  return {entry.status, entry.response_body, api::by_name(entry.response_headers)};
 }
 
 ActionResult Page::perform(const std::string& goal, const CallOptions& options) const {

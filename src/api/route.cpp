@@ -8,9 +8,10 @@ using Answer = core::RouteAnswer;
 
 struct detail::PausedRoute {
   PausedRoute(std::weak_ptr<api::Shared> owner, const core::PausedRequest& paused, core::Route::Respond way_back)
-      : shared(std::move(owner)), request{paused.method, paused.url, {}, paused.body}, respond(std::move(way_back)) {
-    for (const auto& [name, value] : paused.headers) request.headers[text::lower(name)] = value;
-  }
+      : shared(std::move(owner)),
+        request{paused.method, paused.url, api::by_name(paused.headers), paused.body},
+        lacks_body(paused.lacks_body),
+        respond(std::move(way_back)) {}
   ~PausedRoute() { try_answer({Answer::Kind::resume}); }
   PausedRoute(const PausedRoute&) = delete;
   PausedRoute& operator=(const PausedRoute&) = delete;
@@ -23,26 +24,23 @@ struct detail::PausedRoute {
   }
 
   void answer_once(Answer answer) {
+    try {
+      answer.require_valid();
+    } catch (const Error&) {
+      api::rethrow_as_failure();
+    }
     if (!try_answer(std::move(answer))) throw Failure("invalid", "the request has been answered already");
   }
 
   std::weak_ptr<api::Shared> shared;
   std::weak_ptr<api::OpenContext> context;
   Request request;
+  bool lacks_body;
   core::Route::Respond respond;
   std::atomic<bool> is_answered = false;
 };
 
 namespace {
-
-/// The browser would refuse a bad one, and leave the request waiting for ever.
-void require_valid(const std::map<std::string, std::string>& headers) {
-  try {
-    for (const auto& [name, value] : headers) io::require_valid_header(name, value);
-  } catch (const Error&) {
-    api::rethrow_as_failure();
-  }
-}
 
 Task<io::HttpResponse> fetch_in(std::weak_ptr<api::OpenContext> context, io::HttpRequest request,
                                 const Deadline& deadline) {
@@ -57,9 +55,8 @@ const Request& Route::request() const { return paused_->request; }
 void Route::abort() const { paused_->answer_once({Answer::Kind::abort}); }
 
 void Route::resume(const RequestChanges& changes) const {
-  require_valid(changes.headers);
   paused_->answer_once({.kind = Answer::Kind::resume,
-                        .headers = {changes.headers.begin(), changes.headers.end()},
+                        .headers = api::to_lines(changes.headers),
                         .url = changes.url,
                         .method = changes.method,
                         .request_body = changes.body});
@@ -68,32 +65,49 @@ void Route::resume(const RequestChanges& changes) const {
 Response Route::fetch() const {
   const auto shared = paused_->shared.lock();
   if (!shared) throw Failure("stale", "the browser has been closed");
+  if (paused_->lacks_body)
+    throw Failure("limit", "the browser does not give this request's body, so it cannot be sent again");
   const Request& own = paused_->request;
   const io::HttpRequest request{.method = own.method,
                                 .url = own.url,
-                                .headers = {own.headers.begin(), own.headers.end()},
+                                .headers = api::to_lines(own.headers),
                                 .body = own.body,
                                 .follows_redirects = true};
   const io::HttpResponse got = shared->engine.call_for_handler<io::HttpResponse>(
       [&](const Deadline& deadline) { return fetch_in(paused_->context, request, deadline); });
-  Response response{got.status, got.body};
-  for (const auto& [name, value] : got.headers) {
-    if (name != "content-encoding" && name != "content-length" && name != "transfer-encoding")
-      response.headers[name] = value;
-  }
+  Response response{got.status, got.body, api::by_name(got.headers)};
+  // These describe the body as it travelled.
+  for (const char* name : {"content-encoding", "content-length", "transfer-encoding"}) response.headers.erase(name);
   return response;
 }
 
 void Route::fulfill(const Response& response) const {
-  if (response.status < 200 || response.status > 599) throw Failure("invalid", "a status is from 200 to 599");
-  require_valid(response.headers);
-  Answer answer{
-      .status = response.status, .headers = {response.headers.begin(), response.headers.end()}, .body = response.body};
+  Answer answer{.status = response.status, .headers = api::to_lines(response.headers), .body = response.body};
   if (io::header_value(answer.headers, "content-type").empty()) {
     const bool is_json = io::try_parse_json(response.body).value_or(Json()).is_structured();
     answer.headers.emplace_back("content-type", is_json ? "application/json" : "text/html; charset=utf-8");
   }
   paused_->answer_once(std::move(answer));
+}
+
+std::map<std::string, std::string> api::by_name(const io::Headers& headers) {
+  std::map<std::string, std::string> named;
+  for (const auto& [name, value] : headers) {
+    const auto [entry, is_new] = named.try_emplace(text::lower(name), value);
+    // A cookie may hold a comma.
+    if (!is_new) entry->second += (entry->first == "set-cookie" ? "\n" : ", ") + value;
+  }
+  return named;
+}
+
+io::Headers api::to_lines(const std::map<std::string, std::string>& headers) {
+  io::Headers lines;
+  for (const auto& [name, value] : headers) {
+    for (const std::string& line :
+         text::lower(name) == "set-cookie" ? text::split_list(value, '\n') : text::Strings{value})
+      lines.emplace_back(name, line);
+  }
+  return lines;
 }
 
 Task<> api::add_route(Turn& turn, std::string pattern, RouteHandler handler) {

@@ -67,7 +67,7 @@ class AppPage final : public core::Page {
     const bool is_elsewhere = matches.hidden > 0 || (!is_ios_ && progress.for_target().has_passed());
     if (matches.count == 0 && options.may_scroll && is_elsewhere) matches = co_await search(locator, options, progress);
     if (locator.query() != nullptr && locator.query()->matching == core::Matching::described)
-      matches.doubt = "those words may only describe it; put its name in quotation marks";
+      matches.doubt = "those words may be a description; put the element's name in quotation marks";
     co_return matches;
   }
 

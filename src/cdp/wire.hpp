@@ -2,7 +2,7 @@
 // of the parsed message, so a large string is never copied.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 

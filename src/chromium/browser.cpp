@@ -63,6 +63,7 @@ Task<std::shared_ptr<Browser>> Browser::start(std::unique_ptr<BrowserProcess> pr
     const auto versions = co_await version.get(deadline);
     const std::string& engine = versions.js_version;
     browser->is_old_ = text::to_number(engine.substr(0, engine.find('.', engine.find('.') + 1))).value_or(99) < 11.7;
+    browser->is_mac_ = text::contains(versions.user_agent, "Macintosh");
     co_await attaching.get(deadline);
     co_return browser;
   } catch (const Error& error) {

@@ -34,6 +34,7 @@ class Browser : public std::enable_shared_from_this<Browser> {
   [[nodiscard]] bool is_alive() const { return !connection_.is_closed(); }
   /// Before Chromium 117, as in many applications.
   [[nodiscard]] bool is_old() const { return is_old_; }
+  [[nodiscard]] bool is_mac() const { return is_mac_; }
   [[nodiscard]] bool has_guest() const { return role_ == Role::guest; }
   /// A browser may be stopped, and a grid or a proxy may keep the connection to one that has gone. One that is silent
   /// is lost.
@@ -53,6 +54,7 @@ class Browser : public std::enable_shared_from_this<Browser> {
 
   Role role_ = Role::owner;
   bool is_old_ = false;
+  bool is_mac_ = false;
   std::unique_ptr<BrowserProcess> process_;
   std::shared_ptr<webdriver::Session> lease_;
   cdp::Connection connection_;

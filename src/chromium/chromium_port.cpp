@@ -36,12 +36,12 @@ Future<> send_as_drag(Target& target, const Json& data, const MouseEvent& event)
   return send(event.kind == MouseEvent::Kind::release ? "drop" : "dragOver");
 }
 
-Future<> send_key(const cdp::Session& session, const KeyEvent& event) {
+Future<> send_key(const cdp::Session& session, const KeyEvent& event, bool is_mac) {
   if (event.kind == KeyEvent::Kind::insert) return session.send(cdp::input::InsertText{event.text});
   const char* type = event.kind == KeyEvent::Kind::up ? "keyUp" : event.text.empty() ? "rawKeyDown" : "keyDown";
   cdp::input::DispatchKeyEvent command{type, event.modifiers, event.text, event.code, event.key, event.virtual_code};
   if (event.location() != 0) command.location = event.location();
-  if (const std::string editing = io::on_mac ? web::mac_editing_command(event) : ""; !editing.empty())
+  if (const std::string editing = is_mac ? web::mac_editing_command(event) : ""; !editing.empty())
     command.commands = {editing};
   return session.send(command);
 }
@@ -86,6 +86,7 @@ class ChromiumPort final : public web::Port {
 
   [[nodiscard]] core::Platform platform() const override { return core::Platform::chromium; }
   [[nodiscard]] bool taps() const override { return context_->has_touch(); }
+  [[nodiscard]] bool is_mac() const override { return context_->browser().is_mac(); }
   web::Scene& scene() override { return context_->scene(); }
   Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
   Task<> confirm_alive(const Deadline& deadline) override { return context_->browser().confirm_alive(deadline); }
@@ -149,7 +150,7 @@ class ChromiumPort final : public web::Port {
     const TargetPtr target = context_->target_of(frame);
     std::vector<Future<>> replies;
     replies.reserve(events.size());
-    for (const KeyEvent& event : events) replies.push_back(send_key(target->session, event));
+    for (const KeyEvent& event : events) replies.push_back(send_key(target->session, event, is_mac()));
     return all_of(replies);
   }
 

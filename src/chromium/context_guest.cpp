@@ -13,18 +13,21 @@ bool Context::is_users(const std::string& tab) const {
 }
 
 Task<std::string> Context::open_as_guest(const Deadline& deadline) {
-  const auto creating = browser_->session().send(cdp::target::CreateTarget{.url = "about:blank", .background = true});
+  const cdp::target::CreateTarget blank{.url = "about:blank", .background = true};
   std::string tab;
   try {
-    auto created = co_await creating.get(deadline);
-    tab = std::move(created.target_id);
+    if (!options_.takes_open_page || !scene_.tabs().empty()) {
+      const auto creating = browser_->session().send(blank);
+      auto created = co_await creating.get(deadline);
+      tab = std::move(created.target_id);
+    }
   } catch (const cdp::ProtocolError&) {
     if (!scene_.tabs().empty()) throw Error(Code::unsupported, "this application cannot open tabs");
   }
   const Whose whose = tab.empty() ? Whose::users : Whose::ours;
   if (tab.empty()) {
     const std::vector<web::UsersTab> windows = co_await users_tabs(deadline);
-    if (windows.empty()) throw Error(Code::not_found, "this application cannot open tabs, and shows no page");
+    if (windows.empty()) throw Error(Code::not_found, "the application shows no page to attach to");
     tab = windows.front().id;
   }
   co_await attach_to(tab, whose).get(deadline);

@@ -113,6 +113,12 @@ void Context::follow_traffic(Target& target) {
     const Response& response = event.response;
     if (!response.charset.value_or("").empty() || text::contains(response.mime_type, "json"))
       traffic.note_charset(event.request_id);
+    Transport transport{response.protocol.value_or(""), response.remote_ip_address.value_or(""),
+                        response.remote_port.value_or(0), response.from_service_worker.value_or(false)};
+    for (const char* name : {"issuer", "protocol", "subjectName", "validFrom", "validTo"}) {
+      if (response.security_details) transport.certificate[name] = io::member(*response.security_details, name);
+    }
+    traffic.note_transport(event.request_id, std::move(transport));
     traffic.note_response_headers(event.request_id, to_headers(response.headers));
     scene_.request_answered(event.request_id, response.status);
   });

@@ -14,8 +14,8 @@ constexpr std::uintmax_t enough_shared_memory = std::uintmax_t{2} << 30U;
 /// Chromium encodes file names by the locale, and silently drops an upload whose name it cannot encode. Containers and
 /// MCP clients often give no locale, or name one that is not installed.
 std::map<std::string, std::string> variables_for(const fs::path& scratch) {
-  std::map<std::string, std::string> variables{{"TMPDIR", scratch.string()}};
-  if (!io::on_mac && !io::has_utf8_locale()) variables["LC_ALL"] = "C.UTF-8";
+  std::map<std::string, std::string> variables{{io::temporary_variable, scratch.string()}};
+  if (!io::has_utf8_locale()) variables["LC_ALL"] = "C.UTF-8";
   return variables;
 }
 
@@ -63,7 +63,8 @@ std::vector<std::string> behaviour_flags(const LaunchOptions& options) {
       "--disable-field-trial-config",
       "--disable-smooth-scrolling",
       "--force-color-profile=srgb",
-      ("--disable-features=PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,"
+      // With RenderDocument, each navigation would also build a new frame and its widget, which no page can see.
+      ("--disable-features=RenderDocument,PaintHolding,Translate,MediaRouter,OptimizationHints,HttpsUpgrades,"
        "AutofillServerCommunication,NetworkTimeServiceQuerying,DeferRendererTasksAfterInput"),
   };
   if (options.headless) {
@@ -78,14 +79,36 @@ std::vector<std::string> behaviour_flags(const LaunchOptions& options) {
   return command;
 }
 
+std::string sandbox_advice(const fs::path& executable, bool is_restricted_by_apparmor) {
+  const std::string remedy =
+      is_restricted_by_apparmor
+          ? fmt::format(
+                "AppArmor does not let it make user namespaces. Install Google Chrome, which is allowed to. Or "
+                "allow this browser: save these lines as /etc/apparmor.d/tiller-browser, and run sudo "
+                "systemctl reload apparmor\n  abi <abi/4.0>,\n  profile tiller-browser \"{}\" "
+                "flags=(unconfined) {{\n    userns,\n  }}",
+                // The archive starts its browser through a script.
+                text::replace_all(io::real_path(executable).string(), "/browser/headless-shell",
+                                  "/browser/chromium-headless-shell"))
+          : "this system does not let it make user namespaces. In a container, give it a seccomp profile that allows "
+            "clone and unshare. On Debian, install chromium-sandbox";
+  return fmt::format(
+      "{} cannot start its sandbox: {}\nTILLER_SANDBOX=false runs it with no sandbox, which is safe only "
+      "for pages that you trust",
+      executable.string(), remedy);
+}
+
 std::optional<fs::path> find_executable(bool headless) {
   std::vector<fs::path> places;
   text::Strings names{"chromium",      "chromium-browser", "google-chrome-stable",
                       "google-chrome", "chrome",           "microsoft-edge"};
+  // There, only these two have the AppArmor profile that their sandbox needs.
+  if (io::restricts_user_namespaces() && !io::is_root())
+    places = {"/opt/google/chrome/chrome", "/opt/microsoft/msedge/msedge"};
   if (headless) {
     // The headless shell opens a context several times faster than the full browser.
-    places = {io::own_executable().parent_path() / "../browser/headless-shell",
-              io::user_cache_folder() / "browser/chrome-headless-shell"};
+    places.insert(places.end(), {io::own_executable().parent_path() / "../browser/headless-shell",
+                                 io::user_cache_folder() / "browser/chrome-headless-shell"});
     names.insert(names.begin(), {"chromium-headless-shell", "chrome-headless-shell"});
   }
   for (const auto& name : names) {
@@ -93,9 +116,12 @@ std::optional<fs::path> find_executable(bool headless) {
     places.push_back(fs::path("/usr/bin") / name);
   }
   places.insert(places.end(), {"/opt/google/chrome/chrome", "/snap/bin/chromium"});
-  for (const fs::path& folder : {fs::path("/Applications"), io::user_home() / "Applications"}) {
-    for (const std::string name : {"Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"})
-      places.push_back(folder / (name + ".app") / "Contents/MacOS" / name);
+  for (const char* program :
+       {"Google Chrome.app/Contents/MacOS/Google Chrome", "Chromium.app/Contents/MacOS/Chromium",
+        "Microsoft Edge.app/Contents/MacOS/Microsoft Edge", "Brave Browser.app/Contents/MacOS/Brave Browser",
+        "Google/Chrome/Application/chrome.exe", "Chromium/Application/chrome.exe",
+        "Microsoft/Edge/Application/msedge.exe", "BraveSoftware/Brave-Browser/Application/brave.exe"}) {
+    for (const fs::path& folder : io::application_folders()) places.push_back(folder / program);
   }
   for (const auto& place : places) {
     if (io::is_executable(place)) return place.lexically_normal();
@@ -137,13 +163,8 @@ Task<> BrowserProcess::await_exit(const Deadline& deadline) { co_await process_-
 Error BrowserProcess::start_failure() const {
   const std::string& output = process_->output();
   const std::string name = options_.executable.string();
-  if (text::contains(text::lower(output), "sandbox") || text::contains(output, "namespace")) {
-    return Error::unavailable(
-        Code::browser,
-        fmt::format("{} cannot start its sandbox: this system does not let it make user namespaces, as in many "
-                    "containers. Allow them, or set TILLER_SANDBOX=false if you trust the pages",
-                    name));
-  }
+  if (text::contains(text::lower(output), "sandbox") || text::contains(output, "namespace"))
+    return Error::unavailable(Code::browser, sandbox_advice(options_.executable, io::restricts_user_namespaces()));
   if (text::contains(output, "Singleton") || text::contains(output, "existing browser session")) {
     return Error::unavailable(Code::browser,
                               fmt::format("the profile {} is in use by another browser", options_.profile.string()));

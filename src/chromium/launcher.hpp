@@ -21,6 +21,9 @@ struct LaunchOptions {
 /// The flags that make Chromium quiet and predictable, wherever it runs.
 std::vector<std::string> behaviour_flags(const LaunchOptions& options);
 
+/// For a browser whose sandbox did not start: the cause, and the remedy.
+std::string sandbox_advice(const fs::path& executable, bool is_restricted_by_apparmor);
+
 /// Beside tiller, then where `tiller install` puts it, then on PATH and in the usual places.
 std::optional<fs::path> find_executable(bool headless);
 

@@ -74,14 +74,16 @@ Task<std::string> debugger_socket(const Endpoint& endpoint, io::HttpClient& http
 bool is_socket(const std::string& url) { return url.starts_with("ws://") || url.starts_with("wss://"); }
 
 /// The sockets that browsers have written into their profiles, the latest first. Such a file outlives its browser.
-std::vector<std::string> advertised_sockets() {
+/// `unreadable` gets one that this process may not open.
+std::vector<std::string> advertised_sockets(fs::path& unreadable) {
   std::vector<fs::path> profiles;
   if (const std::string chosen = io::variable("CHROME_USER_DATA_DIR"); !chosen.empty()) profiles.emplace_back(chosen);
   const fs::path settings = io::variable("CHROME_CONFIG_HOME").empty() ? io::user_settings_folder()
                                                                        : fs::path(io::variable("CHROME_CONFIG_HOME"));
-  for (const char* name : {"google-chrome", "google-chrome-beta", "google-chrome-unstable", "chromium",
-                           "microsoft-edge", "BraveSoftware/Brave-Browser", "Google/Chrome", "Google/Chrome Beta",
-                           "Google/Chrome Canary", "Chromium", "Microsoft Edge"})
+  for (const char* name :
+       {"google-chrome", "google-chrome-beta", "google-chrome-unstable", "chromium", "microsoft-edge",
+        "BraveSoftware/Brave-Browser", "Google/Chrome", "Google/Chrome Beta", "Google/Chrome Canary", "Chromium",
+        "Microsoft Edge", "Google/Chrome/User Data", "Microsoft/Edge/User Data", "Chromium/User Data"})
     profiles.push_back(settings / name);
   for (const char* name : {"snap/chromium/common/chromium", ".var/app/com.google.Chrome/config/google-chrome",
                            ".var/app/org.chromium.Chromium/config/chromium"})
@@ -90,8 +92,12 @@ std::vector<std::string> advertised_sockets() {
   for (const fs::path& profile : profiles) {
     std::error_code error;
     const fs::file_time_type written = fs::last_write_time(profile / "DevToolsActivePort", error);
-    const text::Strings lines =
-        error ? text::Strings() : text::split_list(io::read_text_file(profile / "DevToolsActivePort"), '\n');
+    text::Strings lines;
+    try {
+      if (!error) lines = text::split_list(io::read_text_file(profile / "DevToolsActivePort"), '\n');
+    } catch (const Error&) {
+      unreadable = profile / "DevToolsActivePort";
+    }
     if (lines.size() == 2 && text::to_number(lines[0]) && lines[1].starts_with('/'))
       found.emplace(written, fmt::format("ws://127.0.0.1:{}{}", lines[0], lines[1]));
   }
@@ -139,7 +145,8 @@ Task<std::shared_ptr<Browser>> attach_to_lease(const std::string& grid_url, std:
 }  // namespace
 
 Task<std::shared_ptr<Browser>> visit(Endpoint endpoint, io::HttpClient& http, const Deadline& deadline) {
-  std::vector<std::string> sockets = endpoint.url.empty() ? advertised_sockets() : std::vector{endpoint.url};
+  fs::path unreadable;
+  std::vector<std::string> sockets = endpoint.url.empty() ? advertised_sockets(unreadable) : std::vector{endpoint.url};
   if (!endpoint.url.empty()) {
     endpoint = with_credentials_as_header(
         {is_socket(endpoint.url) ? endpoint.url : io::complete_url(endpoint.url, ""), endpoint.headers});
@@ -162,6 +169,11 @@ Task<std::shared_ptr<Browser>> visit(Endpoint endpoint, io::HttpClient& http, co
       throw Error::unavailable(Code::browser,
                                "the browser has not let tiller in; try again, and choose Allow when it asks");
   }
+  if (!unreadable.empty())
+    throw Error::unavailable(Code::browser,
+                             fmt::format("{} says where Chrome listens, but cannot be read. Add --browser-url "
+                                         "127.0.0.1:9222, or on a Mac give your terminal Full Disk Access",
+                                         unreadable.string()));
   throw Error::unavailable(Code::browser, reason +
                                               "; in Chrome, turn on chrome://inspect/#remote-debugging and choose "
                                               "Allow when it asks, or give --browser-url");

@@ -25,7 +25,7 @@ Task<int> cache(const Invocation& invocation, const std::string& action) {
     const std::string name = fs::proximate(file).string();
     const std::string step = io::string_member(entry, "step");
     if (step.empty() || io::number_member(entry, "version") > store::ReplayCache::version) {
-      print_error(fmt::format("warning: {} is no entry that this tiller can read, and is left alone", name));
+      print_error(fmt::format("warning: {} is not an entry that this tiller can read, and is left alone", name));
       continue;
     }
     std::set<std::string> tests;

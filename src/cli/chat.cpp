@@ -1,10 +1,9 @@
-#include <unistd.h>
-
 #include <deque>
 
 #include "chat/conversation.hpp"
 #include "cli/commands.hpp"
 #include "io/channel.hpp"
+#include "io/system.hpp"
 
 namespace tiller::cli {
 namespace {
@@ -32,7 +31,7 @@ Task<> converse(const Invocation& invocation, tools::Toolbox& toolbox) {
   const Deadline deadline = invocation.deadline();
   for (bool goes_on = true; goes_on;) {
     co_await terminal->drain(deadline);
-    if (::isatty(STDIN_FILENO) != 0) std::fputs("> ", stderr);
+    if (io::is_input_typed()) std::fputs("> ", stderr);
     while (lines.empty() && !has_ended) co_await typed.wait(deadline);
     if (lines.empty()) break;
     goes_on = co_await conversation.respond(lines.front(), deadline);

@@ -20,7 +20,7 @@ constexpr const char* overview = R"(Examples:
   tiller test examples --junit results.xml
   tiller mcp
 
-Exit status: 0 passed, 1 a step or check failed, 2 bad usage or input, 3 no browser or model to be had.
+Exit status: 0 passed, 1 a step or check failed, 2 bad usage or input, 3 no browser or model is available.
 Each setting is also a TILLER_* variable, and a key of tiller.properties.)";
 
 constexpr const char* run_examples = R"(Some steps that need no model (docs/steps.md has them all):
@@ -64,9 +64,28 @@ int until_interrupted(io::Loop& loop, const std::shared_ptr<Cancellation>& stop,
   }
 }
 
+/// Lists commands before settings, and leaves out CLI11's notes on types and exclusions.
+class PlainHelp : public CLI::Formatter {
+ public:
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return option->nonpositional() && option->get_items_expected_max() > 0 ? " VALUE" : "";
+  }
+  std::string make_option_name(const CLI::Option* option, bool is_positional) const override {
+    return text::replace_all(Formatter::make_option_name(option, is_positional), "{false}", "");
+  }
+  std::string make_help(const CLI::App* app, std::string name, CLI::AppFormatMode mode) const override {
+    if (mode != CLI::AppFormatMode::Normal) return Formatter::make_help(app, name, mode);
+    return make_description(app) + make_usage(app, name) + make_positionals(app) + make_subcommands(app, mode) +
+           make_groups(app, mode) + "\n" + app->get_footer() + "\n";
+  }
+};
+
 class CommandLine {
  public:
   CommandLine() {
+    // On Windows, an address such as /login would else be an option.
+    app_.allow_windows_style_options(false);
+    app_.formatter(std::make_shared<PlainHelp>());
     app_.set_version_flag("--version", "tiller " TILLER_VERSION);
     app_.footer([] { return session_help() + "\n\n" + overview; });
     app_.require_subcommand(0, 1);
@@ -76,7 +95,7 @@ class CommandLine {
     add("mcp", "Serve the Model Context Protocol on standard input and output", serve_mcp);
     add("serve", "Serve POST /execute, and the Model Context Protocol at /mcp, over HTTP", serve_http);
     add_test_commands();
-    add("chat", "Talk to the tools; a model chooses among them", chat);
+    add("chat", "Run tests and steps in a conversation with a model", chat);
     add_set_up_commands();
   }
 
@@ -201,7 +220,7 @@ class CommandLine {
         add("test", "Run *.test.md and *.feature suites", [this](const Invocation& each) { return test(each, test_); });
     testing.add_option("paths", test_.paths, "Folders, files and FILE:LINE (the working directory)");
     testing.add_option("-k,--filter", test_.filter, "Only tests with this text in their name or their file's");
-    testing.add_option("-t,--tags", test_.tags, "Only tests that fit an expression: \"@smoke and not @slow\"")
+    testing.add_option("-t,--tags", test_.tags, "Only tests whose tags match an expression: \"@smoke and not @slow\"")
         ->allow_extra_args(false);
     testing.add_flag("--last-failed", test_.last_failed, "Only the tests that failed in the latest run");
     auto* listing = testing.add_flag("--list", test_.lists, "List the tests, and run none");
@@ -213,12 +232,14 @@ class CommandLine {
                  ->excludes(dry_run);
     testing.add_option("-j,--jobs", test_.jobs, "Tests at a time (2)")->check(CLI::Range(1, 32));
     testing.add_option("--shard", test_.shard, "I/N: run the I-th of every N tests");
-    testing.add_option("--retries", test_.retries, "Further tries for a test that fails; a pass is then flaky")
+    testing
+        .add_option("--retries", test_.retries,
+                    "Retry a failed test this many times; if it then passes, it is marked flaky")
         ->check(CLI::Range(0, 10));
     testing.add_option("--test-timeout", test_.test_timeout_ms, "For each test, in milliseconds (120000)")
         ->check(CLI::PositiveNumber);
     testing.add_flag("!--no-screenshots", test_.screenshots, "Take a screenshot only of a failure, not of every step");
-    auto* watching = testing.add_flag("--watch", test_.watches, "Go on, and run again each file that is edited")
+    auto* watching = testing.add_flag("--watch", test_.watches, "Keep running, and rerun each file that changes")
                          ->excludes(listing)
                          ->excludes(dry_run);
     testing.add_flag("--debug", test_.debugs, "Stop at the first failure, and keep its page as the shell's session")
@@ -249,11 +270,11 @@ class CommandLine {
   }
 
   void add_set_up_commands() {
-    add("doctor", "Explain the browser, sandbox, fonts and model that are found", doctor);
+    add("doctor", "Check the browser, sandbox, fonts and model", doctor);
     CLI::App& installing = add("install", "Download the pinned Chrome for Testing headless shell",
                                [this](const Invocation& each) { return install(each, install_); });
-    auto* digest =
-        installing.add_option("--sha256", install_.sha256, "The archive's digest, in place of the pinned one");
+    auto* digest = installing.add_option("--sha256", install_.sha256,
+                                         "The download's expected SHA-256, in place of the pinned one");
     installing.add_option("--chrome-version", install_.version, "Another version than the pinned one")->needs(digest);
     CLI::App& teaching = add("skill", "Print a short guide for agents, or install it for Claude Code and Codex",
                              [this](const Invocation& each) { return skill(each, skill_); });

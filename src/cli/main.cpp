@@ -1,9 +1,7 @@
-#include <csignal>
-
 #include "cli/commands.hpp"
+#include "io/system.hpp"
 
 int main(int count, char** arguments) {
-  // A peer that goes away must show as a failed write, not end the process.
-  std::signal(SIGPIPE, SIG_IGN);
+  tiller::io::prepare_process();
   return tiller::cli::main(count, arguments);
 }

@@ -2,15 +2,12 @@
 #include <cstdio>
 
 #include "cli/commands.hpp"
+#include "io/system.hpp"
 
 namespace tiller::cli {
 namespace {
 
-void write_line(std::FILE* stream, std::string_view text) {
-  const std::string line = for_terminal(text) + '\n';
-  std::fwrite(line.data(), 1, line.size(), stream);
-  std::fflush(stream);
-}
+void write_line(std::FILE* stream, std::string_view text) { io::write_standard(stream, for_terminal(text) + '\n'); }
 
 }  // namespace
 
@@ -29,8 +26,7 @@ std::string for_terminal(std::string_view text) {
 
 void print(std::string_view line) { write_line(stdout, line); }
 void print_bytes(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0)
-    throw Error(Code::storage, "cannot write to standard output");
+  if (!io::write_standard(stdout, bytes)) throw Error(Code::storage, "cannot write to standard output");
 }
 void print_error(std::string_view line) { write_line(stderr, "tiller: " + std::string(line)); }
 

@@ -28,7 +28,7 @@ shell::Spoken read_batch_line(const std::string& line) {
   if (words.front() == "tiller") words.erase(words.begin());
   auto spoken = shell::read_words(words);
   if (!spoken || text::contains(" open close sessions batch ", " " + spoken->verb->name + " ") || spoken->wants_help)
-    throw Error(Code::invalid, "that is no command on the session's page");
+    throw Error(Code::invalid, "that is not a command on the session's page");
   if (const auto timeout = spoken->settings.extract("timeout"))
     spoken->fields["timeout"] = Settings::load({{"timeout", timeout.mapped()}}, {}, {}).timeout_ms;
   if (!spoken->settings.empty() || spoken->prints_json)
@@ -90,7 +90,7 @@ Task<shell::Answer> ask_background(const shell::Spoken& spoken, Json calls, cons
     const fs::path working = working_folder();
     const shell::Place place(working);
     const Settings settings = Settings::load(spoken.settings, process_variables(), {settings_file_for(working)});
-    shell::Request request{shell::own_build(), "run",           settings.session, working, spoken.settings,
+    shell::Request request{shell::own_build(), "run",           settings.session, working.string(), spoken.settings,
                            settings.variables, std::move(calls)};
     if (verb == "open" || verb == "close" || verb == "sessions") request.verb = verb;
     if (io::flag_member(spoken.fields, "all")) request.verb = "close-all";

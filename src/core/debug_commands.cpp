@@ -84,6 +84,8 @@ Task<> attempt(Operation& operation, const command::GetConsole& command) {
 Task<> attempt(Operation& operation, const command::GetNetwork& command) {
   if (command.kind && audit_named(*command.kind))
     throw Error(Code::invalid, "the kinds of request are failed, fetch, document, socket and file");
+  if (command.kind == "socket" && operation.context.platform() == Platform::firefox)
+    throw unsupported("a log of WebSockets", Platform::firefox);
   BrowserContext& context = operation.context.in_browser("the network log");
   outcome::RequestsListed listed{.with_bodies = command.url.has_value(),
                                  .is_filtered = command.url || command.status || command.kind,

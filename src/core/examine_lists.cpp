@@ -104,7 +104,7 @@ Task<> examine(Operation& operation, const Sorted& test, Finding& finding) {
   const std::optional<Ordering> ordering = ordering_of(finding.texts);
   if (!ordering) {
     throw Obstacle(Code::ambiguous,
-                   fmt::format("the order of values such as {} cannot be told; check the rows themselves",
+                   fmt::format("tiller cannot tell how values such as {} sort; check the rows themselves",
                                io::to_text(finding.texts.front())),
                    true);
   }

@@ -11,9 +11,7 @@ using namespace condition;
 
 namespace {
 
-Obstacle unread_frame() {
-  return {Code::timeout, "a frame could not be read, so nothing shows that it is not in there", true};
-}
+Obstacle unread_frame() { return {Code::timeout, "a frame could not be read, so it may be in there", true}; }
 
 /// "paid" is not shown by "Unpaid". Nor is it absent, since the page may only have left out a space.
 bool text_fits(const ShownText& actual, const Text& wanted, const Finding& finding) {
@@ -155,7 +153,7 @@ Task<> examine(Operation& operation, const Order& test, Finding& finding) {
     // With a text missing or shown twice, there is no one order to hold or to fail.
     if (at == std::string::npos || place_from(at + 1) != std::string::npos) {
       throw Obstacle(Code::mismatch,
-                     fmt::format("the page shows {} {}, so it has no one place in the order", io::to_text(each),
+                     fmt::format("the page shows {} {}, so its place in the order is not clear", io::to_text(each),
                                  at == std::string::npos ? "nowhere" : "more than once"),
                      true);
     }
@@ -257,10 +255,10 @@ Task<> examine(Operation& operation, const InState& test, Finding& finding) {
   const ElementState element = co_await element_for(operation, test.target, finding);
   // Or "is not checked" would pass for anything at all.
   if ((test.state == State::checked || test.state == State::unchecked) && !element.is_checked)
-    throw Obstacle(Code::mismatch, "it is no checkbox, radio button or switch", true);
+    throw Obstacle(Code::mismatch, "it is not a checkbox, radio button or switch", true);
   finding.holds = is_in_state(element, test.state);
   if (finding.condition.negated && !finding.holds && !exposes_state(element, test.state))
-    throw Obstacle(Code::mismatch, "it does not say whether it is; check a text or a class instead", true);
+    throw Obstacle(Code::mismatch, "it does not report that state; check a text or a class instead", true);
 }
 
 Task<> examine(Operation& operation, const ElementText& test, Finding& finding) {
@@ -273,18 +271,19 @@ Task<> examine(Operation& operation, const ElementText& test, Finding& finding) 
   if (finding.holds) co_return;
   const bool is_choice = element.value && (element.node.role == "combobox" || element.node.role == "listbox");
   if (is_choice && finding.condition.negated && !test.wanted.is_exact)
-    throw Obstacle(Code::mismatch, "its text is only what is chosen; check its value, or look for the option", false);
+    throw Obstacle(Code::mismatch, "its text is only the chosen option; check its value, or look for the option",
+                   false);
   finding.is_in_field = shows(element.text.in_fields, test.wanted.text);
   if (element.text.lacks_frame && finding.condition.negated)
     throw Obstacle(Code::mismatch,
-                   "it holds a frame, whose text is no part of its own; check the page, or the frame's elements",
+                   "it holds a frame, whose text is not part of its own text; check the page, or the frame's elements",
                    false);
 }
 
 Task<> examine(Operation& operation, const Value& test, Finding& finding) {
   const ElementState element = co_await element_for(operation, test.target, finding);
   // Or "does not have the value" would pass for anything at all.
-  if (!element.value) throw Obstacle(Code::mismatch, "it is no field, and has no value", true);
+  if (!element.value) throw Obstacle(Code::mismatch, "it is not a field, and has no value", true);
   finding.is_secret = element.is_secret && element.value;
   if (!element.is_secret) finding.seen = element.value;
   finding.holds = element.value == test.value;

@@ -17,7 +17,7 @@ Task<bool> is_as_expected(Operation& operation, const Property& test, const Json
   using As = Expected::As;
   // Or "is not checked" would pass for anything at all.
   if (test.property == "checked" && value.is_null())
-    throw Obstacle(Code::mismatch, "it is no checkbox, radio button or switch", true);
+    throw Obstacle(Code::mismatch, "it is not a checkbox, radio button or switch", true);
   if (wanted.as == As::json) co_return nlohmann::json(value) == nlohmann::json::parse(wanted.text, nullptr, false);
   if (value.is_null()) co_return false;
   std::string actual = io::to_plain_text(value);

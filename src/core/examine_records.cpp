@@ -80,12 +80,12 @@ Task<> examine(Operation& operation, const ScriptValue& test, Finding& finding) 
   Progress looking(operation.progress.limit(), operation.progress.timeouts());
   const auto answer =
       co_await operation.page.in_browser("running a script").evaluate(test.script, std::nullopt, looking);
-  if (!answer) throw Obstacle(Code::stale, "the page left, or opened a dialog, before the script gave anything", true);
+  if (!answer) throw Obstacle(Code::stale, "the page left, or opened a dialog, before the script returned", true);
   const Json& value = *answer;
   finding.seen = io::to_plain_text(value);
   if (!test.wanted && !value.is_boolean())
-    throw Obstacle(Code::mismatch, fmt::format("the script gave {}, and neither true nor false", value.type_name()),
-                   true);
+    throw Obstacle(Code::mismatch,
+                   fmt::format("the script returned {}, which is neither true nor false", value.type_name()), true);
   const bool is_same_data = test.wanted && !value.is_string() && io::try_parse_json(test.wanted->text) == value;
   finding.holds = test.wanted ? is_same_data || data_fits(*finding.seen, *test.wanted) : value == true;
 }

@@ -110,6 +110,7 @@ class Archive {
     const auto fits = [](const std::string& given, const std::string& stored) {
       return given == stored || (text::contains(stored, "***") && text::fits_pattern(given, stored));
     };
+    if (request.lacks_body) return {RouteAnswer::Kind::abort};
     Recorded* found = nullptr;
     for (Recorded& each : recorded_) {
       if (each.method != request.method || !fits(request.url, each.url) || !fits(request.body, each.body)) continue;
@@ -161,7 +162,7 @@ Task<> attempt(Operation& operation, const command::SaveHar& command) {
 Task<> attempt(Operation& operation, const command::LoadHar& command) {
   const Json file = io::parse_json(io::read_text_file(operation.files.resolve(command.path)), command.path);
   const Json& entries = io::member(io::member(file, "log"), "entries");
-  if (!entries.is_array()) throw Error(Code::invalid, "{} is no HAR file: it has no log.entries", command.path);
+  if (!entries.is_array()) throw Error(Code::invalid, "{} is not a HAR file: it has no log.entries", command.path);
   const auto archive = std::make_shared<Archive>();
   Route route{.pattern = whole_route_pattern(command.url.value_or("*")), .is_from_file = true};
   outcome::HarMoved loaded;
@@ -171,7 +172,7 @@ Task<> attempt(Operation& operation, const command::LoadHar& command) {
       ++(archive->add(entry) ? loaded.requests : loaded.without_body);
   }
   if (loaded.requests == 0)
-    throw Error(Code::not_found, "{} has no answer for an address that fits {}", command.path, route.pattern);
+    throw Error(Code::not_found, "{} has no answer for an address that matches {}", command.path, route.pattern);
   route.handler = [archive](const PausedRequest& request, const Route::Respond& respond) {
     respond(archive->answer(request));
   };

@@ -104,7 +104,7 @@ Task<> attempt(Operation& operation, const command::SendKeys& command) {
     const auto dropdown = co_await operation.page.read_back(target.ref, operation.progress);
     if (dropdown) acted.value = dropdown->value;
     if (acted.value && !acted.value->empty())
-      acted.evidence = Evidence::contradicted("its text is gone, but not its choice");
+      acted.evidence = Evidence::contradicted("its text was cleared, but its option is still chosen");
   }
   operation.environment.secrets.learn_from("", {{acted.targets.front().label(), command.text}});
   if (acted.is_secret) acted.value.reset();
@@ -142,7 +142,7 @@ Task<> attempt(Operation& operation, const command::SetChecked& command) {
   Result& result = operation.result;
   Handle target = co_await operation.locate(command.target);
   ElementState state = co_await operation.page.inspect(target.ref, operation.progress);
-  if (!state.is_checked) throw Obstacle(Code::invalid, "it is no checkbox, radio button or switch", false);
+  if (!state.is_checked) throw Obstacle(Code::invalid, "it is not a checkbox, radio button or switch", false);
   const auto is_done = [&] { return state.is_checked == command.checked && !state.is_mixed; };
   if (!is_done() && !command.checked && state.node.role == "radio")
     throw Obstacle(Code::invalid, "a radio button is cleared by choosing another", false);
@@ -192,6 +192,13 @@ Task<> attempt(Operation& operation, const command::UploadFile& command) {
   outcome::Uploaded uploaded{operation.accept(acted), {}, acted.was_dropped};
   for (const fs::path path : paths) uploaded.names.push_back(path.filename().string());
   operation.result.outcome = std::move(uploaded);
+}
+
+Task<> attempt(Operation& operation, const command::GiveFiles& command) {
+  const text::Strings paths = readable_paths(operation, command.file_path);
+  const auto target = co_await operation.locate_if_given(command.target);
+  const Acted acted = co_await operation.page.in_browser("uploading").give_files(target, paths, operation.progress);
+  operation.result.outcome = outcome::Sent{operation.accept(acted), text::counted(paths.size(), "file")};
 }
 
 Task<> attempt(Operation& operation, const command::Scroll& command) {

@@ -151,6 +151,7 @@ Task<> attempt(Operation& operation, const command::HoldKey& command);
 Task<> attempt(Operation& operation, const command::InsertText& command);
 Task<> attempt(Operation& operation, const command::UseMouse& command);
 Task<> attempt(Operation& operation, const command::ChooseOptions& command);
+Task<> attempt(Operation& operation, const command::GiveFiles& command);
 Task<> attempt(Operation& operation, const command::ReadProperty& command);
 Task<> attempt(Operation& operation, const command::ListElements& command);
 Task<> attempt(Operation& operation, const command::CallFunction& command);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <ctime>
+#include <chrono>
 #include <functional>
 
 #include "core/matching.hpp"
@@ -26,9 +26,12 @@ std::optional<SortKey> date_in(const std::string& written, const char* format) {
   }
   for (const char* time :
        {"", " %H:%M", " %H:%M:%S", " %I %p", " %I:%M %p", " %I:%M:%S %p", "T%H:%M", "T%H:%M:%S", "T%H:%M:%SZ"}) {
-    std::tm date{};
-    const char* end = ::strptime(bare.c_str(), (std::string(format) + time).c_str(), &date);
-    if (end != nullptr && *end == '\0') return SortKey{{static_cast<double>(::timegm(&date)), ""}};
+    const std::optional<std::tm> date = text::to_date(bare, std::string(format) + time);
+    if (!date) continue;
+    using namespace std::chrono;
+    const sys_days first = year(1900 + date->tm_year) / (date->tm_mon + 1) / 1;
+    const int day = static_cast<int>(first.time_since_epoch().count()) + std::max(date->tm_mday, 1) - 1;
+    return SortKey{{day * seconds_in_a_day + date->tm_hour * 3600 + date->tm_min * 60 + date->tm_sec, ""}};
   }
   return std::nullopt;
 }

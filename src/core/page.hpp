@@ -99,6 +99,8 @@ class BrowserPage : public Page {
   virtual Task<Acted> insert_text(std::string text, Progress& progress) = 0;
   /// The value is those that are chosen, as JSON.
   virtual Task<Acted> choose_options(Handle target, Json wanted, Progress& progress) = 0;
+  /// Drops them on the target, or else answers the file chooser that is open.
+  virtual Task<Acted> give_files(std::optional<Handle> target, std::vector<std::string> paths, Progress& progress) = 0;
   virtual Task<Acted> set_content(std::string html, Progress& progress) = 0;
   virtual Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) = 0;
   /// The main content, or one element's, as the one node of a snapshot.

@@ -23,7 +23,7 @@ Task<ElementState> look_at(Operation& operation, const Locator& target) {
 Task<> attempt(Operation& operation, const command::Navigate& command) {
   const std::string url = operation.allowed_url(command.url);
   if (text::lower(url).starts_with("javascript:"))
-    throw Error(Code::invalid, "a javascript: address is no page; use evaluate");
+    throw Error(Code::invalid, "a javascript: address is not a page; use evaluate");
   operation.environment.secrets.learn_from(url);
   if (const auto parsed = io::parse_url(url); parsed && command.username) {
     const Credentials credentials{parsed->origin(), *command.username, command.password.value_or("")};

@@ -53,7 +53,7 @@ void draw_marks(io::Image& image, const Capture& capture) {
       image.fill(left, top, size, {60, 60, 60});
     } else {
       image.outline(left, top, size, colour);
-      image.label(left, top + 4, fmt::format("e{}", ref), colour);
+      image.label(left, top + 4, ref, colour);
     }
   }
 }

@@ -36,7 +36,7 @@ Task<Json> look_with(Operation& operation, std::string script, Ref ref) {
   Progress looking(operation.progress.limit(), operation.progress.timeouts());
   const Handle handle{ref, true};
   const auto answer = co_await operation.page.in_browser("running a script").evaluate(script, handle, looking);
-  if (!answer) throw Obstacle(Code::stale, "the page left, or opened a dialog, before the script gave anything", true);
+  if (!answer) throw Obstacle(Code::stale, "the page left, or opened a dialog, before the script returned", true);
   co_return *answer;
 }
 
@@ -162,7 +162,7 @@ Task<> attempt(Operation& operation, const command::CallFunction& command) {
   auto value = co_await page.evaluate(script, subject, operation.progress);
   if (!value && page.dialog())
     throw Error(Code::dialog, "the script opened a dialog, and so its value is lost; open it from a timer or a click");
-  if (!value) throw Error(Code::stale, "the page left before the script gave its value");
+  if (!value) throw Error(Code::stale, "the page left before the script returned");
   give(operation, std::move(*value));
 }
 

@@ -67,7 +67,7 @@ SavedState read_saved_state(const fs::path& path) {
   const Json& cookies = io::member(json, "cookies");
   const Json& origins = io::member(json, "origins");
   if (!cookies.is_array() && !origins.is_array())
-    throw Error(Code::invalid, R"({} is no saved state: it has neither "cookies" nor "origins")", path.string());
+    throw Error(Code::invalid, R"({} is not a saved state: it has neither "cookies" nor "origins")", path.string());
   if (io::number_member(json, "version") > state_version)
     throw Error(Code::invalid, "{} was saved by a newer tiller", path.string());
   SavedState state;

@@ -111,7 +111,7 @@ Locator then_part(const Locator& locator, std::string_view part) {
     return (value == "true" ? locator : locator.with_hidden())
         .then(Locator::HasProperty{"visible", std::string(value)});
   throw Error(Code::invalid,
-              "{} is no selector; before an = there may be css, xpath, text, id, data-testid, nth or visible", part);
+              "{} is not a selector; before an = there may be css, xpath, text, id, data-testid, nth or visible", part);
 }
 
 }  // namespace

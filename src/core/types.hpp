@@ -47,7 +47,8 @@ struct PausedRequest {
   std::string body;
   int tab = 0;
   bool is_navigation = false;
-  std::string type;  ///< As a NetworkEntry has it.
+  std::string type;         ///< As a NetworkEntry has it.
+  bool lacks_body = false;  ///< It has one, which the browser does not give.
 };
 
 struct RouteAnswer {
@@ -61,6 +62,12 @@ struct RouteAnswer {
   std::optional<std::string> url;
   std::optional<std::string> method;
   std::optional<std::string> request_body;
+
+  /// Throws `invalid` for what the browser would refuse, leaving the request to wait for ever.
+  void require_valid() const {
+    if (status < 200 || status > 599) throw Error(Code::invalid, "a status is from 200 to 599");
+    for (const auto& [name, value] : headers) io::require_valid_header(name, value);
+  }
 };
 
 struct Route {
@@ -256,6 +263,15 @@ struct Body {
   bool is_text = true;
 };
 
+/// How a response came. Only Chromium tells.
+struct Transport {
+  std::string protocol;  ///< Such as "h2".
+  std::string address;
+  int port = 0;
+  bool is_from_service_worker = false;
+  Json certificate;  ///< Its issuer, subjectName, validFrom and validTo, and the protocol. Null without TLS.
+};
+
 struct NetworkEntry {
   std::string method;
   std::string url;
@@ -279,6 +295,7 @@ struct NetworkEntry {
   bool follows_redirect = false;
   bool lacks_request_body = false;  ///< It has one that was too long to be told, or was a file.
   bool has_lost_body = false;       ///< It was asked for, and the browser no longer had it.
+  std::optional<Transport> transport;
 
   [[nodiscard]] bool is_call() const { return type == "XHR" || type == "Fetch"; }
   [[nodiscard]] bool is_redirect() const { return failure == "redirected"; }
@@ -392,7 +409,8 @@ struct ContextOptions {
   AllowedHosts allowed_hosts;
   FileAccess files;
   Emulation emulation;
-  bool attaches = false;  ///< Works in a running browser's own profile.
+  bool attaches = false;         ///< Works in a running browser's own profile.
+  bool takes_open_page = false;  ///< There, it takes the first page in place of opening one.
   std::optional<bool> real_time;
   bool records_video = false;
   std::vector<std::string> blurred_texts;  ///< The secrets that a video must not show.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "io/log.hpp"
+#include "io/system.hpp"
 #include "io/url.hpp"
 #include "settings/credentials.hpp"
 #include "wire/events.hpp"
@@ -109,7 +110,7 @@ void Driver::note(const core::Event& event) {
 Task<core::PagePtr> Driver::page(const Deadline& deadline, bool starts_afresh) {
   co_await context(deadline, starts_afresh);
   if (!starts_afresh && has_lost_tab())
-    throw Error(Code::stale, "its tab was closed in the browser; navigate goes on in one of tiller's own");
+    throw Error(Code::stale, "its tab was closed in the browser; use navigate to open a new one");
   core::Progress progress = reading_progress(deadline);
   co_await follow_tabs(progress);
   if (tabs_.current()->is_closed()) throw Error(Code::stale, "the page has closed");
@@ -143,7 +144,7 @@ std::optional<core::Dialog> Driver::open_dialog() const {
 std::string Driver::today() const {
   const auto& fixed = environment_.clock;
   return fmt::format("{:%Y-%m-%d}",
-                     fmt::localtime(fixed ? static_cast<std::time_t>(fixed->count() / 1000) : std::time(nullptr)));
+                     io::local_time(fixed ? static_cast<std::time_t>(fixed->count() / 1000) : std::time(nullptr)));
 }
 
 Task<> Driver::begin_sentence(std::string sentence, const Deadline& deadline) {

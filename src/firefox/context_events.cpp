@@ -225,10 +225,11 @@ void Context::logged(const std::string& frame, const Json& params) {
 void Context::request_started(const std::string& frame, const Json& params) {
   const Json& request = member(params, "request");
   const io::Headers headers = headers_of(request);
-  const NetworkEntry entry{.method = string_member(request, "method"),
-                           .url = string_member(request, "url"),
-                           .type = request_type(params),
-                           .request_headers = headers};
+  NetworkEntry entry{.method = string_member(request, "method"),
+                     .url = string_member(request, "url"),
+                     .type = request_type(params),
+                     .request_headers = headers};
+  entry.lacks_request_body = io::number_member(request, "bodySize") > 0;
   if (!entry.url.starts_with("data:") && !entry.url.starts_with("chrome:"))
     scene.request_started(request_id(params), frame, entry);
   if (is_for_embedding(params) && frames_.at(frame).navigation == string_member(params, "navigation"))
@@ -238,7 +239,8 @@ void Context::request_started(const std::string& frame, const Json& params) {
                                    .url = entry.url,
                                    .headers = headers,
                                    .tab = scene.tab_number_of(frame),
-                                   .is_navigation = entry.type == "Document" || is_for_embedding(params)};
+                                   .is_navigation = entry.type == "Document" || is_for_embedding(params),
+                                   .lacks_body = entry.lacks_request_body};
   scene.interception.decide(paused, [held = weak_from_this(), frame, id = request_id(params),
                                      is_document = entry.type == "Document"](core::RouteAnswer answer) {
     if (const auto self = held.lock()) self->answer_paused(frame, id, is_document, std::move(answer));

@@ -3,6 +3,7 @@
 #include "core/saved_state.hpp"
 #include "firefox/input.hpp"
 #include "firefox/scripting.hpp"
+#include "io/charset.hpp"
 #include "io/task_group.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
@@ -52,6 +53,7 @@ class FirefoxPort final : public web::Port {
 
   [[nodiscard]] core::Platform platform() const override { return core::Platform::firefox; }
   [[nodiscard]] Millis popup_delay() const override { return Millis(2000); }
+  [[nodiscard]] bool is_mac() const override { return io::on_mac; }
   web::Scene& scene() override { return context_->scene; }
 
   Task<> close(const Deadline& deadline) override { return context_->close(deadline); }
@@ -190,8 +192,10 @@ class FirefoxPort final : public web::Port {
     return context_->send("network.getData", {{"request", request.entry.id}, {"dataType", "response"}})
         .then([](const Json& reply) {
           const Json& bytes = io::member(reply, "bytes");
-          const bool is_text = io::string_member(bytes, "type") == "string";
-          return Body{is_text ? text_in(bytes) : text::from_base64(text_in(bytes)), is_text};
+          if (io::string_member(bytes, "type") == "string") return Body{text_in(bytes), true};
+          // Firefox sends text this way too, unless it knows its type.
+          const std::string content = text::from_base64(text_in(bytes));
+          return Body{content, content.find('\0') == std::string::npos && io::convert_text(content, "UTF-8", "UTF-8")};
         });
   }
 

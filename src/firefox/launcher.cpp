@@ -87,7 +87,7 @@ fs::path folder_seen_by(const fs::path& executable) {
   constexpr std::uintmax_t longest_script = 20'000;
   const fs::path real = fs::weakly_canonical(executable);
   const bool is_snap =
-      real.filename() == "snap" || real.native().starts_with("/snap/") ||
+      real.filename() == "snap" || real.string().starts_with("/snap/") ||
       (fs::file_size(real) < longest_script && text::contains(io::read_file(real), "/snap/bin/firefox"));
   if (!is_snap) return {};
   fs::path folder = io::user_home() / "snap/firefox/common";
@@ -101,12 +101,19 @@ std::optional<fs::path> find_executable() {
   for (const char* name : {"firefox-esr", "firefox"}) {
     if (auto found = io::find_on_path(name)) return found;
   }
-  const fs::path application = "/Applications/Firefox.app/Contents/MacOS/firefox";
-  return io::is_executable(application) ? std::optional(application) : std::nullopt;
+  for (const fs::path& folder : io::application_folders()) {
+    for (const char* program : {"Firefox.app/Contents/MacOS/firefox", "Mozilla Firefox/firefox.exe"}) {
+      if (io::is_executable(folder / program)) return folder / program;
+    }
+  }
+  return std::nullopt;
 }
 
 BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options)
     : executable_(options.executable), scratch_(folder_seen_by(options.executable)) {
+  // The proxy that holds other hosts back is a socket in the file system.
+  if (io::on_windows && !options.allowed_hosts.empty())
+    throw Error::unavailable(Code::unsupported, "on Windows, TILLER_ALLOWED_HOSTS needs Chrome or Edge");
   const fs::path profile = (options.profile.empty() ? scratch_.path() : options.profile) / "firefox";
   io::write_file(scratch_.path() / "user.js", preferences_file(options, scratch_.path()));
   fs::create_directories(profile);
@@ -115,11 +122,13 @@ BrowserProcess::BrowserProcess(io::Loop& loop, const LaunchOptions& options)
   io::Process::Options process{
       .command = {executable_.string(), "--remote-debugging-port", "0", "--profile", profile.string(), "--no-remote"},
       // Firefox heeds the preference that turns its remote settings off only with the last of these.
-      .environment = {{"TMPDIR", scratch_.path().string()},
+      .environment = {{io::temporary_variable, scratch_.path().string()},
                       {"MOZ_CRASHREPORTER_DISABLE", "1"},
                       {"MOZ_REMOTE_SETTINGS_DEVTOOLS", "1"}},
       .withholds = is_confidential,
       .ends_with_parent = true};
+  // Its first process would else start the browser and end.
+  if (io::on_windows) process.command.emplace_back("--wait-for-browser");
   if (options.headless) {
     process.command.emplace_back("--headless");
     // A window cannot be larger than the screen.

@@ -1,7 +1,7 @@
 // The one exception that tiller throws. Its code is part of the public contract: see docs/operations.md.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <stdexcept>
@@ -41,7 +41,7 @@ class Error : public std::runtime_error {
 
   template <class First, class... Rest>
   Error(Code code, fmt::format_string<const First&, const Rest&...> format, const First& first, const Rest&... rest)
-      : Error(code, fmt::vformat(format, fmt::make_format_args(first, rest...))) {}
+      : Error(code, fmt::format(format, first, rest...)) {}
 
   /// No browser or model is to be had: a fault of the set-up, not of the step that met it.
   static Error unavailable(Code code, const std::string& message) {

@@ -13,7 +13,7 @@ namespace fs = std::filesystem;
 
 namespace io {
 
-/// Owns a file descriptor.
+/// Owns a file descriptor, or on Windows a handle.
 class Descriptor {
  public:
   explicit Descriptor(int number = -1) : number_(number) {}
@@ -60,6 +60,14 @@ enum class Readers : bool { anyone, owner };
 /// Replaces the file in one step, making its folders. On failure, throws `storage` and leaves the old content.
 void write_file(const fs::path& path, std::string_view content, Readers readers = Readers::anyone);
 
+/// Closes a file or a folder to other users.
+void make_private(const fs::path& path);
+
+/// Absolute, with its links followed as far as it exists.
+fs::path real_path(const fs::path& path);
+/// Whether it has a folder in it, and so is more than a name.
+bool has_folder(std::string_view path);
+
 /// `wanted`, or the first of "name-2.ext", "name-3.ext"... that does not exist.
 fs::path unused_path(const fs::path& wanted);
 
@@ -69,6 +77,7 @@ std::optional<Descriptor> try_lock(const fs::path& path);
 
 bool is_locked(const fs::path& path);
 
+/// On Windows, with or without its ".exe".
 std::optional<fs::path> find_on_path(std::string_view program);
 bool is_executable(const fs::path& path);
 bool is_writable(const fs::path& path);

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "io/future.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
 
@@ -23,6 +24,14 @@ class Transfer {
     set(CURLOPT_USERAGENT, "tiller/" TILLER_VERSION);
     set(CURLOPT_FOLLOWLOCATION, request_.follows_redirects ? 1L : 0L);
     set(CURLOPT_MAXREDIRS, 10L);
+    if (const std::string file = certificate_file(); !file.empty()) {
+      set(CURLOPT_CAINFO, file.c_str());
+      // The folder that a packaged libcurl was built with is not this machine's.
+      const std::string folder = variable("SSL_CERT_DIR");
+      set(CURLOPT_CAPATH, folder.empty() ? nullptr : folder.c_str());
+    }
+    // Windows would refuse a company's own authority that lists no revocations.
+    set(CURLOPT_SSL_OPTIONS, long{CURLSSLOPT_REVOKE_BEST_EFFORT});
     if (request_.accepts_insecure_certificates) {
       set(CURLOPT_SSL_VERIFYPEER, 0L);
       set(CURLOPT_SSL_VERIFYHOST, 0L);
@@ -151,7 +160,7 @@ class HttpClient::Multi {
 
  private:
   struct Socket {
-    Socket(Loop& loop, int descriptor) : watcher(loop, descriptor) {}
+    Socket(Loop& loop, curl_socket_t descriptor) : watcher(loop, static_cast<int>(descriptor)) {}
     Watcher watcher;
     int wanted = 0;
     int watched = 0;

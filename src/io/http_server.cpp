@@ -1,8 +1,6 @@
 // Beast is slow to compile, so its HTTP parser lives in this file alone.
 #include "io/http_server.hpp"
 
-#include <fcntl.h>
-
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -12,6 +10,7 @@
 #include <deque>
 
 #include "io/json.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 
 namespace tiller::io {
@@ -185,9 +184,6 @@ void Connection::read_body(const std::shared_ptr<HttpExchange>& exchange) {
   });
 }
 
-/// A browser that is started later must not hold the socket open.
-void keep_from_children(int descriptor) { ::fcntl(descriptor, F_SETFD, FD_CLOEXEC); }
-
 }  // namespace
 
 HttpResponse error_response(int status, const std::string& message) {
@@ -202,7 +198,6 @@ void HttpServer::Listener::accept() {
       self->pause = self->loop.at(Clock::now() + Millis(100), [listener = self.get()] { listener->accept(); });
       return;
     }
-    keep_from_children(socket.native_handle());
     std::ignore = socket.set_option(tcp::no_delay(true), error);
     if (self->connections < max_connections) std::make_shared<Connection>(self, std::move(socket))->start();
     self->accept();
@@ -214,11 +209,11 @@ HttpServer::HttpServer(Loop& loop, Options options) : listener_(std::make_shared
   try {
     const tcp::endpoint place(asio::ip::make_address(given.host == "localhost" ? "127.0.0.1" : given.host),
                               static_cast<std::uint16_t>(given.port));
-    listener_->acceptor = tcp::acceptor(loop.context(), place);
+    // On Windows, reusing an address means taking it from a server that still listens.
+    listener_->acceptor = tcp::acceptor(loop.context(), place, !on_windows);
   } catch (const boost::system::system_error& error) {
     throw Error(Code::invalid, "cannot listen on {} port {}: {}", given.host, given.port, error.code().message());
   }
-  keep_from_children(listener_->acceptor.native_handle());
   listener_->accept();
 }
 

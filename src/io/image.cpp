@@ -1,9 +1,7 @@
 #include "io/image.hpp"
 
-#include <stb/stb_easy_font.h>
-#include <stb/stb_image.h>
-#include <stb/stb_image_resize.h>
-#include <stb/stb_image_write.h>
+#include <png.h>
+#include <turbojpeg.h>
 
 #include <algorithm>
 #include <cmath>
@@ -17,31 +15,64 @@ namespace {
 constexpr int channels = 3;
 constexpr Image::Colour white{255, 255, 255};
 
-const stbi_uc* bytes_of(std::string_view encoded) { return reinterpret_cast<const stbi_uc*>(encoded.data()); }
+constexpr std::string_view png_signature = "\x89PNG";
+constexpr double most_pixels = 7e8;
 
-void append_to(void* text, void* bytes, int count) {
-  static_cast<std::string*>(text)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(count));
+/// The letters of a ref, "e" and then the digits. Each is five columns of seven dots, with the lowest bit at the top.
+constexpr std::array<std::array<std::uint8_t, 5>, 11> glyphs{{{0x38, 0x54, 0x54, 0x54, 0x58},
+                                                              {0x3E, 0x41, 0x41, 0x41, 0x3E},
+                                                              {0x44, 0x42, 0x7F, 0x40, 0x40},
+                                                              {0x62, 0x51, 0x49, 0x49, 0x46},
+                                                              {0x22, 0x41, 0x49, 0x49, 0x36},
+                                                              {0x18, 0x14, 0x12, 0x7F, 0x10},
+                                                              {0x4F, 0x49, 0x49, 0x49, 0x31},
+                                                              {0x3E, 0x49, 0x49, 0x49, 0x30},
+                                                              {0x01, 0x01, 0x71, 0x0D, 0x03},
+                                                              {0x36, 0x49, 0x49, 0x49, 0x36},
+                                                              {0x06, 0x49, 0x49, 0x49, 0x3E}}};
+
+using JpegCodec = std::unique_ptr<void, decltype(&tjDestroy)>;
+
+const unsigned char* bytes_of(std::string_view encoded) {
+  return reinterpret_cast<const unsigned char*>(encoded.data());
 }
+
+unsigned long jpeg_size(std::string_view encoded) { return static_cast<unsigned long>(encoded.size()); }
 
 }  // namespace
 
 Size size_of_image(std::string_view encoded) {
+  if (encoded.starts_with(png_signature) && encoded.size() >= 24)
+    return {png_get_int_32(bytes_of(encoded) + 16), png_get_int_32(bytes_of(encoded) + 20)};
   Size size;
-  stbi_info_from_memory(bytes_of(encoded), static_cast<int>(encoded.size()), &size.width, &size.height, nullptr);
+  int ignored = 0;
+  const JpegCodec codec(tjInitDecompress(), tjDestroy);
+  tjDecompressHeader3(codec.get(), bytes_of(encoded), jpeg_size(encoded), &size.width, &size.height, &ignored,
+                      &ignored);
   return size;
 }
 
 Image::Image(Size size) : size_(size), pixels_(offset(0, size.height), 255) {}
 
 Image Image::decode(std::string_view encoded) {
-  Size size;
-  const std::unique_ptr<stbi_uc, decltype(&stbi_image_free)> pixels(
-      stbi_load_from_memory(bytes_of(encoded), static_cast<int>(encoded.size()), &size.width, &size.height, nullptr,
-                            channels),
-      stbi_image_free);
-  if (!pixels) throw Error(Code::invalid, "the image cannot be read: {}", stbi_failure_reason());
+  const Size size = size_of_image(encoded);
+  if (size.width <= 0 || size.height <= 0 || 1.0 * size.width * size.height > most_pixels)
+    throw Error(Code::invalid, "the image cannot be read: it is not a PNG or JPEG, or is too large");
   Image image(size);
-  std::copy_n(pixels.get(), image.pixels_.size(), image.pixels_.data());
+  if (!encoded.starts_with(png_signature)) {
+    const JpegCodec codec(tjInitDecompress(), tjDestroy);
+    if (tjDecompress2(codec.get(), bytes_of(encoded), jpeg_size(encoded), image.pixels_.data(), 0, 0, 0, TJPF_RGB, 0) !=
+        0)
+      throw Error(Code::invalid, "the image cannot be read: {}", tjGetErrorStr2(codec.get()));
+    return image;
+  }
+  png_image png{.version = PNG_IMAGE_VERSION};
+  const bool has_header = png_image_begin_read_from_memory(&png, encoded.data(), encoded.size()) != 0;
+  png.format = PNG_FORMAT_RGB;
+  const bool is_whole = has_header && Size{static_cast<int>(png.width), static_cast<int>(png.height)} == size &&
+                        png_image_finish_read(&png, nullptr, image.pixels_.data(), 0, nullptr) != 0;
+  png_image_free(&png);
+  if (!is_whole) throw Error(Code::invalid, "the image cannot be read: {}", static_cast<const char*>(png.message));
   return image;
 }
 
@@ -55,21 +86,52 @@ Image::Colour Image::at(int x, int y) const {
 }
 
 std::string Image::to_png() const {
-  std::string encoded;
-  stbi_write_png_to_func(append_to, &encoded, size_.width, size_.height, channels, pixels_.data(), 0);
-  return encoded;
+  png_image png{.version = PNG_IMAGE_VERSION,
+                .width = static_cast<png_uint_32>(size_.width),
+                .height = static_cast<png_uint_32>(size_.height),
+                .format = PNG_FORMAT_RGB,
+                .flags = PNG_IMAGE_FLAG_FAST};
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+  std::string encoded(size, '\0');
+  if (png_image_write_to_memory(&png, encoded.data(), &size, 0, pixels_.data(), 0, nullptr) == 0)
+    throw Error(Code::limit, "the image cannot be a PNG: {}", static_cast<const char*>(png.message));
+  return encoded.substr(0, size);
 }
 
 std::string Image::to_jpeg(int quality) const {
-  std::string encoded;
-  stbi_write_jpg_to_func(append_to, &encoded, size_.width, size_.height, channels, pixels_.data(), quality);
-  return encoded;
+  const JpegCodec codec(tjInitCompress(), tjDestroy);
+  unsigned char* bytes = nullptr;
+  unsigned long size = 0;
+  const int failed = tjCompress2(codec.get(), pixels_.data(), size_.width, 0, size_.height, TJPF_RGB, &bytes, &size,
+                                 TJSAMP_420, quality, 0);
+  const std::unique_ptr<unsigned char, decltype(&tjFree)> held(bytes, tjFree);
+  if (failed != 0) throw Error(Code::limit, "the image cannot be a JPEG: {}", tjGetErrorStr2(codec.get()));
+  return {reinterpret_cast<const char*>(bytes), size};
 }
 
+/// Each new pixel is the mean of the area that it covers.
 Image Image::resized(Size size) const {
   Image result(size);
-  stbir_resize_uint8(pixels_.data(), size_.width, size_.height, 0, result.pixels_.data(), size.width, size.height, 0,
-                     channels);
+  const double width = 1.0 * size_.width / size.width;
+  const double height = 1.0 * size_.height / size.height;
+  const auto overlap = [](int pixel, double from, double to) {
+    return std::min(pixel + 1.0, to) - std::max(1.0 * pixel, from);
+  };
+  for (int y = 0; y < size.height; ++y) {
+    for (int x = 0; x < size.width; ++x) {
+      const double left = x * width;
+      const double top = y * height;
+      std::array<double, channels> sums{};
+      for (auto row = static_cast<int>(top); row < top + height && row < size_.height; ++row) {
+        for (auto column = static_cast<int>(left); column < left + width && column < size_.width; ++column) {
+          const double share = overlap(row, top, top + height) * overlap(column, left, left + width) / width / height;
+          for (std::size_t each = 0; each < channels; ++each) sums[each] += share * pixels_[offset(column, row) + each];
+        }
+      }
+      std::ranges::transform(sums, &result.pixels_[result.offset(x, y)],
+                             [](double sum) { return static_cast<std::uint8_t>(std::lround(sum)); });
+    }
+  }
   return result;
 }
 
@@ -97,29 +159,25 @@ void Image::outline(int left, int top, Size size, Colour colour) {
   fill(left + size.width - thickness, top, {thickness, size.height}, colour);
 }
 
-void Image::label(int left, int bottom, std::string text, Colour colour) {
-  struct Corner {
-    float x, y, z;
-    std::uint32_t colour;
-  };
-  constexpr int zoom = 2;
+void Image::label(int left, int bottom, unsigned ref, Colour colour) {
+  constexpr int dot = 2;
   constexpr int margin = 2;
+  constexpr int letter_width = 6;
   constexpr int letter_height = 7;
-  constexpr std::size_t corners_per_letter = 64;
-  const Size ground{stb_easy_font_width(text.data()) * zoom + margin, letter_height * zoom + 2 * margin};
+  const std::string text = fmt::format("e{}", ref);
+  const Size ground{static_cast<int>(text.size()) * letter_width * dot + margin, letter_height * dot + 2 * margin};
   left = std::max(0, std::min(left, size_.width - ground.width));
   const int top = std::max(0, bottom - ground.height);
   fill(left, top, ground, colour);
-
-  std::vector<Corner> corners(text.size() * corners_per_letter);
-  const int strokes = stb_easy_font_print(0, 0, text.data(), nullptr, corners.data(),
-                                          static_cast<int>(corners.size() * sizeof(Corner)));
-  const auto scaled = [](float length) { return static_cast<int>(std::lround(length)) * zoom; };
-  for (std::size_t stroke = 0; stroke < static_cast<std::size_t>(strokes); ++stroke) {
-    const Corner& from = corners[4 * stroke];
-    const Corner& to = corners[4 * stroke + 2];
-    fill(left + margin + scaled(from.x), top + margin + scaled(from.y), {scaled(to.x - from.x), scaled(to.y - from.y)},
-         white);
+  left += margin;
+  for (const char letter : text) {
+    for (const std::uint8_t column : glyphs.at(letter == 'e' ? 0 : static_cast<std::size_t>(letter - '0') + 1)) {
+      for (int row = 0; row < letter_height; ++row) {
+        if ((column >> row & 1) != 0) fill(left, top + margin + row * dot, {dot, dot}, white);
+      }
+      left += dot;
+    }
+    left += dot;
   }
 }
 

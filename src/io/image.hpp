@@ -36,8 +36,8 @@ class Image {
   void paste(const Image& part, int left, int top);
   void fill(int left, int top, Size size, Colour colour);
   void outline(int left, int top, Size size, Colour colour);
-  /// White ASCII text on a ground of `colour`, with its bottom left corner there, or as near as fits.
-  void label(int left, int bottom, std::string text, Colour colour);
+  /// A ref such as "e12", in white on a ground of `colour`, with its bottom left corner there, or as near as fits.
+  void label(int left, int bottom, unsigned ref, Colour colour);
 
  private:
   [[nodiscard]] std::size_t offset(int x, int y) const;

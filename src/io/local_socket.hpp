@@ -1,15 +1,13 @@
-// Sockets in the file system, between the processes of one user.
+// Connections between the processes of one user, found by a path. On Windows they are named pipes, and the file at the
+// path holds the pipe's name.
 #pragma once
 
 #include "io/channel.hpp"
 
 namespace tiller::io {
 
-/// The longest path that fits a socket's address on every system.
-constexpr std::size_t max_socket_path = 103;
-
-/// Makes the folder if need be. Throws `storage` unless it is this user's and closed to all others.
-void require_private_folder(const fs::path& folder);
+/// Makes the folder where this user's sockets are kept. Throws `storage` unless it is closed to all others.
+fs::path socket_folder();
 
 // These throw `blocked` where sockets are forbidden.
 /// Nothing when no process listens there.
@@ -17,8 +15,9 @@ std::optional<Descriptor> connect_locally(const fs::path& path);
 /// Replaces what is at the path.
 Descriptor listen_locally(const fs::path& path);
 
-/// The next connection of this user's that is waiting, if any.
-std::optional<Descriptor> accept_locally(int listener);
+/// Calls back with each connection of this user's to the listener at `path`. Dropping the result closes the listener.
+[[nodiscard]] Subscription accept_locally(Loop& loop, Descriptor listener, const fs::path& path,
+                                          std::function<void(Descriptor)> on_connection);
 
 /// Lines, both ways.
 std::unique_ptr<Channel> open_socket_channel(Loop& loop, Descriptor socket, std::size_t limit);

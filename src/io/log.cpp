@@ -1,33 +1,19 @@
 #include "io/log.hpp"
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 
 #include "io/error.hpp"
+#include "io/text.hpp"
 
 namespace tiller::log {
 namespace {
 
 constexpr auto level_names = std::to_array<std::string_view>({"off", "error", "warning", "info", "debug"});
-constexpr std::array spdlog_levels{spdlog::level::off, spdlog::level::err, spdlog::level::warn, spdlog::level::info,
-                                   spdlog::level::debug};
 
 std::atomic<Level> threshold = Level::off;
-
-/// Outside spdlog's registry, which belongs to a host program that uses spdlog too.
-spdlog::logger& logger() {
-  static spdlog::logger instance = [] {
-    spdlog::logger made("tiller", std::make_shared<spdlog::sinks::stderr_sink_mt>());
-    made.set_level(spdlog::level::debug);
-    made.set_pattern("%H:%M:%S.%e tiller %l: %v");
-    return made;
-  }();
-  return instance;
-}
 
 }  // namespace
 
@@ -41,7 +27,9 @@ void set_level(const std::string& name) {
 bool is_enabled(Level level) { return level <= threshold; }
 
 void write(Level level, const std::string& message) {
-  logger().log(spdlog_levels.at(static_cast<std::size_t>(level)), spdlog::string_view_t(message));
+  const auto ms = std::chrono::system_clock::now().time_since_epoch() / std::chrono::milliseconds(1) % 1000;
+  fmt::print(stderr, "{}.{:03} tiller {}: {}\n", text::now_as("%H:%M:%S"), ms,
+             level_names.at(static_cast<std::size_t>(level)), message);
 }
 
 }  // namespace tiller::log

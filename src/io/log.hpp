@@ -2,7 +2,7 @@
 // user wrote, so no secret can reach it.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string>
@@ -18,7 +18,7 @@ void write(Level level, const std::string& message);
 
 template <class... Arguments>
 void at(Level level, fmt::format_string<const Arguments&...> format, const Arguments&... arguments) {
-  if (is_enabled(level)) write(level, fmt::vformat(format, fmt::make_format_args(arguments...)));
+  if (is_enabled(level)) write(level, fmt::format(format, arguments...));
 }
 
 }  // namespace tiller::log

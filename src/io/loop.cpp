@@ -1,13 +1,13 @@
 #include "io/loop.hpp"
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/posix/stream_descriptor.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
-#include <csignal>
 #include <optional>
+
+#include "io/native.hpp"
 
 namespace tiller::io {
 
@@ -60,37 +60,14 @@ void await_signal(const std::shared_ptr<asio::signal_set>& signals, std::functio
 }  // namespace
 
 Subscription Loop::on_termination(std::function<void(int)> callback) {
-  auto signals = std::make_shared<asio::signal_set>(state_->context, SIGINT, SIGTERM, SIGHUP);
+  auto signals = std::make_shared<asio::signal_set>(state_->context);
+  for (const int number : native::termination_signals()) signals->add(number);
   await_signal(signals, std::move(callback));
   return signals;
 }
 
 void Loop::run_until(const std::function<bool()>& done) {
   while (!done()) state_->context.run_one();
-}
-
-struct Watcher::State : std::enable_shared_from_this<State> {
-  State(Loop& loop, int number) : descriptor(loop.context(), number) {}
-
-  void wait(asio::posix::descriptor_base::wait_type type, std::function<void()> callback) {
-    // An error counts as ready: a regular file cannot be polled, and the read or write reports any real fault.
-    descriptor.async_wait(type, [alive = weak_from_this(), callback = std::move(callback)](error_code) {
-      if (!alive.expired()) callback();
-    });
-  }
-
-  asio::posix::stream_descriptor descriptor;
-};
-
-Watcher::Watcher(Loop& loop, int descriptor) : state_(std::make_shared<State>(loop, descriptor)) {}
-Watcher::~Watcher() { state_->descriptor.release(); }
-
-void Watcher::once_readable(std::function<void()> callback) {
-  state_->wait(asio::posix::descriptor_base::wait_read, std::move(callback));
-}
-
-void Watcher::once_writable(std::function<void()> callback) {
-  state_->wait(asio::posix::descriptor_base::wait_write, std::move(callback));
 }
 
 }  // namespace tiller::io

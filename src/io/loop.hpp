@@ -37,7 +37,7 @@ class Loop {
   /// Runs `work` on the thread pool, then `done` on the loop.
   void offload(std::function<void()> work, std::function<void()> done);
   [[nodiscard]] Subscription at(Clock::time_point when, std::function<void()> callback);
-  /// Calls back on each SIGINT, SIGTERM and SIGHUP.
+  /// Calls back on each SIGINT, SIGTERM and SIGHUP; on Windows, on Ctrl+C and Ctrl+Break.
   [[nodiscard]] Subscription on_termination(std::function<void(int)> callback);
   void run_until(const std::function<bool()>& done);
 
@@ -49,6 +49,7 @@ class Loop {
 };
 
 /// Reports when a descriptor, which it does not own, can be read or written. Callbacks end with the watcher.
+/// On Windows it must be a socket.
 class Watcher {
  public:
   Watcher(Loop& loop, int descriptor);

@@ -1,40 +1,19 @@
-#include <fcntl.h>
-#include <unistd.h>
-
-#include <vector>
-
 #include "io/channel.hpp"
 #include "io/framing.hpp"
+#include "io/local_socket.hpp"
+#include "io/native.hpp"
+#include "io/stream.hpp"
 
 namespace tiller::io {
 namespace {
 
-constexpr std::size_t read_size = 65536;
 constexpr std::size_t most_unwritten = std::size_t{4} << 20U;
-
-/// A descriptor in non-blocking mode. The mode is put back, because a terminal shares it with the shell.
-class NonBlocking {
- public:
-  explicit NonBlocking(Descriptor descriptor) : descriptor_(std::move(descriptor)), flags_(::fcntl(get(), F_GETFL)) {
-    ::fcntl(get(), F_SETFL, flags_ | O_NONBLOCK);
-  }
-  ~NonBlocking() { ::fcntl(get(), F_SETFL, flags_); }
-  NonBlocking(const NonBlocking&) = delete;
-  NonBlocking& operator=(const NonBlocking&) = delete;
-  [[nodiscard]] int get() const { return descriptor_.get(); }
-
- private:
-  Descriptor descriptor_;
-  int flags_;
-};
 
 class PipeChannel final : public Channel {
  public:
   PipeChannel(Loop& loop, Descriptor input, Descriptor output, char delimiter, std::size_t limit)
-      : input_(std::move(input)),
-        output_(std::move(output)),
-        input_watcher_(loop, input_.get()),
-        output_watcher_(loop, output_.get()),
+      : input_(loop, std::move(input)),
+        output_(loop, std::move(output)),
         framer_(delimiter, limit),
         delimiter_(delimiter) {}
 
@@ -45,26 +24,23 @@ class PipeChannel final : public Channel {
 
   void send(std::string message) override {
     if (output_broken_) return;
-    const bool idle = unwritten_.empty();
-    unwritten_.append(message).push_back(delimiter_);
-    if (idle) write();
+    waiting_.append(message).push_back(delimiter_);
+    if (being_written_ == 0) write();
   }
 
   Task<> drain(const Deadline& deadline) override {
-    if (!unwritten_.empty()) co_await drained_.wait(deadline);
+    if (being_written_ > 0) co_await drained_.wait(deadline);
   }
 
  private:
   void await_input() {
-    paused_ = unwritten_.size() - written_ > most_unwritten;
-    if (!paused_ && !closed_) input_watcher_.once_readable([this] { read(); });
+    paused_ = waiting_.size() + being_written_ > most_unwritten;
+    if (!paused_ && !closed_) input_.read([this](std::string_view bytes) { take(bytes); });
   }
 
-  void read() {
-    const ssize_t count = ::read(input_.get(), chunk_.data(), chunk_.size());
-    if (count > 0) {
-      for (auto& message : framer_.feed({chunk_.data(), static_cast<std::size_t>(count)})) deliver(std::move(message));
-    } else if (count == 0 || (errno != EAGAIN && errno != EINTR)) {
+  void take(std::string_view bytes) {
+    for (auto& message : framer_.feed(bytes)) deliver(std::move(message));
+    if (bytes.empty()) {
       if (auto last = framer_.finish(); !last.bytes.empty()) deliver(std::move(last));
       close("the other end closed the pipe");
     }
@@ -83,36 +59,28 @@ class PipeChannel final : public Channel {
   }
 
   void write() {
-    while (written_ < unwritten_.size() && !output_broken_) {
-      const ssize_t count = ::write(output_.get(), unwritten_.data() + written_, unwritten_.size() - written_);
-      if (count < 0 && errno == EAGAIN) {
-        output_watcher_.once_writable([this] { write(); });
-        return;
-      }
-      if (count >= 0) written_ += static_cast<std::size_t>(count);
-      output_broken_ = count < 0 && errno != EINTR;
-    }
-    std::string().swap(unwritten_);
-    written_ = 0;
-    drained_.notify();
-    if (output_broken_) output_watcher_.once_writable([this] { close("the other end stopped reading"); });
-    if (paused_) await_input();
+    being_written_ = waiting_.size();
+    output_.write(std::exchange(waiting_, {}), [this](bool succeeded) {
+      if (succeeded && !waiting_.empty()) return write();
+      being_written_ = 0;
+      output_broken_ = !succeeded;
+      drained_.notify();
+      if (output_broken_) close("the other end stopped reading");
+      if (paused_) await_input();
+    });
   }
 
   void close(const std::string& reason) {
     if (!std::exchange(closed_, true) && listener_.on_closed) listener_.on_closed(reason);
   }
 
-  NonBlocking input_;
-  NonBlocking output_;
-  Watcher input_watcher_;
-  Watcher output_watcher_;
+  Stream input_;
+  Stream output_;
   Framer framer_;
   char delimiter_;
   Listener listener_;
-  std::vector<char> chunk_ = std::vector<char>(read_size);
-  std::string unwritten_;
-  std::size_t written_ = 0;
+  std::string waiting_;
+  std::size_t being_written_ = 0;
   Signal drained_;
   bool paused_ = false;
   bool closed_ = false;
@@ -127,8 +95,12 @@ std::unique_ptr<Channel> open_pipe_channel(Loop& loop, Descriptor input, Descrip
 }
 
 std::unique_ptr<Channel> open_stdio_channel(Loop& loop, std::size_t limit) {
-  const auto copy_of = [](int number) { return Descriptor(::fcntl(number, F_DUPFD_CLOEXEC, 0)); };
-  return open_pipe_channel(loop, copy_of(STDIN_FILENO), copy_of(STDOUT_FILENO), '\n', limit);
+  return open_pipe_channel(loop, native::copy_of_standard_stream(0), native::copy_of_standard_stream(1), '\n', limit);
+}
+
+std::unique_ptr<Channel> open_socket_channel(Loop& loop, Descriptor socket, std::size_t limit) {
+  Descriptor copy = native::copy_of(socket.get());
+  return open_pipe_channel(loop, std::move(socket), std::move(copy), '\n', limit);
 }
 
 }  // namespace tiller::io

@@ -1,4 +1,4 @@
-// A child process in its own process group, which ends with this object.
+// A child process, which ends with this object, and so does all that it has started.
 #pragma once
 
 #include <map>
@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "io/deadline.hpp"
+#include "io/stream.hpp"
 #include "io/system.hpp"
 
 namespace tiller::io {
@@ -21,12 +22,16 @@ struct Pipe {
 class Process {
  public:
   struct Options {
-    std::vector<std::string> command;  ///< The program's path, then its arguments. No shell reads them.
+    std::vector<std::string> command;  ///< The program's path, then its arguments.
+    bool is_shell_line = false;        ///< `command` is one line for sh or cmd instead. It ends with this process.
     fs::path folder;
     std::map<std::string, std::string> environment;          ///< Added to this process's own.
     std::function<bool(const std::string& name)> withholds;  ///< Which of those it must not get.
     std::vector<int> inherited;                              ///< Become descriptors 3, 4...
     bool ends_with_parent = false;                           ///< Killed when this process ends, even by SIGKILL.
+
+    /// The child's, as NAME=VALUE.
+    [[nodiscard]] std::vector<std::string> variables() const;
   };
 
   /// Throws `invalid` when the program cannot be started.
@@ -43,21 +48,20 @@ class Process {
   Task<std::optional<int>> exit_status(const Deadline& deadline);
   /// Until every process that holds the output has ended or closed it, or the deadline passes.
   Task<> await_end_of_output(const Deadline& deadline);
-  /// As Ctrl+C would.
-  void interrupt() const;
+  /// Asks it to end, as Ctrl+C would. Windows has no way to ask, and ends it.
+  void interrupt();
   /// Kills the whole group, and waits for its leader.
   void kill();
 
  private:
+  struct Child;
+  void start_child(const Options& options, int output);
   void read_output();
   bool has_exited();
 
-  int id_ = -1;
-  int watchdog_ = -1;
-  Descriptor lifeline_;
+  std::shared_ptr<Child> child_;
   std::optional<int> status_;
-  Descriptor output_pipe_;
-  std::unique_ptr<Watcher> watcher_;
+  std::optional<Stream> output_stream_;
   std::string output_;
   bool output_ended_ = false;
   Signal progressed_;
@@ -65,5 +69,8 @@ class Process {
 
 /// Starts a program that outlives this one, in a session of its own and with no output. Throws `invalid`.
 void start_detached(const Process::Options& options);
+
+/// In a child, one of the descriptors that it has `inherited`.
+Descriptor take_inherited(int number);
 
 }  // namespace tiller::io

@@ -2,16 +2,19 @@
 
 #include <fmt/chrono.h>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/beast/core/detail/base64.hpp>
-#include <charconv>
 #include <cmath>
 #include <ctime>
+#include <iomanip>
 #include <numeric>
 #include <random>
+#include <sstream>
+
+#include "io/system.hpp"
 
 #include "io/json.hpp"
 
@@ -179,8 +182,12 @@ std::string slug(std::string_view text, std::size_t limit) {
 std::optional<double> to_number(std::string_view text) {
   text = trim(text);
   double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc() || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
+  // Apple's library has from_chars for a double only from macOS 26 on.
+  if (text.empty() || text[0] == '+' || text.find_first_not_of("0123456789.eE+-") != std::string_view::npos)
+    return std::nullopt;
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  if (!(stream >> number) || !stream.eof() || !std::isfinite(number)) return std::nullopt;
   return number;
 }
 
@@ -232,11 +239,19 @@ std::string random_hex(std::size_t digits) {
 }
 
 std::string now_as(const char* format) {
-  const std::time_t now = std::time(nullptr);
-  std::tm parts{};
-  ::localtime_r(&now, &parts);
+  const std::tm parts = io::local_time(std::time(nullptr));
   std::array<char, 64> buffer{};
   return {buffer.data(), std::strftime(buffer.data(), buffer.size(), format, &parts)};
+}
+
+std::optional<std::tm> to_date(std::string_view text, const std::string& format) {
+  // The bars keep a text that ends early from passing for a whole one.
+  std::istringstream stream(std::string(text) + "|");
+  stream.imbue(std::locale::classic());
+  std::tm date{};
+  const std::string whole = format + "|";
+  if (!(stream >> std::get_time(&date, whole.c_str())) || stream.peek() != EOF) return std::nullopt;
+  return date;
 }
 
 std::string iso_time(std::int64_t ms_since_1970) {

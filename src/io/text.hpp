@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <ctime>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,6 +60,8 @@ std::string fingerprint(std::string_view bytes);
 std::string random_hex(std::size_t digits);
 /// The local time, by a strftime format.
 std::string now_as(const char* format);
+/// By a strptime format, which the whole text must fit. Names are English.
+std::optional<std::tm> to_date(std::string_view text, const std::string& format);
 /// "2031-03-14T09:30:00.000Z".
 std::string iso_time(std::int64_t ms_since_1970);
 

@@ -1,6 +1,6 @@
 #include "io/trace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <ctime>
@@ -25,7 +25,7 @@ State& state() {
 double in_ms(std::chrono::nanoseconds span) { return std::chrono::duration<double, std::milli>(span).count(); }
 
 std::chrono::nanoseconds processor_time() {
-  std::timespec time{};
+  timespec time{};
   ::clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }

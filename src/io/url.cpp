@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "io/error.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 
 namespace tiller::io {
@@ -85,8 +86,23 @@ std::string resolve_url(const std::string& reference, const std::string& base) {
 }
 
 std::string file_url(const std::string& path) {
-  return "file://" +
-         text::replace_all(percent_encode(std::filesystem::absolute(path).lexically_normal().string()), "%2F", "/");
+  const std::string whole = fs::absolute(path).lexically_normal().generic_string();
+  const std::string encoded = text::replace_all(percent_encode(whole), "%2F", "/");
+  return whole.starts_with('/') ? "file://" + encoded : "file:///" + text::replace_all(encoded, "%3A", ":");
+}
+
+std::string path_of_file_url(std::string_view url) {
+  std::string path = text::replace_all(url.substr(5, url.find_first_of("?#") - 5), "\\", "/");
+  const std::string host = path.starts_with("//") ? path.substr(2, path.find('/', 2) - 2) : "";
+  // On Windows a host is another machine, or a drive.
+  const bool keeps_host = on_windows && !host.empty() && host != "localhost";
+  if (path.starts_with("//") && !keeps_host) path.erase(0, 2 + host.size());
+  path = percent_decode(path);
+  const std::size_t start = path.find_first_not_of('/');
+  if (on_windows && start < path.size() - 1 && path[start + 1] == ':') path.erase(0, start);
+  if (on_windows && path.starts_with("//")) return path;
+  // The browser takes out ".." before it follows links.
+  return (fs::path("/") / path).lexically_normal().string();
 }
 
 std::optional<std::int64_t> parse_http_date(const std::string& text) {

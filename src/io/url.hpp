@@ -33,6 +33,8 @@ std::string complete_url(std::string_view address, const std::string& base);
 std::string resolve_url(const std::string& reference, const std::string& base);
 
 std::string file_url(const std::string& path);
+/// The file that a browser would open for a file: address.
+std::string path_of_file_url(std::string_view url);
 
 /// Seconds since 1970.
 std::optional<std::int64_t> parse_http_date(const std::string& text);

@@ -9,6 +9,7 @@
 #include "io/channel.hpp"
 #include "io/future.hpp"
 #include "io/http_client.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
 
@@ -48,11 +49,16 @@ class Wire {
   }
 
   void secure_for(const std::string& host) {
-    trust_.emplace(asio::ssl::context::tls_client).set_default_verify_paths();
-    // A packaged OpenSSL knows only the places of the system that built it.
+    trust_.emplace(asio::ssl::context::tls_client);
     error_code ignored;
-    for (const char* bundle : {"/etc/ssl/certs/ca-certificates.crt", "/etc/ssl/cert.pem"})
-      std::ignore = trust_->load_verify_file(bundle, ignored);
+    if (const std::string file = certificate_file(); !file.empty()) {
+      std::ignore = trust_->load_verify_file(file, ignored);
+    } else if (on_windows) {
+      SSL_CTX_load_verify_store(trust_->native_handle(), "org.openssl.winstore:");
+    } else {
+      trust_->set_default_verify_paths();
+    }
+    if (const std::string folder = variable("SSL_CERT_DIR"); !folder.empty()) trust_->add_verify_path(folder);
     tls.emplace(socket, *trust_).set_verify_mode(asio::ssl::verify_peer);
     tls->set_verify_callback(asio::ssl::host_name_verification(host));
     SSL_set_tlsext_host_name(tls->native_handle(), host.c_str());

@@ -17,7 +17,7 @@ void Agent::require_model(const std::string& words, bool is_statement) const {
   const std::string nearest = nearest_wording(words, is_statement);
   throw Error::unavailable(
       Code::model,
-      fmt::format("this is no literal step{}. For wordings of your own, no model is set up: set OPENAI_API_KEY, or "
+      fmt::format("this is not a literal step{}. For wordings of your own, no model is set up: set OPENAI_API_KEY, or "
                   "TILLER_MODEL=provider/name with that provider's key or TILLER_LLM_ENDPOINT",
                   nearest.empty() ? " (see `tiller run --help`)" : "; the nearest wording is: " + nearest));
 }

@@ -297,7 +297,8 @@ void Agent::GoalRun::store(std::ptrdiff_t literal_steps, const std::optional<Jso
   if (may_be_stored_) agent_.remember(key_, stored, earlier, miss_ ? miss_->why : "");
   if (!may_be_stored_)
     outcome_.explanation +=
-        " (not stored for replay: it needed a look at the screen, a password that is no named secret, or a step that "
+        " (not stored for replay: it needed a look at the screen, a password that is not a named secret, or a step "
+        "that "
         "cannot be repeated)";
 }
 

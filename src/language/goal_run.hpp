@@ -1,4 +1,4 @@
-// One goal that is no literal step, from its replay or first call to its end.
+// One goal that is not a literal step, from its replay or first call to its end.
 #pragma once
 
 #include "language/agent.hpp"

@@ -32,7 +32,7 @@ Task<std::vector<core::Command>> Agent::fitting_now(const Literal& literal, cons
     if (matches.count == 0) continue;
     const Ref own = matches.first.front().node.ref;
     if (element && own != element) {
-      throw Error(Code::ambiguous, "those words fit both {} and {}; add a noun, such as \"checkbox\" or \"field\"",
+      throw Error(Code::ambiguous, "those words match both {} and {}; add a noun, such as \"checkbox\" or \"field\"",
                   wire::describe(*fitting.front().target()), wire::describe(*reading.target()));
     }
     if (!std::exchange(element, own)) fitting.push_back(reading);

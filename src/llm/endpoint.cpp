@@ -62,7 +62,7 @@ const Provider& provider_named(std::string name) {
   if (found != providers.end()) return *found;
   text::Strings names;
   for (const auto& provider : providers) names.emplace_back(provider.name);
-  refuse(fmt::format("\"{}\" is no model provider; write TILLER_MODEL as provider/name, with one of {}", name,
+  refuse(fmt::format("\"{}\" is not a model provider; write TILLER_MODEL as provider/name, with one of {}", name,
                      text::join(names, ", ")));
 }
 

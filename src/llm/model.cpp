@@ -178,10 +178,11 @@ Task<Error> Model::diagnose(const io::HttpResponse& response, const Deadline& de
 Task<std::string> Model::complete(const Prompt& prompt, Usage& usage, const Deadline& deadline) {
   if (setup_error_) throw Error(*setup_error_);
   if (!endpoint_) {
-    throw Error::unavailable(Code::model,
-                             "this is no literal step, and no model is set up. Reword it (see `tiller run --help`), or "
-                             "set OPENAI_API_KEY, or "
-                             "TILLER_MODEL=provider/name with that provider's key or TILLER_LLM_ENDPOINT");
+    throw Error::unavailable(
+        Code::model,
+        "this is not a literal step, and no model is set up. Reword it (see `tiller run --help`), or "
+        "set OPENAI_API_KEY, or TILLER_MODEL=provider/name with that provider's key or "
+        "TILLER_LLM_ENDPOINT. Codex passes a server only the variables in its env_vars");
   }
   const Dialect dialect = endpoint_->dialect;
   const io::HttpResponse response = co_await send(prompt, deadline);
@@ -192,7 +193,7 @@ Task<std::string> Model::complete(const Prompt& prompt, Usage& usage, const Dead
   }
   auto completion = decode_completion(dialect, body);
   if (!completion)
-    throw Error(Code::model, "{} gave a reply that is no completion: {}", name(), error_message(response, body));
+    throw Error(Code::model, "{} gave a reply that is not a completion: {}", name(), error_message(response, body));
   usage += completion->usage;
   if (completion->end == Completion::End::refused)
     throw Error(Code::model, "{} refused: {}", name(), text::shorten(completion->text, 300));

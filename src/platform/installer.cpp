@@ -1,9 +1,8 @@
 #include "platform/installer.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <minizip/unzip.h>
 #include <openssl/sha.h>
-#include <sys/utsname.h>
 
 #include <array>
 #include <fstream>
@@ -18,13 +17,11 @@ constexpr const char* program_name = "chrome-headless-shell";
 constexpr std::size_t max_archive_bytes = std::size_t{512} << 20U;
 
 std::string platform_name() {
-  utsname system{};
-  uname(&system);
-  const std::string machine = static_cast<const char*>(system.machine);
-  if (io::on_mac) return machine == "arm64" ? "mac-arm64" : "mac-x64";
-  if (machine == "x86_64") return "linux64";
-  if (machine == "aarch64") return "linux-arm64";
-  throw Error(Code::unsupported, "Chrome for Testing has no build for {}; install your system's Chromium", machine);
+  if (io::on_windows) throw Error(Code::unsupported, "on Windows tiller uses Chrome or Edge, and downloads no browser");
+  if (io::on_mac) return io::processor == "arm64" ? "mac-arm64" : "mac-x64";
+  if (io::processor == "x86_64") return "linux64";
+  if (io::processor == "arm64") return "linux-arm64";
+  throw Error(Code::unsupported, "Chrome for Testing has no build for this processor; install your system's Chromium");
 }
 
 std::string sha256_of(std::string_view bytes) {
@@ -65,7 +62,7 @@ void extract_current(unzFile archive, const fs::path& folder) {
 }
 
 void extract(const fs::path& file, const fs::path& folder) {
-  const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(file.c_str()), unzClose);
+  const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(file.string().c_str()), unzClose);
   if (!archive) throw Error(Code::invalid, "the download is not a zip archive");
   for (int status = unzGoToFirstFile(archive.get()); status == UNZ_OK; status = unzGoToNextFile(archive.get()))
     extract_current(archive.get(), folder);

@@ -111,7 +111,8 @@ class Launcher final : public core::Platforms {
         co_return co_await open_in(browser, options, deadline);
       } catch (const Error& error) {
         if (error.code() != Code::crashed && error.code() != Code::timeout) throw;
-        throw Error::unavailable(Code::browser, fmt::format("the remote browser went as it started: {}", error.what()));
+        throw Error::unavailable(Code::browser,
+                                 fmt::format("the remote browser closed as it started: {}", error.what()));
       }
     }
     const BrowserChoice choice = choose_browser(settings_, options);
@@ -203,7 +204,7 @@ BrowserChoice choose_browser(const Settings& settings, const ContextOptions& opt
   const std::string& named = settings.browser_path;
   std::string kind = options.platform.empty() ? settings.browser : options.platform;
   if (!named.empty()) {
-    const fs::path path = text::contains(named, "/") ? fs::absolute(named) : io::find_on_path(named).value_or(named);
+    const fs::path path = io::has_folder(named) ? fs::absolute(named) : io::find_on_path(named).value_or(named);
     if (!io::is_executable(path))
       throw Error::unavailable(
           Code::browser, fmt::format("{} is not an executable file; correct TILLER_BROWSER_PATH, or unset it", named));
@@ -221,10 +222,11 @@ BrowserChoice choose_browser(const Settings& settings, const ContextOptions& opt
   }
   const auto found = chromium::find_executable(is_headless(options));
   if (!found)
-    throw Error::unavailable(
-        Code::browser,
-        fmt::format("no Chromium was found; install one (tiller install, or {}), or set TILLER_BROWSER_PATH",
-                    io::on_mac ? "Google Chrome" : "apt-get install chromium-headless-shell"));
+    throw Error::unavailable(Code::browser,
+                             fmt::format("no Chromium was found; install one ({}), or set TILLER_BROWSER_PATH",
+                                         io::on_windows ? "Google Chrome or Microsoft Edge"
+                                         : io::on_mac   ? "tiller install, or Google Chrome"
+                                                      : "tiller install, or apt-get install chromium-headless-shell"));
   return {"chrome", *found};
 }
 

@@ -16,7 +16,7 @@ void write_zip(const Entries& entries, const fs::path& file) {
   const fs::path partial = file.string() + ".part";
   std::error_code failure;
   io::make_folders(file.parent_path());
-  zipFile archive = zipOpen64(partial.c_str(), APPEND_STATUS_CREATE);
+  zipFile archive = zipOpen64(partial.string().c_str(), APPEND_STATUS_CREATE);
   const auto add = [&](const Entries::value_type& entry) {
     return zipOpenNewFileInZip(archive, entry.first.c_str(), nullptr, nullptr, 0, nullptr, 0, nullptr, Z_DEFLATED,
                                Z_BEST_SPEED) == ZIP_OK &&
@@ -25,7 +25,7 @@ void write_zip(const Entries& entries, const fs::path& file) {
   };
   const bool has_all = archive != nullptr && std::ranges::all_of(entries, add);
   const bool is_written = archive != nullptr && zipClose(archive, nullptr) == ZIP_OK && has_all;
-  if (is_written) fs::permissions(partial, fs::perms::owner_read | fs::perms::owner_write, failure);
+  if (is_written) io::make_private(partial);
   if (is_written) fs::rename(partial, file, failure);
   if (is_written && !failure) return;
   fs::remove(partial, failure);

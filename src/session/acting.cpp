@@ -5,6 +5,9 @@
 namespace tiller::session {
 namespace {
 
+/// Claude Code drops the middle of an error that is over about 11,000 characters.
+constexpr std::size_t page_tokens_in_an_error = 2000;
+
 bool expects_changes(const core::Command& operation) {
   using namespace command;
   return operation.is<ClickElement, DoubleClick, RightClick, PressKey, DragAndDrop, ClickAt>();
@@ -34,7 +37,8 @@ Task<Acted> act(driver::Driver& driver, std::vector<core::Command> operations, c
   const Changes changes = co_await driver.changes(deadline);
   const bool only_ticked =
       !changes.is_new_page && !changes.url_changed && changes.events.empty() && changes.deltas.empty();
-  std::string told = wire::render_changes(changes);
+  std::string told = acted.steps.back().is_ok() ? wire::render_changes(changes)
+                                                : wire::render_changes(changes, page_tokens_in_an_error);
   if ((told.empty() || only_ticked) && changes.was_read && acted.steps.back().is_ok() &&
       expects_changes(operations.back()))
     lines.emplace_back("no change on the page");

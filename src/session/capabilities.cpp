@@ -199,7 +199,7 @@ bool read_browser_option(const Option& option, const Settings& settings, Context
     read_device(option, context);
   } else if (option.is("profile")) {
     const std::string name = option.text();
-    option.require(!name.empty() && name[0] != '.' && !text::contains(name, "/"), "a plain name");
+    option.require(!name.empty() && name[0] != '.' && !io::has_folder(name), "a plain name");
     context.profile = settings.home / "profiles" / name;
   } else if (option.is("attach")) {
     context.attaches = option.flag();

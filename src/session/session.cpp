@@ -42,10 +42,16 @@ Workspace::Workspace(io::Loop& event_loop, Settings chosen, std::unique_ptr<core
 Workspace::Workspace(io::Loop& event_loop, Settings chosen, bool confines_files)
     : Workspace(event_loop, std::move(chosen), nullptr) {
   platforms = platform::make_platforms(settings, http);
-  const bool is_at_top = fs::current_path() == "/";
+  const bool is_at_top = !fs::current_path().has_relative_path();
   std::vector<fs::path> roots{is_at_top ? settings.home : fs::current_path(), settings.home};
   roots.insert(roots.end(), settings.roots.begin(), settings.roots.end());
   if (confines_files) files = FileAccess(roots).from(is_at_top ? settings.home : "");
+}
+
+bool Workspace::can_open_early(const core::Options& options) const {
+  const auto& context = options.context;
+  return settings.browser_url.empty() && context.platform != "android" && context.platform != "ios" &&
+         !context.attaches && context.profile.empty() && context.headless && options.video == core::Keeping::off;
 }
 
 Capabilities Workspace::defaults() const {
@@ -53,6 +59,7 @@ Capabilities Workspace::defaults() const {
                                             .allowed_hosts = allowed_hosts,
                                             .files = files,
                                             .attaches = settings.attaches,
+                                            .takes_open_page = settings.takes_open_page,
                                             .real_time = settings.real_time},
                                 .base_url = settings.base_url,
                                 .timeout = Millis(settings.timeout_ms),

@@ -26,6 +26,9 @@ class Workspace {
 
   /// What the settings ask for.
   [[nodiscard]] Capabilities defaults() const;
+  /// Whether a test's context may be opened during the test before it. Not where that would hold a grid's node, a
+  /// device or a profile, show a window, or film a blank page.
+  [[nodiscard]] bool can_open_early(const core::Options& options) const;
 
   io::Loop& loop;
   const Settings settings;

@@ -129,7 +129,7 @@ std::string Transcript::to_test(const std::string& title, const std::string& nam
   for (const std::string& secret : std::set<std::string>(named.begin(), named.end()))
     notes += fmt::format("This test needs `TILLER_SECRET_{}`.\n\n", secret);
   if (unrecorded_ > 0)
-    notes += fmt::format("Left out, for want of a lasting target or an operation: {}.\n\n",
+    notes += fmt::format("Left out, because they have no stable target or no operation: {}.\n\n",
                          text::counted(unrecorded_, "step"));
   if (is_cut_) notes += fmt::format("Only the first {} steps were recorded.\n\n", most_recorded);
   return fmt::format("# {}\n\n{}## {}\n\n{}", title, notes, name, steps);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/error.hpp"
+#include "io/system.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
 
@@ -69,7 +70,7 @@ std::vector<std::string> AllowedHosts::patterns() const {
 }
 
 FileAccess::FileAccess(const std::vector<fs::path>& roots) {
-  for (const auto& root : roots) roots_.push_back(fs::weakly_canonical(fs::absolute(root)));
+  for (const auto& root : roots) roots_.push_back(io::real_path(root));
 }
 
 void FileAccess::set_clients_roots(const std::vector<fs::path>& roots) const {
@@ -83,12 +84,13 @@ FileAccess FileAccess::from(fs::path folder) const {
 }
 
 fs::path FileAccess::resolve(const fs::path& path) const {
-  if (path.empty() || text::contains(path.native(), std::string_view("\0", 1)))
+  if (path.empty() || text::contains(path.string(), std::string_view("\0", 1)))
     throw Error(Code::invalid, "that is not a file name");
   if (!is_restricted()) return fs::absolute(folder_ / path).lexically_normal();
-  // Twice: ".." after a folder that does not exist can lead back to a link that the first pass did not follow.
   const fs::path& base = folder_.empty() || clients_roots_->empty() ? folder_ : clients_roots_->front();
-  fs::path real = fs::weakly_canonical(fs::weakly_canonical(fs::absolute(base / path)));
+  // Windows would log in to the machine that such a path names, just to follow its links.
+  const bool names_machine = io::on_windows && path.string().find_first_not_of("/\\") > 1;
+  fs::path real = names_machine && !roots_.front().string().starts_with("\\\\") ? path : io::real_path(base / path);
   const auto holds = [&](const fs::path& root) { return std::ranges::mismatch(root, real).in1 == root.end(); };
   if (std::ranges::none_of(roots_, holds) && std::ranges::none_of(*clients_roots_, holds)) {
     throw Error(Code::blocked, "{} is outside {}; TILLER_ROOTS adds other folders", path.string(),
@@ -100,10 +102,7 @@ fs::path FileAccess::resolve(const fs::path& path) const {
 void FileAccess::require_url(const std::string& url) const {
   const std::string address = as_a_browser_reads(url);
   if (!is_restricted() || scheme_of(address) != "file") return;
-  std::string path = address.substr(5, address.find_first_of("?#") - 5);
-  if (path.starts_with("//")) path.erase(0, std::min(path.size(), path.find('/', 2)));
-  // The browser takes out ".." before it follows links.
-  std::ignore = resolve((fs::path("/") / io::percent_decode(path)).lexically_normal());
+  std::ignore = resolve(io::path_of_file_url(address));
 }
 
 bool FileAccess::allows_url(const std::string& url) const {

@@ -19,7 +19,7 @@ std::vector<std::regex> compiled(const std::vector<std::string>& patterns) {
     try {
       all.emplace_back(pattern, std::regex::icase);
     } catch (const std::regex_error&) {
-      throw Error(Code::invalid, "in the navigationPolicy, \"{}\" is no regular expression that tiller can read",
+      throw Error(Code::invalid, "in the navigationPolicy, \"{}\" is not a regular expression that tiller can read",
                   pattern);
     }
   }
@@ -82,11 +82,11 @@ bool NavigationPolicy::allows(const std::string& url) const {
   const bool is_link_local =
       std::ranges::any_of(link_local_hosts, [&](std::string_view start) { return parsed.host.starts_with(start); });
   if (!rules_ || url == "about:blank") return !is_link_local;
-  const std::string file = fs::path(io::percent_decode(parsed.path)).lexically_normal().string() + "/";
+  const std::string file = parsed.scheme == "file" ? fs::path(io::path_of_file_url(url)).generic_string() + "/" : "";
   const auto holds_file = [&](const std::string& folder) {
-    return !folder.empty() && file.starts_with((fs::path(folder) / "").string());
+    return !folder.empty() && file.starts_with((fs::path(folder) / "").generic_string());
   };
-  if (parsed.scheme == "file" && std::ranges::any_of(rules_->folders, holds_file)) return true;
+  if (std::ranges::any_of(rules_->folders, holds_file)) return true;
   const std::string host = parsed.host.substr(0, parsed.host.size() - (parsed.host.ends_with('.') ? 1 : 0));
   const text::Strings spellings{host, url, io::percent_decode(url)};
   const auto fits = [&](const std::regex& pattern) {

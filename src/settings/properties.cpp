@@ -1,6 +1,7 @@
 #include "settings/properties.hpp"
 
 #include <charconv>
+#include <regex>
 
 #include "io/error.hpp"
 #include "io/text.hpp"
@@ -67,7 +68,8 @@ std::vector<Property> parse_properties(std::string_view text, std::string_view s
     const auto value = unescape(rest);
     if (!key || !value)
       throw Error(Code::invalid, R"({}:{}: \u needs four hex digits; write a backslash as \\)", source, number);
-    properties.push_back({*key, *value, number});
+    static const std::regex windows_path(R"((^|[^\\])\\[A-Za-eg-mo-qsv-z0-9]|(^|[ ,"])[A-Za-z]:\\[^\\])");
+    properties.push_back({*key, *value, number, std::regex_search(std::string(rest.substr(0, 2000)), windows_path)});
   }
   return properties;
 }

@@ -11,6 +11,7 @@ struct Property {
   std::string key;
   std::string value;
   int line = 0;
+  bool has_lost_backslashes = false;  ///< It reads as a Windows path, whose single backslashes were taken for escapes.
 };
 
 /// `text` is UTF-8 with "\n" line ends. Throws `invalid` for a broken \u escape, naming `source` and the line.

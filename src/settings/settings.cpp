@@ -19,6 +19,8 @@ constexpr auto table = std::to_array<SettingInfo>({
     {about_browser, "browser.headers", "", "Headers for that endpoint, as a JSON object"},
     {about_browser, "attach", "--attach",
      "Work in your own running Chrome, or in the browser or application at --browser-url", true},
+    {about_browser, "attach.page", "--attach-page", "Attach, and take the page that is open in place of a new tab",
+     true},
     {about_browser, "transport", "--transport",
      "pipe (the default), or websocket, whose port any local user can reach"},
     {about_browser, "headless", "--headless,!--headed", "Run without a window (the default), or with one", true},
@@ -29,7 +31,7 @@ constexpr auto table = std::to_array<SettingInfo>({
     {about_browser, "roots", "--roots", "More folders whose files MCP callers may name"},
     {about_state, "home", "--home", "Where state lives (.tiller)"},
     {about_browser, "timeout", "--timeout", "How long an operation waits, in milliseconds (5000)"},
-    {about_browser, "real.time", "--real-time,!--skip-time", "Sit through CSS and Web Animations, or finish them early",
+    {about_browser, "real.time", "--real-time,!--skip-time", "Wait for CSS and Web Animations, or finish them early",
      true},
     {about_browser, "capabilities", "--capabilities",
      "What every driver starts with: start_driver's JSON, or a .json file"},
@@ -40,8 +42,7 @@ constexpr auto table = std::to_array<SettingInfo>({
      "How long an unused shell session lasts, in milliseconds (3600000); 0 is for ever"},
     {about_application, "serve", "--serve", "A shell command that starts the application under test"},
     {about_application, "serve.timeout", "--serve-timeout", "How long it may take to answer, in milliseconds (60000)"},
-    {about_application, "serve.reuse", "--serve-reuse", "Leave that command out where the base URL answers already",
-     true},
+    {about_application, "serve.reuse", "--serve-reuse", "Skip that command if the base URL already answers", true},
     {about_browser, "traces", "--traces", "Record traces for Playwright's viewer: on, off or on-failure"},
     {about_browser, "video", "--video", "Record video: on, off or on-failure"},
     {about_steps, "update.baselines", "--update-baselines", "Replace the baselines that differ, rather than fail",
@@ -58,7 +59,7 @@ constexpr auto table = std::to_array<SettingInfo>({
     {about_steps, "llm.model", "", "The model's name at that endpoint"},
     {about_steps, "llm.apiKey", "", "The key for that endpoint"},
     {about_steps, "llm.timeout", "--llm-timeout", "How long a model call may take, in milliseconds (90000)"},
-    {about_steps, "llm.assist", "--llm-assist", "Give the help that small models need: auto, on or off"},
+    {about_steps, "llm.assist", "--llm-assist", "Add examples and extra checks for a small model: auto, on or off"},
     {about_steps, "model.evaluate", "--model-evaluate", "Let the model run scripts in pages", true},
     {about_steps, "frozen", "--frozen", "Fail where the replay cache has no answer, rather than ask the model", true},
     {about_process, "log.level", "--log-level",
@@ -68,7 +69,7 @@ constexpr auto table = std::to_array<SettingInfo>({
 
 /// The files that tiller.properties names are relative to it, wherever tiller is run from.
 std::string from_folder(const fs::path& folder, const std::string& key, const std::string& value) {
-  const bool is_path = key == "home" || key == "roots" || (key == "browser.path" && text::contains(value, "/")) ||
+  const bool is_path = key == "home" || key == "roots" || (key == "browser.path" && io::has_folder(value)) ||
                        (key == "capabilities" && text::trim(value).ends_with(".json")) ||
                        (key == "operations" && text::trim(value).ends_with(".properties"));
   if (!is_path) return value;
@@ -86,7 +87,7 @@ fs::path usual_home() {
     if (fs::exists(folder / ".tiller", ignored)) return folder / ".tiller";
   }
   // Desktop clients start their servers in /, or in some other folder that is not the user's.
-  return project != "/" && io::is_writable(project) ? project / ".tiller" : io::user_state_folder();
+  return project.has_relative_path() && io::is_writable(project) ? project / ".tiller" : io::user_state_folder();
 }
 
 /// The values that won, each with where it was written.
@@ -101,16 +102,18 @@ class Sources {
     for (const auto& info : table) keys.emplace_back(info.key);
     auto properties = parse_properties(io::read_text_file(file), file.string());
     std::ranges::reverse(properties);  // The last of a repeated key wins.
-    for (const auto& [key, value, line] : properties) {
+    for (const auto& [key, value, line, has_lost_backslashes] : properties) {
       const std::string origin = fmt::format("{}:{}: {}", file.string(), line, key);
       const auto known =
           std::ranges::find_if(keys, [&key = key](const auto& each) { return text::equal_ignoring_case(each, key); });
       if (known != keys.end()) {
+        if (has_lost_backslashes)
+          throw Error(Code::invalid, R"({}: a backslash starts an escape here; in a path, write / or \\)", origin);
         if (*known == "serve" && !values_.contains("serve")) serve_folder = fs::absolute(file).parent_path();
         offer(*known, file.filename() == "tiller.properties" ? from_folder(file.parent_path(), *known, value) : value,
               origin);
       } else if (file.filename() == "tiller.properties") {  // Other files are shared with other programs.
-        throw Error(Code::invalid, "{} is no setting; did you mean {}?", origin, text::nearest(key, keys));
+        throw Error(Code::invalid, "{} is not a setting; did you mean {}?", origin, text::nearest(key, keys));
       }
     }
   }
@@ -216,6 +219,8 @@ Settings Settings::load(const Variables& flags, Variables variables, const std::
   sources.read("browser.url", settings.browser_url);
   sources.read("browser.headers", settings.browser_headers);
   sources.read("attach", settings.attaches);
+  sources.read("attach.page", settings.takes_open_page);
+  settings.attaches |= settings.takes_open_page;
   sources.read_choice("transport", settings.transport, {"websocket", "pipe"});
   sources.read("headless", settings.headless);
   sources.read("sandbox", settings.sandbox);

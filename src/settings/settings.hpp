@@ -53,6 +53,7 @@ struct Settings {
   std::string browser_url;
   std::string browser_headers;
   bool attaches = false;
+  bool takes_open_page = false;
   std::string transport;  ///< "" is the pipe where tiller starts a Chromium.
   bool headless = true;
   bool sandbox = true;

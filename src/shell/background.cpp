@@ -1,6 +1,7 @@
 #include "shell/background.hpp"
 
 #include "io/local_socket.hpp"
+#include "io/process.hpp"
 #include "shell/sessions.hpp"
 
 namespace tiller::shell {
@@ -23,8 +24,10 @@ class Background {
         [this](int) { stop_->cancel(Error(Code::cancelled, "the background process was told to end")); });
     // The project's folder and the caller's TMPDIR may be removed while sessions are open.
     fs::current_path("/");
-    ::setenv("TMPDIR", place_.scratch().c_str(), 1);
-    accept();
+    io::set_variable(io::temporary_variable, place_.scratch().string());
+    accepting_ = io::accept_locally(loop_, std::move(listener_), place_.socket(), [this](io::Descriptor socket) {
+      conversations_.start(converse(std::move(socket)));
+    });
     const Deadline running = Deadline(loop_).cancelled_by(stop_);
     const Deadline starting = running.within(callers_time);
     if (callers_ == 0 && sessions_.is_empty()) co_await io::failure_of(changed_.wait(starting));
@@ -39,15 +42,7 @@ class Background {
 
  private:
   /// Those who have connected and not been heard try again, and start another process once this one has gone.
-  void stop_listening() {
-    watcher_.reset();
-    listener_ = io::Descriptor();
-  }
-
-  void accept() {
-    while (auto socket = io::accept_locally(listener_.get())) conversations_.start(converse(std::move(*socket)));
-    if (watcher_) watcher_->once_readable([this] { accept(); });
-  }
+  void stop_listening() { accepting_.reset(); }
 
   Task<> converse(io::Descriptor socket) {
     ++callers_;
@@ -86,7 +81,7 @@ class Background {
   const Place place_{fs::current_path()};
   io::Descriptor lock_;
   io::Descriptor listener_;
-  std::optional<io::Watcher> watcher_{std::in_place, loop_, listener_.get()};
+  Subscription accepting_;
   std::shared_ptr<Cancellation> stop_ = std::make_shared<Cancellation>();
   Signal changed_;
   int callers_ = 0;
@@ -121,7 +116,7 @@ Task<> lend_session(session::Workspace& workspace, session::Session& session, st
 
 int serve_in_background() {
   io::Loop loop;
-  Background background(loop, io::Descriptor(inherited_lock), io::Descriptor(inherited_listener));
+  Background background(loop, io::take_inherited(inherited_lock), io::take_inherited(inherited_listener));
   io::block_on(loop, background.serve());
   return 0;
 }

@@ -1,32 +1,15 @@
 #include "shell/place.hpp"
 
-#include <unistd.h>
-
 #include "io/json.hpp"
 #include "io/local_socket.hpp"
-#include "io/system.hpp"
 #include "io/text.hpp"
 #include "settings/project.hpp"
 
 namespace tiller::shell {
-namespace {
-
-/// Not TMPDIR, which agents' shells change from one command to the next.
-fs::path runtime_folder() {
-  constexpr std::size_t room_for_name = 32;
-  const fs::path chosen = io::variable("XDG_RUNTIME_DIR");
-  std::error_code ignored;
-  const bool is_usable = chosen.is_absolute() && chosen.native().size() + room_for_name <= io::max_socket_path &&
-                         fs::is_directory(chosen, ignored) && io::is_writable(chosen);
-  return is_usable ? chosen / "tiller" : fs::path(fmt::format("/tmp/tiller-{}", ::geteuid()));
-}
-
-}  // namespace
 
 Place::Place(const fs::path& working) : project_(project_around(working)) {
-  const fs::path folder = runtime_folder();
-  io::require_private_folder(folder);
-  stem_ = folder / text::fingerprint(project_.native());
+  // Windows spells one folder in several ways.
+  stem_ = (io::socket_folder() / text::fingerprint(io::real_path(project_).string())).string();
 }
 
 void Place::vacate() const {
@@ -51,7 +34,7 @@ void Place::forget(const std::string& session) const {
 void Place::forget_all() const {
   std::error_code ignored;
   for (const auto& entry : fs::directory_iterator(socket().parent_path(), ignored)) {
-    if (entry.path().native().starts_with(stem_) && entry.path().extension() == ".fate")
+    if (entry.path().string().starts_with(stem_) && entry.path().extension() == ".fate")
       fs::remove(entry.path(), ignored);
   }
 }

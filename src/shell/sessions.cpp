@@ -1,7 +1,5 @@
 #include "shell/sessions.hpp"
 
-#include <cstdlib>
-
 #include "io/system.hpp"
 #include "platform/launcher.hpp"
 #include "settings/project.hpp"
@@ -58,8 +56,7 @@ void take_surroundings(const Request& request) {
   for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "PATH", "XDG_CONFIG_HOME", "CHROME_CONFIG_HOME",
                            "CHROME_USER_DATA_DIR"}) {
     const auto found = request.variables.find(name);
-    ::setenv(name, found == request.variables.end() ? "" : found->second.c_str(), 1);
-    if (found == request.variables.end()) ::unsetenv(name);
+    io::set_variable(name, found == request.variables.end() ? "" : found->second);
   }
 }
 
@@ -127,7 +124,7 @@ Sessions::~Sessions() = default;
 
 std::shared_ptr<Sessions::Browsers> Sessions::browsers_for(const Settings& settings) {
   const Settings wanted{.browser = settings.browser,
-                        .browser_path = text::contains(settings.browser_path, "/")
+                        .browser_path = io::has_folder(settings.browser_path)
                                             ? fs::absolute(settings.browser_path).string()
                                             : settings.browser_path,
                         .browser_url = settings.browser_url,
@@ -161,8 +158,9 @@ Sessions::OpenPtr Sessions::start(const Request& request) {
 }
 
 void Sessions::adopt(session::Workspace& workspace, session::Session& session) {
-  const Request opener{
-      .session = workspace.settings.session, .folder = fs::current_path(), .variables = workspace.settings.variables};
+  const Request opener{.session = workspace.settings.session,
+                       .folder = fs::current_path().string(),
+                       .variables = workspace.settings.variables};
   session.driver.options().is_unattended = false;
   place_.foretell(opener.session, died);
   watch_for_idleness(open_[opener.session] = std::make_shared<Open>(opener, workspace, session));
@@ -223,7 +221,7 @@ Task<Answer> Sessions::go_on(OpenPtr open, const Request& request, const Deadlin
   if (request.verb == "open" && driver.has_lost_browser()) {
     const core::Command afresh{command::CloseSession()};
     co_await driver.run(afresh, deadline, driver::Origin::tiller);
-    remarks = "the browser had gone, so this is a new one, without the earlier tabs and logins\n";
+    remarks = "the browser had closed, so this is a new one, without the earlier tabs and logins\n";
   }
   // `open URL` must not replace the page of a tab that is the user's.
   if (request.verb == "open" && request.calls.front()["verb"] == "act") co_await driver.return_to_own_tab(deadline);

@@ -24,7 +24,7 @@ std::string flag_for(std::string_view field) {
 std::vector<Verb> all_verbs() {
   std::vector<Verb> all{
       {"open",
-       "Starts the session, or goes on with it, and prints the page. Settings such as --headed go here.",
+       "Starts or continues the session, and prints the page. Settings such as --headed go here.",
        {"url"},
        0,
        {"username", "password"}},
@@ -37,8 +37,8 @@ std::vector<Verb> all_verbs() {
        nullptr,
        true},
       {"read", "Prints the main content of the session's page as Markdown.", {}, 0, {}, {}, nullptr, true},
-      {"do", "Meets a goal, or runs steps, in plain language.", {"goal"}, 1},
-      {"check", "Judges a statement about the page, and fails when it is false.", {"statement"}, 1, {}, {"vision"}},
+      {"do", "Carries out a goal or steps written in plain language.", {"goal"}, 1},
+      {"check", "Checks a statement about the page, and fails when it is false.", {"statement"}, 1, {}, {"vision"}},
       {"get", "Prints a value, list or table from the page.", {"what"}, 1, {}, {"vision"}, nullptr, true},
       {"batch", "Runs the commands on standard input, one a line, or a JSON array of operations."},
       {"sessions", "Lists this project's sessions."},

@@ -43,7 +43,7 @@ std::optional<Json> ReplayCache::find(const CacheKey& key) const {
   try {
     entry = io::parse_json(io::read_text_file(path), path.string());
   } catch (const Error& error) {
-    throw Error(Code::storage, "the replay cache is damaged: {}; mend or delete that file", error.what());
+    throw Error(Code::storage, "the replay cache is damaged: {}; repair or delete that file", error.what());
   }
   if (const double own = io::number_member(entry, "version"); own < 1 || own > version) {
     throw Error(Code::storage, "{} is not a cache entry of version {} or earlier; upgrade tiller, or delete that file",

@@ -104,7 +104,7 @@ bool Results::open(bool may_create) {
   if (may_create) io::make_folders(home_);
   if (!fs::exists(path)) std::ignore = io::try_lock(path);  // Makes it, for its owner alone.
   sqlite3* opened = nullptr;
-  sqlite3_open(path.c_str(), &opened);
+  sqlite3_open(path.string().c_str(), &opened);
   database_.reset(opened, sqlite3_close_v2);
   sqlite3_busy_timeout(opened, 10'000);
   const std::int64_t found = whole(execute("PRAGMA user_version").at(0), "user_version");

@@ -7,11 +7,6 @@
 namespace tiller::suite {
 namespace {
 
-/// Runs its argument, and ends the whole process group once the pipe on descriptor 3 closes, as it does even when
-/// tiller is killed.
-constexpr const char* supervisor =
-    R"(trap : TERM; (trap '' TERM; read -r _ <&3; kill -TERM 0; sleep 5; kill -KILL 0) >/dev/null 2>&1 &
-sh -c "$1" 3<&-)";
 constexpr Millis time_to_tidy{5000};
 constexpr Millis between_tries{25};
 /// When a command prints several addresses, the first to listen may not be the only one that will.
@@ -88,10 +83,11 @@ Task<> Application::start(const Deadline& deadline) {
                   "or give --serve-reuse",
                   base_url_);
   }
-  const io::Process::Options launch{.command = {"/bin/sh", "-c", supervisor, "sh", settings.serve},
+  const io::Process::Options launch{.command = {settings.serve},
+                                    .is_shell_line = true,
                                     .folder = settings.serve_folder,
-                                    .environment = {{"PYTHONUNBUFFERED", "1"}, {"BROWSER", "none"}},
-                                    .inherited = {lifeline_.emplace().read_end.get()}};
+                                    .environment = {{"PYTHONUNBUFFERED", "1"}, {"BROWSER", "none"}}};
+  has_stopped_ = false;
   const std::set<int> earlier_ports = io::listening_ports();
   const Deadline first_moments = limit.within(time_for_all_servers);
   io::Process& process = process_.emplace(deadline.loop(), launch);
@@ -113,10 +109,10 @@ Task<> Application::start(const Deadline& deadline) {
 }
 
 Task<std::string> Application::stop() {
-  if (!process_ || !lifeline_) co_return "";
+  if (!process_ || std::exchange(has_stopped_, true)) co_return "";
   const Deadline now(workspace_.loop, Millis(0));
   const std::optional<int> status = co_await process_->exit_status(now);
-  lifeline_.reset();
+  process_->interrupt();
   const Deadline tidying(workspace_.loop, time_to_tidy);
   // A shell or npm ends at once, and leaves the server to it.
   co_await process_->await_end_of_output(tidying);

@@ -31,7 +31,7 @@ class Application {
 
   session::Workspace& workspace_;
   std::string base_url_;
-  std::optional<io::Pipe> lifeline_;
+  bool has_stopped_ = false;
   std::optional<io::Process> process_;
 };
 

@@ -7,7 +7,7 @@
 namespace tiller::suite {
 namespace {
 
-/// Nothing when it is no literal step.
+/// Nothing when it is not a literal step.
 std::optional<Forecast::Kind> literal_kind_of(const std::string& sentence) {
   const auto kind_of = [](const std::optional<language::Commands>& commands) -> std::optional<Forecast::Kind> {
     if (!commands) return std::nullopt;

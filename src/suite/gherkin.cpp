@@ -119,7 +119,7 @@ class FeatureParser {
   /// Cucumber takes any line under a heading for its description, and so passes over a step that is misspelt or astray.
   void read_description(const std::string& line, bool takes_steps, const std::string& words) {
     if (has_step() || (block_ == Keyword::examples && examples_.back().header.line != 0))
-      fail("this is no step, table row or heading; a step begins with a keyword such as \"When\"");
+      fail("this is not a step, table row or heading; a step begins with a keyword such as \"When\"");
     const std::string rest = line.substr(std::min(line.find(' '), line.size()));
     if (takes_steps && (is_surely_a_step(line) || is_surely_a_step(rest)))
       fail("this reads as a step, but has no keyword such as \"When\", and would not run");
@@ -221,7 +221,7 @@ class FeatureParser {
     for (const Step& step : section_.steps) {
       fill_placeholders(step.text, Placeholders::gherkin, [&](const std::string& name, bool /*is_in_script*/) {
         if (step.table.empty() && std::ranges::count(examples.header.cells, name) == 0)
-          warn(step.line, fmt::format("<{}> is no column of the examples, and stays as it is written", name));
+          warn(step.line, fmt::format("<{}> is not a column of the examples, and stays as it is written", name));
         return std::nullopt;
       });
     }

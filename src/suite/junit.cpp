@@ -91,7 +91,8 @@ std::vector<store::TestRecord> parse_junit(const std::string& xml) {
                            .ms = static_cast<std::int64_t>(1000 * entry.attribute("time").as_double())};
     // "tests.test_cart.TestTotal" in tests/test_cart.py is the class TestTotal.
     const std::string owner = entry.attribute("classname").value();
-    const std::string module = text::replace_all(fs::path(test.file).replace_extension().string(), "/", ".") + ".";
+    const std::string module =
+        text::replace_all(fs::path(test.file).replace_extension().generic_string(), "/", ".") + ".";
     if (owner.starts_with(module))
       test.name.insert(0, text::replace_all(owner.substr(module.size()), ".", "::") + "::");
     for (const auto& [tag, status] : {std::pair{"skipped", "skipped"}, {"error", "error"}, {"failure", "failed"}}) {

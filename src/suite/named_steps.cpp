@@ -90,7 +90,7 @@ class Expander {
     }
     std::ranges::stable_sort(calls, {}, [](const Call& call) { return call.arguments.size(); });
     if (calls.size() > 1 && calls[0].arguments.size() == calls[1].arguments.size())
-      fail(step, fmt::format("two named steps fit this one: at {} and at {}", calls[0].definition->place(),
+      fail(step, fmt::format("two named steps match this one: at {} and at {}", calls[0].definition->place(),
                              calls[1].definition->place()));
     return calls.empty() ? std::nullopt : std::optional(calls.front());
   }

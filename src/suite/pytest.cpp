@@ -64,9 +64,11 @@ std::vector<fs::path> find_pytest_files(const std::vector<fs::path>& paths) {
 
 fs::path find_python() {
   for (const auto* folder : {".venv", "venv", "env"}) {
-    if (const fs::path python = fs::absolute(folder) / "bin/python"; io::is_executable(python)) return python;
+    if (const fs::path python = fs::absolute(folder) / (io::on_windows ? "Scripts/python.exe" : "bin/python");
+        io::is_executable(python))
+      return python;
   }
-  return io::find_on_path("python3").value_or("python3");
+  return io::find_on_path(io::on_windows ? "python" : "python3").value_or("python3");
 }
 
 Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results& results, RunOptions options,

@@ -190,16 +190,13 @@ class Runner {
   }
 
   /// A new context takes as long as a short test, so the next test's is opened while this one runs. Not where that
-  /// would only compete for the processor, hold a grid's node or a profile, or film a blank page.
+  /// would only compete for the processor.
   void prepare_next(const Job& running, const Inheritance& inheritance, const Deadline& deadline) {
     if (options_.jobs >= std::thread::hardware_concurrency() || options_.debug) return;
     if (!tests_use_pages_ || next_ == selection_.jobs.size() || starts_.contains(next_)) return;
     const Job& job = selection_.jobs[next_];
     if (job.suite != running.suite || job.browser != running.browser || job.is_skipped()) return;
-    const core::Options usual = workspace_.defaults().driver;
-    if (!workspace_.settings.browser_url.empty() || usual.context.attaches || !usual.context.profile.empty() ||
-        usual.video != core::Keeping::off)
-      return;
+    if (!workspace_.can_open_early(workspace_.defaults().driver)) return;
     Start& start = starts_[next_];
     start.record = {.file = job.suite->file.string(), .name = job.name()};
     start.attempt = attempt_at(job, start.record, 1, inheritance);

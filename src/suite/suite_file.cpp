@@ -218,7 +218,7 @@ class Parser {
       part = undecorated(std::string(language::after_list_marker(part).value_or(part)));
       if (is_surely_a_step(part) || std::ranges::any_of(language::split_sentences(part), is_declared_check))
         fail(line.number,
-             "this reads as a step, but is no list item, and would not run; begin it with \"- \", or reword it");
+             "this reads as a step, but is not a list item, and would not run; begin it with \"- \", or reword it");
     }
   }
 

@@ -52,6 +52,14 @@ Task<Reply> start_driver(Call& call) {
   co_return json_reply(reply);
 }
 
+/// The pytest fixture opens the next test's driver while this test runs. The reply is "" where it must not.
+Task<Reply> start_spare_driver(Call& call) {
+  session::Workspace& workspace = call.toolbox.workspace();
+  const auto capabilities = session::parse_capabilities(io::member(call.arguments, "capabilities"), workspace);
+  if (capabilities.opens_base_url || !workspace.can_open_early(capabilities.driver)) co_return Reply{""};
+  co_return co_await start_driver(call);
+}
+
 Task<Reply> stop_driver(Call& call) {
   if (!call.toolbox.session_of(call)) throw Error(Code::not_found, "no driver is open");
   const Turn turn = co_await call.toolbox.take_turn(call);
@@ -87,6 +95,7 @@ std::vector<Tool> driver_tools() {
        {{"capabilities", {{"type", "object"}}}, {"server_url", string_property()}},
        {},
        start_driver},
+      {"start_spare_driver", "", {{"capabilities", {{"type", "object"}}}}, {}, start_spare_driver, false, false},
       {"stop_driver",
        "End a session; gives its artifacts folder and token usage. save_cache keeps what do, check and get learnt.",
        {{"driver_id", string_property()}, {"save_cache", boolean_property()}},

@@ -34,7 +34,8 @@ Task<Reply> record_test(Call& call) {
   driver::Driver* const driver = turn.session ? &turn.session->driver : nullptr;
   const Deadline limit = call.deadline.within(Millis(20'000));
   if (test.has_failed()) co_await suite::collect_evidence(driver, runs.results.folder_of(id), folder, test, limit);
-  if (!test.has_failed() && driver != nullptr)
+  // A picture takes an eighth of a short test. The last one is for get_screenshot.
+  if (!test.has_failed() && driver != nullptr && call.flag("last"))
     test.screenshot = co_await suite::save_screenshot(*driver, runs.results.folder_of(id), folder + "/last.jpg", limit);
   runs.results.add_test(id, test);
   if (turn.session) runs.last_recorded = {id, turn.session->id, test};
@@ -103,6 +104,7 @@ std::vector<Tool> fixture_tools() {
         {"error", text},
         {"run", integer},
         {"driver_id", text},
+        {"last", boolean_property()},
         {"interrupted", boolean_property()}},
        {},
        record_test,

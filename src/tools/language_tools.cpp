@@ -70,7 +70,11 @@ void cut_to_budget(const Call& call, const Json& whole, Json& reply) {
   std::size_t end = start;
   if (is_text) {
     const std::string rest = whole.get_ref<const std::string&>().substr(start);
-    end += rest.size() > bytes ? text::shorten(rest, bytes).size() - std::string_view("…").size() : rest.size();
+    // As it is sent: a line break or a quote takes two bytes there.
+    std::size_t room = 0;
+    for (std::size_t used = 0; room < rest.size() && used < bytes; ++room)
+      used += text::contains("\n\t\"\\", rest.substr(room, 1)) ? 2U : 1U;
+    end += rest.size() > room ? text::shorten(rest, room).size() - std::string_view("…").size() : rest.size();
     reply["value"] = rest.substr(0, end - start);
   } else {
     for (std::size_t used = 0; end < size && used < bytes; ++end) used += io::to_text(whole[end]).size();

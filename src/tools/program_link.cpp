@@ -19,6 +19,7 @@ Json news_of(const core::Event& happened) {
             {"name", download->name},
             {"path", download->path.string()},
             {"isSaved", download->how == event::DownloadEnded::How::saved}};
+  if (happened.as<event::FileChooserOpened>() != nullptr) return {{"kind", "filechooser"}, {"tab", happened.tab}};
   return nullptr;
 }
 
@@ -34,6 +35,12 @@ Json news_of(RequestStage stage, const NetworkEntry& entry) {
                  {"body", entry.lacks_request_body ? Json() : Json(text::to_base64(entry.request_body))}});
   if (stage == RequestStage::answered)
     news.update({{"kind", "response"}, {"status", entry.status}, {"headers", to_pairs(entry.response_headers)}});
+  if (const auto& transport = entry.transport; transport && stage == RequestStage::answered)
+    news["transport"] = {{"protocol", transport->protocol},
+                         {"ipAddress", transport->address},
+                         {"port", transport->port},
+                         {"isFromServiceWorker", transport->is_from_service_worker},
+                         {"certificate", transport->certificate}};
   if (stage == RequestStage::ended) news.update({{"kind", "end"}, {"failure", entry.failure}});
   return news;
 }
@@ -97,16 +104,14 @@ core::Route ProgramLink::route_for(int tab) {
          {"url", request.url},
          {"type", request.is_navigation ? "Document" : request.type},
          {"headers", to_pairs(request.headers)},
-         {"body", text::to_base64(request.body)}},
+         {"body", request.lacks_body ? Json() : Json(text::to_base64(request.body))}},
         true);
   };
   return route;
 }
 
 void ProgramLink::answer(int route, core::RouteAnswer answer) {
-  // The browser would refuse these, and leave the request waiting for ever.
-  if (answer.status < 200 || answer.status > 599) throw Error(Code::invalid, "a status is from 200 to 599");
-  for (const auto& [name, value] : answer.headers) io::require_valid_header(name, value);
+  answer.require_valid();
   auto paused = paused_.extract(route);
   if (paused.empty()) throw Error(Code::invalid, "the request has been answered already");
   paused.mapped()(std::move(answer));

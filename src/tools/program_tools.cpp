@@ -81,6 +81,11 @@ Task<> run_command(Errand& errand) {
   const wire::Report report = co_await errand.driver.try_run(command, errand.deadline);
   errand.reply.update(report.to_json());
   errand.reply["line"] = report.line;
+  if (const auto& unmet = report.failure.unmet; report.error && unmet && unmet->seen && !unmet->is_secret) {
+    Json actual = io::try_parse_json(*unmet->seen).value_or(Json(*unmet->seen));
+    errand.driver.secrets().redact_all(actual);
+    errand.reply["error"]["actual"] = std::move(actual);
+  }
   const bool shows_absence = member(errand.request, "check") == "count"
                                  ? member(errand.request, "count") == 0 && !flag_member(errand.request, "not")
                                  : member(errand.request, "check") == "visible" && flag_member(errand.request, "not");
@@ -204,7 +209,7 @@ Task<Reply> drive_page(Call& call) {
   if (!session) throw Error(Code::stale, "the context has been closed");
   driver::Driver& driver = session->driver;
   if (!driver.options().operations.empty())
-    throw Error(Code::blocked, "the operations setting does not allow a program's pages, which could get round it");
+    throw Error(Code::blocked, "the operations setting does not allow a program's pages, which could bypass it");
   if (!call.toolbox.links.contains(session->id)) {
     core::Context* const context = co_await driver.context(call.deadline);
     call.toolbox.links[session->id] = std::make_shared<ProgramLink>(context->in_browser("a Page"), driver.secrets());

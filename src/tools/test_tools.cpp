@@ -101,7 +101,7 @@ Task<Reply> get_failure_evidence(Call& call) {
     attach_picture(reply, run.folder / test.screenshot);
     co_return reply;
   }
-  co_return Reply{runs.empty() ? no_runs : "No failure fits, in the runs whose evidence is kept"};
+  co_return Reply{runs.empty() ? no_runs : "No failure matches, in the runs whose evidence is kept"};
 }
 
 Task<Reply> get_project_info(Call& call) {

@@ -172,7 +172,7 @@ Task<Evidence> Action::await_landing(std::string type) {
   if (witness_.verdict == runtime::Verdict::hit || has_seen(type))
     co_return Evidence::confirmed(Evidence::Observation::event_landed);
   co_return has_page_reacted() ? Evidence::confirmed(Evidence::Observation::page_reacted)
-                               : Evidence::unverified("the page was not seen to get it");
+                               : Evidence::unverified("the page did not receive it, as far as tiller can see");
 }
 
 bool Action::has_page_reacted() const {

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "io/error.hpp"
-#include "io/system.hpp"
 #include "io/text.hpp"
 
 namespace tiller::web {
@@ -145,13 +144,13 @@ std::optional<KeyEvent> key_with_code(const std::string& wanted, bool with_shift
   return std::nullopt;
 }
 
-KeyEvent key_named(std::string_view name, int modifiers) {
+KeyEvent key_named(std::string_view name, int modifiers, bool is_mac) {
   const bool with_shift = (modifiers & KeyEvent::shift) != 0;
   // "Control+A" means the A key, not a capital.
   if (auto key = key_for_character(modifiers != 0 ? text::lower(name) : std::string(name), with_shift)) return *key;
   if (text::characters(name).size() == 1 && name.size() > 1) return down(name, "", 0, name);
   std::string wanted = text::join(text::words(name), "");
-  if (wanted == "controlormeta") wanted = io::on_mac ? "meta" : "control";
+  if (wanted == "controlormeta") wanted = is_mac ? "meta" : "control";
   text::Strings names;
   for (const auto& named : named_keys) {
     names.emplace_back(named.modifier == 0 ? named.code : named.key);
@@ -166,8 +165,8 @@ KeyEvent key_named(std::string_view name, int modifiers) {
     if (wanted == text::lower(key)) return down(key, key, 111 + number, "");
   }
   if (auto key = key_with_code(wanted, with_shift)) return *key;
-  throw Error(Code::invalid, "\"{}\" is no key; did you mean {}? To enter text, use type_text", text::shorten(name, 40),
-              text::nearest(name, names));
+  throw Error(Code::invalid, "\"{}\" is not a key; did you mean {}? To enter text, use type_text",
+              text::shorten(name, 40), text::nearest(name, names));
 }
 
 }  // namespace
@@ -177,12 +176,12 @@ int KeyEvent::location() const {
   return modifier_of(*this) == 0 ? 0 : code.ends_with("Right") ? 2 : 1;
 }
 
-std::vector<KeyEvent> chord_events(std::string_view chord, int modifiers) {
+std::vector<KeyEvent> chord_events(std::string_view chord, int modifiers, bool is_mac) {
   std::vector<KeyEvent> events;
   do {
     const std::size_t plus = chord.find('+', 1);
     const std::string_view name = chord.substr(0, plus);
-    KeyEvent event = key_named(name == " " ? name : text::trim(name), modifiers);
+    KeyEvent event = key_named(name == " " ? name : text::trim(name), modifiers, is_mac);
     event.modifiers = modifiers |= event.modifiers;
     if ((modifiers & ~KeyEvent::shift) != 0) event.text.clear();
     events.push_back(std::move(event));
@@ -194,20 +193,44 @@ std::vector<KeyEvent> chord_events(std::string_view chord, int modifiers) {
 }
 
 std::string mac_editing_command(const KeyEvent& event) {
-  static const std::map<std::string, std::string> commands{
-      {"KeyA", "selectAll"}, {"KeyC", "copy"}, {"KeyV", "paste"}, {"KeyX", "cut"}, {"KeyZ", "undo"}};
-  if (event.kind != KeyEvent::Kind::down || !commands.contains(event.code)) return "";
-  if (event.modifiers == (KeyEvent::meta | KeyEvent::shift) && event.code == "KeyZ") return "redo";
-  return event.modifiers == KeyEvent::meta ? commands.at(event.code) : "";
+  constexpr int alt = KeyEvent::alt;
+  constexpr int meta = KeyEvent::meta;
+  static const std::map<std::pair<int, std::string>, std::string> commands{
+      {{meta, "KeyA"}, "selectAll"},
+      {{meta, "KeyC"}, "copy"},
+      {{meta, "KeyV"}, "paste"},
+      {{meta, "KeyX"}, "cut"},
+      {{meta, "KeyZ"}, "undo"},
+      {{meta | KeyEvent::shift, "KeyZ"}, "redo"},
+      {{meta, "Backspace"}, "deleteToBeginningOfLine"},
+      {{meta, "ArrowLeft"}, "moveToLeftEndOfLine"},
+      {{meta, "ArrowRight"}, "moveToRightEndOfLine"},
+      {{meta, "ArrowUp"}, "moveToBeginningOfDocument"},
+      {{meta, "ArrowDown"}, "moveToEndOfDocument"},
+      {{alt, "Backspace"}, "deleteWordBackward"},
+      {{alt, "Delete"}, "deleteWordForward"},
+      {{alt, "ArrowLeft"}, "moveWordLeft"},
+      {{alt, "ArrowRight"}, "moveWordRight"},
+      {{0, "Backspace"}, "deleteBackward"},
+      {{0, "Delete"}, "deleteForward"},
+      {{0, "ArrowLeft"}, "moveLeft"},
+      {{0, "ArrowRight"}, "moveRight"},
+      {{0, "ArrowUp"}, "moveUp"},
+      {{0, "ArrowDown"}, "moveDown"}};
+  if (event.kind != KeyEvent::Kind::down) return "";
+  if (const auto found = commands.find({event.modifiers, event.code}); found != commands.end()) return found->second;
+  // With Shift, a move selects.
+  const auto plain = commands.find({event.modifiers & ~KeyEvent::shift, event.code});
+  return plain != commands.end() && plain->second.starts_with("move") ? plain->second + "AndModifySelection" : "";
 }
 
-std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers) {
+std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers, bool is_mac) {
   std::vector<KeyEvent> events;
   int held = 0;
   for (const std::string& name : text::split_list(text::replace_all(text::join(modifiers, "+"), ",", "+"), '+')) {
-    KeyEvent event = key_named(name, 0);
+    KeyEvent event = key_named(name, 0, is_mac);
     if (modifier_of(event) == 0)
-      throw Error(Code::invalid, "\"{}\" is no modifier: those are Alt, Control, Meta and Shift", name);
+      throw Error(Code::invalid, "\"{}\" is not a modifier: those are Alt, Control, Meta and Shift", name);
     if ((held & event.modifiers) != 0) continue;
     event.modifiers = held |= event.modifiers;
     events.push_back(std::move(event));

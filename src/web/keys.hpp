@@ -25,13 +25,14 @@ struct KeyEvent {
 };
 
 /// "Enter", "ENTER", "ARROW_DOWN", "Control+a". Throws `invalid`, suggesting the nearest name.
-std::vector<KeyEvent> chord_events(std::string_view chord, int modifiers = 0);
+/// ControlOrMeta is Meta where the browser `is_mac`.
+std::vector<KeyEvent> chord_events(std::string_view chord, int modifiers = 0, bool is_mac = false);
 
-/// On a Mac the menus carry out Command+A and its like, and a driver's keys do not reach them. "" for other keys.
+/// On a Mac the system carries out Command+A and its like, and a driver's keys do not reach it. "" for other keys.
 std::string mac_editing_command(const KeyEvent& event);
 
-/// The events that put these keys down. Throws `invalid` for one that is no modifier.
-std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers);
+/// The events that put these keys down. Throws `invalid` for one that is not a modifier.
+std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers, bool is_mac = false);
 /// The events that let go of the keys that `downs` put down.
 std::vector<KeyEvent> releasing_events(const std::vector<KeyEvent>& downs);
 

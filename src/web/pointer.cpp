@@ -60,7 +60,7 @@ Task<Point> to_viewport(const View& view, DocumentPtr document, Point point, Pro
 
 Task<Acted> point_at(Action& action, Handle target, Pointing how) {
   const Gesture gesture = how.gesture;
-  std::vector<KeyEvent> modifiers = holding_events(how.modifiers);
+  std::vector<KeyEvent> modifiers = holding_events(how.modifiers, action.view.port().is_mac());
   const Place place = action.view.place_of(target.ref);
   const bool presses = gesture != Gesture::hover;
   const runtime::AimAt aiming{place.id, target.just_found, !presses, how.at, true};
@@ -92,7 +92,7 @@ Task<Acted> point_at(Action& action, Handle target, Pointing how) {
 }
 
 Task<Acted> click_at(Action& action, Point point, bool in_page, std::vector<std::string> modifiers) {
-  std::vector<KeyEvent> held = holding_events(modifiers);
+  std::vector<KeyEvent> held = holding_events(modifiers, action.view.port().is_mac());
   const DocumentPtr main = co_await action.view.main_document(action.progress.for_answer());
   const runtime::RevealPoint revealing{point, in_page};
   const Point visible = co_await action.ask(main, revealing);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "io/system.hpp"
 #include "io/text.hpp"
 
 namespace tiller::web {
@@ -16,7 +17,13 @@ void prepare_downloads(const fs::path& folder) {
 event::DownloadEnded keep_download(const fs::path& saved_as, const std::string& suggested_name) {
   std::string name = suggested_name;
   std::ranges::replace_if(
-      name, [](unsigned char letter) { return letter < ' ' || letter == '/' || letter == '\\'; }, '_');
+      name,
+      [](unsigned char letter) {
+        return letter < ' ' ||
+               std::string_view(io::on_windows ? R"(/\:*?"<>|)" : "/\\").find(static_cast<char>(letter)) !=
+                   std::string_view::npos;
+      },
+      '_');
   name.erase(0, name.find_first_not_of(". "));
   const fs::path path =
       io::unused_path(saved_as.parent_path() / (name.empty() ? "download" : text::shorten(name, 200)));
@@ -43,7 +50,7 @@ io::Descriptor lock_profile(const fs::path& profile) {
 }
 
 Error browser_loss(bool has_died) {
-  return {Code::crashed, "{}, and its tabs, cookies and storage are lost; navigate starts afresh",
+  return {Code::crashed, "{}, and its tabs, cookies and storage are lost; use navigate to start again",
           has_died ? "the browser died" : "the connection to the browser broke"};
 }
 

@@ -96,6 +96,8 @@ class Port {
   virtual Task<Json> evaluate(std::string frame, std::string script, std::uint32_t element,
                               const Deadline& deadline) = 0;
 
+  /// Whether the browser runs on a Mac, which may not be this machine.
+  [[nodiscard]] virtual bool is_mac() const = 0;
   /// Whether it has a touch screen, and so takes events of a finger.
   [[nodiscard]] virtual bool taps() const { return false; }
   /// Input is sent together, and is ready when the page has handled all of it.

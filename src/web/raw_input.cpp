@@ -52,11 +52,10 @@ Task<Acted> set_focus(Action& action, Handle target, bool has_focus) {
 Task<Acted> hold_key(Action& action, std::string key, bool is_down) {
   const TabPtr tab = action.view.tab();
   require_own_tab(*tab);
-  const std::vector<KeyEvent> stroke = chord_events(key, tab->held_modifiers);
+  const std::vector<KeyEvent> stroke = chord_events(key, tab->held_modifiers, action.view.port().is_mac());
   if (stroke.size() != 2) throw Error(Code::invalid, "\"{}\" is several keys; hold them one by one", key);
-  const int own = chord_events(key).front().location() == 1 || chord_events(key).front().location() == 2
-                      ? chord_events(key).front().modifiers
-                      : 0;
+  const KeyEvent alone = chord_events(key, 0, action.view.port().is_mac()).front();
+  const int own = alone.location() == 1 || alone.location() == 2 ? alone.modifiers : 0;
   const FramePtr frame = co_await begin_typing(action);
   tab->held_modifiers = is_down ? tab->held_modifiers | own : tab->held_modifiers & ~own;
   const std::vector<KeyEvent> events{is_down ? stroke.front() : stroke.back()};
@@ -83,7 +82,7 @@ Task<Acted> use_mouse(Action& action, Mousing how) {
     const runtime::Aim aim = co_await action.ask(place.document, aiming);
     how.at = co_await to_viewport(action.view, place.document, aim.point, action.progress);
   }
-  std::vector<KeyEvent> held = holding_events(how.modifiers);
+  std::vector<KeyEvent> held = holding_events(how.modifiers, action.view.port().is_mac());
   action.begin(nullptr);
   co_await action.hold(std::move(held));
   if (how.at) co_await move_to(action, *how.at, how.steps);

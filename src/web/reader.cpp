@@ -139,7 +139,7 @@ Task<Changes> Reader::changes(bool as_new_page, Progress& progress) {
     changes.was_read = !failure;
     if (failure && !tab->dialog) view_.publish(event::ReadingFailed{failure->code(), failure->what()});
   }
-  if (view_.scene().take_chooser()) view_.publish(event::FileChooserOpened());
+  if (view_.scene().has_untold_chooser()) view_.publish(event::FileChooserOpened());
   co_return changes;
 }
 

@@ -21,7 +21,7 @@ Ref Refs::ref_of(const Document& document, std::uint32_t id) {
 }
 
 Place Refs::place_of(Ref ref) const {
-  if (ref == 0 || ref >= next_) throw Obstacle(Code::not_found, "no element has had that ref; take a snapshot", false);
+  if (ref == 0 || ref >= next_) throw Obstacle(Code::not_found, "that ref does not exist; take a snapshot", false);
   const auto run = std::ranges::upper_bound(runs_, ref, {}, &Run::end);
   const auto document = run != runs_.end() && run->first_ref <= ref ? run->document.lock() : nullptr;
   if (!document || document->is_gone()) throw Obstacle(Code::stale, "its page is gone", false);

@@ -219,7 +219,7 @@ void Scene::navigation_committed(const std::string& frame_id, const std::string&
       holder && !is_error_page && url.starts_with("http") && !interception.policy().allows(url))
     tab_failed(holder->id(),
                Error(Code::blocked,
-                     "the page went to an address that the navigationPolicy does not allow; navigate gets out"));
+                     "the page went to an address that the navigationPolicy does not allow; use navigate to leave it"));
   const auto parsed = url.starts_with("http") && !is_error_page ? io::parse_url(url) : std::nullopt;
   if (parsed && arrived->parent.expired()) origins.insert(parsed->origin());
   changed.notify();
@@ -274,7 +274,7 @@ bool Scene::dialog_opened(const std::string& tab_id, core::Dialog dialog) {
   if (!holder || holder->fault) return false;
   if (dialog.type == "alert" || (dialog.type == "beforeunload" && !holder->is_users)) {
     if (++holder->alerts > max_alerts) {
-      tab_failed(tab_id, Error(Code::dialog, "the page keeps opening alerts; navigate gets out"));
+      tab_failed(tab_id, Error(Code::dialog, "the page keeps opening alerts; use navigate to leave it"));
       return false;
     }
     publish(event::DialogAnswered{dialog}, holder->number);

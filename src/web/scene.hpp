@@ -100,6 +100,7 @@ struct FileChooser {
   std::string frame;
   std::string input;  ///< The port's own name for the input element; "" when there is none.
   bool takes_several = false;
+  bool was_told = false;
 };
 
 class Scene {
@@ -162,6 +163,8 @@ class Scene {
   /// A browser's contexts share its clipboard. Whether what is on it is this context's to paste.
   [[nodiscard]] bool owns_clipboard() const;
   [[nodiscard]] bool has_chooser() const { return chooser_.has_value(); }
+  /// True once for each chooser that nothing has answered. It stays open until the next action.
+  bool has_untold_chooser() { return chooser_ && !std::exchange(chooser_->was_told, true); }
   /// The names of those under way, by id.
   [[nodiscard]] const std::map<std::string, std::string>& downloads() const { return downloads_; }
   [[nodiscard]] int downloads_started() const { return downloads_started_; }

@@ -96,6 +96,10 @@ void Traffic::note_charset(const std::string& id) {
   if (Request* request = find(id)) request->declares_charset = true;
 }
 
+void Traffic::note_transport(const std::string& id, Transport transport) {
+  if (Request* request = find(id)) request->entry.transport = std::move(transport);
+}
+
 void Traffic::note_response_headers(const std::string& id, io::Headers headers) {
   Request* request = find(id);
   if (request == nullptr) return;

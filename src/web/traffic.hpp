@@ -38,6 +38,7 @@ class Traffic {
   void note_own_body(const std::string& id, const std::string& bytes);
   [[nodiscard]] std::optional<Body> own_body(const std::string& id) const;
   void note_charset(const std::string& id);
+  void note_transport(const std::string& id, Transport transport);
   void note_response_headers(const std::string& id, io::Headers headers);
   /// The headers as they travelled, with cookies. They may be told before their request.
   void note_wire_headers(const std::string& id, Side side, io::Headers headers);

@@ -70,7 +70,7 @@ Task<std::optional<std::string>> copy_out(Action& action, const Place& editor) {
   const bool has_focus = co_await return_to(action, editor);
   if (!has_focus) co_return std::nullopt;
   Keyboard keyboard(action, editor.document);
-  co_await keyboard.send(chord_events("ControlOrMeta+a"), true);
+  co_await keyboard.send(chord_events("ControlOrMeta+a", 0, action.view.port().is_mac()), true);
   const runtime::CopyOut copying{editor.id};
   std::optional<std::string> text = co_await action.ask(editor.document, copying);
   co_await keyboard.send(chord_events("ArrowRight"));
@@ -150,7 +150,7 @@ Task<Acted> replace_text(Action& action, const Place& place, const runtime::Fiel
   Keyboard keyboard(action, place.document);
   // In an empty block of a document, these keys would select and delete the blocks around it.
   if (is_editor(method) && (!field.before.empty() || method == EntryMethod::proxy)) {
-    co_await keyboard.send(chord_events("ControlOrMeta+a"), true);
+    co_await keyboard.send(chord_events("ControlOrMeta+a", 0, action.view.port().is_mac()), true);
     co_await keyboard.send(chord_events("Backspace"), true);
   } else if (text.empty() && !field.before.empty() && method != EntryMethod::terminal) {
     co_await keyboard.send(chord_events("Backspace"));
@@ -311,7 +311,7 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
 }
 
 Task<Acted> press(Action& action, std::string chord, std::optional<Handle> target) {
-  auto events = chord_events(chord, action.view.tab()->held_modifiers);
+  auto events = chord_events(chord, action.view.tab()->held_modifiers, action.view.port().is_mac());
   if (is_paste_chord(events) && !action.view.scene().owns_clipboard()) {
     // The clipboard holds another client's text, or the user's. This context gets what it last copied itself.
     const std::string own = action.view.scene().last_copied.value_or("");

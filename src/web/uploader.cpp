@@ -30,6 +30,12 @@ Task<Receipt> receipt_from(Action& action, DocumentPtr document, const std::vect
   co_return Receipt::received;
 }
 
+Evidence evidence_of(Receipt receipt) {
+  return receipt == Receipt::unknown
+             ? Evidence::unverified("the input that got them cannot be read")
+             : Evidence::of_reading(receipt == Receipt::received, "the page did not receive the files");
+}
+
 Task<Receipt> answer(Action& action, FileChooser chooser, const std::vector<std::string>& paths) {
   const View& view = action.view;
   const FramePtr frame = view.scene().frame(chooser.frame);
@@ -68,6 +74,15 @@ Task<Receipt> drop(Action& action, Handle target, const std::vector<std::string>
 
 }  // namespace
 
+Task<Acted> give_files(Action& action, std::optional<Handle> target, const std::vector<std::string>& paths) {
+  const std::optional<FileChooser> chooser = action.view.scene().take_chooser();
+  if (!target && !chooser) throw Error(Code::stale, "no file chooser is open; each action closes the one before");
+  auto giving = target ? drop(action, *target, paths) : answer(action, *chooser, paths);
+  const Receipt receipt = co_await giving;
+  co_await action.settle();
+  co_return Acted{.evidence = evidence_of(receipt), .was_dropped = target.has_value()};
+}
+
 Task<Acted> upload(Action& action, Handle target, const std::vector<std::string>& paths) {
   const View& view = action.view;
   const Place place = view.place_of(target.ref);
@@ -96,10 +111,8 @@ Task<Acted> upload(Action& action, Handle target, const std::vector<std::string>
   }
   co_await action.settle();
   if (receipt == Receipt::missed && was_dropped)
-    throw Obstacle(Code::invalid, "it is no file input, a click opened no file chooser, and it took no drop", false);
-  Evidence evidence = receipt == Receipt::unknown
-                          ? Evidence::unverified("the input that got them cannot be read")
-                          : Evidence::of_reading(receipt == Receipt::received, "the page did not receive the files");
+    throw Obstacle(Code::invalid, "it is not a file input, a click opened no file chooser, and it took no drop", false);
+  Evidence evidence = evidence_of(receipt);
   const std::optional<bool> were_kept = co_await action.read_back(place.document, runtime::KeptFiles());
   if (evidence.is_confirmed() && were_kept == false)
     evidence = Evidence::unverified("the page emptied the input and does not name them, so it may have refused them");

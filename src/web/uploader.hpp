@@ -6,5 +6,6 @@
 namespace tiller::web {
 
 Task<Acted> upload(Action& action, Handle target, const std::vector<std::string>& paths);
+Task<Acted> give_files(Action& action, std::optional<Handle> target, const std::vector<std::string>& paths);
 
 }  // namespace tiller::web

@@ -18,7 +18,7 @@ FramePtr frame_of(const DocumentPtr& document) {
 }
 
 Error unresponsive_page() {
-  return {Code::timeout, "the page does not answer: a script in it may be stuck; navigate gets out"};
+  return {Code::timeout, "the page does not answer: a script in it may be stuck; use navigate to leave it"};
 }
 
 Task<DocumentPtr> View::main_document(Deadline deadline) const {
@@ -30,7 +30,7 @@ Task<DocumentPtr> View::main_document(Deadline deadline) const {
     const bool moved = co_await scene().changed.wait(soon);
     if (limit.has_passed()) {
       if (!frame->is_navigating) throw unresponsive_page();
-      throw Error(Code::timeout, "the page is still on its way to {}; navigate gets out",
+      throw Error(Code::timeout, "the page is still on its way to {}; use navigate to leave it",
                   text::shorten(frame->destination, 200));
     }
     if (!moved && !frame->is_navigating) port().request_runtime(frame->id);

@@ -206,6 +206,9 @@ Task<Acted> WebPage::insert_text(std::string text, Progress& progress) {
 Task<Acted> WebPage::choose_options(Handle target, Json wanted, Progress& progress) {
   return act<Acted>(progress, [=](Action& action) { return web::choose_options(action, target, wanted); });
 }
+Task<Acted> WebPage::give_files(std::optional<Handle> target, std::vector<std::string> paths, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::give_files(action, target, paths); });
+}
 Task<Acted> WebPage::set_content(std::string html, Progress& progress) {
   return act<Acted>(progress, [=](Action& action) { return web::set_content(action, html); });
 }

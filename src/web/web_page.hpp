@@ -54,6 +54,7 @@ class WebPage final : public core::BrowserPage {
   Task<Acted> use_mouse(Mousing how, Progress& progress) override;
   Task<Acted> insert_text(std::string text, Progress& progress) override;
   Task<Acted> choose_options(Handle target, Json wanted, Progress& progress) override;
+  Task<Acted> give_files(std::optional<Handle> target, std::vector<std::string> paths, Progress& progress) override;
   Task<Acted> set_content(std::string html, Progress& progress) override;
   Task<std::optional<std::string>> stored(bool in_session, std::string key, Progress& progress) override;
   Task<std::optional<std::string>> attribute(Ref ref, std::string name, Progress& progress) override;

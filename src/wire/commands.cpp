@@ -89,7 +89,7 @@ const OperationSpec& spec_of(const Json& json) {
       {"click", "click_element"}, {"check", "set_checked"}, {"assert", "expect"}};
   text::Strings types;
   for (const auto& each : vocabulary().operations) types.push_back(each.type);
-  throw Error(Code::invalid, "\"{}\" is no operation; did you mean {}?", text::shorten(type, 60),
+  throw Error(Code::invalid, "\"{}\" is not an operation; did you mean {}?", text::shorten(type, 60),
               other_tools.contains(type) ? other_tools.at(type) : text::nearest(type, types));
 }
 

@@ -86,7 +86,7 @@ std::string describe(const core::Event& event) {
           [](const Copied& copied) { return followed_by("copied to the clipboard:", copied.text); },
           [](const FrameCrashed&) { return "note: the process of a frame crashed, and its content is lost"; },
           [](const StartedAfresh&) {
-            return "note: the browser had gone, so this is a new one, without the earlier tabs and logins";
+            return "note: the browser had closed, so this is a new one, without the earlier tabs and logins";
           },
           [](const TypedWithoutFocus&) { return "note: no field has the focus, so the keys went to the page"; },
           [](const ReadingFailed& failure) {

@@ -232,16 +232,16 @@ std::string describe_omissions(const Omissions& omissions) {
   return text;
 }
 
-std::string render_changes(const Changes& changes) {
+std::string render_changes(const Changes& changes, std::size_t page_tokens) {
   text::Strings lines;
   for (const core::Event& event : changes.events) lines.push_back(describe(event));
   if (changes.events_left_out > 0)
     lines.push_back(
         fmt::format("note: {} more such; see get_console, get_network or list_tabs", changes.events_left_out));
-  if (changes.is_new_page) lines.push_back(render_snapshot(changes.page, {}));
+  if (changes.is_new_page) lines.push_back(render_snapshot(changes.page, {.max_tokens = page_tokens}));
   if (changes.url_changed) lines.push_back(page_line(changes.page));
   // A single-page application's new page is worth as much as any other's.
-  DiffWriter diff(changes.url_changed ? SnapshotRequest().max_tokens : diff_tokens);
+  DiffWriter diff(changes.url_changed ? page_tokens : diff_tokens);
   for (const Delta& delta : changes.deltas) diff.add(delta);
   for (auto& line : diff.finish()) lines.push_back(std::move(line));
   if (changes.ticks > 0)

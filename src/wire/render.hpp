@@ -27,7 +27,8 @@ SnapshotRequest::From start_named(const std::string& name);
 std::string page_line(const Snapshot& page);
 std::string render_snapshot(const Snapshot& page, const SnapshotRequest& request);
 /// "" when nothing has changed.
-std::string render_changes(const Changes& changes);
+/// `page_tokens` is the budget for a new page.
+std::string render_changes(const Changes& changes, std::size_t page_tokens = SnapshotRequest().max_tokens);
 
 /// "; …" for each thing that a picture leaves out.
 std::string describe_omissions(const Omissions& omissions);

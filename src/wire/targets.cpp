@@ -108,7 +108,7 @@ Ref parse_ref(std::string_view text) {
   const bool is_ref = bare.size() > 1 && bare.size() < 11 && bare[0] == 'e' && bare[1] != '0' &&
                       std::ranges::all_of(bare.substr(1), text::is_digit);
   if (!is_ref)
-    throw Error(Code::invalid, "\"{}\" is no ref; a ref looks like e12, and comes from a snapshot",
+    throw Error(Code::invalid, "\"{}\" is not a ref; a ref looks like e12, and comes from a snapshot",
                 text::shorten(text, 60));
   return static_cast<Ref>(std::stoul(std::string(bare.substr(1))));
 }

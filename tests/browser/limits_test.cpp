@@ -8,7 +8,7 @@ using Limits = BrowserTest;
 
 TEST_F(Limits, NavigateGetsOutOfAnEndlessScript) {
   open("<button onclick='for (;;);'>Hang</button>");
-  EXPECT_THAT(refused("click_element", "Hang"), AllOf(StartsWith("timeout:"), HasSubstr("navigate gets out")));
+  EXPECT_THAT(refused("click_element", "Hang"), AllOf(StartsWith("timeout:"), HasSubstr("use navigate to leave it")));
   EXPECT_THAT(open("Free"), AllOf(HasSubstr("sessionStorage are lost"), HasSubstr("Free")));
 }
 

@@ -98,7 +98,7 @@ TEST_F(Questions, ASumOfSingleRowsDoesNotOverlookANewRow) {
   EXPECT_EQ(verdict("it adds up"), "success");
   go_on_without_a_model();
   open(order("$49.90", "$65.90", "<tr><td>Jam<td>$3.00"));
-  EXPECT_THAT(verdict("it adds up"), HasSubstr("it rests on the whole page, which has changed"));
+  EXPECT_THAT(verdict("it adds up"), HasSubstr("it depends on the whole page, which has changed"));
 }
 
 TEST_F(Questions, AGuessAtThePagesWordsDoesNotReplayOnNewOnes) {

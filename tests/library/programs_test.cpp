@@ -53,6 +53,20 @@ TEST_F(Library, TheMouseDragsAndAForcedClickIsUnverified) {
   expect(page.get_by_label("Name")).not_().to_be_focused();
 }
 
+TEST_F(Library, ARepeatedHeaderIsKeptWhole) {
+  site.respond("/in", {.body = "in", .headers = {{"Set-Cookie", "a=1"}, {"set-cookie", "b=2"}}});
+  open("<p>Shop");
+  const auto log_in = [&] { std::ignore = page.evaluate<int>("fetch('/in').then(r => r.status)"); };
+  EXPECT_EQ(page.expect_response("*/in", log_in).headers.at("set-cookie"), "a=1\nb=2");
+  page.route("*/in", [](const Route& route) {
+    Response real = route.fetch();
+    real.headers["set-cookie"] = "c=" + std::to_string(real.headers["set-cookie"].size()) + "\nd=4";
+    route.fulfill(real);
+  });
+  log_in();
+  EXPECT_EQ(page.evaluate<std::string>("document.cookie.split('; ').sort().join()"), "a=1,b=2,c=7,d=4");
+}
+
 TEST_F(Library, ARouteAltersTheRealResponseAndAnExposedFunctionAnswers) {
   site.page("/price", "10");
   open("<p>Shop");

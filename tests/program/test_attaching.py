@@ -131,6 +131,22 @@ def test_a_tab_in_the_background_has_its_picture_taken(run, site, tmp_path):
         run("close")
 
 
+def test_attach_page_takes_the_open_page_and_leaves_it_open(run, site, tmp_path):
+    site.pages = {"/own": "<h1>Draft</h1><script>fetch('/in')</script>"}
+    with chromium("chromium-headless-shell", tmp_path / "chromium", f"{site.url}/own") as (port, _):
+        site.await_request("/in")
+        before = tabs(port)
+        assert 'heading "Draft"' in run("open", "--attach-page", "--browser-url", f"127.0.0.1:{port}")
+        run("close")
+        assert tabs(port) == before
+
+
+def test_a_port_file_that_cannot_be_read_is_named(run, tmp_path):
+    (tmp_path / "chromium/DevToolsActivePort").mkdir(parents=True)
+    said = run("open", "--attach", status=3, XDG_CONFIG_HOME=str(tmp_path), HOME=str(tmp_path))
+    assert "DevToolsActivePort says where Chrome listens, but cannot be read" in said
+
+
 @contextmanager
 def proxy_to(port, tls=None):
     """Passes connections on as they are, as a container's network does. Gives its port, and the requests' heads."""

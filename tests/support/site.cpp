@@ -1,7 +1,5 @@
 #include "support/site.hpp"
 
-#include <sys/socket.h>
-
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -54,9 +52,9 @@ struct Site::State {
       if (response.never_comes) return;
       http::response<http::string_body> written;
       written.result(static_cast<unsigned>(response.status));
-      written.set("content-type", "text/html; charset=utf-8");
-      written.set("cache-control", "no-store");
-      for (const auto& [name, value] : response.headers) written.set(name, value);
+      for (const auto& [name, value] : response.headers) written.insert(name, value);
+      if (written.count("content-type") == 0) written.set("content-type", "text/html; charset=utf-8");
+      if (written.count("cache-control") == 0) written.set("cache-control", "no-store");
       written.body() = response.body;
       written.prepare_payload();
       http::write(socket, written, error);
@@ -82,9 +80,13 @@ Site::~Site() {
   {
     const std::lock_guard lock(state_->mutex);
     state_->is_closing = true;
-    ::shutdown(state_->acceptor.native_handle(), SHUT_RDWR);
-    for (auto& socket : state_->sockets) ::shutdown(socket.native_handle(), SHUT_RDWR);
+    boost::system::error_code ignored;
+    for (auto& socket : state_->sockets) std::ignore = socket.shutdown(tcp::socket::shutdown_both, ignored);
   }
+  // A caller wakes the thread that accepts.
+  tcp::socket caller(state_->acceptor.get_executor());
+  boost::system::error_code ignored;
+  std::ignore = caller.connect({boost::asio::ip::address_v4::loopback(), state_->port}, ignored);
   state_->accepting.join();
   for (auto& thread : state_->threads) thread.join();
 }

@@ -161,9 +161,9 @@ TEST_P(Apps, AnEmptyFieldIsNotItsPlaceholderAndKeysFollowTheText) {
 }
 
 TEST_P(Apps, WhatIsOffTheScreenIsScrolledTo) {
-  const std::string far = text::replace_all(GetParam().row, "NAME", "Far");
+  const std::string distant = text::replace_all(GetParam().row, "NAME", "Far");
   show(fmt::format("<{0}>{1}{2}</{0}>", GetParam().list, text::replace_all(GetParam().row, "NAME", "Near"),
-                   is_android() ? "" : text::replace_all(far, R"(visible="true")", R"(visible="false")")));
+                   is_android() ? "" : text::replace_all(distant, R"(visible="true")", R"(visible="false")")));
   after_swipe_ = list_of(GetParam(), {"Far"});
   EXPECT_THAT(act({{"type", "find_element"}, {"by", "text"}, {"value", "Far"}, {"timeout", 0}}), StartsWith("found"));
 }

@@ -4,8 +4,12 @@
 #include "core/cookies.hpp"
 #include "core/matching.hpp"
 #include "io/framing.hpp"
+#include "io/system.hpp"
+#include "io/text.hpp"
 #include "io/url.hpp"
 #include "settings/properties.hpp"
+#include "settings/secrets.hpp"
+#include "settings/settings.hpp"
 #include "web/keys.hpp"
 
 namespace tiller {
@@ -78,7 +82,7 @@ TEST(Settings, FlagsBeatVariablesWhichBeatFiles) {
   EXPECT_EQ(std::tie(settings.timeout_ms, settings.llm_api_key, settings.model), std::make_tuple(1, "b", "c"));
   io::write_file(file, "\ntimout=1");
   EXPECT_THAT([&] { Settings::load({}, {}, {file}); },
-              ThrowsMessage<Error>(HasSubstr(":2: timout is no setting; did you mean timeout?")));
+              ThrowsMessage<Error>(HasSubstr(":2: timout is not a setting; did you mean timeout?")));
   EXPECT_THAT([] { Settings::load({}, {{"TILLER_HEADLESS", "maybe"}}, {}); },
               ThrowsMessage<Error>(HasSubstr("TILLER_HEADLESS must be true or false")));
 }
@@ -164,8 +168,10 @@ TEST(Files, AFailedWriteLeavesTheOldContent) {
   const io::TemporaryFolder folder;
   io::write_file(folder.path() / "file", "old");
   EXPECT_THAT([&] { io::write_file(folder.path() / "file/below", "new"); },
-              ThrowsMessage<Error>(HasSubstr("Not a directory")));
-  EXPECT_THAT([] { io::write_file("/dev/full", "new"); }, ThrowsMessage<Error>(HasSubstr("No space left")));
+              ::testing::Throws<Error>(::testing::Property(&Error::code, Code::storage)));
+  if (!io::on_windows) {
+    EXPECT_THAT([] { io::write_file("/dev/full", "new"); }, ThrowsMessage<Error>(HasSubstr("No space left")));
+  }
   EXPECT_EQ(io::read_file(folder.path() / "file"), "old");
 }
 

@@ -131,7 +131,7 @@ TEST_P(Provider, RetriesWhatMayPassAndNothingElse) {
 TEST_P(Provider, NamesEachFault) {
   std::vector<std::pair<Response, std::string>> faults{
       {reply(1), "cut short"},
-      {{"<html>"}, "no completion"},
+      {{"<html>"}, "not a completion"},
       {{std::string(2 << 20, ' ')}, "is over"},
       {{R"({"error":{"code":402,"message":"no credit"}})"}, "402: no credit"}};
   if (GetParam().ends[2] != nullptr) faults.emplace_back(reply(2), "refused");

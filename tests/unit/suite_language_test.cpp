@@ -76,7 +76,7 @@ TEST(NamedSteps, AMistakeNamesItsFileAndLine) {
   const std::vector<std::array<std::string, 3>> mistakes{
       {"## T\n- Ping", "## Ping\n- Pong\n## Pong\n- Ping",
        R"(b.steps.md:4: the named step "Ping" calls itself, by way)"},
-      {"## T\n- Buy tea", "## Buy ${a}\n- Reload\n## ${b} tea\n- Reload", "a.md:2: two named steps fit"},
+      {"## T\n- Buy tea", "## Buy ${a}\n- Reload\n## ${b} tea\n- Reload", "a.md:2: two named steps match"},
       {"## T\n- Reload\n\nPay up", "## Pay up\n- Reload", "a.md:4: this is a named step, but would not run"},
       {"Feature: F\nScenario: T\nGven all is set\nThen I reload", "## All is set\n- Reload",
        "a.feature:3: this is a named step"},
@@ -87,7 +87,7 @@ TEST(NamedSteps, AMistakeNamesItsFileAndLine) {
       {"# language: tlh\nFeature: F", "", "a.feature:1: the keywords of \"tlh\""},
       {"Feature: F\nScenario: T\nwhen I click Save\nThen I reload", "", "a.feature:3: this reads as a step"},
       {"Feature: F\nScenaro: T\nWhen I click Save", "", "a.feature:3: this step is in no scenario"},
-      {"Feature: F\nScenario: T\nWhen I reload\nThn I reload", "", "a.feature:4: this is no step"},
+      {"Feature: F\nScenario: T\nWhen I reload\nThn I reload", "", "a.feature:4: this is not a step"},
       {"Feature: F\nScenario: T\nWhen I type\n\"\"\"\nx", "", "a.feature:4: this doc string is never closed"},
       {"Feature: F\nScenario: T\nWhen I fill in\n|a|b|\n|c|", "", "a.feature:5: this row has 1 cell"}};
   for (const auto& each : mistakes)

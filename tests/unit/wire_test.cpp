@@ -26,7 +26,7 @@ TEST(Vocabulary, ConvertsStringsAndSuggestsNames) {
       {R"({"type":"navigat"})", "did you mean navigate?"},
       {R"({"type":"navigate","ulr":"x"})", "did you mean \"url\"?"},
       {R"({"type":"hover"})", "needs a target"},
-      {R"({"type":"hover","ref":"12"})", "is no ref"},
+      {R"({"type":"hover","ref":"12"})", "is not a ref"},
       {R"({"type":"hover","by":"link","value":"x"})", "must be one of id, css"},
       {R"({"type":"reload","timeout":-1})", "whole number from 0"},
       {R"({"type":"expect"})", "needs one of"},

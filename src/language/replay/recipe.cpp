@@ -159,7 +159,7 @@ Json entry_for(const Json& value, const Grounds& grounds, const PageReader& page
 Recalled recall(const Json& entry, const PageReader& page) {
   if (entry.contains("fingerprint")) {
     if (!page.view.has_fingerprint(io::string_member(entry, "fingerprint")))
-      return {Standing::outdated, {nullptr, "it rests on the whole page, which has changed"}};
+      return {Standing::outdated, {nullptr, "it depends on the whole page, which has changed"}};
     return {Standing::answered,
             {read_places(io::member(entry, "answer"), page.view), "the page reads the same as when this was answered"}};
   }

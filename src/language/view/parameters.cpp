@@ -17,10 +17,13 @@ constexpr std::array day_forms{"%Y-%m-%d",   "%Y/%m/%d",   "%d.%m.%Y",  "%-d.%-m
                                "%d %b %Y",   "%B %-d, %Y", "%B %d, %Y", "%b %-d, %Y", "%b %d, %Y", "%b. %-d, %Y"};
 
 std::string written_as(const std::string& day, const std::string& form) {
-  std::tm date{};
-  std::array<char, 80> text{};
-  if (::strptime(day.c_str(), "%Y-%m-%d", &date) == nullptr) return "";
-  return {text.data(), std::strftime(text.data(), text.size(), form.c_str(), &date)};
+  const std::optional<std::tm> date = text::to_date(day, "%Y-%m-%d");
+  if (!date) return "";
+  // Not every C library knows the forms without a leading zero.
+  const std::string format = text::replace_all(text::replace_all(form, "%-d", std::to_string(date->tm_mday)), "%-m",
+                                               std::to_string(date->tm_mon + 1));
+  std::array<char, 80> written{};
+  return {written.data(), std::strftime(written.data(), written.size(), format.c_str(), &*date)};
 }
 
 /// Gives `replace` each stretch of plain text, and each name, with whether it is a name.
