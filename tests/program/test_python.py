@@ -60,7 +60,7 @@ def test_nothing_passes_that_only_looks_right(page, site):
     with pytest.raises(Error, match="ambiguous: .*3 errors"):
         page.locator("p", has_not_text="error").first.click()
     expect(page.locator("div")).to_have_count(2)
-    with pytest.raises(AssertionError, match="no checkbox"):
+    with pytest.raises(AssertionError, match="not a checkbox"):
         expect(page.locator("p").first).not_to_be_checked(timeout=1)
     with pytest.raises(AssertionError, match="to have the value given$"):
         expect(page.locator("input")).to_have_js_property("value", "no", timeout=1)
@@ -127,6 +127,35 @@ def test_fields_frames_and_plain_language(page, scratch):
     assert page.locator("[type=file]").evaluate("input => input.files[0].text()") == "far away"
 
 
+def test_files_go_to_a_chooser_or_a_drop(page):
+    page.set_content("""<input type=file hidden onchange="out.append(files[0].name)"><p id=out></p>
+        <button onclick="document.querySelector('input').click()">Pick</button>
+        <div ondragover="return false" ondrop="out.append(event.dataTransfer.files[0].name); return false">Zone""")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button").click()
+    chooser.value.set_files({"name": "a.txt", "mimeType": "text/plain", "buffer": b"a"})
+    page.get_by_text("Zone").drop({"files": {"name": "b.txt", "mimeType": "text/plain", "buffer": b"b"}})
+    expect(page.locator("#out")).to_have_text("a.txtb.txt")
+    with pytest.raises(Error, match="no file chooser is open"):
+        chooser.value.set_files([])
+
+
+def test_a_failure_has_the_lines_that_a_suite_from_playwright_looks_for(page):
+    page.set_content("<p>Tea</p><p>Coffee</p>")
+    with pytest.raises(AssertionError, match="Actual value: Tea"):
+        expect(page.locator("p").first).to_have_text("Milk", timeout=1)
+    with pytest.raises(Error, match="strict mode violation"):
+        page.locator("p").click()
+    with pytest.raises(TimeoutError, match="Timeout 1ms exceeded"):
+        page.get_by_role("button").click(timeout=1)
+
+
+def test_a_response_tells_how_it_came(page, site):
+    response = page.goto("/")
+    assert response.server_addr() == {"ipAddress": "127.0.0.1", "port": site.server_port}
+    assert (response.status_text, response.from_service_worker) == ("OK", False)
+
+
 def test_pages_do_not_get_round_the_operations_setting():
     with Browser(Connection(PROGRAM, ["--operations=navigate"]), {}) as browser, pytest.raises(Error, match="^blocked"):
         browser.new_page()
@@ -164,3 +193,17 @@ def test_wrong(tiller):
     assert "1 failed, 1 passed" in said
     assert "test_shop.py:7: AssertionError" in said
     assert "Tea shop" in Path(re.search(r"\S+failure.txt", said)[0]).read_text()
+
+
+def test_each_test_has_its_own_capabilities_and_cookies_though_its_driver_starts_early():
+    Path("test_places.py").write_text("""import pytest
+@pytest.mark.parametrize("tiller_capabilities", [{"locale": each} for each in ("de-DE", "de-DE", "fr-FR", "fr-FR")])
+def test_place(tiller, tiller_capabilities):
+    tiller.page.goto("/")
+    assert tiller.evaluate("[navigator.language, document.cookie]") == [tiller_capabilities["locale"], ""]
+    tiller.evaluate("document.cookie = 'a=1'")
+@pytest.mark.parametrize("tiller_capabilities", [{"profile": "one"}] * 2)
+def test_profile(tiller):
+    tiller.page.goto("/")
+""")
+    assert "6 passed" in subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True).stdout

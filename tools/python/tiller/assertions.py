@@ -1,14 +1,16 @@
 """Checks that look again until they hold. Each `to_…` has a `not_to_…`."""
 
+import functools
 import json
 import re
 from collections.abc import Callable, Sequence
+from datetime import datetime, timezone
 from typing import Any, overload
 
 from .connection import TillerError
 from .link import Json
 from .locator import Locator
-from .network import Answer
+from .network import Answer, APIResponse
 from .page import Page
 from .patterns import Text, to_javascript
 
@@ -17,6 +19,13 @@ __tracebackhide__ = True
 Texts = Text | Sequence[Text]
 #: These mean that the page is not as expected. Any other means that the check could not be made.
 UNMET_CODES = {"mismatch", "not_found", "ambiguous", "timeout", "navigation", "invalid"}
+
+OPPOSITES = dict(attached="detached", checked="unchecked", editable="readonly", enabled="disabled", visible="hidden")
+SUBJECTS = {
+    "to_have_title": ("Page title", "to be"),
+    "to_have_url": ("Page URL", "to be"),
+    "to_be_ok": ("Response", "to be ok"),
+}
 
 
 def expectation(text: Text, way: str, ignore_case: bool | None) -> Json:
@@ -27,7 +36,54 @@ def expectation(text: Text, way: str, ignore_case: bool | None) -> Json:
     return {"text": source, "flags": flags, "as": way if isinstance(text, str) else "pattern"}
 
 
+def as_json(value: object) -> str:
+    """A page gives a date as JavaScript writes it."""
+    if not isinstance(value, datetime):
+        raise TillerError(f"invalid: {value!r} is neither JSON nor a datetime")
+    return value.astimezone(timezone.utc).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def claim_of(name: str, arguments: Sequence[object], options: Json) -> str:
+    """What the assertion of that name says, such as "to be hidden"."""
+    for state, opposite in OPPOSITES.items():
+        if options.get(state) is False:
+            return f"to be {opposite}"
+    return " ".join([name.replace("_", " "), *map(repr, arguments)])
+
+
+def explained(assertion: Callable[..., None]) -> Callable[..., None]:
+    """Its failure has the lines that a suite from Playwright may look for, around tiller's own account."""
+
+    @functools.wraps(assertion)
+    def checking(self: "Assertions", *arguments: object, **options: Any) -> None:
+        try:
+            return assertion(self, *arguments, **options)
+        except TillerError as error:
+            if error.code not in UNMET_CODES:
+                raise
+            failure = error
+        name = assertion.__name__
+        subject, claim = SUBJECTS.get(name, ("Locator", name))
+        headline = f"{subject} expected {'not ' * self._negated}{claim_of(claim, arguments, options)}"
+        lines = [self._message or headline]
+        if self._message and arguments:
+            lines.append(f"Expected value: {arguments[-1]!r}")
+        if failure.actual is not None:
+            lines.append(f"Actual value: {failure.actual}")
+        lines.append(failure.message)
+        if timeout := options.get("timeout") or self._timeout:
+            lines.append(f'Expect "{"not_" * self._negated}{name}" with timeout {timeout:.0f}ms')
+        raise AssertionError("\n".join(lines))
+
+    return checking
+
+
 class Assertions:
+    def __init_subclass__(cls) -> None:
+        for name, assertion in vars(cls).items():
+            if name.startswith("to_"):
+                setattr(cls, name, explained(assertion))
+
     def __init__(self, subject: Any, message: str | None, timeout: float | None, negated: bool = False) -> None:
         self._subject = subject
         self._message = message
@@ -40,18 +96,10 @@ class Assertions:
         opposite: Callable[..., None] = getattr(type(self)(self._subject, self._message, self._timeout, True), name[4:])
         return opposite
 
-    def _fail(self, text: str) -> None:
-        raise AssertionError(f"{self._message}\n{text}" if self._message else text) from None
-
     def _check(self, kind: str, timeout: float | None, holds: bool = True, **fields: object) -> None:
         target = self._subject if isinstance(self._subject, Locator) else None
-        try:
-            limit = self._timeout if timeout is None else timeout
-            self._subject._page._check(kind, target, limit, negated=self._negated == holds, **fields)
-        except TillerError as error:
-            if error.code not in UNMET_CODES:
-                raise
-            self._fail(error.message)
+        limit = self._timeout if timeout is None else timeout
+        self._subject._page._check(kind, target, limit, negated=self._negated == holds, **fields)
 
     def _has(
         self,
@@ -74,7 +122,7 @@ class Assertions:
         )
 
     def _is(self, kind: str, value: object, timeout: float | None, name: str | None = None) -> None:
-        self._check(kind, timeout, expected=[{"as": "json", "text": json.dumps(value)}], name=name)
+        self._check(kind, timeout, expected=[{"as": "json", "text": json.dumps(value, default=as_json)}], name=name)
 
 
 class PageAssertions(Assertions):
@@ -89,8 +137,14 @@ class PageAssertions(Assertions):
 
 class ResponseAssertions(Assertions):
     def to_be_ok(self) -> None:
-        if self._subject.ok == self._negated:
-            self._fail(f"expected {self._subject} {'not ' * self._negated}to have a status from 200 to 299")
+        response = self._subject
+        if response.ok != self._negated:
+            return
+        method = response._method if isinstance(response, APIResponse) else response.request.method
+        is_text = re.match(r"text/|application/(.+\+)?(json|xml)", response.header_value("content-type") or "")
+        body = f"\nResponse Text:\n{response.body().decode(errors='replace')[:1000]}" if is_text else ""
+        exchange = f"→ {method} {response.url}\n← {response.status} {response.status_text}"
+        raise TillerError(f"mismatch: a status is ok from 200 to 299\n{exchange}{body}")
 
 
 class LocatorAssertions(Assertions):
@@ -110,7 +164,7 @@ class LocatorAssertions(Assertions):
         self, *, checked: bool | None = None, indeterminate: bool | None = None, timeout: float | None = None
     ) -> None:
         if indeterminate and checked is not None:
-            self._fail("invalid: give checked or indeterminate, but not both")
+            raise TillerError("invalid: give checked or indeterminate, but not both")
         self._is("checked", "mixed" if indeterminate else checked is not False, timeout)
 
     def to_be_enabled(self, *, enabled: bool = True, timeout: float | None = None) -> None:
@@ -167,7 +221,7 @@ class LocatorAssertions(Assertions):
             self._has("attribute", value, timeout, ignore_case, name=name)
 
     def to_have_id(self, id: Text, *, timeout: float | None = None) -> None:
-        self.to_have_attribute("id", id, timeout=timeout)
+        self._has("attribute", id, timeout, name="id")
 
     def to_have_class(self, expected: Texts, *, timeout: float | None = None) -> None:
         self._has("class", expected, timeout)

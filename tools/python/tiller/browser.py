@@ -68,11 +68,13 @@ class Element:
 class Browser:
     """`capabilities` are those of the `start_driver` tool."""
 
-    def __init__(self, connection: Connection, **capabilities: object) -> None:
+    def __init__(self, connection: Connection, started: str = "", /, **capabilities: object) -> None:
+        """`started` is the reply of a driver that has been started already."""
         self._connection = connection
         self.has_quit = False
         self._base_url = str(capabilities.get("baseUrl") or "")
-        self.driver_id: str = json.loads(connection.call("start_driver", capabilities=capabilities))["driver_id"]
+        started = started or connection.call("start_driver", capabilities=capabilities)
+        self.driver_id: str = json.loads(started)["driver_id"]
 
     @cached_property
     def context(self) -> BrowserContext:

@@ -8,13 +8,17 @@ import sysconfig
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from .program import PROGRAM_FOLDER
+
 __tracebackhide__ = True
 
 
 class TillerError(Exception):
     """A tool failed. `code` is one of tiller's error codes, such as "not_found"."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, actual: object = None) -> None:
+        #: What a check that failed saw in place of what it expected.
+        self.actual = actual
         self.message: str = json.loads(text).get("explanation", text) if text.startswith("{") else text
         super().__init__(self.message)
         self.code: str = self.message.partition(":")[0]
@@ -38,7 +42,7 @@ class Connection:
     """Starts `program`, else $TILLER_PROGRAM, else the tiller that is installed. Use it from one thread at a time."""
 
     def __init__(self, program: str | None = None, flags: Sequence[str] = ()) -> None:
-        folders = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+        folders = os.pathsep.join([str(PROGRAM_FOLDER), sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
         found = shutil.which(program or os.environ.get("TILLER_PROGRAM", "tiller"), path=folders)
         if found is None:
             raise TillerError("browser: the tiller program was not found; put it on PATH, or set TILLER_PROGRAM")

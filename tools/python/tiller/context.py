@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from .connection import TillerError
-from .events import ConsoleMessage, Dialog, Download, EventInfo, call_with
+from .events import ConsoleMessage, Dialog, Download, EventInfo, FileChooser, call_with
 from .hooks import Hooks
 from .link import Json, Link
-from .locator import File
+from .locator import File, as_list
 from .network import Request, Response, Route
 from .page import Page
 
@@ -107,6 +107,9 @@ class BrowserContext(Hooks):
         self._folder = self._folder or Path(tempfile.mkdtemp(prefix="tiller-files-", dir=Path.cwd()))
         return Path(tempfile.mkdtemp(dir=self._folder))
 
+    def _paths_of(self, files: File | Sequence[File]) -> list[str]:
+        return [str(self._within_reach(each)) for each in as_list(files)]
+
     def _within_reach(self, file: File) -> Path:
         if isinstance(file, Mapping):
             if file.get("mimeType") != (usual := mimetypes.guess_type(file["name"])[0] or "application/octet-stream"):
@@ -163,6 +166,8 @@ class BrowserContext(Hooks):
             self._tell(page, kind, ConsoleMessage(page, news["level"], news["text"]))
         elif kind == "dialog":
             self._tell(page, kind, Dialog(page, news["type"], news["message"]))
+        elif kind == "filechooser":
+            page._emit(kind, FileChooser(page))
         elif kind == "asking":
             page._has_told_of_dialog = False
         elif kind == "call" and (function := (self._exposed | page._exposed).get(news["name"])):

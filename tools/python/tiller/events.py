@@ -3,16 +3,17 @@
 import inspect
 import shutil
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from .connection import TillerError, TillerTimeoutError
-from .link import Link, milliseconds
+from .link import ActionResult, Link, milliseconds
 
 if TYPE_CHECKING:
+    from .locator import File
     from .page import Page
 
 __tracebackhide__ = True
@@ -20,7 +21,7 @@ __tracebackhide__ = True
 T = TypeVar("T")
 Listener = Callable[..., object]
 
-EVENTS = "close console dialog download page pageerror popup request requestfailed requestfinished response"
+EVENTS = "close console dialog download filechooser page pageerror popup request requestfailed requestfinished response"
 USUAL_TIMEOUT = 30_000
 
 
@@ -135,6 +136,16 @@ class Dialog:
             self.page._run("handle_dialog", accept=False)
         elif self.type != "alert":
             raise TillerError(f"unsupported: the {self.type} dialog has been answered already")
+
+
+@dataclass(frozen=True)
+class FileChooser:
+    """It stays open until the page's next action."""
+
+    page: "Page"
+
+    def set_files(self, files: "File | Sequence[File]", *, timeout: float | None = None) -> ActionResult:
+        return self.page._act("give_files", None, timeout, filePath=self.page.context._paths_of(files))
 
 
 @dataclass(frozen=True)

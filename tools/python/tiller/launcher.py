@@ -9,6 +9,7 @@ from typing import Any
 from . import browser
 from .connection import Connection, TillerError
 from .context import BrowserContext
+from .network import APIRequestContext
 from .page import Page
 
 __tracebackhide__ = True
@@ -101,9 +102,21 @@ class BrowserType:
         return self.launched[-1]
 
 
+@dataclass
+class APIRequest:
+    """Requests with cookies of their own. A browser keeps those, so one is started."""
+
+    browsers: BrowserType
+
+    def new_context(self, **options: Any) -> APIRequestContext:
+        own = self.browsers.launch()
+        return APIRequestContext(own.new_context(**options)._link, own.close)
+
+
 class Playwright:
     def __init__(self) -> None:
         self.chromium = BrowserType("chromium")
+        self.request = APIRequest(self.chromium)
         self.firefox = BrowserType("firefox")
 
     def __enter__(self) -> "Playwright":

@@ -14,6 +14,7 @@ __tracebackhide__ = True
 LONGEST_TIMEOUT = 3_600_000
 #: tiller gives these only once it has waited in vain.
 AWAITED_CODES = {"timeout", "not_found", "covered", "disabled"}
+STRICTNESS = "\nThis is a strict mode violation: a locator must mean one element."
 
 Json = dict[str, Any]
 
@@ -34,6 +35,15 @@ def milliseconds(timeout: float | None) -> int | None:
 
 def without_none(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value is not None}
+
+
+def error_of(error: Json, request: Json) -> TillerError:
+    """Its last line has the words that a suite from Playwright may look for."""
+    text = f"{error['code']}: {error['message']}"
+    if error["code"] not in AWAITED_CODES:
+        return TillerError(text + STRICTNESS * (error["code"] == "ambiguous"), error.get("actual"))
+    timeout = request.get("op", request).get("timeout")
+    return TillerTimeoutError(text + (f"\nTimeout {timeout}ms exceeded." if timeout else ""), error.get("actual"))
 
 
 class Link:
@@ -57,8 +67,7 @@ class Link:
         if "news" in replies[0]:
             self._deliver()
         if error := replies[0].get("error"):
-            kind = TillerTimeoutError if error["code"] in AWAITED_CODES else TillerError
-            raise kind(f"{error['code']}: {error['message']}")
+            raise error_of(error, fields)
         return replies[0]
 
     def watch(self) -> None:

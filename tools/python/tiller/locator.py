@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from .connection import TillerError
 from .inputs import Button
-from .link import ActionResult, Json
+from .link import STRICTNESS, ActionResult, Json
 from .patterns import Text, text_fields
 from .scope import Scope
 
@@ -96,8 +96,14 @@ class Locator(Scope):
         button: Button = "left",
         click_count: int = 1,
         force: bool | None = None,
+        scroll: Literal["auto", "none"] = "auto",
         timeout: float | None = None,
     ) -> ActionResult:
+        """With `scroll="none"`, it waits for the whole element to be in the viewport."""
+        if scroll == "none":
+            self._page._check(
+                "in_viewport", self, timeout, waits=True, name="1", expected=[{"as": "json", "text": "true"}]
+            )
         fields = {"modifiers": modifiers, **(position or {})}
         checked = {("left", 1): "click_element", ("left", 2): "double_click", ("right", 1): "right_click"}
         if not force and (button, click_count) in checked:
@@ -194,12 +200,17 @@ class Locator(Scope):
         return self._act("select_text", timeout)
 
     def set_input_files(self, files: File | Sequence[File], *, timeout: float | None = None) -> ActionResult:
-        paths = [str(self._page.context._within_reach(each)) for each in as_list(files)]
+        paths = self._page.context._paths_of(files)
         return (
             self._act("upload_file", timeout, filePath=paths)
             if paths
             else self._act("call_function", timeout, script=CLEAR_FILES)
         )
+
+    def drop(self, payload: Mapping[str, File | Sequence[File]], *, timeout: float | None = None) -> ActionResult:
+        if set(payload) != {"files"}:
+            raise TillerError('unsupported: only "files" can be dropped')
+        return self._act("give_files", timeout, filePath=self._page.context._paths_of(payload["files"]))
 
     def scroll_into_view_if_needed(self, *, timeout: float | None = None) -> ActionResult:
         return self._act("scroll", timeout)
@@ -242,7 +253,9 @@ class Locator(Scope):
         """Does not wait, whatever the `timeout`."""
         shown = self._each("visible").count(True)
         if shown > 1:
-            raise TillerError(f"ambiguous: {shown} elements match {self}; say which with first, nth or filter")
+            raise TillerError(
+                f"ambiguous: {shown} elements match {self}; say which with first, nth or filter{STRICTNESS}"
+            )
         return shown == 1
 
     def is_hidden(self, *, timeout: float | None = None) -> bool:
@@ -251,7 +264,7 @@ class Locator(Scope):
     def is_checked(self, *, timeout: float | None = None) -> bool:
         checked = self._read("checked", timeout)
         if checked is None:
-            raise TillerError(f"invalid: {self} is no checkbox, radio button or switch")
+            raise TillerError(f"invalid: {self} is not a checkbox, radio button or switch")
         return checked is True
 
     def is_disabled(self, *, timeout: float | None = None) -> bool:

@@ -3,10 +3,11 @@
 import json as json_module
 import mimetypes
 from base64 import b64decode, b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partialmethod
+from http.client import responses
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import parse_qsl, urlencode
@@ -71,6 +72,7 @@ class Request(Message):
         self._news = news
         self._response: Response | None = None
         self._has_ended = False
+        self._has_new_body = False
 
     def __repr__(self) -> str:
         return f"<Request url={self.url!r} method={self.method!r}>"
@@ -78,22 +80,23 @@ class Request(Message):
     @property
     def post_data_buffer(self) -> bytes | None:
         if self._news["body"] is None:
-            raise TillerError("limit: the request's body is a file, or too long to keep; read it in a route")
-        return b64decode(self._news["body"]) or None
+            raise TillerError("limit: the request's body is a file, is too long to keep, or is withheld by Firefox")
+        return b64decode(self._news["body"]) or (b"" if self._has_new_body else None)
 
     @property
     def post_data(self) -> str | None:
-        return body.decode() if (body := self.post_data_buffer) else None
+        return None if (body := self.post_data_buffer) is None else body.decode()
 
     @property
     def post_data_json(self) -> Any:
-        if self.post_data is None:
+        if not self.post_data:
             return None
         is_form = "x-www-form-urlencoded" in self.headers.get("content-type", "")
         return dict(parse_qsl(self.post_data, keep_blank_values=True)) if is_form else json_module.loads(self.post_data)
 
     def _change(self, changes: Json) -> None:
         self._news |= changes
+        self._has_new_body |= "body" in changes
         self.url, self.method, self._headers = (self._news[key] for key in ("url", "method", "headers"))
 
     def is_navigation_request(self) -> bool:
@@ -111,6 +114,7 @@ class Answer(Message):
     def __init__(self, url: str, news: Json) -> None:
         super().__init__(url, news["headers"])
         self.status: int = news["status"]
+        self.status_text = responses.get(self.status, "")  # The usual one for its status.
         self.ok = 200 <= self.status < 300
         self._news = news
 
@@ -118,6 +122,8 @@ class Answer(Message):
         return f"<{type(self).__name__} url={self.url!r} status={self.status}>"
 
     def body(self) -> bytes:
+        if self._news["body"] is None:
+            raise TillerError("stale: the response has been disposed")
         return b64decode(self._news["body"])
 
     def text(self) -> str:
@@ -130,12 +136,39 @@ class Answer(Message):
 class APIResponse(Answer):
     """Its `url` is the one that was asked for, before any redirect."""
 
+    def __init__(self, method: str, url: str, news: Json) -> None:
+        super().__init__(url, news)
+        self._method = method
+
+    def dispose(self) -> None:
+        self._news["body"] = None
+
 
 class Response(Answer):
     def __init__(self, link: Link, request: Request, news: Json) -> None:
         super().__init__(request.url, news)
         self.request = request
         self._link = link
+
+    @property
+    def from_service_worker(self) -> bool:
+        return bool(self._transport()["isFromServiceWorker"])
+
+    def http_version(self) -> str:
+        protocol = self._transport()["protocol"]
+        return str({"h2": "HTTP/2.0", "h3": "HTTP/3.0"}.get(protocol, protocol.upper()))
+
+    def server_addr(self) -> Json | None:
+        return {name: self._transport()[name] for name in ("ipAddress", "port")} if self._transport()["port"] else None
+
+    def security_details(self) -> Json | None:
+        certificate: Json | None = self._transport()["certificate"]
+        return certificate
+
+    def _transport(self) -> Json:
+        if "transport" not in self._news:
+            raise TillerError("unsupported: the browser does not tell how this response came")
+        return dict(self._news["transport"])
 
     def finished(self) -> None:
         """A response that the page does not read never ends, though the browser has all of it."""
@@ -164,8 +197,9 @@ class Response(Answer):
 class APIRequestContext:
     """Requests with the context's cookies."""
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Link, on_dispose: Callable[[], None] = lambda: None) -> None:
         self._link = link
+        self.dispose = on_dispose
 
     def fetch(
         self,
@@ -196,16 +230,17 @@ class APIRequestContext:
             )
         elif model:
             data = model.post_data_buffer
+        method = (method or (model.method if model else "GET")).upper()
         reply = self._link.call(
             "fetch",
             url=url,
-            method=(method or (model.method if model else "GET")).upper(),
+            method=method,
             headers=sent,
             body=encoded(data),
             follows=max_redirects is None,
             timeout=milliseconds(timeout) or USUAL_TIMEOUT,
         )
-        response = APIResponse(url, reply["value"])
+        response = APIResponse(method, url, reply["value"])
         if fail_on_status_code and response.status >= 400:
             raise TillerError(f"mismatch: {url} answered with the status {response.status}")
         return response

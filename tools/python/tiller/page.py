@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from .connection import TillerError, TillerTimeoutError
-from .events import ConsoleMessage, Download, EventInfo
+from .events import ConsoleMessage, Download, EventInfo, FileChooser
 from .frame import Document, Frame, JSHandle
 from .hooks import Hooks
 from .inputs import Keyboard, Mouse
@@ -206,6 +206,11 @@ class Page(Document, Hooks):
         self, predicate: Callable[[Download], object] | None = None, *, timeout: float | None = None
     ) -> AbstractContextManager[EventInfo[Download]]:
         return self.expect_event("download", predicate, timeout=timeout)
+
+    def expect_file_chooser(
+        self, predicate: Callable[[FileChooser], object] | None = None, *, timeout: float | None = None
+    ) -> AbstractContextManager[EventInfo[FileChooser]]:
+        return self.expect_event("filechooser", predicate, timeout=timeout)
 
     def expect_console_message(
         self, predicate: Callable[[ConsoleMessage], object] | None = None, *, timeout: float | None = None

@@ -10,11 +10,13 @@ import pytest
 
 from .browser import Browser
 from .connection import Connection
+from .spare import SpareDriver
 
 
 @dataclass
 class Outcome:
     connection: Connection
+    spare: SpareDriver
     browser: Browser | None
     status: str = "passed"
     seconds: float = 0
@@ -57,6 +59,7 @@ def record(item: pytest.Item, outcome: Outcome, error: str = "") -> str:
         status=outcome.status,
         ms=round(1000 * outcome.seconds),
         error=error,
+        last=item is item.session.items[-1],
         run=os.environ.get("TILLER_RUN"),  # Set when run_tests started this process.
         driver_id=outcome.browser.driver_id if outcome.browser and not outcome.browser.has_quit else None,
     )
@@ -94,6 +97,11 @@ def tiller_base_url(request: pytest.FixtureRequest, tiller_connection: Connectio
     return tiller_connection.call("serve_application", running_at=running_at or None)
 
 
+@pytest.fixture(scope="session")
+def _tiller_spare(tiller_connection: Connection) -> SpareDriver:
+    return SpareDriver(tiller_connection)
+
+
 @pytest.fixture
 def tiller_capabilities() -> dict[str, object]:
     """Override this to pass capabilities, such as {"baseUrl": "localhost:3000"}."""
@@ -106,9 +114,13 @@ def tiller(
     tiller_connection: Connection,
     tiller_base_url: str,
     tiller_capabilities: dict[str, object],
+    _tiller_spare: SpareDriver,
 ) -> Browser:
-    browser = Browser(tiller_connection, **({"baseUrl": tiller_base_url or None} | tiller_capabilities))
-    request.node.stash[OUTCOME] = Outcome(tiller_connection, browser)
+    capabilities = {"baseUrl": tiller_base_url or None} | tiller_capabilities
+    browser = Browser(tiller_connection, _tiller_spare.take(capabilities), **capabilities)
+    request.node.stash[OUTCOME] = Outcome(tiller_connection, _tiller_spare, browser)
+    if request.node is not request.session.items[-1]:
+        _tiller_spare.start(capabilities)
     return browser
 
 
@@ -122,6 +134,8 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     # The first failure is recorded at once, while the page still shows it.
     if outcome.status == "passed" and not report.passed:
         outcome.status = "skipped" if report.skipped else "failed" if report.when == "call" else "error"
+        # The browser may be what failed.
+        outcome.spare.take(None)
         crash = getattr(report.longrepr, "reprcrash", None)
         path = record(item, outcome, f"in {report.when}: {crash.message if crash else ''}\n{report.longreprtext}")
         if Path(path).is_file():

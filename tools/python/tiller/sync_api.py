@@ -4,7 +4,7 @@ from .assertions import LocatorAssertions, PageAssertions, expect
 from .connection import TillerError as Error
 from .connection import TillerTimeoutError as TimeoutError
 from .context import BrowserContext
-from .events import ConsoleMessage, Dialog, Download
+from .events import ConsoleMessage, Dialog, Download, FileChooser
 from .frame import Frame
 from .inputs import Keyboard, Mouse
 from .launcher import Browser, BrowserType, Playwright, sync_playwright
@@ -23,6 +23,7 @@ __all__ = [
     "Download",
     "ElementHandle",
     "Error",
+    "FileChooser",
     "Frame",
     "FrameLocator",
     "Keyboard",
