@@ -1,6 +1,6 @@
 """Compiles tiller for macOS, with Zig's clang and its copy of the system's headers. Nothing is linked or run.
 
-Usage: check_macos.py BUILD_FOLDER
+Usage: check_macos.py BUILD_FOLDER HEADERS, where HEADERS has today's Boost, CLI11, fmt and nlohmann, as Homebrew does.
 """
 
 import json
@@ -12,9 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # The libraries' headers alone, since the folder that holds them also has Linux's.
-LIBRARY_HEADERS = (
-    "boost CLI cmark-gfm*.h curl fmt minizip nlohmann openssl pugi*.hpp spdlog sqlite3.h stb utf8proc.h zconf.h zlib.h"
-)
+LIBRARY_HEADERS = "cmark-gfm*.h curl minizip openssl png*.h pugi*.hpp sqlite3.h turbojpeg.h utf8proc.h zconf.h zlib.h"
 
 
 def link_library_headers(folder: Path) -> list[str]:
@@ -31,7 +29,7 @@ def link_library_headers(folder: Path) -> list[str]:
 
 def main() -> None:
     build = Path(sys.argv[1]).resolve()
-    headers = link_library_headers(build / "macos")
+    headers = ["-isystem", sys.argv[2], *link_library_headers(build / "macos")]
 
     def compile_one(entry: dict[str, str]) -> bool:
         own = [

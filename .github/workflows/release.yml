@@ -6,7 +6,7 @@ permissions:
   contents: read
 
 jobs:
-  build:
+  linux:
     strategy:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
@@ -14,13 +14,22 @@ jobs:
     container: debian:12
     timeout-minutes: 60
     steps:
-      - run: apt-get update && apt-get install -y git ca-certificates python3-venv
+      - run: apt-get update && apt-get install -y git ca-certificates bzip2 python3-venv
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 22
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: tools/bundle && tools/package wheel
       - run: mv "$(tools/package npm)" "build/tiller-browser-${GITHUB_REF_NAME#v}-linux-$(uname -m).tgz"
+      - name: Windows
+        if: matrix.runner == 'ubuntu-24.04'
+        run: |
+          tools/package windows
+          mv build-windows/*.zip build-windows/*.whl build
+          mv build-windows/*.tgz "build/tiller-browser-${GITHUB_REF_NAME#v}-windows-x64.tgz"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
@@ -28,9 +37,21 @@ jobs:
             build/*.tar.gz
             build/*.whl
             build/*.tgz
+            build/*.zip
+
+  macos:
+    runs-on: macos-15
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - run: tools/tiller --version && cmake --build build && cd build && cpack -G TGZ
+      - uses: actions/upload-artifact@v4
+        with:
+          name: macos
+          path: build/*.tar.gz
 
   draft:
-    needs: build
+    needs: [linux, macos]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
