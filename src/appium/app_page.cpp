@@ -163,7 +163,7 @@ class AppPage final : public core::Page {
   Task<Acted> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override {
     const Element element = co_await ready(target, progress);
     if (element.node.role == "slider") co_return co_await slide(element, text, progress);
-    if (!element.is_field()) throw Obstacle(Code::invalid, "it is no text field", false);
+    if (!element.is_field()) throw Obstacle(Code::invalid, "it is not a text field", false);
     Acted acted{.evidence = Evidence::unverified("it cannot be read back"),
                 .targets = {screen_.describe(element)},
                 .is_secret = is_secret || element.is_secret};

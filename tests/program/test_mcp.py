@@ -119,3 +119,15 @@ def test_a_limit_on_access_that_cannot_be_kept_is_refused(serve):
 def test_the_names_that_webdriver_and_alumnium_clients_use_are_kept(serve):
     started = json.loads(serve().call("start_driver", capabilities={"browserName": "chrome"}))
     assert (started["driver"], started["platform_name"]) == ("tiller", "chromium") and "warnings" not in started
+
+
+def test_an_error_and_a_long_value_stay_within_what_clients_show(serve, site):
+    site.pages["/"] = "<pre>" + '"\n' * 30000 + "</pre>" + "".join(f"<p>Line {n} of a long page" for n in range(3000))
+    server = serve()
+    opening = {"type": "navigate", "url": site.url}
+    failed = server.call("act", ops=[opening, {"type": "click_element", "by": "id", "value": "none", "timeout": 1}])
+    assert "not_found" in failed
+    assert len(failed) < 10_000
+    value = server.call("get", data="the page text", max_tokens=1000)
+    assert "cut" in json.loads(value)
+    assert len(value) < 5000

@@ -150,6 +150,12 @@ def test_a_failure_has_the_lines_that_a_suite_from_playwright_looks_for(page):
         page.get_by_role("button").click(timeout=1)
 
 
+def test_a_request_keeps_to_the_default_timeout(page, site):
+    page.context.set_default_timeout(1)
+    with pytest.raises(TimeoutError, match="Timeout 1ms exceeded"):
+        page.request.get(f"{site.url}/never")
+
+
 def test_a_response_tells_how_it_came(page, site):
     response = page.goto("/")
     assert response.server_addr() == {"ipAddress": "127.0.0.1", "port": site.server_port}

@@ -50,7 +50,7 @@ function optionFor(options, wanted) {
 /** @type {import('runtime').Methods['chooseOptions']} */
 export function chooseOptions({ id, wanted }) {
   const select = controlOf(elementOf(id));
-  if (!(select instanceof HTMLSelectElement)) throw new Failure('invalid', 'it is no <select>');
+  if (!(select instanceof HTMLSelectElement)) throw new Failure('invalid', 'it is not a <select>');
   requireUsable(select);
   const chosen = JSON.parse(wanted).map((/** @type {Wanted} */ each) => optionFor([...select.options], each));
   if (chosen.length > 1 && !select.multiple) throw new Failure('invalid', 'it takes only one option');

@@ -84,7 +84,7 @@ function tierOfNode(node, tierOf, wanted) {
 function byRole(nodes, role, name, isLenient, isNarrowed) {
   const isLoose = Object.hasOwn(LOOSE_ROLES, role);
   if (!isLoose && !isListedRole(role))
-    throw new Failure('invalid', `${JSON.stringify(role)} is no role that a snapshot shows`);
+    throw new Failure('invalid', `${JSON.stringify(role)} is not a role that a snapshot shows`);
   const fitting = nodes.filter(node => node.element && (isLoose ? LOOSE_ROLES[role](node) : node.role === role));
   if (name === null) return fitting.map(node => ({ element: /** @type {Element} */ (node.element), tier: 0 }));
   const tierOf = matcherFor(name, !ROW_ROLES.has(role));

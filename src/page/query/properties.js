@@ -15,7 +15,7 @@ import { isSeen } from '../model/visibility.js';
 function controlAs(element, selector, kind) {
   const control = controlOf(element);
   if (control.matches(selector)) return control;
-  throw new Failure('invalid', `it is no ${kind}`);
+  throw new Failure('invalid', `it is not a ${kind}`);
 }
 
 /** @type {(element: Element, attribute: string) => string} */

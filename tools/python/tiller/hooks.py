@@ -17,7 +17,7 @@ class Hooks(Emitter):
 
     def __init__(self, link: Link, tab: int) -> None:
         super().__init__(link)
-        self.request = APIRequestContext(link)
+        self.request = APIRequestContext(link, patience=self._patience)
         self._tab = tab
         self._routes: list[RouteHandler] = []
         self._exposed: dict[str, Listener] = {}

@@ -197,8 +197,14 @@ class Response(Answer):
 class APIRequestContext:
     """Requests with the context's cookies."""
 
-    def __init__(self, link: Link, on_dispose: Callable[[], None] = lambda: None) -> None:
+    def __init__(
+        self,
+        link: Link,
+        on_dispose: Callable[[], None] = lambda: None,
+        patience: Callable[[float | None], int] = lambda timeout: milliseconds(timeout) or USUAL_TIMEOUT,
+    ) -> None:
         self._link = link
+        self._patience = patience
         self.dispose = on_dispose
 
     def fetch(
@@ -238,7 +244,7 @@ class APIRequestContext:
             headers=sent,
             body=encoded(data),
             follows=max_redirects is None,
-            timeout=milliseconds(timeout) or USUAL_TIMEOUT,
+            timeout=self._patience(timeout),
         )
         response = APIResponse(method, url, reply["value"])
         if fail_on_status_code and response.status >= 400:
