@@ -67,7 +67,8 @@ Response Route::fetch() const {
   if (!shared) throw Failure("stale", "the browser has been closed");
   if (paused_->lacks_body)
     throw Failure("limit", "the browser does not give this request's body, so it cannot be sent again");
-  const Request& own = paused_->request;
+  Request own = paused_->request;
+  own.headers.try_emplace("cookie");  // The page may have asked that none be sent.
   const io::HttpRequest request{.method = own.method,
                                 .url = own.url,
                                 .headers = api::to_lines(own.headers),

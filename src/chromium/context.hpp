@@ -100,6 +100,8 @@ class Context {
   static Task<> await_targets(std::vector<Future<>> replies, const Deadline& deadline);
   void follow_frames(Target& target);
   void follow_worlds(Target& target);
+  /// Nothing if the browser has left any of it out, as it does a file.
+  static std::optional<std::string> body_of(const cdp::network::Request& request);
   void follow_traffic(Target& target);
   void follow_sockets(Target& target);
   void follow_console(Target& target);

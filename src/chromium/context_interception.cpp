@@ -63,10 +63,9 @@ void Context::answer_paused_requests(Target& target) {
                                 .tab = scene_.tab_number_of(target.tab),
                                 .is_navigation = event.resource_type == "Document",
                                 .type = event.resource_type};
-    // `post_data` is text, and has lost whatever was not UTF-8.
-    if (const auto& parts = event.request.post_data_entries) {
-      for (const auto& part : *parts) request.body += text::from_base64(part.bytes.value_or(""));
-    }
+    const std::optional<std::string> body = body_of(event.request);
+    request.body = body.value_or("");
+    request.lacks_body = !body;
     for (const auto& [name, value] : event.request.headers.items())
       request.headers.emplace_back(name, io::to_plain_text(value));
     const std::weak_ptr held = targets_.at(target.session.id());

@@ -14,7 +14,11 @@ constexpr std::size_t deepest_stack = 30;
 
 io::Headers to_headers(const Json& object) {
   io::Headers headers;
-  for (const auto& [name, value] : object.items()) headers.emplace_back(name, io::to_plain_text(value));
+  for (const auto& [name, value] : object.items()) {
+    // A repeated header comes with its values on separate lines.
+    const text::Strings lines = text::split_list(io::to_plain_text(value), '\n');
+    for (const std::string& line : lines.empty() ? text::Strings{""} : lines) headers.emplace_back(name, line);
+  }
   return headers;
 }
 
@@ -76,6 +80,19 @@ LoggedMessage message_of(const Target& target, const std::string& level,
 
 }  // namespace
 
+std::optional<std::string> Context::body_of(const cdp::network::Request& request) {
+  if (!request.post_data_entries)
+    return request.post_data || request.has_post_data != true ? std::optional(request.post_data.value_or(""))
+                                                              : std::nullopt;
+  // `post_data` is text, and has lost whatever was not UTF-8.
+  std::string body;
+  for (const auto& part : *request.post_data_entries) {
+    if (!part.bytes) return std::nullopt;
+    body += text::from_base64(*part.bytes);
+  }
+  return body;
+}
+
 void Context::follow_traffic(Target& target) {
   using namespace cdp::network;
   cdp::Session& session = target.session;
@@ -92,14 +109,10 @@ void Context::follow_traffic(Target& target) {
     NetworkEntry entry{.method = std::move(event.request.method),
                        .url = std::move(event.request.url),
                        .type = event.type.value_or("Other"),
-                       .request_body = event.request.post_data.value_or(""),
                        .request_headers = to_headers(event.request.headers)};
-    // `post_data` is text, and has lost whatever was not UTF-8.
-    if (const auto& parts = event.request.post_data_entries; parts && event.request.post_data) {
-      entry.request_body.clear();
-      for (const auto& part : *parts) entry.request_body += text::from_base64(part.bytes.value_or(""));
-    }
-    entry.lacks_request_body = !event.request.post_data && event.request.has_post_data == true;
+    const std::optional<std::string> body = body_of(event.request);
+    entry.request_body = body.value_or(event.request.post_data.value_or(""));
+    entry.lacks_request_body = !body;
     if (entry.is_call()) entry.stack = to_stack(event.initiator.stack);
     scene_.request_started(event.request_id, owner, std::move(entry));
   });

@@ -252,7 +252,7 @@ class CommandLine {
                               [this](const Invocation& each) { return record(each, page_); });
     recording.add_option("url", page_.url, "Where to begin")->required();
     recording.add_option("-o,--output", page_.output, "A new *.test.md file")->required();
-    add("init", "Write a first suite, the settings and a .gitignore", init);
+    add("init", "Write a first suite, and save --base-url and --serve as settings", init);
     add("results", "Print the latest run and those before it", [this](const Invocation& each) {
       return results(each, test_);
     }).add_option("run", test_.run, "An earlier run's number");

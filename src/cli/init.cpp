@@ -56,9 +56,11 @@ Task<int> init(const Invocation& invocation) {
   io::keep_private(fs::absolute(".tiller"));
   const text::Strings done{create("tests/first.test.md", first_suite),
                            create("tiller.properties", first_settings(invocation.workspace.settings)), reveal_cache()};
-  print(invocation.prints_json
-            ? io::to_text({{"done", done}}, 2)
-            : text::join(done, "\n") + "\nSee that tiller.properties sets base.url or serve, and run: tiller test");
+  const Settings& settings = invocation.workspace.settings;
+  const std::string next = settings.base_url.empty() && settings.serve.empty()
+                               ? "\nSet base.url or serve in tiller.properties, and then run: tiller test"
+                               : "\nNow run: tiller test";
+  print(invocation.prints_json ? io::to_text({{"done", done}}, 2) : text::join(done, "\n") + next);
   co_return passed;
 }
 

@@ -37,9 +37,13 @@ Task<io::HttpResponse> send_with_cookies(BrowserContext& context, Environment& e
   defaults.insert(defaults.end(), options.headers.begin(), options.headers.end());
   defaults.emplace_back("cookie", cookie_header(cookies, *url));
   for (const auto& header : defaults) {
-    if (!header.second.empty() && io::header_value(request.headers, header.first).empty())
+    if (std::ranges::none_of(request.headers,
+                             [&](const auto& own) { return text::equal_ignoring_case(own.first, header.first); }))
       request.headers.push_back(header);
   }
+  // So an empty one sends none.
+  std::erase_if(request.headers,
+                [](const auto& header) { return header.second.empty() && text::lower(header.first) == "cookie"; });
   request.proxy = options.proxy;
   request.accepts_insecure_certificates = options.accepts_insecure_certificates;
   // A request that may change something counts as sent, whether or not an answer comes.
@@ -63,6 +67,8 @@ void follow(io::HttpRequest& request, const io::HttpResponse& response) {
   if (io::parse_url(next).value_or(io::Url()).origin() != io::parse_url(request.url).value_or(io::Url()).origin()) {
     std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) != "content-type"; });
   }
+  if (!io::header_value(response.headers, "set-cookie").empty())
+    std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) == "cookie"; });
   if (response.status == 303 || (response.status < 303 && request.method == "POST")) {
     request.method = "GET";
     request.body.clear();

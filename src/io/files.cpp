@@ -165,6 +165,9 @@ void write_file(const fs::path& path, std::string_view content, Readers readers)
   const auto failure = [&](const std::string& why) {
     return Error(Code::storage, "cannot write {}: {}", path.string(), why);
   };
+  // After a colon, NTFS would write a hidden stream of another file.
+  if (on_windows && path.relative_path().string().find_first_of(R"(<>:"|?*)") != std::string::npos)
+    throw failure(R"(on Windows a name cannot have any of < > : " | ? *)");
   if (path.has_parent_path()) make_folders(path.parent_path());
   if (!home_of(path).empty()) readers = Readers::owner;
 

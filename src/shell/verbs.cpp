@@ -194,7 +194,7 @@ class WordReader {
     if (operation != nullptr) place_targets(verb, *operation);
     const bool last_repeats = operation != nullptr && !verb.words.empty() && has(operation->several, verb.words.back());
     if (plain_.size() > verb.words.size() && !last_repeats)
-      throw Error(Code::invalid, "too many words; put quotes around a text. It is: tiller {}", verb.usage());
+      throw Error(Code::invalid, "too many words; put double quotes around a text. It is: tiller {}", verb.usage());
     for (std::size_t at = 0; at < plain_.size(); ++at) {
       const std::string& field = verb.words[std::min(at, verb.words.size() - 1)];
       set(field == "tab" && has(verb.options, "text") && !text::to_number(plain_[at]) ? "text" : field, plain_[at]);

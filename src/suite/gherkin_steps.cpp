@@ -63,7 +63,8 @@ text::Strings sentences_with_table(const Step& step) {
   if ((fits(filling, sentence) || fits(filled, sentence)) && !fillings.empty()) return fillings;
   text::Strings items;
   for (const text::Strings& row : step.table) {
-    if (row.size() == 1) items.push_back(language::to_quotation(row.front()));
+    // A table in Markdown always has a header.
+    if (row.size() == 1 && step.role != Step::Role::any) items.push_back(language::to_quotation(row.front()));
   }
   const std::string lead = text::replace_all(sentence, " the following", " the");
   for (const std::string& start : {sentence, lead, text::replace_all(sentence, " the following", "")}) {

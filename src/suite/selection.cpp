@@ -117,7 +117,7 @@ Selection::Selection(const Choice& choice, store::Results& results) {
   if (found > 0) throw Error(Code::not_found, "this shard has no tests; use fewer shards");
   if (!remarks.empty()) throw Error(Code::invalid, remarks.front());
   throw Error(Code::not_found,
-              last ? fmt::format("none of these tests failed in run {}", last->id) : "no test fits the filter");
+              last ? fmt::format("none of these tests failed in run {}", last->id) : "no test matches the filter");
 }
 
 }  // namespace tiller::suite

@@ -55,7 +55,8 @@ std::optional<Remembering> remembering_in(const std::string& sentence) {
 
 Values::Values(const Variables& environment, Secrets& secrets, Json kept)
     : environment_(environment), secrets_(secrets), values_(std::move(kept)) {
-  values_["unique"] = text::random_hex(10);
+  // It starts with a letter, since one that read as a number would go into a step without quotes.
+  values_["unique"] = "u" + text::random_hex(10).substr(1);
 }
 
 std::string Values::value_named(const std::string& name, const Step& step) {

@@ -49,6 +49,7 @@ Task<Reply> start_driver(Call& call) {
                 {"model", workspace.model.name()},
                 {"platform_name", text::lower(name_of(platform))}};
   if (!warnings.empty()) reply["warnings"] = warnings;
+  if (!capabilities.ignored.empty()) reply["ignored"] = capabilities.ignored;
   co_return json_reply(reply);
 }
 

@@ -41,6 +41,8 @@ Json news_of(RequestStage stage, const NetworkEntry& entry) {
                          {"port", transport->port},
                          {"isFromServiceWorker", transport->is_from_service_worker},
                          {"certificate", transport->certificate}};
+  // By now the browser has told the headers that it added, such as cookies.
+  if (stage != RequestStage::started) news["sentHeaders"] = to_pairs(entry.request_headers);
   if (stage == RequestStage::ended) news.update({{"kind", "end"}, {"failure", entry.failure}});
   return news;
 }

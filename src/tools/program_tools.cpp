@@ -69,6 +69,15 @@ Task<std::string> near_miss_of(Errand& errand, core::Locator target, bool exclud
                   wire::describe(odd->node)));
 }
 
+/// Whether its success could rest on finding nothing.
+bool may_show_absence(const Json& request, const Json& reply) {
+  const std::string check = string_member(request, "check");
+  const bool is_denied = flag_member(request, "not");
+  if (check == "count") return (member(request, "count") == 0) != is_denied;
+  if (check == "visible" || check == "attached") return is_denied;
+  return member(member(request, "op"), "type") == "list_elements" && member(reply, "value").empty();
+}
+
 Task<> run_command(Errand& errand) {
   const core::Command command = wire::read_program_command(errand.request);
   const bool tells_changes = flag_member(errand.request, "changes");
@@ -86,9 +95,7 @@ Task<> run_command(Errand& errand) {
     errand.driver.secrets().redact_all(actual);
     errand.reply["error"]["actual"] = std::move(actual);
   }
-  const bool shows_absence = member(errand.request, "check") == "count"
-                                 ? member(errand.request, "count") == 0 && !flag_member(errand.request, "not")
-                                 : member(errand.request, "check") == "visible" && flag_member(errand.request, "not");
+  const bool shows_absence = may_show_absence(errand.request, errand.reply);
   if (command.target() != nullptr &&
       (report.error ? report.error->code() == Code::not_found || report.failure.unmet : shows_absence)) {
     const std::string near_miss = co_await near_miss_of(errand, *command.target(), false);

@@ -128,7 +128,7 @@ Listing to_listing(const outcome::Explained& explained, const Secrets& secrets) 
     redact(delta.after, secrets);
   }
   const std::string told = text::replace_all(render_changes(changes), "\n", "\n  ");
-  lines.push_back(!action.changes ? "any change on the page is at the end of this reply"
+  lines.push_back(!action.changes ? "if the page changed, that follows below"
                   : told.empty()  ? "no change on the page"
                                   : "changed:\n  " + told);
   return {paged(action.line, lines, cursor), lines};

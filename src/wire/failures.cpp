@@ -63,7 +63,7 @@ std::string describe_cause(const core::Command& failed, const FailureContext& fa
     text += (failed.is<command::SendKeys, command::TypeText>() ? "; its value is now " : ": ") +
             quote(secrets.redact(*failure.value));
   if (failure.ambiguous.count > 0)
-    text += "; say which row or section, or use nth or a ref:" +
+    text += "; say which by its row or section, its position (nth, or \"the second …\") or its ref:" +
             list_matches(failure.ambiguous.first, failure.ambiguous.count);
   if (!failure.nearest.empty()) text += "; the nearest are:" + list_matches(failure.nearest, 0);
   if (!failure.target) return text;

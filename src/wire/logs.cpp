@@ -195,7 +195,7 @@ Listing to_listing(const outcome::RequestsListed& listed, const Secrets& secrets
     if (listed.with_bodies && std::ssize(listed.requests) - std::ssize(lines) == listed.cursor)
       lines.back() += render_headers(">", item["requestHeaders"]) + render_headers("<", item["responseHeaders"]);
   }
-  const std::string rest = files == 0 ? "" : fmt::format(", of which kind file lists {} that loaded", files);
+  const std::string rest = files == 0 ? "" : fmt::format(" ({} are files that loaded; kind=file lists those)", files);
   return {paged(text::counted(listed.requests.size(), "request") + rest, lines, listed.cursor, Paging::from_latest),
           std::move(value)};
 }

@@ -76,6 +76,11 @@ def test_a_picture_comes_whole_through_standard_output(program):
     assert picture.endswith(b"IEND\xaeB`\x82")
 
 
+@pytest.mark.skipif(not USES_WINE and os.name != "nt", reason="other systems allow a colon")
+def test_a_name_that_windows_would_misread_is_refused(run):
+    assert "a name cannot have" in run("screenshot", "/", "-o", "shot 11:30.png", status=1)
+
+
 def test_serve_starts_a_command_of_the_shell_and_ends_what_that_started(run, program, folder, monkeypatch):
     monkeypatch.delenv("TILLER_BASE_URL")
     with socket.create_server(("127.0.0.1", 0)) as taken:

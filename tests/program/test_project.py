@@ -82,7 +82,7 @@ def test_an_output_never_replaces_a_file_of_another_kind(run, arguments):
 
 def test_saved_state_never_replaces_other_json(run):
     write("db.json", '{"cookies": [{"name": "chocolate"}]}')
-    assert "is not a saved state" in run("run", "Go to /. Save the state to db.json", status=2)
+    assert "is no saved state" in run("run", "Go to /. Save the state to db.json", status=2)
     assert "chocolate" in Path("db.json").read_text()
 
 

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import tiller
 from conftest import PROGRAM
 from tiller import Connection, expect
 from tiller.launcher import Browser
@@ -62,7 +63,7 @@ def test_nothing_passes_that_only_looks_right(page, site):
     expect(page.locator("div")).to_have_count(2)
     with pytest.raises(AssertionError, match="not a checkbox"):
         expect(page.locator("p").first).not_to_be_checked(timeout=1)
-    with pytest.raises(AssertionError, match="to have the value given$"):
+    with pytest.raises(AssertionError, match="to have the value given\n"):
         expect(page.locator("input")).to_have_js_property("value", "no", timeout=1)
     assert page.evaluate("given => given === null")
     with page.expect_request("**/bytes") as sent:
@@ -137,7 +138,40 @@ def test_files_go_to_a_chooser_or_a_drop(page):
     page.get_by_text("Zone").drop({"files": {"name": "b.txt", "mimeType": "text/plain", "buffer": b"b"}})
     expect(page.locator("#out")).to_have_text("a.txtb.txt")
     with pytest.raises(Error, match="no file chooser is open"):
-        chooser.value.set_files([])
+        chooser.value.set_files({"name": "c.txt", "mimeType": "text/plain", "buffer": b"c"})
+
+
+def test_a_route_does_not_send_an_upload_without_its_file(page, site):
+    site.pages["/"] = "<form method=post action=/up enctype=multipart/form-data><input type=file name=f><button>Go"
+    page.goto("/")
+    page.route("**/up", lambda route: route.fulfill(response=route.fetch()))
+    page.set_input_files("input", {"name": "a.txt", "mimeType": "text/plain", "buffer": b"abc"})
+    with pytest.raises(Error, match="limit: the request's body is a file"):
+        page.click("button")
+
+
+def test_cookies_are_told_and_passed_on_as_the_page_sent_them(page, site):
+    page.goto("/")
+    page.evaluate("document.cookie = 'a=1'")
+    with page.expect_request("**/plain") as sent:
+        page.evaluate("void fetch('/plain')")
+    assert sent.value.header_value("cookie") == "a=1"
+    page.route("**/*", lambda route: route.fulfill(response=route.fetch()))
+    page.evaluate("fetch('/with').then(() => fetch('/without', { credentials: 'omit' })).then(() => 0)")
+    assert [site.await_request(path)["cookie"] for path in ("/with", "/without")] == ["a=1", None]
+
+
+def test_no_way_of_finding_nothing_passes_over_a_part_of_a_word(page):
+    page.set_content("<p>Errors: 2")
+    part = page.get_by_text("Error")
+    for look in (expect(part).not_to_be_attached, part.count, part.is_hidden):
+        with pytest.raises((AssertionError, Error), match="whole words"):
+            look()
+
+
+def test_a_capability_that_nothing_reads_is_an_error(browser):
+    with pytest.raises(Error, match="timezone_id is not a capability"):
+        tiller.Browser(browser._connection, timezone_id="Asia/Tokyo")
 
 
 def test_a_failure_has_the_lines_that_a_suite_from_playwright_looks_for(page):

@@ -98,7 +98,7 @@ def test_shards_cover_each_test_once_and_merge_into_one_report(run):
     shards = [outcomes(run("test", "--shard", f"{n}/2", "--home", n, "--json", WORD='a" b')) for n in (1, 2)]
     assert [sorted(shard) for shard in shards] == [["T0", "T2"], ["T1"]]
     assert Path(run("report", "1", "2").strip()).read_text().count('"status":"passed"') == 3
-    assert "no test fits" in run("test", "-k", "nothing", status=1)
+    assert "no test matches" in run("test", "-k", "nothing", status=1)
 
 
 def test_no_tests_is_a_failure_and_a_mistake_names_its_line(run):

@@ -149,3 +149,17 @@ def test_what_a_person_does_is_recorded_and_replays(run, wiki, tmp_path):
     ]
     assert "1 passed" in run("test", "made.test.md", TILLER_BASE_URL=wiki, TILLER_SECRET_PASSWORD="tea-42")
     assert "does not replace it" in run("record", "/", "-o", "made.test.md", status=2)
+
+
+def test_a_cell_with_only_a_picture_is_not_blank_and_one_column_has_its_header(run, site):
+    site.pages["/"] = """<table><tr><th>Name<th>Staff<tr><td>Ann<td>
+        <svg role=img aria-label=True width=9 height=9><rect width=9 height=9 /></svg></table>"""
+    rows = "\n\n  | Staff |\n  |---|\n  | True |\n"
+    Path("a.test.md").write_text(
+        f"## Right\n- Go to /\n- The table should have the rows:{rows}"
+        f"## Wrong\n- Go to /\n- The table should not contain the rows:{rows}"
+        '## Wrong too\n- Go to /\n- Check that the Staff column does not contain "True"\n'
+    )
+    said = run("test", "--timeout=100", status=1, TILLER_BASE_URL=site.url)
+    assert "ok    a.test.md: Right" in said
+    assert said.count("mismatch: ") == 2

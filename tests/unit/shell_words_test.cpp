@@ -38,7 +38,7 @@ TEST(ShellWords, AnAddressMakesTheCommandThatNeedsNoSession) {
 }
 
 TEST(ShellWords, AMistakeIsNamed) {
-  EXPECT_THAT(reading_of("fill e2 green tea"), ::testing::HasSubstr("put quotes around"));
+  EXPECT_THAT(reading_of("fill e2 green tea"), ::testing::HasSubstr("put double quotes around"));
   EXPECT_THAT(reading_of("fill e2"), ::testing::HasSubstr("fill TARGET TEXT"));
   EXPECT_THAT(reading_of("click e2 --withn x"), ::testing::HasSubstr("--within?"));
   EXPECT_THAT(reading_of("check e2"), ::testing::HasSubstr("set-checked"));

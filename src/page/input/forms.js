@@ -14,8 +14,8 @@ let refusals = [];
 function noteSubmitting(event) {
   const [origin] = event.composedPath();
   const isEnter = event instanceof KeyboardEvent && event.key === 'Enter';
-  const control =
-    origin instanceof Element && origin.closest(isEnter ? 'input' : 'button, input[type=submit], input[type=image]');
+  const senders = 'button:not([type=button i], [type=reset i]), input[type=submit], input[type=image]';
+  const control = origin instanceof Element && origin.closest(isEnter ? 'input' : senders);
   if (!control || (event.type === 'keydown' && !isEnter)) return;
   submitted = /** @type {HTMLInputElement} */ (control).form;
   delay().then(() => (submitted = null));

@@ -218,6 +218,14 @@ export default {
       await t.logged('sorted');
     },
   },
+  'script-that-validates-refuses-no-form': {
+    page: `<form><input required aria-label=Name><button type=button onclick="form.checkValidity(); log('hit')">Move</button></form>`,
+    async run(t) {
+      await t.click('Move');
+      await t.logged('hit');
+      if (t.reply.includes('refused the form')) throw new Error(t.reply);
+    },
+  },
   'tags-beside-a-search-box': {
     page: `<label for=s>Tags</label><div><b>export</b> <label for=q style="position:absolute;left:-9999px">Tags</label><input id=q></div>
       <select id=s multiple hidden><option selected>export<option>retail</select>

@@ -82,7 +82,7 @@ class Connection:
         line = self._process.stdout.readline()
         if not line:
             self._process.wait()
-            raise TillerError("crashed: tiller has exited")
+            raise TillerError("crashed: tiller has exited; any reason is on standard error")
         reply = json.loads(line)
         if receive := self._receivers.pop(reply.get("id"), None):
             receive(reply)

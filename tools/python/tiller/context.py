@@ -179,6 +179,8 @@ class BrowserContext(Hooks):
 
     def _hear_of_request(self, page: Page | None, news: Json) -> None:
         request = self._requests.get(news["id"])
+        if request and "sentHeaders" in news:
+            request._sent_headers = news["sentHeaders"]
         if news["kind"] == "request":
             earlier, request = request, Request(page, news)
             self._requests[news["id"]] = request

@@ -54,7 +54,7 @@ class Message:
         return self.headers
 
     def header_value(self, name: str) -> str | None:
-        return self.headers.get(name.lower())
+        return self.all_headers().get(name.lower())
 
     def header_values(self, name: str) -> list[str]:
         return [value for own, value in self._headers if own.lower() == name.lower()]
@@ -73,6 +73,13 @@ class Request(Message):
         self._response: Response | None = None
         self._has_ended = False
         self._has_new_body = False
+        self._sent_headers: list[list[str]] = []
+
+    def all_headers(self) -> dict[str, str]:
+        """With those that the browser adds, such as cookies, and so it waits for the response."""
+        if self._page and "route" not in self._news:
+            self.response()
+        return self.headers | Message(self.url, self._sent_headers).headers
 
     def __repr__(self) -> str:
         return f"<Request url={self.url!r} method={self.method!r}>"
@@ -329,7 +336,9 @@ class Route:
         timeout: float | None = None,
     ) -> APIResponse:
         request = Request(None, self.request._news | {"url": url or self.request.url, "method": self.request.method})
-        sent = self.request.headers if headers is None else headers
+        sent = dict(self.request.headers if headers is None else headers)
+        if url is None and headers is None:
+            sent.setdefault("cookie", "")  # The page may have asked that none be sent.
         return APIRequestContext(self._link).fetch(
             request, method=method, headers=sent, data=post_data, max_redirects=max_redirects, timeout=timeout
         )
