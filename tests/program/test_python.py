@@ -169,6 +169,11 @@ def test_no_way_of_finding_nothing_passes_over_a_part_of_a_word(page):
             look()
 
 
+def test_a_context_has_the_screen_that_was_asked_for(browser):
+    with browser.new_page(has_touch=True, device_scale_factor=2) as page:
+        assert page.evaluate("[navigator.maxTouchPoints > 0, devicePixelRatio, innerWidth]") == [True, 2, 1280]
+
+
 def test_a_capability_that_nothing_reads_is_an_error(browser):
     with pytest.raises(Error, match="timezone_id is not a capability"):
         tiller.Browser(browser._connection, timezone_id="Asia/Tokyo")
@@ -193,6 +198,7 @@ def test_a_request_keeps_to_the_default_timeout(page, site):
 def test_a_response_tells_how_it_came(page, site):
     response = page.goto("/")
     assert response.server_addr() == {"ipAddress": "127.0.0.1", "port": site.server_port}
+    assert response.request in page.requests()
     assert (response.status_text, response.from_service_worker) == ("OK", False)
 
 

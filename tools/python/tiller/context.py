@@ -189,6 +189,7 @@ class BrowserContext(Hooks):
                 request.redirected_from, earlier.redirected_to = earlier, request
             if page:
                 page._requests_made += 1
+                page._latest_requests.append(request)
                 if news["isForTab"] and request.is_navigation_request():
                     page._document = request
                     page._open_requests.clear()

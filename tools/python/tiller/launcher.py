@@ -60,7 +60,9 @@ class Browser:
     ) -> BrowserContext:
         if unknown := sorted(options.keys() - CAPABILITIES.keys()):
             raise TillerError(f"unsupported: a context has no option {unknown[0]}; it has {', '.join(CAPABILITIES)}")
-        own = {CAPABILITIES[name]: value for name, value in options.items()}
+        own: dict[str, Any] = {CAPABILITIES[name]: value for name, value in options.items()}
+        if screen := {name: own.pop(name) for name in ("deviceScaleFactor", "hasTouch", "isMobile") if name in own}:
+            own["viewport"] = {"width": 1280, "height": 720, **(own.get("viewport") or {}), **screen}
         context = browser.Browser(self._connection, **(self._capabilities | own)).context
         self._contexts = [*self.contexts, context]
         if storage_state is not None:

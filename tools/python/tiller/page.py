@@ -3,6 +3,7 @@
 import json
 import re
 from base64 import b64decode
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -39,6 +40,7 @@ class Page(Document, Hooks):
         self._opener: Page | None = None
         self._document: Request | None = None
         self._open_requests: set[Request] = set()
+        self._latest_requests: deque[Request] = deque(maxlen=100)
         self._requests_made = 0
         self._owns_context = False
         self._has_closed = False
@@ -46,6 +48,10 @@ class Page(Document, Hooks):
 
     def __repr__(self) -> str:
         return f"<Page url={self._link.tabs.get(self._tab, {}).get('url')!r}>"
+
+    def requests(self) -> list[Request]:
+        """The latest hundred."""
+        return list(self._latest_requests)
 
     def __enter__(self) -> "Page":
         return self

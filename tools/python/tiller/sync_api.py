@@ -5,7 +5,7 @@ from .connection import TillerError as Error
 from .connection import TillerTimeoutError as TimeoutError
 from .context import BrowserContext
 from .events import ConsoleMessage, Dialog, Download, FileChooser
-from .frame import Frame
+from .frame import Frame, JSHandle
 from .inputs import Keyboard, Mouse
 from .launcher import Browser, BrowserType, Playwright, sync_playwright
 from .locator import ElementHandle, FrameLocator, Locator
@@ -26,6 +26,7 @@ __all__ = [
     "FileChooser",
     "Frame",
     "FrameLocator",
+    "JSHandle",
     "Keyboard",
     "Locator",
     "LocatorAssertions",
