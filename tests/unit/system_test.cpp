@@ -33,7 +33,7 @@ TEST(System, AShellLineKeepsItsQuotesAndItsStatus) {
   io::Loop loop;
   const Deadline deadline(loop, Millis(60'000));
   const io::Process::Options options{
-      .command = {R"(echo hi> "thé vert.txt" && exit 7)"}, .is_shell_line = true, .folder = folder.path()};
+      .command = {R"(echo hi> "thé vert.txt"&& exit 7)"}, .is_shell_line = true, .folder = folder.path()};
   io::Process process(loop, options);
   EXPECT_EQ(io::block_on(loop, process.exit_status(deadline)), 7);
   EXPECT_EQ(io::read_text_file(folder.path() / "thé vert.txt"), "hi\n");
