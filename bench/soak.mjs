@@ -124,19 +124,22 @@ const background = () =>
 async function visit() {
   const killsBefore = counts.kills;
   let driver_id;
+  let reply = '';
   try {
     driver_id = JSON.parse(await client.call('start_driver', {}, 90_000)).driver_id;
     await client.call('act', { driver_id, ops: [{ type: 'navigate', url }] }, 90_000);
     for (let turn = 0; turn < 20; turn++) {
       if (random(10) === 0) await cancelNavigation(driver_id);
       const [ops, wanted] = TASKS[random(TASKS.length)](`w${++counts.calls}`);
-      const reply = await client.call('act', { driver_id, ops }, 90_000);
-      if (!reply.includes(wanted) && !/crashed/.test(reply)) faults.push(`wrong: ${JSON.stringify(ops)} gave ${reply}`);
+      reply = await client.call('act', { driver_id, ops }, 90_000);
+      // A cancelled navigation may have replaced a dead tab with a blank one. The next reply must say so.
+      if (/crashed|browser had closed/.test(reply)) throw new ToolError(reply);
+      if (!reply.includes(wanted)) faults.push(`wrong: ${JSON.stringify(ops)} gave ${reply}`);
     }
   } catch (error) {
     const followsKill = counts.kills > killsBefore || Date.now() - lastKill < 10_000;
     if (error instanceof ToolError && followsKill && /crashed|browser/.test(error.message)) counts.losses++;
-    else faults.push(String(error));
+    else faults.push(`${error}\nThe reply before it was: ${reply}`);
   }
   if (driver_id) await client.call('stop_driver', { driver_id }, 90_000).catch(error => faults.push(String(error)));
 }

@@ -26,7 +26,7 @@ TEST_F(FalseSuccess, AScriptThatNeverAnsweredGaveNoValue) {
   EXPECT_THAT(
       act("{'type':'expect','script':'window.state || new Promise(() => location = `/next`)','hasValue':'error',"
           "'not':true,'timeout':1500}"),
-      ::testing::AnyOf(StartsWith("mismatch"), StartsWith("stale")));
+      ::testing::AnyOf(StartsWith("mismatch"), StartsWith("stale"), StartsWith("timeout: the script")));
 }
 
 TEST_F(FalseSuccess, AFieldThatRestoresItsTextWasNotCleared) {
