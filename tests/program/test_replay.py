@@ -32,7 +32,7 @@ def model():
             given = server.answers.pop(0)
             text = json.dumps({k: given.get(k, v.get("enum", [blanks[v["type"]]])[0]) for k, v in fields.items()})
             text = re.sub("<<(.*?)>>", lambda words: re.findall(rf"{words[1]}.*?\[(e\d+)\]", prompt)[-1], text)
-            text = text.replace("$UNIQUE", "".join(re.findall(r"\b[0-9a-f]{10}\b", prompt)[:1]))
+            text = text.replace("$UNIQUE", "".join(re.findall(r"\bu[0-9a-f]{9}\b", prompt)[:1]))
             text = text.replace("$TODAY", datetime.now(ZoneInfo(ZONE)).date().isoformat())
             self.send_response(200)
             self.end_headers()
