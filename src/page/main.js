@@ -56,7 +56,7 @@ import { admitsInsertion, countKeys, installKeyGuard } from './input/keyguard.js
 import { aimAt, aimAtDropTarget } from './input/point.js';
 import { aimWheel, scroll, scrollOutcome } from './input/scroll.js';
 import { watchCauses } from './settle/causes.js';
-import { dwell, isAtRest, settle, watchDownloads } from './settle/settle.js';
+import { dwell, isAtRest, settle, watchDownloads, watchMessages } from './settle/settle.js';
 import { awaitTails, watchTimers } from './settle/tails.js';
 import { restoreLayout } from './export/full_page.js';
 import { attributeOf, inspect, inspectSuccessor } from './export/inspect.js';
@@ -211,6 +211,7 @@ function listenToWindow() {
   watchChoices();
   watchCorrections();
   watchForms();
+  watchMessages();
   addEventListener('click', noteChooser, true);
   for (const type of ['copy', 'cut']) addEventListener(type, noteCopy);
   addEventListener('tiller-call', event =>

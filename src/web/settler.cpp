@@ -83,22 +83,24 @@ class Settler {
     method.tails = view.scene().tails.tails();
     method.workers = view.scene().tails.workers();
     std::vector<PendingCall> calls;
+    std::vector<DocumentPtr> asked;
     for (const auto& frame : view.tab()->frames()) {
       if (frame->document != main && !can_answer(*frame)) continue;
       method.refresh_header = frame->refresh;
-      calls.push_back(view.post(frame->document, method));
+      calls.push_back(view.post(asked.emplace_back(frame->document), method));
       // Else a frame whose every answer is an error would be asked until the time was up.
       if (frame->document != main) frame->document->has_settled = true;
     }
     const auto answers = co_await view.gather<runtime::Settled>(std::move(calls), time + child_answer_margin, limit);
     Settling::Round round;
+    round.work_may_have_spread = std::ranges::any_of(asked, &Document::is_gone);
     for (const auto& [document, settled] : answers) {
       // Verdicts rise with what they explain: a guard that blocked the press is why another never saw it.
       witness_.verdict = std::max(witness_.verdict, settled.verdict);
       witness_.events.insert(settled.events.begin(), settled.events.end());
       if (document == main) due_ = settled.due;
       round.pending.insert(round.pending.end(), settled.pending.begin(), settled.pending.end());
-      round.work_may_have_spread |= answers.size() > 1 && settled.waited;
+      round.work_may_have_spread |= answers.size() > 1 && settled.was_active;
       document->has_tails = settled.has_tails;
       view.scene().document_settled(*document, settled.downloads);
     }

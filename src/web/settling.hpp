@@ -30,7 +30,9 @@ class Settling {
   /// The documents' answers to one `ask`.
   struct Round {
     std::vector<std::string> pending;
-    bool work_may_have_spread = false;  ///< One of several frames had to wait, and may have given work to another.
+    /// Frames answer at different moments. One that was active, or went away, may have sent a message to another that
+    /// had answered already, and so only a round in which all were idle can be the last.
+    bool work_may_have_spread = false;
   };
 
   struct Step {

@@ -26,6 +26,10 @@ const FARTHEST_DUE_MS = 10_000;
 
 let downloadsAsked = 0;
 let wasLeftPending = false;
+/** The action that the last answer was about, unless another frame has sent a message since. @type {object | null} */
+let answeredFor = null;
+
+export const watchMessages = () => addEventListener('message', () => (answeredFor = null), true);
 
 export function watchDownloads() {
   // A link with `download` starts no navigation that the driver would see.
@@ -101,7 +105,6 @@ export async function settle({ ms, frames, finishesAnimations, refreshHeader, ta
 
   /** @type {string[]} */
   let pending;
-  let waited = false;
   for (;;) {
     await drainTasks();
     await trialEnded();
@@ -117,7 +120,7 @@ export async function settle({ ms, frames, finishesAnimations, refreshHeader, ta
       action.hasTails = unfinished.length > work.length;
       break;
     }
-    waited = true;
+    answeredFor = null;
     const finishes = finishesAnimations && isBusy && isOnlyAnimating && !isScrolling;
     if (finishes) {
       finishAnimations();
@@ -132,10 +135,12 @@ export async function settle({ ms, frames, finishesAnimations, refreshHeader, ta
   downloadsAsked = 0;
   for (const work of takeUnfollowed()) givenUp.add(work);
   wasLeftPending = pending.length > 0;
+  const wasActive = answeredFor !== action;
+  answeredFor = action;
   return {
     verdict,
     events: takeWitnessed(),
-    waited,
+    wasActive,
     hasTails: action.hasTails ?? false,
     downloads,
     pending: [...new Set([...pending, ...givenUp])],

@@ -543,6 +543,17 @@ export default {
       await t.logged('Order confirmed');
     },
   },
+  'messages-go-to-and-fro-between-sites': {
+    page: `${GET}<iframe title=Card src="{{other}}/card"></iframe>${OUT}<script>
+      onmessage = async ({ data, source }) => data < 5 ? source.postMessage(data + 1, '*') : out.textContent = await get(300, 'Card saved');</script>`,
+    routes: {
+      '/card': `<button onclick="top.postMessage(0, '*')">Save card</button><script>onmessage = e => top.postMessage(e.data + 1, '*');</script>`,
+    },
+    async run(t) {
+      await t.click('Save card');
+      await seesOrWarned(t, 'Card saved');
+    },
+  },
   // puppeteer/puppeteer/issues/10592
   'frame-sends-the-whole-page-away': {
     page: `<h1>Booking</h1><iframe title=Slots src="{{other}}/widget"></iframe>`,
