@@ -159,7 +159,8 @@ def test_a_cell_with_only_a_picture_is_not_blank_and_one_column_has_its_header(r
         f"## Right\n- Go to /\n- The table should have the rows:{rows}"
         f"## Wrong\n- Go to /\n- The table should not contain the rows:{rows}"
         '## Wrong too\n- Go to /\n- Check that the Staff column does not contain "True"\n'
+        '## Wrong again\n- Go to /\n- Check that the Staff of "Ann" does not contain "True"\n'
     )
     said = run("test", "--timeout=100", status=1, TILLER_BASE_URL=site.url)
     assert "ok    a.test.md: Right" in said
-    assert said.count("mismatch: ") == 2
+    assert said.count("mismatch: ") == 3

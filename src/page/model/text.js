@@ -4,8 +4,9 @@ import { flowsInline, runsOn } from '../dom/geometry.js';
 import { HELD_BREAK, holdHardSpaces, holdLayout, inLines, setOf, squeeze, withoutFillers } from '../dom/strings.js';
 import { wordsIn } from './content.js';
 import { fallbackOf } from './fallback.js';
+import { nameOf } from './names.js';
 import { childrenSeen } from './order.js';
-import { isEditingHost } from './roles.js';
+import { CELL_ROLES, isEditingHost, roleOf } from './roles.js';
 import { masked } from './secrets.js';
 import { NOT_DRAWN, SHOWN, drawsLetters, isSeen, ownVisibility, visibilityInside } from './visibility.js';
 
@@ -137,13 +138,19 @@ export const plainTextOf = element => squeeze(inLines(drawingOf(element).text));
 /** The text of an editor, as it was typed. @type {(host: Element) => string} */
 export const editedText = host => inLines(drawingOf(host, true).text);
 
+/** A cell that has only pictures, such as a tick, is not blank. It reads as in a snapshot. @param {Element} cell */
+function picturesIn(cell) {
+  const pictures = [...cell.querySelectorAll('*')].filter(each => roleOf(each) === 'img' && isSeen(each));
+  return squeeze(pictures.map(each => nameOf(each, 'img')).join(' '));
+}
+
 /** What a check sees. @type {(element: Element | null) => import('runtime').ShownText} */
 export function textOf(element) {
   const isShown = element && (element.matches('input, select') ? isSeen(element) : visibilityInside(element) === SHOWN);
   if (!isShown) return { written: '', drawn: '', inFields: '', lacksFrame: false };
   const { text, cased, inFields, lacksFrame } = drawingOf(element);
   return {
-    written: inLines(text),
+    written: inLines(text) || (CELL_ROLES.has(roleOf(element)) ? picturesIn(element) : ''),
     drawn: cased === text ? '' : inLines(cased),
     inFields: inLines(inFields),
     lacksFrame,

@@ -4,10 +4,8 @@ import { elementOf } from '../dom/ids.js';
 import { squeeze } from '../dom/strings.js';
 import { readerOf, textsOf } from './properties.js';
 import { contextOf } from '../model/context.js';
-import { nameOf } from '../model/names.js';
 import { encode } from '../model/node.js';
 import { GRIDS, inPageOrder } from '../model/order.js';
-import { CELL_ROLES, roleOf } from '../model/roles.js';
 import { textOf } from '../model/text.js';
 import { describe, refresh } from '../model/tree.js';
 import { currentView } from '../model/view.js';
@@ -20,13 +18,6 @@ import { isScopeShown } from './within.js';
 
 /** @typedef {import('runtime').Step} Step */
 
-/** A cell that has only pictures, such as a tick, is not blank. It reads as in a snapshot. @param {Element} element */
-function itemTextOf(element) {
-  const { written } = textOf(element);
-  if (written || !CELL_ROLES.has(roleOf(element))) return written;
-  const pictures = [...element.querySelectorAll('*')].filter(each => roleOf(each) === 'img' && isSeen(each));
-  return squeeze(pictures.map(each => nameOf(each, 'img')).join(' '));
-}
 /** @typedef {{ elements: Element[], tier: number, hidden: number, doubt?: string }} Selection */
 
 const MOST_IN_ANY_ORDER = 8;
@@ -54,7 +45,7 @@ function holdMatches(elements, steps, view) {
 
 /** @type {(element: Element, step: Step, withHidden: boolean) => boolean} */
 function hasText(element, { hasText: wanted, flags }, withHidden) {
-  const text = itemTextOf(element) || (withHidden ? (element.textContent ?? '') : '');
+  const text = textOf(element).written || (withHidden ? (element.textContent ?? '') : '');
   if (flags === null) return hasWords(text, wanted ?? '');
   return [text, squeeze(text), ...textsOf(element)].some(each => regexOf(wanted ?? '', flags).test(each));
 }
@@ -119,7 +110,7 @@ export function locate({ steps, includesHidden, most, withTexts, isForCheck }) {
   const isList = most > MOST_IN_ANY_ORDER;
   const listed = (isList ? inPageOrder(elements) : elements).slice(0, most);
   const contexts = withTexts
-    ? listed.map(element => (steps.at(-1)?.query?.value === 'column' ? titleOf(element) : itemTextOf(element)))
+    ? listed.map(element => (steps.at(-1)?.query?.value === 'column' ? titleOf(element) : textOf(element).written))
     : listed.map(element => (elements.length > 1 && !isList ? contextOf(element) : ''));
   return {
     tier: elements.length ? tier : NO_MATCH,
