@@ -82,6 +82,9 @@ Task<> Context::configure(const Deadline& deadline) {
 Task<> Context::close(const Deadline& deadline) {
   is_closed_ = true;
   co_await io::failure_of(leave().get(deadline));
+  // The browser answers when it begins to close a tab.
+  while (browser_->has_guest() && !scene_.tabs().empty() && !scene_.loss && !deadline.has_passed())
+    co_await scene_.changed.wait(deadline);
   if (id_) {
     const auto disposed = browser_->session().send(cdp::target::DisposeBrowserContext{.browser_context_id = *id_});
     co_await io::failure_of(disposed.get(deadline));
