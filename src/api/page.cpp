@@ -178,8 +178,7 @@ void Page::expose_function(const std::string& name, std::function<Value(const Va
 Request Page::expect_request(const std::string& pattern, const std::function<void()>& action,
                              const CallOptions& options) const {
   const NetworkEntry entry = request_after(*target_, pattern, action, false, options);
-  if (entry.lacks_request_body)
-    throw Failure("limit", "the request's body is a file, or too long to keep; read it in a route");
+  if (entry.lacks_request_body) throw Failure("limit", "the request's body is a file, or too long to keep");
   return {entry.method, entry.url, api::by_name(entry.request_headers), entry.request_body};
 }
 Response Page::expect_response(const std::string& pattern, const std::function<void()>& action,

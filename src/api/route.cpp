@@ -67,13 +67,13 @@ Response Route::fetch() const {
   if (!shared) throw Failure("stale", "the browser has been closed");
   if (paused_->lacks_body)
     throw Failure("limit", "the browser does not give this request's body, so it cannot be sent again");
-  Request own = paused_->request;
-  own.headers.try_emplace("cookie");  // The page may have asked that none be sent.
+  const Request& own = paused_->request;
   const io::HttpRequest request{.method = own.method,
                                 .url = own.url,
                                 .headers = api::to_lines(own.headers),
                                 .body = own.body,
-                                .follows_redirects = true};
+                                .follows_redirects = true,
+                                .is_from_page = true};
   const io::HttpResponse got = shared->engine.call_for_handler<io::HttpResponse>(
       [&](const Deadline& deadline) { return fetch_in(paused_->context, request, deadline); });
   Response response{got.status, got.body, api::by_name(got.headers)};

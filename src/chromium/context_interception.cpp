@@ -39,8 +39,11 @@ cdp::fetch::Enable Context::interception() const {
     for (const std::string& host : each.hosts.patterns())
       patterns.push_back({fmt::format("*://{}*", host.substr(0, host.rfind(':')))});
   }
-  for (const auto& route : scene_.interception.routes())
-    patterns.push_back({text::replace_all(text::replace_all(route.pattern, "\\", "\\\\"), "?", "\\?") + "*"});
+  for (const auto& route : scene_.interception.routes()) {
+    // The headers that a handler changes follow a redirect, to an address that may not fit its pattern.
+    const std::string pattern = route.handler && !route.is_from_file ? "" : route.pattern;
+    patterns.push_back({text::replace_all(text::replace_all(pattern, "\\", "\\\\"), "?", "\\?") + "*"});
+  }
   const auto& credentials = scene_.interception.credentials();
   for (const auto& each : credentials) patterns.push_back({each.origin + "*"});
   return {.patterns = std::move(patterns), .handle_auth_requests = !credentials.empty()};
@@ -62,20 +65,21 @@ void Context::answer_paused_requests(Target& target) {
                                 .url = event.request.url,
                                 .tab = scene_.tab_number_of(target.tab),
                                 .is_navigation = event.resource_type == "Document",
-                                .type = event.resource_type};
+                                .type = event.resource_type,
+                                .id = event.network_id.value_or("")};
     const std::optional<std::string> body = body_of(event.request);
     request.body = body.value_or("");
     request.lacks_body = !body;
     for (const auto& [name, value] : event.request.headers.items())
       request.headers.emplace_back(name, io::to_plain_text(value));
     const std::weak_ptr held = targets_.at(target.session.id());
-    scene_.interception.decide(request, [this, held, id = event.request_id,
-                                         logged = event.network_id.value_or("")](const core::RouteAnswer& answer) {
-      const TargetPtr paused = held.lock();
-      if (!paused) return;
-      if (answer.kind == core::RouteAnswer::Kind::fulfill) scene_.traffic.note_own_body(logged, answer.body);
-      carry_out(paused->session, id, answer);
-    });
+    scene_.interception.decide(
+        request, [this, held, id = event.request_id, logged = request.id](const core::RouteAnswer& answer) {
+          const TargetPtr paused = held.lock();
+          if (!paused) return;
+          if (answer.kind == core::RouteAnswer::Kind::fulfill) scene_.traffic.note_own_body(logged, answer.body);
+          carry_out(paused->session, id, answer);
+        });
   });
   session.on<cdp::fetch::AuthRequired>([this, &session](const auto& event) {
     const std::string origin = event.auth_challenge.source == "Proxy" ? "" : event.auth_challenge.origin;

@@ -100,7 +100,7 @@ void Context::follow_traffic(Target& target) {
   session.on<RequestWillBeSent>([this, &target, &traffic](RequestWillBeSent event) {
     if (const auto& redirect = event.redirect_response) {
       traffic.note_response_headers(event.request_id, to_headers(redirect->headers));
-      traffic.answer(event.request_id, redirect->status);
+      traffic.answer(event.request_id, redirect->status, redirect->status_text);
     }
     // A worker's own script has no loader, and its end is told to the worker's session, if that ever starts.
     const std::string owner = !scene_.frame(target.id)  ? target.id
@@ -133,7 +133,7 @@ void Context::follow_traffic(Target& target) {
     }
     traffic.note_transport(event.request_id, std::move(transport));
     traffic.note_response_headers(event.request_id, to_headers(response.headers));
-    scene_.request_answered(event.request_id, response.status);
+    scene_.request_answered(event.request_id, response.status, response.status_text);
   });
   session.on<LoadingFinished>([this](const auto& event) { scene_.request_ended(event.request_id, "", false); });
   session.on<LoadingFailed>([this](const auto& event) {
@@ -181,6 +181,7 @@ void Context::follow_console(Target& target) {
     const cdp::runtime::ExceptionDetails& details = event.exception_details;
     LoggedMessage message = message_of(target, "error", details.stack_trace);
     message.text = details.exception ? "Uncaught " + text_of(*details.exception, message) : details.text;
+    message.is_uncaught = true;
     // A script that does not compile has no calls.
     if (message.stack.empty() && details.url)
       message.stack.push_back({"", *details.url, details.line_number + 1, details.column_number + 1});

@@ -33,7 +33,8 @@ struct LoggedMessage : event::ConsoleMessage {
   std::vector<std::string> objects;  ///< The port's names for those that `text` shows only in part.
   std::string expanded;              ///< Those objects as they are now.
   int tab = 0;
-  bool is_earlier = false;  ///< Its tab has come to another document since.
+  bool is_earlier = false;   ///< Its tab has come to another document since.
+  bool is_uncaught = false;  ///< An exception, rather than what a script logged.
   Clock::time_point at = Clock::now();
 };
 

@@ -23,27 +23,33 @@ void compose_message(const Command& command, io::Headers& headers, std::string& 
     headers.emplace_back("content-type", "application/json");
 }
 
-Task<io::HttpResponse> send_with_cookies(BrowserContext& context, Environment& environment, io::HttpRequest request,
-                                         Progress& progress, const Deadline& deadline) {
-  const ContextOptions& options = environment.options.context;
-  const auto url = io::parse_url(request.url);
+void remove_header(io::Headers& headers, std::string_view name) {
+  std::erase_if(headers, [&](const auto& header) { return text::equal_ignoring_case(header.first, name); });
+}
+
+io::Url web_address(const std::string& written) {
+  const auto url = io::parse_url(written);
   if (!url || !url->scheme.starts_with("http"))
-    throw Error(Code::invalid, "{} is not an http or https address", request.url);
-  const std::vector<Cookie> cookies = co_await context.cookies(progress);
+    throw Error(Code::invalid, "{} is not an http or https address", written);
+  return *url;
+}
+
+/// With the context's headers and `cookies`, unless it has its own of those names.
+Task<io::HttpResponse> send(Environment& environment, io::HttpRequest request, std::string cookies, Progress& progress,
+                            const Deadline& deadline) {
+  const ContextOptions& options = environment.options.context;
   io::Headers defaults;
   for (const auto& [hosts, headers] : options.host_headers) {
     if (hosts.allows(request.url)) defaults.insert(defaults.end(), headers.begin(), headers.end());
   }
   defaults.insert(defaults.end(), options.headers.begin(), options.headers.end());
-  defaults.emplace_back("cookie", cookie_header(cookies, *url));
+  if (!cookies.empty()) defaults.emplace_back("cookie", cookies);
   for (const auto& header : defaults) {
     if (std::ranges::none_of(request.headers,
                              [&](const auto& own) { return text::equal_ignoring_case(own.first, header.first); }))
       request.headers.push_back(header);
   }
-  // So an empty one sends none.
-  std::erase_if(request.headers,
-                [](const auto& header) { return header.second.empty() && text::lower(header.first) == "cookie"; });
+
   request.proxy = options.proxy;
   request.accepts_insecure_certificates = options.accepts_insecure_certificates;
   // A request that may change something counts as sent, whether or not an answer comes.
@@ -51,14 +57,17 @@ Task<io::HttpResponse> send_with_cookies(BrowserContext& context, Environment& e
   io::HttpResponse response = co_await environment.http.send(std::move(request), deadline);
   progress.begin_input();
   progress.confirm_input();
+  co_return response;
+}
+
+Task<> keep_cookies(BrowserContext& context, const io::HttpResponse& response, const io::Url& url, Progress& progress) {
   for (const auto& [name, value] : response.headers) {
-    const auto cookie = name == "set-cookie" ? parse_set_cookie(value, *url) : std::nullopt;
+    const auto cookie = name == "set-cookie" ? parse_set_cookie(value, url) : std::nullopt;
     if (!cookie) continue;
     // One at a time, since a browser passes over a cookie that it will not keep, and keeps the rest.
     const std::vector<Cookie> alone{*cookie};
     co_await io::failure_of(context.set_cookies(alone, progress));
   }
-  co_return response;
 }
 
 /// Redirects are followed here, so that each one is checked and gets its own cookies.
@@ -67,8 +76,8 @@ void follow(io::HttpRequest& request, const io::HttpResponse& response) {
   if (io::parse_url(next).value_or(io::Url()).origin() != io::parse_url(request.url).value_or(io::Url()).origin()) {
     std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) != "content-type"; });
   }
-  if (!io::header_value(response.headers, "set-cookie").empty())
-    std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) == "cookie"; });
+  if (request.is_from_page || !io::header_value(response.headers, "set-cookie").empty())
+    remove_header(request.headers, "cookie");
   if (response.status == 303 || (response.status < 303 && request.method == "POST")) {
     request.method = "GET";
     request.body.clear();
@@ -82,9 +91,18 @@ Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, 
                              Progress& progress, Deadline limit) {
   const std::string first = request.url;
   const bool follows = std::exchange(request.follows_redirects, false);
+  bool omits_cookies = false;
   for (int redirects = 0;; ++redirects) {
     environment.options.context.allowed_hosts.require(request.url);
-    io::HttpResponse response = co_await send_with_cookies(context, environment, request, progress, limit);
+    const io::Url url = web_address(request.url);
+    const std::vector<Cookie> kept = co_await context.cookies(progress);
+    std::string cookies = cookie_header(kept, url);
+    // The browser has cookies for it, and gave it none.
+    omits_cookies |= request.is_from_page && redirects == 0 && !cookies.empty() &&
+                     io::header_value(request.headers, "cookie").empty();
+    if (omits_cookies) cookies.clear();
+    io::HttpResponse response = co_await send(environment, request, cookies, progress, limit);
+    if (!omits_cookies) co_await keep_cookies(context, response, url, progress);
     if (!follows || response.status / 100 != 3 || io::header_value(response.headers, "location").empty())
       co_return response;
     if (redirects == most_redirects)

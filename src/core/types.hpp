@@ -49,6 +49,7 @@ struct PausedRequest {
   bool is_navigation = false;
   std::string type;         ///< As a NetworkEntry has it.
   bool lacks_body = false;  ///< It has one, which the browser does not give.
+  std::string id;           ///< Its NetworkEntry's, which the steps of a redirect share.
 };
 
 struct RouteAnswer {
@@ -296,6 +297,7 @@ struct NetworkEntry {
   bool lacks_request_body = false;  ///< It has one that was too long to be told, or was a file.
   bool has_lost_body = false;       ///< It was asked for, and the browser no longer had it.
   std::optional<Transport> transport;
+  std::string status_text;  ///< As the server sent it. HTTP/2 has none.
 
   [[nodiscard]] bool is_call() const { return type == "XHR" || type == "Fetch"; }
   [[nodiscard]] bool is_redirect() const { return failure == "redirected"; }

@@ -206,7 +206,8 @@ void Context::logged(const std::string& frame, const Json& params) {
   LoggedMessage message;
   message.level = level == "warn" ? "warning" : method == "log" ? "log" : level;
   message.text = "Uncaught " + string_member(params, "text");
-  if (!method.empty()) {
+  message.is_uncaught = method.empty();
+  if (!message.is_uncaught) {
     text::Strings arguments;
     for (const Json& argument : member(params, "args")) arguments.push_back(written(argument, true));
     // Firefox describes an error only in its text of the whole message.
@@ -240,7 +241,9 @@ void Context::request_started(const std::string& frame, const Json& params) {
                                    .headers = headers,
                                    .tab = scene.tab_number_of(frame),
                                    .is_navigation = entry.type == "Document" || is_for_embedding(params),
-                                   .lacks_body = entry.lacks_request_body};
+                                   .type = entry.type,
+                                   .lacks_body = entry.lacks_request_body,
+                                   .id = request_id(params)};
   scene.interception.decide(paused, [held = weak_from_this(), frame, id = request_id(params),
                                      is_document = entry.type == "Document"](core::RouteAnswer answer) {
     if (const auto self = held.lock()) self->answer_paused(frame, id, is_document, std::move(answer));
@@ -277,14 +280,16 @@ void Context::request_answered(const std::string& /*frame*/, const Json& params)
   const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
   scene.traffic.note_response_headers(request_id(params), headers_of(member(params, "response")));
   // A challenge that will be answered is no failure.
-  if (status != 401 || scene.interception.credentials().empty()) scene.request_answered(request_id(params), status);
+  if (status != 401 || scene.interception.credentials().empty())
+    scene.request_answered(request_id(params), status, string_member(member(params, "response"), "statusText"));
 }
 
 void Context::request_ended(const std::string& frame, const Json& params) {
   if (frames_.at(frame).refused_request == request_id(params)) return;
   const std::string failure = string_member(params, "errorText");
   const int status = static_cast<int>(io::number_member(member(params, "response"), "status"));
-  if (status == 401) scene.request_answered(request_id(params), status);
+  if (status == 401)
+    scene.request_answered(request_id(params), status, string_member(member(params, "response"), "statusText"));
   scene.request_ended(request_id(params), failure, failure == "NS_BINDING_ABORTED");
   if (request_type(params) == "Document" && (status == 204 || status == 205)) scene.navigation_abandoned(frame);
 }

@@ -120,6 +120,10 @@ class Transfer {
     const std::string_view line(bytes, count);
     if (line.starts_with("HTTP/")) {
       self->response_.headers.clear();
+      self->response_.status_text = text::trim(line.substr(std::min(line.find(' ', line.find(' ') + 1), line.size())));
+      char* url = nullptr;
+      curl_easy_getinfo(self->handle(), CURLINFO_EFFECTIVE_URL, &url);
+      self->response_.url = url != nullptr ? url : self->request_.url;
     } else if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
       self->response_.headers.emplace_back(text::lower(line.substr(0, colon)), text::trim(line.substr(colon + 1)));
     }

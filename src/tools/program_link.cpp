@@ -34,7 +34,10 @@ Json news_of(RequestStage stage, const NetworkEntry& entry) {
                  {"headers", to_pairs(entry.request_headers)},
                  {"body", entry.lacks_request_body ? Json() : Json(text::to_base64(entry.request_body))}});
   if (stage == RequestStage::answered)
-    news.update({{"kind", "response"}, {"status", entry.status}, {"headers", to_pairs(entry.response_headers)}});
+    news.update({{"kind", "response"},
+                 {"status", entry.status},
+                 {"statusText", entry.status_text},
+                 {"headers", to_pairs(entry.response_headers)}});
   if (const auto& transport = entry.transport; transport && stage == RequestStage::answered)
     news["transport"] = {{"protocol", transport->protocol},
                          {"ipAddress", transport->address},
@@ -65,7 +68,11 @@ ProgramLink::ProgramLink(core::BrowserContext& context_to_follow, const Secrets&
       }),
       feeds.requests.subscribe([this](RequestStage stage, const NetworkEntry& entry) { add(news_of(stage, entry)); }),
       feeds.console.subscribe([this](const LoggedMessage& message) {
-        add({{"kind", "console"}, {"tab", message.tab}, {"level", message.level}, {"text", message.text}});
+        add({{"kind", "console"},
+             {"tab", message.tab},
+             {"level", message.level},
+             {"text", message.text},
+             {"isUncaught", message.is_uncaught}});
       }),
       feeds.calls.subscribe([this](const event::FunctionCalled& call) {
         add({{"kind", "call"}, {"tab", call.tab}, {"name", call.name}, {"id", call.id}, {"arguments", call.arguments}},
@@ -102,6 +109,7 @@ core::Route ProgramLink::route_for(int tab) {
     add({{"kind", "route"},
          {"tab", request.tab},
          {"route", last_route_},
+         {"id", request.id},
          {"method", request.method},
          {"url", request.url},
          {"type", request.is_navigation ? "Document" : request.type},

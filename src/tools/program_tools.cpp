@@ -152,11 +152,15 @@ Task<> fetch(Errand& errand) {
                                 .url = string_member(errand.request, "url"),
                                 .headers = errand.headers(),
                                 .body = text::from_base64(string_member(errand.request, "body")),
-                                .follows_redirects = flag_member(errand.request, "follows")};
+                                .follows_redirects = flag_member(errand.request, "follows"),
+                                .is_from_page = flag_member(errand.request, "isFromPage")};
   const Deadline limit = errand.deadline.within(Millis(errand.number("timeout")));
   const io::HttpResponse response = co_await errand.driver.fetch(request, limit);
-  errand.reply["value"] = {
-      {"status", response.status}, {"headers", to_pairs(response.headers)}, {"body", text::to_base64(response.body)}};
+  errand.reply["value"] = {{"url", response.url},
+                           {"status", response.status},
+                           {"statusText", response.status_text},
+                           {"headers", to_pairs(response.headers)},
+                           {"body", text::to_base64(response.body)}};
 }
 
 /// These may come from a handler, while another call has the turn. Gives whether it is one of them.

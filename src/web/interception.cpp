@@ -5,6 +5,27 @@
 #include "io/text.hpp"
 
 namespace tiller::web {
+namespace {
+
+constexpr std::size_t most_followed = 2000;
+
+/// With the headers of the host of `url`, and without another's that a redirect has carried over.
+io::Headers for_host(io::Headers headers, const std::string& url, const std::vector<HostHeaders>& host_headers) {
+  io::Headers added;
+  for (const auto& [hosts, own] : host_headers) {
+    const bool is_for_it = url.starts_with("http") && hosts.allows(url);
+    for (const auto& header : own) {
+      std::erase_if(headers, [&](const auto& each) {
+        return text::equal_ignoring_case(each.first, header.first) && (is_for_it || each.second == header.second);
+      });
+      if (is_for_it) added.push_back(header);
+    }
+  }
+  headers.insert(headers.end(), added.begin(), added.end());
+  return headers;
+}
+
+}  // namespace
 
 void Interception::remove_routes(const std::string& pattern, int tab) {
   std::erase_if(routes_, [&](const core::Route& route) { return route.pattern == pattern && route.tab == tab; });
@@ -22,23 +43,14 @@ void Interception::move_routes(int from_tab, int to_tab) {
   }
 }
 
-io::Headers Interception::headers_for(const core::PausedRequest& request) const {
-  io::Headers headers = request.headers;
-  io::Headers added;
-  for (const auto& [hosts, own] : host_headers) {
-    const bool is_for_it = request.url.starts_with("http") && hosts.allows(request.url);
-    for (const auto& header : own) {
-      std::erase_if(headers, [&](const auto& each) {
-        return text::equal_ignoring_case(each.first, header.first) && (is_for_it || each.second == header.second);
-      });
-      if (is_for_it) added.push_back(header);
-    }
-  }
-  headers.insert(headers.end(), added.begin(), added.end());
-  return headers == request.headers ? io::Headers() : headers;
+std::shared_ptr<HeaderChanges> Interception::changes_to(const core::PausedRequest& request) {
+  const auto found = std::ranges::find(changes_, request.id, [](const auto& each) -> auto& { return each.first; });
+  if (found != changes_.end() && !request.id.empty()) return found->second;
+  if (changes_.size() == most_followed) changes_.pop_back();
+  return changes_.emplace_front(request.id, std::make_shared<HeaderChanges>()).second;
 }
 
-void Interception::decide(const core::PausedRequest& request, const core::Route::Respond& respond) const {
+void Interception::decide(const core::PausedRequest& request, const core::Route::Respond& respond) {
   using Kind = core::RouteAnswer::Kind;
   const std::string without_query = request.url.substr(0, request.url.find('?'));
   // The browser asks another origin's leave first, and a mock of the request itself must give it.
@@ -49,17 +61,23 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
     return (each.tab == 0 || each.tab == request.tab) && (each.method.empty() || each.method == method) &&
            (text::fits_pattern(request.url, each.pattern) || text::fits_pattern(without_query, each.pattern));
   });
+  const auto changes = changes_to(request);
+  changes->redirect(request.method, request.url);
+  core::PausedRequest shown = request;
+  shown.headers = changes->applied_to(request.headers);
   // A mock may stand in for a host that is not allowed, but no handler can let the request through to it.
-  const auto answer_with = [respond, hosts = hosts_, url = request.url, is_navigation = request.is_navigation,
-                            headers = headers_for(request), origin = io::header_value(request.headers, "origin"),
+  const auto answer_with = [respond, changes, hosts = hosts_, by_host = host_headers, url = request.url,
+                            is_navigation = request.is_navigation, own = request.headers, seen = shown.headers,
                             is_mock = route == routes_.rend() || !route->is_from_file](core::RouteAnswer answer) {
+    const std::string origin = io::header_value(own, "origin");
     if (answer.kind == Kind::resume) {
       const bool may_go = hosts.allows(answer.url.value_or(url)) &&
                           (!answer.url || (answer.url->starts_with("http") &&
                                            (!is_navigation || hosts.navigation.allows(*answer.url))));
+      if (!answer.headers.empty()) changes->note(seen, answer.headers, answer.url.value_or(url));
+      answer.headers = changes->applied_to(for_host(own, answer.url.value_or(url), by_host));
+      if (answer.headers == own) answer.headers.clear();
       if (!may_go) answer = {Kind::deny};
-      // The headers of one host must not follow a request to another.
-      if (answer.headers.empty() && !answer.url) answer.headers = headers;
     }
     if (is_mock && !origin.empty() && answer.kind == Kind::fulfill &&
         io::header_value(answer.headers, "access-control-allow-origin").empty()) {
@@ -79,7 +97,7 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
                          {"access-control-allow-headers", headers.empty() ? "*" : headers},
                          {"access-control-max-age", "0"}}});
   }
-  if (route->handler) return route->handler(request, answer_with);
+  if (route->handler) return route->handler(shown, answer_with);
   answer_with(route->answer);
 }
 

@@ -2,7 +2,10 @@
 // that browsers differ only in how they carry the answer out. It does no I/O.
 #pragma once
 
+#include <deque>
+
 #include "core/types.hpp"
+#include "web/header_changes.hpp"
 
 namespace tiller::web {
 
@@ -24,7 +27,7 @@ class Interception {
   [[nodiscard]] const std::vector<Credentials>& credentials() const { return credentials_; }
 
   /// Calls `respond` once: at once, or whenever a route's handler has decided.
-  void decide(const core::PausedRequest& request, const core::Route::Respond& respond) const;
+  void decide(const core::PausedRequest& request, const core::Route::Respond& respond);
   /// Null when there are none, or when the same request asks again, which means that they were wrong. A proxy's
   /// `origin` is "".
   const Credentials* credentials_for(const std::string& request_id, const std::string& origin);
@@ -32,14 +35,15 @@ class Interception {
   std::vector<HostHeaders> host_headers;
 
  private:
-  /// The request's headers with those of its host, and without another's that a redirect has carried over. Empty when
-  /// that changes nothing.
-  [[nodiscard]] io::Headers headers_for(const core::PausedRequest& request) const;
+  /// What handlers have changed in the earlier steps of this request's redirects.
+  std::shared_ptr<HeaderChanges> changes_to(const core::PausedRequest& request);
+
   AllowedHosts hosts_;
   FileAccess files_;
   std::vector<core::Route> routes_;
   std::vector<Credentials> credentials_;
   std::string last_challenge_;
+  std::deque<std::pair<std::string, std::shared_ptr<HeaderChanges>>> changes_;  ///< By request, the latest first.
 };
 
 }  // namespace tiller::web

@@ -251,8 +251,8 @@ void Scene::request_started(const std::string& id, const std::string& frame_id, 
   traffic.start(id, frame_id, std::move(entry));
 }
 
-void Scene::request_answered(const std::string& id, int status) {
-  const Traffic::Request* request = traffic.answer(id, status);
+void Scene::request_answered(const std::string& id, int status, std::string status_text) {
+  const Traffic::Request* request = traffic.answer(id, status, std::move(status_text));
   if (request != nullptr && status >= 400 && !request->entry.url.ends_with("/favicon.ico"))
     publish(failure_of(request->entry), tab_number_of(request->frame));
 }

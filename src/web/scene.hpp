@@ -132,7 +132,7 @@ class Scene {
   void navigation_abandoned(const std::string& frame_id);
   void url_changed(const std::string& frame_id, const std::string& url);
   void request_started(const std::string& id, const std::string& frame_id, NetworkEntry entry);
-  void request_answered(const std::string& id, int status);
+  void request_answered(const std::string& id, int status, std::string status_text = {});
   /// `failure` is "" for a success.
   void request_ended(const std::string& id, const std::string& failure, bool was_cancelled);
   /// Returns whether the port should accept it at once.

@@ -52,10 +52,11 @@ bool Traffic::forget_one() {
   return true;
 }
 
-const Traffic::Request* Traffic::answer(const std::string& id, int status) {
+const Traffic::Request* Traffic::answer(const std::string& id, int status, std::string status_text) {
   Request* request = find(id);
   if (request == nullptr) return nullptr;
   request->entry.status = status;
+  request->entry.status_text = std::move(status_text);
   feeds.requests.publish(RequestStage::answered, request->entry);
   return request;
 }

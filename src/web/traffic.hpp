@@ -32,7 +32,7 @@ class Traffic {
   /// A redirect starts again under the same id.
   void start(const std::string& id, const std::string& frame, NetworkEntry entry);
   // These give null for a request that is not known.
-  const Request* answer(const std::string& id, int status);
+  const Request* answer(const std::string& id, int status, std::string status_text = {});
   const Request* end(const std::string& id, const std::string& failure);
   /// The browser does not keep the body of a response that a route gave. The latest of those are kept here.
   void note_own_body(const std::string& id, const std::string& bytes);

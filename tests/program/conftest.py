@@ -158,7 +158,7 @@ def sessions(scratch, monkeypatch, run):
 
 @pytest.fixture
 def site():
-    """Serves `pages` with their `statuses`, and keeps each request's path and headers in `seen`. /never hangs."""
+    """Serves `pages` with their `statuses` and `headers`, and keeps each request in `seen`. /never hangs."""
 
     class Pages(BaseHTTPRequestHandler):
         def do_GET(self):
@@ -166,7 +166,9 @@ def site():
             if self.path == "/never":
                 return ended.wait()
             body = server.pages.get(self.path.split("?")[0], "").encode()
-            self.send_response(server.statuses.get(self.path, 200))
+            self.send_response(server.statuses.get(self.path, 200), server.status_texts.get(self.path))
+            for name, value in server.headers.get(self.path, {}).items():
+                self.send_header(name, value)
             self.send_header("Content-Type", "text/html; charset=utf-8")
             self.send_header("Content-Length", len(body))
             self.end_headers()
@@ -187,7 +189,7 @@ def site():
     ended = threading.Event()
     server = ThreadingHTTPServer(("127.0.0.1", 0), Pages)
     server.pages, server.seen, server.await_request = {}, queue.Queue(), await_request
-    server.statuses = {}
+    server.statuses, server.status_texts, server.headers = {}, {}, {}
     server.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever).start()
     yield server

@@ -150,15 +150,60 @@ def test_a_route_does_not_send_an_upload_without_its_file(page, site):
         page.click("button")
 
 
-def test_cookies_are_told_and_passed_on_as_the_page_sent_them(page, site):
-    page.goto("/")
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.full)])
+def any_page(request, browser, site):
+    """For what the two browsers do differently with requests."""
+    session = tiller.Browser(browser._connection, browserName=request.param, baseUrl=site.url)
+    session.page.goto("/", timeout=60_000)
+    yield session.page
+    session.quit()
+
+
+def redirect(site, path, to, **headers):
+    site.statuses[path] = 302
+    site.headers[path] = {"Location": to, **headers}
+
+
+@pytest.mark.parametrize("changes", [{}, {"headers": {"x-test": "1"}}])
+def test_cookies_are_told_and_passed_on_as_the_page_sent_them(any_page, site, changes):
+    page = any_page
     page.evaluate("document.cookie = 'a=1'")
     with page.expect_request("**/plain") as sent:
         page.evaluate("void fetch('/plain')")
-    assert sent.value.header_value("cookie") == "a=1"
-    page.route("**/*", lambda route: route.fulfill(response=route.fetch()))
-    page.evaluate("fetch('/with').then(() => fetch('/without', { credentials: 'omit' })).then(() => 0)")
-    assert [site.await_request(path)["cookie"] for path in ("/with", "/without")] == ["a=1", None]
+    assert (sent.value.header_value("cookie"), sent.value.header_values("Cookie")) == ("a=1", ["a=1"])
+    redirect(site, "/without", "/still-without", **{"Set-Cookie": "refused=1"})
+    redirect(site, "/with", "/with-more", **{"Set-Cookie": "b=2"})
+    page.route("**/*", lambda route: route.fulfill(response=route.fetch(**changes)))
+    page.evaluate("fetch('/without', { credentials: 'omit' }).then(() => fetch('/with')).then(() => 0)")
+    cookies = [site.await_request(path)["cookie"] for path in ("/without", "/still-without", "/with", "/with-more")]
+    assert cookies[:3] == [None, None, "a=1"]
+    assert sorted(cookies[3].split("; ")) == ["a=1", "b=2"]
+
+
+def test_changed_headers_follow_redirects_within_their_origin(any_page, site):
+    redirect(site, "/first", "/second")
+    redirect(site, "/second", f"http://localhost:{site.server_port}/elsewhere")
+    changes = {"x-key": "k", "user-agent": "Test"}
+    any_page.route("**/first", lambda route: route.continue_(headers=route.request.headers | changes))
+    any_page.goto("/first")
+    first, second, elsewhere = (site.await_request(path) for path in ("/first", "/second", "/elsewhere"))
+    assert [first["x-key"], second["x-key"], elsewhere["x-key"]] == ["k", "k", None]
+    assert first["user-agent"] == second["user-agent"] == "Test" != elsewhere["user-agent"]
+
+
+def test_a_response_has_the_servers_own_words_and_its_last_address(any_page, site):
+    site.status_texts["/tea"] = "Freshly brewed"
+    redirect(site, "/old", "/tea")
+    for response in (any_page.goto("/old"), any_page.request.get(f"{site.url}/old")):
+        assert (response.status_text, response.url) == ("Freshly brewed", f"{site.url}/tea")
+
+
+def test_only_an_exception_is_a_page_error(any_page):
+    errors = []
+    any_page.on("pageerror", errors.append)
+    with any_page.expect_event("pageerror"):
+        any_page.evaluate("console.log('Uncaught fish'); setTimeout(() => { throw new Error('torn net') })")
+    assert ["torn net" in str(each) for each in errors] == [True]
 
 
 def test_no_way_of_finding_nothing_passes_over_a_part_of_a_word(page):

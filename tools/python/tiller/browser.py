@@ -73,9 +73,9 @@ class Browser:
         self._connection = connection
         self.has_quit = False
         self._base_url = str(capabilities.get("baseUrl") or "")
-        started = started or connection.call("start_driver", capabilities=capabilities)
-        self.driver_id: str = json.loads(started)["driver_id"]
-        if ignored := json.loads(started).get("ignored"):
+        reply = json.loads(started or connection.call("start_driver", capabilities=capabilities))
+        self.driver_id: str = reply["driver_id"]
+        if ignored := reply.get("ignored"):
             self.quit()
             raise TillerError(f"unsupported: {ignored[0]} is not a capability; they are spelt like timezoneId")
 

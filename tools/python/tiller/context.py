@@ -130,10 +130,10 @@ class BrowserContext(Hooks):
 
     def _note_changes(self, asked: tuple[str, str], changes: Json) -> None:
         """The request that listeners hear of shows what a route changed. They may not have heard of it yet."""
-        twins = [each for each in self._requests.values() if (each.method, each.url) == asked]
-        if len(twins) == 1:
-            twins[0]._change(changes)
-        elif not twins:
+        known = self._requests.get(asked[0])
+        if known and known.url == asked[1]:
+            known._change(changes)
+        else:
             self._early_changes[asked] = changes
 
     def _tell(self, page: Page | None, event: str, value: object) -> bool:
@@ -160,7 +160,7 @@ class BrowserContext(Hooks):
             if page._opener:
                 page._opener._emit("popup", page)
             self._emit("page", page)
-        elif kind == "console" and news["text"].startswith("Uncaught"):
+        elif kind == "console" and news["isUncaught"]:
             self._tell(page, "pageerror", TillerError(news["text"]))
         elif kind == "console":
             self._tell(page, kind, ConsoleMessage(page, news["level"], news["text"]))
@@ -184,7 +184,7 @@ class BrowserContext(Hooks):
         if news["kind"] == "request":
             earlier, request = request, Request(page, news)
             self._requests[news["id"]] = request
-            request._change(self._early_changes.pop((request.method, request.url), {}))
+            request._change(self._early_changes.pop((news["id"], request.url), {}))
             if earlier:
                 request.redirected_from, earlier.redirected_to = earlier, request
             if page:

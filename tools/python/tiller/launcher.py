@@ -62,7 +62,7 @@ class Browser:
             raise TillerError(f"unsupported: a context has no option {unknown[0]}; it has {', '.join(CAPABILITIES)}")
         own: dict[str, Any] = {CAPABILITIES[name]: value for name, value in options.items()}
         if screen := {name: own.pop(name) for name in ("deviceScaleFactor", "hasTouch", "isMobile") if name in own}:
-            own["viewport"] = {"width": 1280, "height": 720, **(own.get("viewport") or {}), **screen}
+            own["device"] = screen | (own.pop("viewport", None) or {})
         context = browser.Browser(self._connection, **(self._capabilities | own)).context
         self._contexts = [*self.contexts, context]
         if storage_state is not None:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partialmethod
-from http.client import responses
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import parse_qsl, urlencode
@@ -40,6 +39,13 @@ def in_lower_case(headers: Headers) -> dict[str, str]:
     return {name.lower(): str(value) for name, value in headers.items() if value is not None}
 
 
+def joined(lines: list[list[str]]) -> dict[str, str]:
+    values: dict[str, list[str]] = {}
+    for name, value in lines:
+        values.setdefault(name.lower(), []).append(value)
+    return {name: ("\n" if name == "set-cookie" else ", ").join(each) for name, each in values.items()}
+
+
 class Message:
     def __init__(self, url: str, headers: list[list[str]]) -> None:
         self.url = url
@@ -47,17 +53,22 @@ class Message:
 
     @property
     def headers(self) -> dict[str, str]:
-        names = dict.fromkeys(name.lower() for name, _ in self._headers)
-        return {name: ("\n" if name == "set-cookie" else ", ").join(self.header_values(name)) for name in names}
+        return joined(self._headers)
 
     def all_headers(self) -> dict[str, str]:
-        return self.headers
+        return joined(self._all_lines())
+
+    def headers_array(self) -> list[dict[str, str]]:
+        return [{"name": name, "value": value} for name, value in self._all_lines()]
 
     def header_value(self, name: str) -> str | None:
         return self.all_headers().get(name.lower())
 
     def header_values(self, name: str) -> list[str]:
-        return [value for own, value in self._headers if own.lower() == name.lower()]
+        return [value for own, value in self._all_lines() if own.lower() == name.lower()]
+
+    def _all_lines(self) -> list[list[str]]:
+        return self._headers
 
 
 class Request(Message):
@@ -75,11 +86,12 @@ class Request(Message):
         self._has_new_body = False
         self._sent_headers: list[list[str]] = []
 
-    def all_headers(self) -> dict[str, str]:
+    def _all_lines(self) -> list[list[str]]:
         """With those that the browser adds, such as cookies, and so it waits for the response."""
         if self._page and "route" not in self._news:
             self.response()
-        return self.headers | Message(self.url, self._sent_headers).headers
+        sent = joined(self._sent_headers)
+        return [line for line in self._headers if line[0].lower() not in sent] + self._sent_headers
 
     def __repr__(self) -> str:
         return f"<Request url={self.url!r} method={self.method!r}>"
@@ -121,7 +133,7 @@ class Answer(Message):
     def __init__(self, url: str, news: Json) -> None:
         super().__init__(url, news["headers"])
         self.status: int = news["status"]
-        self.status_text = responses.get(self.status, "")  # The usual one for its status.
+        self.status_text: str = news["statusText"]
         self.ok = 200 <= self.status < 300
         self._news = news
 
@@ -141,10 +153,8 @@ class Answer(Message):
 
 
 class APIResponse(Answer):
-    """Its `url` is the one that was asked for, before any redirect."""
-
-    def __init__(self, method: str, url: str, news: Json) -> None:
-        super().__init__(url, news)
+    def __init__(self, method: str, news: Json) -> None:
+        super().__init__(news["url"], news)
         self._method = method
 
     def dispose(self) -> None:
@@ -234,6 +244,9 @@ class APIRequestContext:
         url += ("&" if "?" in url else "?") + urlencode(params) if params else ""
         sent = in_lower_case(model.headers if model and headers is None else headers or {})
         sent.pop("content-length", None)
+        is_from_page = model is not None and "route" in model._news
+        if model and is_from_page and "cookie" in model.headers:
+            sent.setdefault("cookie", model.headers["cookie"])
         if form is not None:
             sent.setdefault("content-type", "application/x-www-form-urlencoded")
             data = urlencode(form)
@@ -251,9 +264,10 @@ class APIRequestContext:
             headers=sent,
             body=encoded(data),
             follows=max_redirects is None,
+            isFromPage=is_from_page,
             timeout=self._patience(timeout),
         )
-        response = APIResponse(method, url, reply["value"])
+        response = APIResponse(method, reply["value"])
         if fail_on_status_code and response.status >= 400:
             raise TillerError(f"mismatch: {url} answered with the status {response.status}")
         return response
@@ -282,7 +296,7 @@ class Route:
         self._handlers = handlers
         self._base_url = base_url
         self._changes: Json = {}
-        self._asked = (request.method, request.url)
+        self._asked = (request._news["id"], request.url)
         self._is_answered = False
 
     def abort(self) -> None:
@@ -335,12 +349,14 @@ class Route:
         max_redirects: Literal[0] | None = None,
         timeout: float | None = None,
     ) -> APIResponse:
-        request = Request(None, self.request._news | {"url": url or self.request.url, "method": self.request.method})
-        sent = dict(self.request.headers if headers is None else headers)
-        if url is None and headers is None:
-            sent.setdefault("cookie", "")  # The page may have asked that none be sent.
+        request = self.request
+        if url is not None:
+            # The cookies that the browser chose are for the request's own address.
+            lines = [line for line in request._headers if line[0].lower() != "cookie"]
+            request = Request(None, request._news | {"url": url, "headers": lines})
+            del request._news["route"]
         return APIRequestContext(self._link).fetch(
-            request, method=method, headers=sent, data=post_data, max_redirects=max_redirects, timeout=timeout
+            request, method=method, headers=headers, data=post_data, max_redirects=max_redirects, timeout=timeout
         )
 
     def fulfill(
