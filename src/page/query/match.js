@@ -58,6 +58,8 @@ const CUTS_AT_END = new RegExp(`${INSIDE_WORD}|${JOINER}`, 'uy');
 
 /** @type {(edge: RegExp, text: string, at: number) => boolean} */
 function cuts(edge, text, at) {
+  // Most matches end at a space, and compiling these patterns takes several milliseconds.
+  if ((text[at - 1] ?? ' ') === ' ' || (text[at] ?? ' ') === ' ') return false;
   edge.lastIndex = at;
   return edge.test(text);
 }
