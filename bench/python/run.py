@@ -19,7 +19,7 @@ def seconds_for(package: str, variables: dict[str, str]) -> float:
         return time.monotonic() - began
 
 
-def main(program: str, browser: str, rounds: str = "3") -> None:
+def main(program: str, browser: str, rounds: str = "9") -> None:
     shop = [sys.executable, str(HERE.parents[1] / "tests/shop/server.py")]
     with subprocess.Popen(shop, stdout=subprocess.PIPE, text=True) as server:
         try:
@@ -34,7 +34,10 @@ def main(program: str, browser: str, rounds: str = "3") -> None:
         finally:
             server.terminate()
     ours, theirs = map(statistics.median, zip(*times, strict=True))
-    print(f"tiller {ours:.1f} s, Playwright {theirs:.1f} s: {theirs / ours:.2f} times as fast")
+    # A machine's speed drifts, so each run is compared with its neighbour.
+    ratios = sorted(slow / fast for fast, slow in times)
+    print(f"tiller {ours:.1f} s, Playwright {theirs:.1f} s")
+    print(f"{statistics.median(ratios):.2f} times as fast, from {ratios[0]:.2f} to {ratios[-1]:.2f}")
 
 
 if __name__ == "__main__":
