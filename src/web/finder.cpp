@@ -102,7 +102,7 @@ class Search {
     return sent;
   }
 
-  /// Asks each branch, and keeps those that have the best matches.
+  /// Asks each branch, and keeps those that have the best matches. If none has any, all are kept, since they know why.
   Task<> look(std::size_t most) {
     std::vector<PendingCall> calls;
     for (const Branch& branch : branches_)
@@ -112,15 +112,28 @@ class Search {
     double best = std::numeric_limits<double>::max();
     for (Branch& branch : branches_) {
       const auto answer = std::ranges::find(answers, branch.document, &Answer<runtime::Found>::document);
-      branch.found = answer == answers.end() ? runtime::Found() : std::move(answer->value);
+      branch.found = answer == answers.end() ? runtime::Found{.knows_nothing = true} : std::move(answer->value);
       hidden_ += branch.found.hidden;
       if (answer == answers.end()) std::erase(answered_, branch.document);
-      if (branch.document == shown_.front()) doubt_ = branch.found.doubt;
       if (branch.document == shown_.front()) is_settled_ = branch.found.is_settled;
       if (branch.found.count > 0) best = std::min(best, branch.found.tier);
     }
+    if (!has_matches()) co_return;
     std::erase_if(branches_,
                   [&](const Branch& branch) { return branch.found.count == 0 || branch.found.tier != best; });
+  }
+
+  [[nodiscard]] bool has_matches() const {
+    return std::ranges::any_of(branches_, [](const Branch& branch) { return branch.found.count > 0; });
+  }
+
+  /// Any document's doubt counts, but one that knows nothing of what was asked for yields to those that do.
+  [[nodiscard]] std::string doubt() const {
+    const bool is_known = std::ranges::any_of(branches_, [](const Branch& each) { return !each.found.knows_nothing; });
+    const auto doubting = std::ranges::find_if(branches_, [&](const Branch& each) {
+      return !each.found.doubt.empty() && !(is_known && each.found.knows_nothing);
+    });
+    return doubting == branches_.end() ? "" : doubting->found.doubt;
   }
 
   /// Where a child frame stands among what `steps` match in its parent.
@@ -153,18 +166,24 @@ class Search {
 
   Task<> enter_the_frame() {
     co_await look(0);
-    std::vector<Branch> inner;
-    for (const Branch& branch : branches_) {
-      if (branches_.size() > 1 || branch.found.count > 1)
-        throw Obstacle(Code::ambiguous, "several frames match; say which with first, last or nth", true);
-      const auto children = frame_of(branch.document)->children;
-      for (const FramePtr& child : children) {
-        if (std::ranges::count(shown_, child->document) == 0) continue;
-        const runtime::FramePlace place = co_await place_of(child, branch.steps);
-        if (place.is_inside) inner.push_back({child->document});
+    if (!has_matches()) co_return;
+    const Branch owner = branches_.front();
+    if (branches_.size() > 1 || owner.found.count > 1)
+      throw Obstacle(Code::ambiguous, "several frames match; say which with first, last or nth", true);
+    branches_.clear();
+    bool has_frame = false;
+    const auto children = frame_of(owner.document)->children;
+    for (const FramePtr& child : children) {
+      const runtime::FramePlace place = co_await place_of(child, owner.steps);
+      if (!place.is_inside) continue;
+      has_frame = true;
+      if (std::ranges::count(shown_, child->document) > 0) {
+        branches_.push_back({child->document});
+      } else if (child->is_arriving() || (child->document && child->document->is_unresponsive)) {
+        throw Obstacle(Code::timeout, "its frame could not be read", true);
       }
     }
-    branches_ = std::move(inner);
+    if (!has_frame) throw Obstacle(Code::not_found, "what should be its frame is not a frame", true);
   }
 
   /// A recorded scope may be a heading or a row around the element's frame.
@@ -220,11 +239,17 @@ class Search {
       }
       left -= size;
     }
-    branches_ = std::move(kept);
+    if (!kept.empty()) {
+      branches_ = std::move(kept);
+      co_return;
+    }
+    // Each document says what it means for the later steps that there is no such one.
+    for (Branch& branch : branches_) branch.steps.push_back({.nth = std::numeric_limits<int>::max()});
   }
 
   Task<Matches> collect() {
-    Matches matches{.hidden = hidden_, .doubt = doubt_, .is_settled = is_settled_};
+    Matches matches{.hidden = hidden_, .doubt = doubt(), .is_settled = is_settled_};
+    if (!has_matches()) branches_.clear();
     if (options_.is_for_check) matches.lacks_frame = co_await has_unread_frame(view_, answered_, progress_);
     std::vector<Stretch> order;
     for (const Branch& branch : branches_) {
@@ -251,7 +276,6 @@ class Search {
   std::vector<DocumentPtr> answered_;
   std::vector<Branch> branches_;
   std::size_t hidden_ = 0;
-  std::string doubt_;
   bool is_settled_ = true;
 };
 

@@ -111,11 +111,13 @@ export function noteTemporaryKinds() {
     if (!understood.has(kind) && all().length) understood.add(kind);
 }
 
+export const NOT_UNDERSTOOD =
+  'nothing on this page has ever fitted those words, so they may only describe it; quote its text or its name';
+
 /** Why finding nothing would not show that the thing is absent, or "". @type {(query: import('runtime').Query, isFound: boolean, isUnscoped?: boolean) => string} */
 export function doubtAbout(query, isFound, isUnscoped) {
   if (isFound) understood.add(keyOf(query));
-  if (query.matching === 'described' && !understood.has(keyOf(query)))
-    return 'nothing on this page has ever fitted those words, so they may only describe it; quote its text or its name';
+  if (query.matching === 'described' && !understood.has(keyOf(query))) return NOT_UNDERSTOOD;
   // A badge or an icon may have made its name longer.
   const showsName = (/** @type {{ element: Element, tier: number }} */ { element, tier }) =>
     tier <= LOOSE && roleOf(element) === query.value && isSeen(element);

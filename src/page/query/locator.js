@@ -12,7 +12,7 @@ import { currentView } from '../model/view.js';
 import { isBroken, isSeen } from '../model/visibility.js';
 import { isWindowed, titleOf } from './columns.js';
 import { matchesOf } from './find.js';
-import { doubtAbout, isKind, noteTemporaryKinds } from './kinds.js';
+import { NOT_UNDERSTOOD, doubtAbout, isKind, noteTemporaryKinds } from './kinds.js';
 import { NO_MATCH, hasWords, regexOf } from './match.js';
 import { isScopeShown } from './within.js';
 
@@ -117,6 +117,7 @@ export function locate({ steps, includesHidden, most, withTexts, isForCheck }) {
     count: elements.length,
     hidden,
     doubt: elements.length && elements.every(isBroken) ? 'its picture did not load' : doubt,
+    knowsNothing: doubt === MISSING_SCOPE || doubt === NOT_UNDERSTOOD,
     first: listed.map((element, at) => ({ node: encode(describe(element), 0), context: contexts[at] })),
   };
 }

@@ -44,6 +44,32 @@ export default {
       await t.refuses(() => t.act({ type: 'expect', text: 'Card declined', not: true, timeout: 1000 }), 'timeout');
     },
   },
+  'table-in-a-frame-is-checked-as-on-a-page': {
+    page: '<h1>Orders</h1><iframe src={{other}}/table></iframe>',
+    routes: { '/table': '<table><tr><th>Id<th>Name<tr><td>1<td>Ann<tr><td>2<td>Bob</table>' },
+    async run(t) {
+      await t.call('do', { goal: 'Check that the table is sorted by Id' });
+      await t.call('do', { goal: 'Check that the table has 2 columns' });
+      t.told('2');
+    },
+  },
+  'rows-that-a-frame-does-not-draw-are-not-absent': {
+    page: '<h1>Orders</h1><iframe src={{other}}/table></iframe>',
+    routes: { '/table': '<table aria-rowcount=90><tr><th>Id<th>Name<tr><td>1<td>Ann<tr><td>2<td>Bob</table>' },
+    async run(t) {
+      await t.refuses(() => t.call('do', { goal: 'Check that the table has 2 rows' }), 'ambiguous');
+      t.told('draws only some');
+    },
+  },
+  'missing-scope-beside-a-frame': {
+    page: '<button>Delete</button><iframe src={{other}}/ad></iframe>',
+    routes: { '/ad': '<p>Buy tea</p>' },
+    async run(t) {
+      const goal = 'Check that there is no "Delete" button in the first row';
+      await t.refuses(() => t.call('do', { goal }), 'ambiguous');
+      t.told('not on the page either');
+    },
+  },
   'part-of-a-name-is-another-control': {
     page: `<label><input type=checkbox onchange="log('opted out')"> Do not subscribe</label><button onclick="log('C++')">C++</button>`,
     async run(t) {
