@@ -23,7 +23,7 @@ ActionResult Keyboard::press(const std::string& key, const CallOptions& options)
   return api::act(*target_, command::PressKey{.key = key}, options);
 }
 ActionResult Keyboard::type(const std::string& text, const CallOptions& options) const {
-  return api::act(*target_, command::TypeText{text}, options);
+  return api::act(*target_, command::TypeKeys{text}, options);
 }
 ActionResult Keyboard::insert_text(const std::string& text, const CallOptions& options) const {
   return api::act(*target_, command::InsertText{text}, options);

@@ -196,7 +196,7 @@ ActionResult Locator::blur(const CallOptions& options) const {
 }
 ActionResult Locator::type(const std::string& text, const CallOptions& options) const {
   focus(options);
-  return api::act(*target_, command::TypeText{text}, options);
+  return api::act(*target_, command::TypeKeys{text}, options);
 }
 ActionResult Locator::double_click(const CallOptions& options) const {
   return api::act(*target_, command::DoubleClick{target_->locator}, options);

@@ -55,11 +55,12 @@ const Request& Route::request() const { return paused_->request; }
 void Route::abort() const { paused_->answer_once({Answer::Kind::abort}); }
 
 void Route::resume(const RequestChanges& changes) const {
-  paused_->answer_once({.kind = Answer::Kind::resume,
-                        .headers = api::to_lines(changes.headers),
-                        .url = changes.url,
-                        .method = changes.method,
-                        .request_body = changes.body});
+  paused_->answer_once(
+      {.kind = Answer::Kind::resume,
+       .url = changes.url,
+       .method = changes.method,
+       .request_body = changes.body,
+       .request_headers = changes.headers.empty() ? std::nullopt : std::optional(api::to_lines(changes.headers))});
 }
 
 Response Route::fetch() const {

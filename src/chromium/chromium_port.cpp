@@ -40,6 +40,7 @@ Future<> send_key(const cdp::Session& session, const KeyEvent& event, bool is_ma
   if (event.kind == KeyEvent::Kind::insert) return session.send(cdp::input::InsertText{event.text});
   const char* type = event.kind == KeyEvent::Kind::up ? "keyUp" : event.text.empty() ? "rawKeyDown" : "keyDown";
   cdp::input::DispatchKeyEvent command{type, event.modifiers, event.text, event.code, event.key, event.virtual_code};
+  if (event.is_repeat) command.auto_repeat = true;
   if (event.location() != 0) command.location = event.location();
   if (const std::string editing = is_mac ? web::mac_editing_command(event) : ""; !editing.empty())
     command.commands = {editing};
@@ -136,6 +137,7 @@ class ChromiumPort final : public web::Port {
         continue;
       }
       cdp::input::DispatchMouseEvent command = mouse_command(event);
+      if (event.held_buttons != 0) command.buttons = command.buttons.value_or(0) | event.held_buttons;
       // What a mouse with no sensor reports while a button is down.
       if (command.buttons.value_or(0) != 0) command.force = 0.5;
       if (event.modifiers != 0) command.modifiers = event.modifiers;

@@ -115,6 +115,7 @@ class Context {
   std::shared_ptr<Browser> browser_;
   std::optional<std::string> id_;
   ContextOptions options_;
+  std::map<int, Emulation> tab_emulations_;  ///< Of the tabs that differ from the context.
   std::string world_name_;
   web::Scene scene_;
   std::map<std::string, TargetPtr> targets_;  // By session id.

@@ -19,6 +19,15 @@ Future<> for_its_process(const Future<>& reply) {
   return outcome;
 }
 
+void take(const Emulation& changes, Emulation& kept) {
+  const auto take_each = [&](auto... members) {
+    ((kept.*members = changes.*members ? changes.*members : kept.*members), ...);
+  };
+  take_each(&Emulation::locale, &Emulation::timezone, &Emulation::position, &Emulation::color_scheme,
+            &Emulation::is_offline, &Emulation::media, &Emulation::reduced_motion, &Emulation::network,
+            &Emulation::cpu_slowdown);
+}
+
 }  // namespace
 
 std::vector<Future<>> Context::send_emulation(const Target& target, const Emulation& wanted) const {
@@ -41,11 +50,13 @@ std::vector<Future<>> Context::send_emulation(const Target& target, const Emulat
     replies.push_back(session.send(metrics()));
     replies.push_back(session.send(SetTouchEmulationEnabled{options_.viewport.has_touch}));
   }
-  if (wanted.color_scheme || wanted.media || wanted.reduced_motion) {
+  const auto own = tab_emulations_.find(scene_.tab_number_of(target.tab));
+  const Emulation& media = own == tab_emulations_.end() ? kept : own->second;
+  if (wanted.color_scheme || wanted.media || wanted.reduced_motion || &media != &kept) {
     const Json scheme = {{"name", "prefers-color-scheme"},
-                         {"value", kept.color_scheme ? core::name_of(*kept.color_scheme) : ""}};
-    const Json motion = {{"name", "prefers-reduced-motion"}, {"value", kept.reduced_motion.value_or("")}};
-    replies.push_back(session.send(SetEmulatedMedia{Json::array({scheme, motion}), kept.media}));
+                         {"value", media.color_scheme ? core::name_of(*media.color_scheme) : ""}};
+    const Json motion = {{"name", "prefers-reduced-motion"}, {"value", media.reduced_motion.value_or("")}};
+    replies.push_back(session.send(SetEmulatedMedia{Json::array({scheme, motion}), media.media}));
   }
   if (wanted.cpu_slowdown) replies.push_back(session.send(SetCPUThrottlingRate{*wanted.cpu_slowdown}));
   if (const auto& position = wanted.position; position && target.id == target.tab)
@@ -71,12 +82,11 @@ Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
   if (changes.position && browser_->has_guest())
     throw Error(Code::unsupported, "a position would need a permission in the user's own browser");
   const ContextOptions before = options_;
-  Emulation& kept = options_.emulation;
-  const auto take = [&](auto... members) {
-    ((kept.*members = changes.*members ? changes.*members : kept.*members), ...);
-  };
-  take(&Emulation::locale, &Emulation::timezone, &Emulation::position, &Emulation::color_scheme, &Emulation::is_offline,
-       &Emulation::media, &Emulation::reduced_motion, &Emulation::network, &Emulation::cpu_slowdown);
+  if (changes.tab == 0) take(changes, options_.emulation);
+  if (changes.tab != 0) tab_emulations_.try_emplace(changes.tab, options_.emulation);
+  for (auto& [tab, own] : tab_emulations_) {
+    if (changes.tab == 0 || changes.tab == tab) take(changes, own);
+  }
   if (changes.device) {
     options_.viewport = changes.device->viewport;
     options_.user_agent = changes.device->user_agent;

@@ -12,10 +12,10 @@ namespace {
 void carry_out(const cdp::Session& session, const std::string& request, const core::RouteAnswer& answer) {
   using Kind = core::RouteAnswer::Kind;
   std::vector<cdp::fetch::HeaderEntry> headers;
-  for (const auto& [name, value] : answer.headers) headers.push_back({name, value});
+  for (const auto& [name, value] : answer.request_headers.value_or(answer.headers)) headers.push_back({name, value});
   if (answer.kind == Kind::resume) {
     session.send(cdp::fetch::ContinueRequest{
-        request, headers.empty() ? std::nullopt : std::optional(headers), answer.url, answer.method,
+        request, answer.request_headers ? std::optional(headers) : std::nullopt, answer.url, answer.method,
         answer.request_body ? std::optional(text::to_base64(*answer.request_body)) : std::nullopt});
   } else if (answer.kind == Kind::fulfill) {
     session.send(cdp::fetch::FulfillRequest{.request_id = request,

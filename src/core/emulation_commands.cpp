@@ -91,6 +91,15 @@ Task<> attempt(Operation& operation, const command::Emulate& command) {
   operation.result.outcome = outcome::Emulated{changes};
 }
 
+Task<> attempt(Operation& operation, const command::EmulateMedia& command) {
+  const Emulation changes{.color_scheme = command.color_scheme,
+                          .media = command.media,
+                          .reduced_motion = command.reduced_motion,
+                          .tab = operation.page.number()};
+  co_await operation.context.in_browser("emulation").emulate(changes, operation.progress);
+  operation.result.outcome = outcome::Emulated{changes};
+}
+
 Task<> attempt(Operation& operation, const command::SetClock& command) {
   BrowserContext& context = operation.context.in_browser("a clock");
   std::optional<Millis>& clock = operation.environment.clock;

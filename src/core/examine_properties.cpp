@@ -21,8 +21,8 @@ Task<bool> is_as_expected(Operation& operation, const Property& test, const Json
   if (wanted.as == As::json) co_return nlohmann::json(value) == nlohmann::json::parse(wanted.text, nullptr, false);
   if (value.is_null()) co_return false;
   std::string actual = io::to_plain_text(value);
-  const bool is_text =
-      test.property == "text" || test.property == "title" || test.property == "name" || test.property == "description";
+  const bool is_text = test.property == "text" || test.property == "content" || test.property == "title" ||
+                       test.property == "name" || test.property == "description";
   if (wanted.as == As::pattern) {
     BrowserPage& page = operation.page.in_browser("a regular expression");
     const bool fits = co_await page.fits_pattern(wanted.text, wanted.flags, actual, operation.progress);
@@ -71,7 +71,6 @@ Task<Json> values_of(Operation& operation, const Property& test, Finding& findin
   if (test.is_list && test.property != "values") {
     const FindOptions options{.most = FindOptions::all};
     const Matches matches = co_await page.find(*test.target, options, operation.progress);
-    if (matches.lacks_frame) throw Obstacle(Code::timeout, "a frame could not be read, and may hold a match", true);
     for (const Match& match : matches.first) refs.push_back(match.node.ref);
   } else {
     auto finding_it = needs_sight(test) ? operation.locate(*test.target) : operation.locate_attached(*test.target);

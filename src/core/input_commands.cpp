@@ -176,6 +176,14 @@ Task<> attempt(Operation& operation, const command::TypeText& command) {
   operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
 }
 
+Task<> attempt(Operation& operation, const command::TypeKeys& command) {
+  const command::TypeText whole{command.text};
+  if (operation.holds_secret) co_return co_await attempt(operation, whole);
+  const Acted acted = co_await operation.page.in_browser("keys").type_keys(command.text, operation.progress);
+  note_password(operation, command.text, acted.is_secret);
+  operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
+}
+
 Task<> attempt(Operation& operation, const command::DragAndDrop& command) {
   Dragging dragging = course_of(operation, command);
   dragging.destination = co_await operation.locate_if_given(command.destination);

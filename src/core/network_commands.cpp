@@ -23,10 +23,6 @@ void compose_message(const Command& command, io::Headers& headers, std::string& 
     headers.emplace_back("content-type", "application/json");
 }
 
-void remove_header(io::Headers& headers, std::string_view name) {
-  std::erase_if(headers, [&](const auto& header) { return text::equal_ignoring_case(header.first, name); });
-}
-
 io::Url web_address(const std::string& written) {
   const auto url = io::parse_url(written);
   if (!url || !url->scheme.starts_with("http"))
@@ -43,13 +39,13 @@ Task<io::HttpResponse> send(Environment& environment, io::HttpRequest request, s
     if (hosts.allows(request.url)) defaults.insert(defaults.end(), headers.begin(), headers.end());
   }
   defaults.insert(defaults.end(), options.headers.begin(), options.headers.end());
+  if (!options.user_agent.empty()) defaults.emplace_back("user-agent", options.user_agent);
   if (!cookies.empty()) defaults.emplace_back("cookie", cookies);
   for (const auto& header : defaults) {
     if (std::ranges::none_of(request.headers,
                              [&](const auto& own) { return text::equal_ignoring_case(own.first, header.first); }))
       request.headers.push_back(header);
   }
-
   request.proxy = options.proxy;
   request.accepts_insecure_certificates = options.accepts_insecure_certificates;
   // A request that may change something counts as sent, whether or not an answer comes.
@@ -77,7 +73,7 @@ void follow(io::HttpRequest& request, const io::HttpResponse& response) {
     std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) != "content-type"; });
   }
   if (request.is_from_page || !io::header_value(response.headers, "set-cookie").empty())
-    remove_header(request.headers, "cookie");
+    std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) == "cookie"; });
   if (response.status == 303 || (response.status < 303 && request.method == "POST")) {
     request.method = "GET";
     request.body.clear();

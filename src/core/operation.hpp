@@ -149,6 +149,8 @@ Task<> attempt(Operation& operation, const command::SetClock& command);
 Task<> attempt(Operation& operation, const command::SetFocus& command);
 Task<> attempt(Operation& operation, const command::HoldKey& command);
 Task<> attempt(Operation& operation, const command::InsertText& command);
+Task<> attempt(Operation& operation, const command::TypeKeys& command);
+Task<> attempt(Operation& operation, const command::EmulateMedia& command);
 Task<> attempt(Operation& operation, const command::UseMouse& command);
 Task<> attempt(Operation& operation, const command::ChooseOptions& command);
 Task<> attempt(Operation& operation, const command::GiveFiles& command);

@@ -54,8 +54,11 @@ Task<Json> read_property(Operation& operation, Ref ref, std::string property, st
   if (property == "script") co_return co_await look_with(operation, name, ref);
   if (property != "js")
     co_return co_await operation.page.in_browser("a property").property(ref, property, name, operation.progress);
-  const std::string script =
-      fmt::format("element => {}.split('.').reduce((value, key) => value?.[key], element)", io::to_text(name));
+  // JSON would make a missing property null.
+  const std::string script = fmt::format(
+      "element => ((found = {{ undefined: true }}) => found)({}.split('.').reduce((value, key) => value?.[key], "
+      "element))",
+      io::to_text(name));
   co_return co_await look_with(operation, script, ref);
 }
 

@@ -57,17 +57,18 @@ struct RouteAnswer {
   enum class Kind : std::uint8_t { fulfill, abort, deny, resume };
   Kind kind = Kind::fulfill;
   int status = 200;
-  io::Headers headers;  ///< For one that is resumed, any that replace the request's own.
+  io::Headers headers;
   std::string body;
-  // What else replaces its own.
+  // For a request that is resumed, what replaces its own.
   std::optional<std::string> url;
   std::optional<std::string> method;
   std::optional<std::string> request_body;
+  std::optional<io::Headers> request_headers;
 
   /// Throws `invalid` for what the browser would refuse, leaving the request to wait for ever.
   void require_valid() const {
     if (status < 200 || status > 599) throw Error(Code::invalid, "a status is from 200 to 599");
-    for (const auto& [name, value] : headers) io::require_valid_header(name, value);
+    for (const auto& [name, value] : request_headers.value_or(headers)) io::require_valid_header(name, value);
   }
 };
 
@@ -374,6 +375,7 @@ struct Emulation {
   std::optional<std::string> reduced_motion;
   std::optional<Throttling> network;
   std::optional<double> cpu_slowdown;
+  int tab = 0;  ///< 0 for all. One tab can have only its own colour scheme, medium and motion.
 };
 
 struct Credentials {

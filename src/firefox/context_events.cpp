@@ -259,11 +259,14 @@ void Context::answer_paused(const std::string& frame, const std::string& request
     scene.request_ended(frames_.at(frame).refused_request = request, "NS_ERROR_ABORT", false);
   }
   Json headers = Json::array();
-  for (const auto& [name, value] : answer.headers)
+  for (const auto& [name, value] : answer.request_headers.value_or(answer.headers))
     headers.push_back({{"name", name}, {"value", bidi::string_value(value)}});
   if (answer.kind != Kind::fulfill) {
     Json params = {{"request", request}};
-    if (answer.kind == Kind::resume && !headers.empty()) params["headers"] = headers;
+    if (answer.request_headers) {
+      params["headers"] = headers;
+      scene.traffic.note_wire_headers(request, web::Traffic::Side::request, *answer.request_headers);
+    }
     if (answer.url) params["url"] = *answer.url;
     if (answer.method) params["method"] = *answer.method;
     if (answer.request_body) params["body"] = {{"type", "base64"}, {"value", text::to_base64(*answer.request_body)}};

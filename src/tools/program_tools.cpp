@@ -186,6 +186,7 @@ Task<bool> run_at_once(Errand& errand, const std::string& name) {
                              errand.text("url"),
                              errand.text("method")};
     if (answer.kind == Kind::resume && errand.text("body")) answer.request_body = body;
+    if (answer.kind == Kind::resume && errand.request.contains("headers")) answer.request_headers = answer.headers;
     errand.link.answer(errand.number("route"), std::move(answer));
   } else if (name == "body") {
     const auto body = co_await context.response_body(string_member(errand.request, "id"), progress);

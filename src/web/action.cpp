@@ -98,10 +98,12 @@ Task<> Action::mouse(std::vector<MouseEvent> events) {
     event.modifiers = view.tab()->held_modifiers | (held_keys_.empty() ? 0 : held_keys_.back().modifiers);
     view.tab()->mouse = event.at;
     event.is_finger = uses_finger;
+    for (const core::Button held : view.tab()->held_buttons)
+      event.held_buttons |= held == core::Button::left ? 1 : held == core::Button::right ? 2 : 4;
   }
   const Future<> input = view.port().mouse(view.tab()->id(), events);
   for (const MouseEvent& event : events) {
-    if (event.kind == MouseEvent::Kind::press && !view.tab()->held_button) held_ = event;
+    if (event.kind == MouseEvent::Kind::press && view.tab()->held_buttons.empty()) held_ = event;
     if (event.kind == MouseEvent::Kind::release) held_.reset();
   }
   co_await deliver(input);

@@ -74,9 +74,9 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
       const bool may_go = hosts.allows(answer.url.value_or(url)) &&
                           (!answer.url || (answer.url->starts_with("http") &&
                                            (!is_navigation || hosts.navigation.allows(*answer.url))));
-      if (!answer.headers.empty()) changes->note(seen, answer.headers, answer.url.value_or(url));
-      answer.headers = changes->applied_to(for_host(own, answer.url.value_or(url), by_host));
-      if (answer.headers == own) answer.headers.clear();
+      if (answer.request_headers) changes->note(seen, *answer.request_headers, answer.url.value_or(url));
+      answer.request_headers = changes->applied_to(for_host(own, answer.url.value_or(url), by_host));
+      if (answer.request_headers == own) answer.request_headers.reset();
       if (!may_go) answer = {Kind::deny};
     }
     if (is_mock && !origin.empty() && answer.kind == Kind::fulfill &&

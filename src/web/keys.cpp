@@ -247,9 +247,9 @@ std::vector<KeyEvent> releasing_events(const std::vector<KeyEvent>& downs) {
   return events;
 }
 
-std::vector<KeyEvent> typing_events(std::string_view text) {
+std::vector<KeyEvent> typing_events(std::string_view text, Keys keys) {
   const auto characters = text::characters(text);
-  const bool is_long = characters.size() > longest_typed_text;
+  const bool is_long = keys == Keys::enough && characters.size() > longest_typed_text;
   std::vector<KeyEvent> events;
   for (const auto& character : characters) {
     // The last key is real even in a long text, for pages that listen to keyup.

@@ -19,6 +19,7 @@ struct KeyEvent {
   int virtual_code = 0;
   std::string text;
   int modifiers = 0;
+  bool is_repeat = false;
 
   /// As KeyboardEvent has it: 1 and 2 for the left and right of a pair, 3 on the number pad, and else 0.
   [[nodiscard]] int location() const;
@@ -36,7 +37,10 @@ std::vector<KeyEvent> holding_events(const std::vector<std::string>& modifiers, 
 /// The events that let go of the keys that `downs` put down.
 std::vector<KeyEvent> releasing_events(const std::vector<KeyEvent>& downs);
 
-/// What the keyboard lacks is inserted. So is the bulk of a long text, where real keys would only cost time.
-std::vector<KeyEvent> typing_events(std::string_view text);
+/// With `enough`, the bulk of a long text is inserted, since real keys would only cost time.
+enum class Keys : std::uint8_t { enough, all };
+
+/// What the keyboard lacks is inserted.
+std::vector<KeyEvent> typing_events(std::string_view text, Keys keys = Keys::enough);
 
 }  // namespace tiller::web

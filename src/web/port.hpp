@@ -37,6 +37,7 @@ struct MouseEvent {
   Point turn;         ///< Of the wheel, in pixels.
   bool is_finger = false;
   bool is_middle_button = false;
+  int held_buttons = 0;  ///< Those that stay down after it, as the DOM's `buttons` has them.
 };
 
 /// In an attached browser, a tab that tiller has not touched.

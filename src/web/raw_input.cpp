@@ -28,8 +28,9 @@ Task<> move_to(Action& action, Point end, int steps) {
   for (int step = 1; step <= steps; ++step) {
     const double share = static_cast<double>(step) / steps;
     const Point at{start.x + (end.x - start.x) * share, start.y + (end.y - start.y) * share};
-    const std::vector<MouseEvent> events{
-        event_of(tab->held_button ? Kind::drag : Kind::move, at, tab->held_button.value_or(core::Button::left))};
+    const std::vector<MouseEvent> events{tab->held_buttons.empty()
+                                             ? event_of(Kind::move, at, core::Button::left)
+                                             : event_of(Kind::drag, at, *tab->held_buttons.begin())};
     co_await action.mouse(events);
   }
 }
@@ -58,7 +59,9 @@ Task<Acted> hold_key(Action& action, std::string key, bool is_down) {
   const int own = alone.location() == 1 || alone.location() == 2 ? alone.modifiers : 0;
   const FramePtr frame = co_await begin_typing(action);
   tab->held_modifiers = is_down ? tab->held_modifiers | own : tab->held_modifiers & ~own;
-  const std::vector<KeyEvent> events{is_down ? stroke.front() : stroke.back()};
+  std::vector<KeyEvent> events{is_down ? stroke.front() : stroke.back()};
+  if (is_down) events.front().is_repeat = !tab->held_keys.insert(alone.code).second;
+  if (!is_down) tab->held_keys.erase(alone.code);
   co_await action.keys(frame, events);
   co_await action.settle();
   co_return Acted{action.has_seen("keydown") ? Evidence::confirmed(Evidence::Observation::event_landed)
@@ -97,10 +100,11 @@ Task<Acted> use_mouse(Action& action, Mousing how) {
       events.push_back(event_of(kind, tab->mouse, how.button, click));
   }
   if (how.motion == Motion::down) action.view.port().take_over_drags(tab->id(), true);
-  if (how.motion == Motion::down || how.motion == Motion::up)
-    tab->held_button = how.motion == Motion::down ? std::optional(how.button) : std::nullopt;
+  if (how.motion == Motion::down) tab->held_buttons.insert(how.button);
+  if (how.motion == Motion::up || how.motion == Motion::click) tab->held_buttons.erase(how.button);
   if (!events.empty()) co_await action.mouse(std::move(events));
-  if (how.motion == Motion::up && !tab->is_closed) action.view.port().take_over_drags(tab->id(), false);
+  if (how.motion == Motion::up && tab->held_buttons.empty() && !tab->is_closed)
+    action.view.port().take_over_drags(tab->id(), false);
   co_await action.settle(how.motion == Motion::wheel ? 2 : 0);
   co_return Acted{Evidence::unverified(how.target ? "it was forced" : "it had no target")};
 }

@@ -80,7 +80,8 @@ struct Tab {
   Point mouse;
   // What a program holds down from one action to the next.
   int held_modifiers = 0;
-  std::optional<core::Button> held_button;
+  std::set<std::string> held_keys;  ///< Their codes.
+  std::set<core::Button> held_buttons;
   int arrivals = 0;  ///< Grows whenever any of its frames comes to another document or address.
   /// Ends waits on this tab when a dialog opens, or when it crashes or closes.
   std::shared_ptr<Cancellation> interruption = std::make_shared<Cancellation>();

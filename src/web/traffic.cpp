@@ -120,8 +120,12 @@ void Traffic::note_wire_headers(const std::string& id, Side side, io::Headers he
     return;
   }
   request->has_wire_headers.at(index) = true;
+  if (side == Side::request) {
+    request->entry.request_headers = std::move(headers);
+    return;
+  }
   // A 304 has few of the headers with which the page is given the cached answer.
-  io::Headers& kept = side == Side::request ? request->entry.request_headers : request->entry.response_headers;
+  io::Headers& kept = request->entry.response_headers;
   std::erase_if(kept, [&](const auto& header) { return !io::header_value(headers, header.first).empty(); });
   kept.insert(kept.end(), headers.begin(), headers.end());
 }

@@ -276,7 +276,7 @@ Task<FramePtr> begin_typing(Action& action) {
   co_return frame_of(focus.document);
 }
 
-Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
+Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys keys) {
   const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret, true);
   if (!focus.element) action.view.publish(event::TypedWithoutFocus());
   is_secret |= focus.element && focus.element->is_secret;
@@ -284,7 +284,7 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
   const auto method = focus.element ? focus.element->method : std::nullopt;
   if (!method) {
     std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = text}};
-    if (!is_secret) events = typing_events(text);
+    if (!is_secret) events = typing_events(text, keys);
     co_await action.keys(frame_of(focus.document), std::move(events), Millis(20'000));
     const Evidence evidence = co_await action.await_landing("keydown");
     co_return Acted{.evidence = evidence, .is_secret = is_secret};
@@ -295,7 +295,11 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret) {
   const bool ends_in_enter = text.ends_with('\n');
   if (ends_in_enter) text.pop_back();
   const bool goes_by_keys = is_editor(*method) && !has_active_keys(text);
-  co_await enter(keyboard, goes_by_keys ? EntryMethod::keys : *method, text, is_secret);
+  if (keys == Keys::all) {
+    co_await keyboard.send(typing_events(text, keys), method == EntryMethod::section);
+  } else {
+    co_await enter(keyboard, goes_by_keys ? EntryMethod::keys : *method, text, is_secret);
+  }
   const Place field{focus.document, focus.element->id};
   const runtime::FieldValue now = co_await read_back(action, field, true);
   Acted acted{judge_insertion(*focus.element, text, now.value), {}, now.value, is_secret};

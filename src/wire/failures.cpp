@@ -60,7 +60,7 @@ std::string describe_cause(const core::Command& failed, const FailureContext& fa
   if (failure.unmet) return describe_unmet(*failure.unmet, secrets);
   std::string text = describe_obstacle(*failure.obstacle);
   if (failure.value)
-    text += (failed.is<command::SendKeys, command::TypeText>() ? "; its value is now " : ": ") +
+    text += (failed.is<command::SendKeys, command::TypeText, command::TypeKeys>() ? "; its value is now " : ": ") +
             quote(secrets.redact(*failure.value));
   if (failure.ambiguous.count > 0)
     text += "; say which by its row or section, its position (nth, or \"the second …\") or its ref:" +

@@ -145,7 +145,7 @@ class OutcomeWriter {
   }
   void operator()(const Unrouted& done) const { say("removed " + text::counted(done.count, "mock")); }
   void operator()(const Emulated& done) const {
-    const auto& [locale, timezone, position, color_scheme, is_offline, device, media, motion, network, slowdown] =
+    const auto& [locale, timezone, position, color_scheme, is_offline, device, media, motion, network, slowdown, tab] =
         done.changes;
     text::Strings parts;
     if (locale) parts.push_back("the locale is " + *locale);

@@ -191,6 +191,96 @@ def test_changed_headers_follow_redirects_within_their_origin(any_page, site):
     assert first["user-agent"] == second["user-agent"] == "Test" != elsewhere["user-agent"]
 
 
+@pytest.mark.parametrize("headers", [{}, {"x-other": "1"}])
+def test_a_header_that_a_route_removes_is_neither_sent_nor_told(any_page, site, headers):
+    any_page.route("**/api", lambda route: route.continue_(headers=headers))
+    with any_page.expect_request("**/api") as sent:
+        any_page.evaluate("fetch('/api', { headers: { authorization: 'Bearer z' } }).then(() => 0)")
+    assert site.await_request("/api")["authorization"] is None
+    assert sent.value.header_value("authorization") is None
+
+
+def test_a_route_that_is_answered_as_its_context_closes_fails_nothing(browser, page, site):
+    def close_first(route):
+        closing.close()
+        route.continue_()
+
+    closing = browser.new_page()
+    closing.goto(site.url)
+    closing.evaluate("void setInterval(() => fetch('/poll'), 20)")
+    closing.route("**/poll", close_first)
+    while closing.context in browser.contexts:
+        assert page.evaluate("1 + 1") == 2
+    assert closing.is_closed()
+
+
+def test_goto_gives_the_response_to_what_was_asked_for(page, site):
+    site.pages["/broken"] = "<script>onload = () => setTimeout(() => location = '/home', 100)</script>"
+    site.statuses["/broken"] = 500
+    assert (page.goto("/broken").status, page.url) == (500, f"{site.url}/home")
+    with pytest.raises(Error, match="unsupported: .*commit"):
+        page.goto("/", wait_until="commit")
+
+
+def test_requests_have_the_contexts_base_url_user_agent_and_cookies(browser, site):
+    with browser.new_page(base_url=f"{site.url}/app/", user_agent="Test/1") as page:
+        page.context.add_cookies([{"name": "admin", "value": "1", "url": f"{site.url}/admin/login"}])
+        assert page.goto("orders").url == f"{site.url}/app/orders"
+        expect(page).to_have_url("orders")
+        page.request.get("api", params={"all": True})
+        page.request.get("/admin/users")
+    sent = site.await_request("/app/api?all=true")
+    assert (sent["user-agent"], sent["cookie"]) == ("Test/1", None)
+    assert site.await_request("/admin/users")["cookie"] == "admin=1"
+
+
+def test_each_page_has_its_own_media(browser):
+    with browser.new_context() as context:
+        dark, light = context.new_page(), context.new_page()
+        dark.emulate_media(color_scheme="dark")
+        light.emulate_media(color_scheme="light")
+        pages = (dark, light, context.new_page())
+        seen = [each.evaluate("matchMedia('(prefers-color-scheme: dark)').matches") for each in pages]
+    assert seen == [True, False, False]
+
+
+def test_what_was_not_looked_at_is_not_absent(page):
+    page.set_content("<div id=pay>Card declined<span hidden> twice</span></div>")
+    with pytest.raises(AssertionError, match="is not a frame"):
+        expect(page.frame_locator("#pay").get_by_text("Card declined")).to_be_hidden(timeout=1)
+    expect(page.frame_locator("#gone").get_by_text("Card declined")).to_be_hidden()
+    with pytest.raises(AssertionError, match="Actual value: Card declined twice"):
+        expect(page.locator("#pay")).not_to_contain_text("twice", use_inner_text=False, timeout=1)
+    with pytest.raises(AssertionError, match="undefined"):
+        expect(page.locator("#pay")).to_have_js_property("misspelt", None, timeout=1)
+    expect(page.locator("#pay")).to_have_js_property("onclick", None)
+
+
+@pytest.mark.parametrize("force", [False, True])
+def test_a_click_has_just_its_own_position_and_modifiers(page, force):
+    page.set_content("""<canvas style="border: 10px solid" onclick="seen = [event.offsetX, event.shiftKey]">""")
+    page.keyboard.down("Shift")
+    page.click("canvas", position={"x": 30, "y": 30}, modifiers=[], force=force)
+    assert page.evaluate("seen") == [30, False]
+    page.click("canvas", position={"x": 5, "y": 5}, force=force)
+    assert page.evaluate("seen") == [5, True]
+
+
+def test_every_key_and_button_is_told_to_the_page(page):
+    page.set_content("""<input type=password><script>seen = [];
+        onkeydown = event => seen.push(event.repeat);
+        onmousedown = onmouseup = event => seen.push(event.buttons)</script>""")
+    assert page.locator("input").press_sequentially("tea" * 50).verified
+    assert page.evaluate("seen.splice(0).length") == 150
+    page.keyboard.down("a")
+    page.keyboard.down("a")
+    page.mouse.down()
+    page.mouse.down(button="middle")
+    page.mouse.up(button="middle")
+    page.mouse.up()
+    assert page.evaluate("seen") == [False, True, 1, 5, 1, 0]
+
+
 def test_a_response_has_the_servers_own_words_and_its_last_address(any_page, site):
     site.status_texts["/tea"] = "Freshly brewed"
     redirect(site, "/old", "/tea")

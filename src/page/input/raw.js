@@ -26,9 +26,7 @@ export function aimBlindly({ id, at }) {
   element.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   const { left, top, width, height } = element.getBoundingClientRect();
   if (!width || !height) throw new Failure('not_found', 'it has no size', { temporary: true });
-  const point = at
-    ? { x: left + element.clientLeft + at.x, y: top + element.clientTop + at.y }
-    : { x: left + width / 2, y: top + height / 2 };
+  const point = { x: left + (at?.x ?? width / 2), y: top + (at?.y ?? height / 2) };
   return { point: onScreen(point), scrolled: false };
 }
 

@@ -48,6 +48,10 @@ const shareInView = element =>
 /** @type {Record<string, (element: Element, name: string) => unknown>} */
 export const PROPERTIES = {
   attribute: (element, name) => element.getAttribute(name),
+  border(element) {
+    const { borderLeftWidth, borderTopWidth } = getComputedStyle(element);
+    return { x: parseFloat(borderLeftWidth), y: parseFloat(borderTopWidth) };
+  },
   box(element) {
     const { x, y, width, height } = element.getBoundingClientRect();
     return element.getClientRects().length ? { x, y, width, height } : null;

@@ -132,7 +132,8 @@ class PageAssertions(Assertions):
     def to_have_url(
         self, url_or_reg_exp: Text, *, timeout: float | None = None, ignore_case: bool | None = None
     ) -> None:
-        self._has("url", url_or_reg_exp, timeout, ignore_case)
+        url = self._subject._link.resolve(url_or_reg_exp) if isinstance(url_or_reg_exp, str) else url_or_reg_exp
+        self._has("url", url, timeout, ignore_case)
 
 
 class ResponseAssertions(Assertions):
@@ -193,8 +194,8 @@ class LocatorAssertions(Assertions):
         use_inner_text: bool | None = None,
         timeout: float | None = None,
     ) -> None:
-        """Of the text that a person sees, with or without `use_inner_text`."""
-        self._has("text", expected, timeout, ignore_case)
+        """Of the text that a person sees. With `use_inner_text=False`, what is hidden in it counts too."""
+        self._has("content" if use_inner_text is False else "text", expected, timeout, ignore_case)
 
     def to_contain_text(
         self,
@@ -204,7 +205,7 @@ class LocatorAssertions(Assertions):
         use_inner_text: bool | None = None,
         timeout: float | None = None,
     ) -> None:
-        self._has("text", expected, timeout, ignore_case, "part")
+        self._has("content" if use_inner_text is False else "text", expected, timeout, ignore_case, "part")
 
     def to_have_value(self, value: Text, *, timeout: float | None = None) -> None:
         self._has("value", value, timeout)

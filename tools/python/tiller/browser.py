@@ -142,10 +142,15 @@ class Browser:
         return Element(self, found[1])
 
     def quit(self, save_cache: bool = False) -> None:
+        self._begin_closing()
         self._call("stop_driver", save_cache=save_cache)
         self.has_quit = True
         if "context" in vars(self):
             self.context._end()
+
+    def _begin_closing(self) -> None:
+        if "context" in vars(self):
+            self.context._link.is_closing = True
 
     def _call(self, tool: str, **arguments: object) -> Any:
         __tracebackhide__ = True

@@ -28,7 +28,8 @@ class BrowserContext(Hooks):
     def __init__(self, session: "Browser") -> None:
         super().__init__(Link(session._connection, session.driver_id, self._hear, self._after_news), 0)
         self._session = session
-        self._base_url = session._base_url if "://" in session._base_url else f"http://{session._base_url}"
+        base_url = session._base_url
+        self._link.base_url = base_url if "://" in base_url or not base_url else f"http://{base_url}"
         self._pages: dict[int, Page] = {}
         self._requests: dict[str, Request] = {}
         self._early_changes: dict[tuple[str, str], Json] = {}
@@ -70,7 +71,11 @@ class BrowserContext(Hooks):
         ]
 
     def add_cookies(self, cookies: Sequence[Mapping[str, object]]) -> None:
-        self._link.call("add_state", cookies=cookies)
+        def with_path(cookie: Mapping[str, object]) -> Json:
+            folder = urlsplit(str(cookie.get("url", ""))).path.rpartition("/")[0]
+            return {"path": folder or "/", **cookie}
+
+        self._link.call("add_state", cookies=[with_path(each) for each in cookies])
 
     def clear_cookies(self) -> None:
         self.add_cookies([cookie | {"expires": 1} for cookie in self.cookies()])
@@ -146,7 +151,7 @@ class BrowserContext(Hooks):
             self._hear_of_request(page, news)
         elif kind == "route":
             handlers = self._routes + (page._routes if page else [])
-            Route(self._link, Request(page, news), handlers, self._base_url).fallback()
+            Route(self._link, Request(page, news), handlers).fallback()
         elif kind == "download":
             for each in [page] if page else self._pages.values():
                 each._emit(kind, Download(each, news["name"], Path(news["path"]) if news["isSaved"] else None))
@@ -192,15 +197,18 @@ class BrowserContext(Hooks):
                 page._latest_requests.append(request)
                 if news["isForTab"] and request.is_navigation_request():
                     page._document = request
+                    page._first_document = page._first_document or request
                     page._open_requests.clear()
                 page._open_requests.add(request)
             self._tell(page, "request", request)
         elif request and news["kind"] == "response":
             request._response = Response(self._link, request, news)
             self._tell(page, "response", request._response)
-        elif request:
+        elif request and not request._has_ended:
             request._has_ended = True
-            if news["failure"] != "redirected":
+            # Firefox ends a step of a redirect before it tells that another follows.
+            may_go_on = request._response and "location" in request._response.headers and not news["failure"]
+            if news["failure"] != "redirected" and not may_go_on:
                 request.failure = news["failure"] or None
                 del self._requests[news["id"]]
             if page:

@@ -1,5 +1,7 @@
 """The keyboard and the mouse. What is put down stays so until it is let go, or the page closes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Literal
 
 from .link import ActionResult
@@ -15,11 +17,15 @@ Button = Literal["left", "middle", "right"]
 class Keyboard:
     def __init__(self, page: "Page") -> None:
         self._page = page
+        self._held: set[str] = set()
 
     def down(self, key: str) -> ActionResult:
-        return self._page._act("hold_key", key=key)
+        result = self._page._act("hold_key", key=key)
+        self._held.add(key)
+        return result
 
     def up(self, key: str) -> ActionResult:
+        self._held.discard(key)
         return self._page._act("hold_key", key=key, clear=True)
 
     def press(self, key: str) -> ActionResult:
@@ -31,9 +37,21 @@ class Keyboard:
     def type(self, text: str, *, delay: float | None = None) -> ActionResult:
         """With a `delay`, the result is that of the last key."""
         for character in text[:-1] if delay else "":
-            self._page._run("type_text", text=character)
+            self._page._run("type_keys", text=character)
             self._page.wait_for_timeout(delay or 0)
-        return self._page._act("type_text", text=text[-1:] if delay else text)
+        return self._page._act("type_keys", text=text[-1:] if delay else text)
+
+    @contextmanager
+    def _without_modifiers(self) -> Iterator[None]:
+        """For an action that names its own."""
+        lifted = [key for key in self._held if key.startswith(("Alt", "Control", "Meta", "Shift"))]
+        for key in lifted:
+            self.up(key)
+        try:
+            yield
+        finally:
+            for key in lifted:
+                self.down(key)
 
 
 class Mouse:

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urljoin
 
 from .connection import Connection, TillerError, TillerTimeoutError, text_of
 
@@ -55,10 +56,16 @@ class Link:
         self.connection = connection
         self.driver_id = driver_id
         self.tabs: dict[int, Json] = {}
+        self.base_url = ""
+        self.is_closing = False
         self._hear = hear
         self._after_news = after_news
         self._news: deque[Json] = deque()
         self._is_watching = False
+
+    def resolve(self, url: str) -> str:
+        """Under a base URL, "orders" is a path and not a host."""
+        return urljoin(self.base_url, url) if self.base_url and ":" not in url.partition("/")[0] else url
 
     def call(self, name: str, /, **fields: object) -> Json:
         """Raises the reply's error, once its news has been heard."""
@@ -124,6 +131,11 @@ class Link:
         return True
 
     def _deliver(self) -> None:
-        while self._news:
-            self._hear(self._news.popleft())
-        self._after_news()
+        try:
+            while self._news:
+                self._hear(self._news.popleft())
+            self._after_news()
+        except TillerError:
+            # A handler cannot answer a request whose context has gone meanwhile.
+            if not self.is_closing:
+                raise

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -104,7 +105,7 @@ class Locator(Scope):
             self._page._check(
                 "in_viewport", self, timeout, waits=True, name="1", expected=[{"as": "json", "text": "true"}]
             )
-        fields = {"modifiers": modifiers, **(position or {})}
+        fields = {"modifiers": modifiers, **self._point(position, timeout)}
         checked = {("left", 1): "click_element", ("left", 2): "double_click", ("right", 1): "right_click"}
         if not force and (button, click_count) in checked:
             return self._act(checked[button, click_count], timeout, **fields)
@@ -129,7 +130,7 @@ class Locator(Scope):
         force: bool | None = None,
         timeout: float | None = None,
     ) -> ActionResult:
-        fields = {"modifiers": modifiers, **(position or {})}
+        fields = {"modifiers": modifiers, **self._point(position, timeout)}
         return (
             self._act("use_mouse", timeout, motion="move", **fields) if force else self._act("hover", timeout, **fields)
         )
@@ -142,8 +143,9 @@ class Locator(Scope):
         target_position: Position | None = None,
         timeout: float | None = None,
     ) -> ActionResult:
-        end = {f"target{name.upper()}": value for name, value in (target_position or {}).items()}
-        return self._act("drag_and_drop", timeout, destination=self._steps_of(target), **(source_position or {}), **end)
+        end = {f"target{name.upper()}": value for name, value in target._point(target_position, timeout).items()}
+        start = self._point(source_position, timeout)
+        return self._act("drag_and_drop", timeout, destination=self._steps_of(target), **start, **end)
 
     def fill(self, value: str, *, timeout: float | None = None) -> ActionResult:
         return self._act("send_keys", timeout, text=value)
@@ -312,7 +314,15 @@ class Locator(Scope):
         ).get("value")
 
     def _act(self, kind: str, timeout: float | None, **fields: Any) -> ActionResult:
-        return self._page._act(kind, self, timeout, **fields)
+        with nullcontext() if fields.get("modifiers") is None else self._page.keyboard._without_modifiers():
+            return self._page._act(kind, self, timeout, **fields)
+
+    def _point(self, position: Position | None, timeout: float | None) -> dict[str, float]:
+        """A position is measured from inside the border, and an operation's point from outside it."""
+        if position is None:
+            return {}
+        border = self._read("border", timeout)
+        return {axis: position[axis] + border[axis] for axis in "xy"}
 
     def _read(self, what: str, timeout: float | None, name: str | None = None) -> Any:
         return self._page._run("read_property", self, timeout, property=what, name=name).get("value")

@@ -35,6 +35,10 @@ def encoded(data: object) -> str | None:
     return None if data is None else b64encode(to_bytes(data)).decode()
 
 
+def as_query(fields: Mapping[str, object]) -> str:
+    return urlencode({name: str(each).lower() if isinstance(each, bool) else each for name, each in fields.items()})
+
+
 def in_lower_case(headers: Headers) -> dict[str, str]:
     return {name.lower(): str(value) for name, value in headers.items() if value is not None}
 
@@ -90,8 +94,7 @@ class Request(Message):
         """With those that the browser adds, such as cookies, and so it waits for the response."""
         if self._page and "route" not in self._news:
             self.response()
-        sent = joined(self._sent_headers)
-        return [line for line in self._headers if line[0].lower() not in sent] + self._sent_headers
+        return self._sent_headers or self._headers
 
     def __repr__(self) -> str:
         return f"<Request url={self.url!r} method={self.method!r}>"
@@ -240,8 +243,8 @@ class APIRequestContext:
         if max_redirects:
             raise TillerError("unsupported: max_redirects can only be 0")
         model = None if isinstance(url_or_request, str) else url_or_request
-        url = model.url if model else str(url_or_request)
-        url += ("&" if "?" in url else "?") + urlencode(params) if params else ""
+        url = model.url if model else self._link.resolve(str(url_or_request))
+        url += ("&" if "?" in url else "?") + as_query(params) if params else ""
         sent = in_lower_case(model.headers if model and headers is None else headers or {})
         sent.pop("content-length", None)
         is_from_page = model is not None and "route" in model._news
@@ -249,7 +252,7 @@ class APIRequestContext:
             sent.setdefault("cookie", model.headers["cookie"])
         if form is not None:
             sent.setdefault("content-type", "application/x-www-form-urlencoded")
-            data = urlencode(form)
+            data = as_query(form)
         elif data is not None:
             sent.setdefault(
                 "content-type", "application/" + ("octet-stream" if isinstance(data, str | bytes) else "json")
@@ -290,11 +293,10 @@ class RouteHandler:
 class Route:
     """A request that waits for one answer."""
 
-    def __init__(self, link: Link, request: Request, handlers: list[RouteHandler], base_url: str) -> None:
+    def __init__(self, link: Link, request: Request, handlers: list[RouteHandler]) -> None:
         self.request = request
         self._link = link
         self._handlers = handlers
-        self._base_url = base_url
         self._changes: Json = {}
         self._asked = (request._news["id"], request.url)
         self._is_answered = False
@@ -327,7 +329,7 @@ class Route:
         self._change(url, method, headers, post_data)
         while self._handlers:
             each = self._handlers.pop()
-            if each.times == 0 or not fits_url(each.url, self.request.url, self._base_url):
+            if each.times == 0 or not fits_url(each.url, self.request.url, self._link.base_url):
                 continue
             each.times = each.times and each.times - 1
             try:

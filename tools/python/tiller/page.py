@@ -39,6 +39,7 @@ class Page(Document, Hooks):
         self._page = self
         self._opener: Page | None = None
         self._document: Request | None = None
+        self._first_document: Request | None = None
         self._open_requests: set[Request] = set()
         self._latest_requests: deque[Request] = deque(maxlen=100)
         self._requests_made = 0
@@ -112,7 +113,7 @@ class Page(Document, Hooks):
         return self._opener
 
     def goto(self, url: str, *, timeout: float | None = None, wait_until: LoadState | None = None) -> Response | None:
-        return self._navigate("navigate", timeout, wait_until, url=url)
+        return self._navigate("navigate", timeout, wait_until, url=self._link.resolve(url))
 
     def reload(self, *, timeout: float | None = None, wait_until: LoadState | None = None) -> Response | None:
         return self._navigate("reload", timeout, wait_until)
@@ -132,8 +133,7 @@ class Page(Document, Hooks):
     def emulate_media(
         self, *, media: str | None = None, color_scheme: str | None = None, reduced_motion: str | None = None
     ) -> None:
-        """For every page of the context."""
-        self._run("emulate", media=media, colorScheme=color_scheme, reducedMotion=reduced_motion)
+        self._run("emulate_media", media=media, colorScheme=color_scheme, reducedMotion=reduced_motion)
 
     def screenshot(self, *, path: str | Path | None = None, full_page: bool = False) -> bytes:
         return self._picture(path, fullPage=full_page)
@@ -224,7 +224,7 @@ class Page(Document, Hooks):
         return self.expect_event("console", predicate, timeout=timeout)
 
     def _fits(self, pattern: UrlPattern, url: str) -> bool:
-        return fits_url(pattern, url, self.context._base_url)
+        return fits_url(pattern, url, self._link.base_url)
 
     def _to_predicate(self, given: Text | Callable[[Any], object]) -> Callable[[Any], object]:
         return given if callable(given) else lambda message: self._fits(given, message.url)
@@ -240,11 +240,18 @@ class Page(Document, Hooks):
     def _navigate(
         self, kind: str, timeout: float | None, wait_until: LoadState | None, **fields: Any
     ) -> Response | None:
-        before = self._document
+        """Gives the response to what was asked for, though the page's script may have moved on since."""
+        if wait_until == "commit":
+            raise TillerError("unsupported: a navigation returns when its page has settled, and not at its commit")
+        self._link.call("news", timeout=0)
+        self._first_document = None
         self._run(kind, None, timeout, **fields)
         if wait_until:
             self.wait_for_load_state(wait_until, timeout=timeout)
-        return self._document._response if self._document and self._document is not before else None
+        request: Request | None = self._first_document
+        while request and request.redirected_to:
+            request = request.redirected_to
+        return request._response if request else None
 
     def _picture(self, path: str | Path | None, **fields: object) -> bytes:
         is_jpeg = Path(path or "").suffix.lower() in (".jpg", ".jpeg")

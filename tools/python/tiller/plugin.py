@@ -143,6 +143,7 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     if report.when == "teardown" and outcome.status == "passed":
         record(item, outcome)
     if report.when == "teardown" and outcome.browser and not outcome.browser.has_quit:
+        outcome.browser._begin_closing()
         outcome.connection.call("end_test", driver_id=outcome.browser.driver_id)
         outcome.browser.quit(save_cache=outcome.status == "passed")
     return report
