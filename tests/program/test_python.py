@@ -202,13 +202,15 @@ def test_a_header_that_a_route_removes_is_neither_sent_nor_told(any_page, site, 
 
 def test_a_route_that_is_answered_as_its_context_closes_fails_nothing(browser, page, site):
     def close_first(route):
-        closing.close()
+        if is_due:
+            closing.close()
         route.continue_()
 
-    closing = browser.new_page()
+    closing, is_due = browser.new_page(), False
     closing.goto(site.url)
     closing.evaluate("void setInterval(() => fetch('/poll'), 20)")
     closing.route("**/poll", close_first)
+    is_due = True
     while closing.context in browser.contexts:
         assert page.evaluate("1 + 1") == 2
     assert closing.is_closed()
