@@ -5,6 +5,8 @@ import { finding } from './findings.js';
 /** @typedef {import('./findings.js').Finding} Finding */
 
 const IDLE_MS = 500;
+/** A page with nothing to draw never reports a paint. */
+const PAINT_MS = 3000;
 /** The latest report of each. @type {Record<string, any> | undefined} */
 let metrics;
 
@@ -23,6 +25,17 @@ function recorded(type) {
   return entries;
 }
 
+/** The browser tells of a paint only once it is on the screen, which is some frames later. It tells of none after an input. */
+async function awaitPaint() {
+  const types = ['largest-contentful-paint', 'first-input'];
+  if (!types.every(type => PerformanceObserver.supportedEntryTypes.includes(type))) return;
+  const told = new Promise(resolve => {
+    const observer = new PerformanceObserver(() => resolve(observer.disconnect()));
+    for (const type of types) observer.observe({ type, buffered: true });
+  });
+  await orAfter(told, PAINT_MS);
+}
+
 async function measure() {
   const reports = metrics ?? {};
   if (!metrics)
@@ -31,6 +44,7 @@ async function measure() {
         (/** @type {unknown} */ metric) => (reports[name] = metric),
         { reportAllChanges: true },
       );
+  await awaitPaint();
   // The library reports when the page has drawn and is idle.
   await framesPassed(3);
   await orAfter(new Promise(resolve => requestIdleCallback(resolve)), IDLE_MS);
@@ -54,6 +68,9 @@ function vitals({ LCP, CLS, INP }) {
   const loading = paint?.url
     ? `${ms(paint.resourceLoadDelay)} before ${fileOf(paint.url)} was asked for, ${ms(paint.resourceLoadDuration)} loading it, `
     : '';
+  // A driver's first input can come sooner than any person's, before what has loaded is drawn.
+  const [first] = recorded('first-input');
+  const cut = first && `the browser stopped measuring at the first input, at ${ms(first.startTime)}`;
   /** @type {(name: string, type: string, why: string) => Finding} */
   const lacking = (name, type, why) =>
     finding(
@@ -64,11 +81,17 @@ function vitals({ LCP, CLS, INP }) {
     LCP
       ? rated(
           LCP,
-          ms(LCP.value),
+          `${ms(LCP.value)}${cut ? ` or more (${cut})` : ''}`,
           [LCP.entries.at(-1)?.element],
           `${ms(paint.timeToFirstByte)} to the first byte, ${loading}${ms(paint.elementRenderDelay)} until it was drawn`,
         )
-      : lacking('LCP', 'largest-contentful-paint', 'nothing was drawn while the tab was in view'),
+      : lacking(
+          'LCP',
+          'largest-contentful-paint',
+          cut
+            ? `${cut}; reload, and audit before any input`
+            : 'nothing was drawn while the tab was in view and not yet scrolled',
+        ),
     CLS
       ? rated(
           CLS,

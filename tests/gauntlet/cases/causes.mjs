@@ -229,14 +229,26 @@ export default {
       ),
     },
     async run(t) {
+      await t.act({ type: 'audit', kind: 'performance' });
+      says(t, /LCP \d+ ms, /);
+      for (const part of ['CLS 0.00', 'block rendering']) t.told(part);
       await t.click('Sort');
       await t.act({ type: 'audit', kind: 'performance' });
-      for (const part of ['LCP ', 'CLS 0.00', 'block rendering', 'audit again']) t.told(part);
+      t.told('audit again');
       await t.click('Sort');
       await t.act({ type: 'audit', kind: 'performance' });
       says(t, /INP \d{3,} ms/);
       // The engine may have merged the two.
       says(t, /\d{3,} ms in (compare list.js:2|order list.js:1)/);
+    },
+  },
+  'audit-says-that-input-ended-the-measuring': {
+    page: `<body style="margin:0"><div role=button aria-label=Start style="height:99px"
+      onclick="document.body.append('Orders'); for (const end = Date.now() + 60; Date.now() < end; );"></div>`,
+    async run(t) {
+      await t.click('Start');
+      await t.act({ type: 'audit', kind: 'performance' });
+      t.told('no LCP: the browser stopped measuring at the first input');
     },
   },
   'emulation-changes-an-open-page': {
