@@ -2,12 +2,11 @@
 
 #include <set>
 
+#include "appium/device.hpp"
 #include "appium/finder.hpp"
-#include "appium/gestures.hpp"
 #include "core/read_back.hpp"
 #include "io/text.hpp"
 #include "io/url.hpp"
-#include "webdriver/session.hpp"
 
 namespace tiller::appium {
 namespace {
@@ -16,12 +15,9 @@ using core::Direction;
 using core::Progress;
 
 constexpr const char* usual_server = "http://127.0.0.1:4723";
-constexpr const char* element_key = "element-6066-11e4-a52e-4f735466cecf";
-/// A driver may install itself and the app, and waits up to ten seconds for an app to be idle before each answer.
+/// A driver may install itself and the app.
 constexpr Millis start_limit{300'000};
-constexpr Millis answer_limit{60'000};
 constexpr Millis polling_interval{200};
-constexpr int most_swipes = 30;
 
 Point point_in(const Element& element, std::optional<Point> offset) {
   if (!offset) return element.centre();
@@ -33,56 +29,57 @@ Point point_in(const Element& element, std::optional<Point> offset) {
 class AppPage final : public core::Page {
  public:
   AppPage(std::shared_ptr<webdriver::Session> session, const ContextOptions& options)
-      : session_(std::move(session)), screen_(options.first_ref), is_ios_(options.platform == "ios") {}
+      : device_(std::move(session), options.first_ref), is_ios_(options.platform == "ios") {}
 
   Task<> start(Json settings, Progress& progress) {
     const Request request{"/appium/settings", {{"settings", settings}}};
-    if (!settings.is_null()) co_await send(request, progress);
-    co_await look(progress);
+    if (!settings.is_null()) co_await device_.send(request, progress);
+    co_await device_.look(progress);
   }
 
   [[nodiscard]] core::Platform platform() const { return is_ios_ ? core::Platform::ios : core::Platform::android; }
-  [[nodiscard]] Ref next_ref() const { return screen_.next_ref(); }
-  [[nodiscard]] int number() const override { return 1; }
-  [[nodiscard]] std::string url() const override { return screen_.url(); }
+  [[nodiscard]] Ref next_ref() const { return device_.screen.next_ref(); }
+  [[nodiscard]] int number() const override { return Device::tab; }
+  [[nodiscard]] std::string url() const override { return device_.screen.url(); }
   [[nodiscard]] bool is_closed() const override { return false; }
   [[nodiscard]] std::optional<core::Dialog> dialog() const override { return std::nullopt; }
   core::BrowserPage& in_browser(std::string_view feature) override { lacks(feature); }
 
   Task<Snapshot> read(ReadRequest request, Progress& progress) override {
-    co_await look(progress);
-    if (request.reading == Reading::seen && request.under == 0) screen_.mark_seen();
-    co_return screen_.page(request.under);
+    co_await device_.look(progress);
+    if (request.reading == Reading::seen && request.under == 0) device_.screen.mark_seen();
+    co_return device_.screen.page(request.under);
   }
 
   Task<Changes> changes(bool /*as_new_page*/, Progress& progress) override {
-    if (!std::exchange(has_just_settled_, false)) co_await look(progress);
-    co_return screen_.take_changes();
+    if (!std::exchange(device_.has_just_settled, false)) co_await device_.look(progress);
+    co_return device_.screen.take_changes();
   }
 
   Task<Matches> find(const core::Locator& locator, FindOptions options, Progress& progress) override {
-    co_await look(progress);
-    Matches matches = find_on(screen_, locator, options);
+    co_await device_.look(progress);
+    Matches matches = find_on(device_.screen, locator, options);
     // Android lists only what is on the screen, so there it waits first for what may still come by itself.
     const bool is_elsewhere = matches.hidden > 0 || (!is_ios_ && progress.for_target().has_passed());
-    if (matches.count == 0 && options.may_scroll && is_elsewhere) matches = co_await search(locator, options, progress);
+    if (matches.count == 0 && options.may_scroll && is_elsewhere)
+      matches = co_await device_.search(locator, options, progress);
     if (locator.query() != nullptr && locator.query()->matching == core::Matching::described)
       matches.doubt = "those words may be a description; put the element's name in quotation marks";
     co_return matches;
   }
 
   Task<std::vector<Match>> nearest(const core::Query& query, Progress& /*progress*/) override {
-    co_return nearest_on(screen_, query);
+    co_return nearest_on(device_.screen, query);
   }
 
   Task<Scopes> scopes_of(Ref ref, Progress& /*progress*/) override {
-    co_return scopes_on(screen_, screen_.element(ref));
+    co_return scopes_on(device_.screen, device_.screen.element(ref));
   }
 
   Task<ElementState> inspect(Ref ref, Progress& progress) override {
-    co_await look(progress);
-    const Element element = screen_.element(ref);
-    ElementState state{.node = screen_.describe(element),
+    co_await device_.look(progress);
+    const Element element = device_.screen.element(ref);
+    ElementState state{.node = device_.screen.describe(element),
                        .text = {element.text, element.text},
                        .value = element.node.value,
                        .is_secret = element.is_secret,
@@ -91,8 +88,8 @@ class AppPage final : public core::Page {
                        .is_focused = element.is_focused,
                        .is_checked = element.is_checked};
     if (element.is_field() && !element.is_secret) {
-      const std::string address = co_await address_of(element, progress);
-      state.value = co_await value_at(address, element, progress);
+      const std::string address = co_await device_.address_of(element, progress);
+      state.value = co_await device_.value_at(address, element, progress);
     }
     co_return state;
   }
@@ -107,9 +104,9 @@ class AppPage final : public core::Page {
   }
 
   Task<ShownText> text(Progress& progress) override {
-    co_await look(progress);
+    co_await device_.look(progress);
     ShownText shown;
-    shown.written = shown.drawn = screen_.source().elements.front().text;
+    shown.written = shown.drawn = device_.screen.source().elements.front().text;
     co_return shown;
   }
 
@@ -119,16 +116,16 @@ class AppPage final : public core::Page {
   }
 
   Task<Capture> capture(const CaptureRequest& request, Progress& progress) override {
-    co_await look(progress);
+    co_await device_.look(progress);
     Capture capture;
     std::string address;
-    capture.area = co_await window(progress);
+    capture.area = co_await device_.window(progress);
     if (request.ref != 0) {
-      const Element element = screen_.element(request.ref);
+      const Element element = device_.screen.element(request.ref);
       capture.area = element.box;
-      address = co_await address_of(element, progress);
+      address = co_await device_.address_of(element, progress);
     }
-    for (const Element& element : screen_.source().elements) {
+    for (const Element& element : device_.screen.source().elements) {
       const Rect box{element.box.x - capture.area.x, element.box.y - capture.area.y, element.box.width,
                      element.box.height};
       const auto is_shown_here = [&](const std::string& secret) {
@@ -139,7 +136,7 @@ class AppPage final : public core::Page {
       if (request.with_refs && element.is_control() && element.is_visible)
         capture.marks.push_back({element.node.ref, box});
     }
-    const Json image = co_await get(address + "/screenshot", progress);
+    const Json image = co_await device_.get(address + "/screenshot", progress);
     capture.tiles.push_back(text::replace_all(text::replace_all(io::to_plain_text(image), "\r", ""), "\n", ""));
     co_return capture;
   }
@@ -148,36 +145,36 @@ class AppPage final : public core::Page {
     const Gesture gesture = how.gesture;
     if (!how.modifiers.empty()) lacks("holding a key");
     if (gesture == Gesture::hover) lacks("hovering");
-    const Element element = co_await ready(target, progress);
-    const Node node = screen_.describe(element);
+    const Element element = co_await device_.ready(target, progress);
+    const Node node = device_.screen.describe(element);
     Request request = tap(point_in(element, how.at), gesture);
     if (gesture == Gesture::click && !how.at) {
-      const std::string address = co_await address_of(element, progress);
+      const std::string address = co_await device_.address_of(element, progress);
       request = {address + "/click", Json::object()};
     }
-    Acted acted = co_await act(request, progress);
+    Acted acted = co_await device_.act(request, progress);
     acted.targets = {node};
     co_return acted;
   }
 
   Task<Acted> fill(Handle target, const std::string& text, bool is_secret, Progress& progress) override {
-    const Element element = co_await ready(target, progress);
+    const Element element = co_await device_.ready(target, progress);
     if (element.node.role == "slider") co_return co_await slide(element, text, progress);
     if (!element.is_field()) throw Obstacle(Code::invalid, "it is not a text field", false);
     Acted acted{.evidence = Evidence::unverified("it cannot be read back"),
-                .targets = {screen_.describe(element)},
+                .targets = {device_.screen.describe(element)},
                 .is_secret = is_secret || element.is_secret};
-    const std::string address = co_await address_of(element, progress);
+    const std::string address = co_await device_.address_of(element, progress);
     if (is_secret) holding_secrets_.insert(target.ref);
     const Request clearing{address + "/clear", Json::object()};
     const Request typing{address + "/value", {{"text", text}}};
-    co_await deliver(clearing, progress);
-    if (!text.empty()) co_await deliver(typing, progress);
-    co_await settle(progress);
-    last_filled_ = target.ref;
+    co_await device_.deliver(clearing, progress);
+    if (!text.empty()) co_await device_.deliver(typing, progress);
+    co_await device_.settle(progress);
+    device_.last_filled = target.ref;
     if (element.is_secret) co_return acted;
     try {
-      acted.value = co_await value_at(address, element, progress);
+      acted.value = co_await device_.value_at(address, element, progress);
     } catch (const webdriver::Refusal&) {  // The last character may have taken the app to another screen.
       co_return acted;
     }
@@ -187,27 +184,27 @@ class AppPage final : public core::Page {
   }
 
   Task<Acted> choose(Handle target, const std::vector<std::string>& options, Progress& progress) override {
-    const Element element = co_await ready(target, progress);
+    const Element element = co_await device_.ready(target, progress);
     if (element.node.role != "combobox" || options.size() != 1)
       throw Obstacle(Code::invalid, "in an app, one option can be selected, in a spinner or a picker wheel", false);
-    const Nodes targets{screen_.describe(element)};
-    const std::string address = co_await address_of(element, progress);
+    const Nodes targets{device_.screen.describe(element)};
+    const std::string address = co_await device_.address_of(element, progress);
     const Request request = is_ios_ ? Request{address + "/value", {{"text", options.front()}}}
                                     : Request{address + "/click", Json::object()};
-    const Ref first_new = screen_.next_ref();
-    co_await act(request, progress);
+    const Ref first_new = device_.screen.next_ref();
+    co_await device_.act(request, progress);
     if (is_ios_) {
-      const std::string value = co_await value_at(address, element, progress);
+      const std::string value = co_await device_.value_at(address, element, progress);
       co_return Acted{
           Evidence::of_reading(text::equal_ignoring_case(value, options.front()), "it shows another option"), targets,
           value};
     }
-    const Matches matches = find_on(screen_, core::Locator::of({.value = "any", .name = options.front()}), {});
+    const Matches matches = find_on(device_.screen, core::Locator::of({.value = "any", .name = options.front()}), {});
     if (matches.count != 1 || matches.first.front().node.ref < first_new)
       throw Error(Code::not_found, "it was tapped, and no list came up with one option \"{}\"", options.front());
     const Handle option{matches.first.front().node.ref, true};
     co_await point_at(option, Pointing(), progress);
-    const bool is_shown = std::ranges::any_of(screen_.source().elements, [&](const Element& each) {
+    const bool is_shown = std::ranges::any_of(device_.screen.source().elements, [&](const Element& each) {
       return each.node.role == "combobox" && each.box.x == element.box.x && each.box.y == element.box.y &&
              text::equal_ignoring_case(each.node.value.value_or(""), options.front());
     });
@@ -218,24 +215,24 @@ class AppPage final : public core::Page {
 
   Task<Acted> click_at(Point point, bool /*in_page*/, std::vector<std::string> modifiers, Progress& progress) override {
     if (!modifiers.empty()) lacks("holding a key");
-    return act(tap(point, Gesture::click), progress);
+    return device_.act(tap(point, Gesture::click), progress);
   }
 
   Task<Acted> drag(Dragging dragging, Progress& progress) override {
     if (!dragging.modifiers.empty()) lacks("holding a key");
     if (dragging.through.size() > (dragging.destination || dragging.to ? 0U : 1U)) lacks("a drag along a path");
     std::vector<Element> ends(1);
-    ends.front() = co_await ready(dragging.source, progress);
-    if (dragging.destination) ends.push_back(screen_.element(dragging.destination->ref));
+    ends.front() = co_await device_.ready(dragging.source, progress);
+    if (dragging.destination) ends.push_back(device_.screen.element(dragging.destination->ref));
     Nodes nodes;
     for (const Element& end : ends) {
       if (!end.is_visible || end.box.width <= 0) throw Obstacle(Code::covered, "both ends must be on the screen", true);
-      nodes.push_back(screen_.describe(end));
+      nodes.push_back(device_.screen.describe(end));
     }
     const Point from = point_in(ends.front(), dragging.from);
     Point to = dragging.destination ? point_in(ends.back(), dragging.to) : dragging.to.value_or(from);
     for (const Point offset : dragging.through) to = {from.x + offset.x, from.y + offset.y};
-    Acted acted = co_await act(appium::drag(from, to), progress);
+    Acted acted = co_await device_.act(appium::drag(from, to), progress);
     acted.targets = nodes;
     co_return acted;
   }
@@ -243,13 +240,13 @@ class AppPage final : public core::Page {
   Task<Acted> type(const std::string& text, bool is_secret, Progress& progress) override {
     co_await focus_last_filled(progress);
     bool is_for_secret_field = false;
-    for (const Element& element : screen_.source().elements) {
+    for (const Element& element : device_.screen.source().elements) {
       // iOS does not say which field has the focus.
       if (!element.is_field() || !(element.is_focused || is_ios_)) continue;
       is_for_secret_field |= element.is_secret;
       if (is_secret) holding_secrets_.insert(element.node.ref);
     }
-    Acted acted = co_await act(is_ios_ ? type_text(text) : type_on_android(text), progress);
+    Acted acted = co_await device_.act(is_ios_ ? type_text(text) : type_on_android(text), progress);
     acted.is_secret = is_for_secret_field;
     co_return acted;
   }
@@ -259,47 +256,47 @@ class AppPage final : public core::Page {
     if (!target && !text::contains(" back home menu ", " " + text::lower(chord) + " "))
       co_await focus_last_filled(progress);
     if (target) {
-      const Element element = co_await ready(*target, progress);
+      const Element element = co_await device_.ready(*target, progress);
       if (!element.is_field()) throw Obstacle(Code::invalid, "in an app, only a text field takes keys", false);
       if (!element.is_focused) co_await point_at(*target, Pointing(), progress);
     }
-    co_return co_await act(request, progress);
+    co_return co_await device_.act(request, progress);
   }
 
   Task<Scrolling> scroll(std::optional<Handle> target, std::optional<Direction> direction, double amount,
                          Progress& progress) override {
-    co_await look(progress);
+    co_await device_.look(progress);
     if (!direction) {
-      if (screen_.element(target->ref).is_visible)
+      if (device_.screen.element(target->ref).is_visible)
         co_return Scrolling{Evidence::confirmed(Evidence::Observation::read_back)};
       throw Obstacle(Code::unsupported, "an app scrolls only by a direction", false);
     }
-    Rect area = co_await window(progress);
-    if (target) area = screen_.element(target->ref).box;
+    Rect area = co_await device_.window(progress);
+    if (target) area = device_.screen.element(target->ref).box;
     const bool goes_to_end = direction == Direction::top || direction == Direction::bottom;
     const Request request = swipe(area,
                                   direction == Direction::top ? Direction::up
                                   : goes_to_end               ? Direction::down
                                                               : *direction,
                                   amount);
-    const Acted first = co_await act(request, progress);
+    const Acted first = co_await device_.act(request, progress);
     for (int swipes = 1; goes_to_end && first.evidence.is_confirmed(); ++swipes) {
-      if (swipes == most_swipes)
-        throw Error(Code::limit, "it was swiped {} times, and has not come to its end", most_swipes);
-      const Acted next = co_await act(request, progress);
+      if (swipes == Device::most_swipes)
+        throw Error(Code::limit, "it was swiped {} times, and has not come to its end", Device::most_swipes);
+      const Acted next = co_await device_.act(request, progress);
       if (!next.evidence.is_confirmed()) break;
     }
     co_return Scrolling{first.evidence};
   }
 
   Task<core::Dialog> answer_dialog(bool accept, const std::optional<std::string>& text, Progress& progress) override {
-    const Json message = co_await get("/alert/text", progress);
+    const Json message = co_await device_.get("/alert/text", progress);
     const Request typing{"/alert/text", {{"text", text.value_or("")}}};
     const Request answering{accept ? "/alert/accept" : "/alert/dismiss", Json::object()};
     if (text && !is_ios_)
       throw Error(Code::unsupported, "on Android, fill a dialog's field, and then answer it with no text");
-    if (text) co_await deliver(typing, progress);
-    co_await act(answering, progress);
+    if (text) co_await device_.deliver(typing, progress);
+    co_await device_.act(answering, progress);
     const core::Dialog answered{"alert", io::to_plain_text(message)};
     co_return answered;
   }
@@ -307,152 +304,46 @@ class AppPage final : public core::Page {
   /// Opens a deep link.
   Task<Arrival> navigate(const std::string& url, Progress& progress) override {
     const Request request{"/url", {{"url", url}}};
-    const Acted acted = co_await act(request, progress);
+    const Acted acted = co_await device_.act(request, progress);
     co_return Arrival{acted.evidence};
   }
 
   Task<Acted> traverse(int steps, Progress& progress) override {
     if (steps != -1) lacks(steps == 0 ? "reloading" : "going forward");
-    return act({"/back", Json::object()}, progress);
+    return device_.act({"/back", Json::object()}, progress);
   }
 
-  io::Observers<core::Event> events;
+  io::Observers<core::Event>& events() { return device_.events; }
 
  private:
-  Task<Json> get(std::string path, Progress& progress) {
-    const Deadline limit = progress.within(answer_limit);
-    co_return co_await session_->get(std::move(path), limit);
-  }
-
-  Task<Json> send(Request request, Progress& progress) {
-    const Deadline limit = progress.within(answer_limit);
-    co_return co_await session_->post(std::move(request.path), std::move(request.body), limit);
-  }
-
-  Task<> deliver(Request request, Progress& progress) {
-    last_filled_ = 0;
-    progress.begin_input();
-    const Subscription logged = progress.awaiting(core::Wait::For::input);
-    co_await send(std::move(request), progress);
-    progress.confirm_input();
-  }
-
   [[noreturn]] void lacks(std::string_view feature) const { throw core::unsupported(feature, platform()); }
-
-  /// Returns whether the screen has changed.
-  Task<bool> look(Progress& progress) {
-    has_just_settled_ = false;
-    const Json xml = co_await get("/source", progress);
-    co_return screen_.update(io::to_plain_text(xml));
-  }
-
-  /// An app tells nothing of its work, so it counts as settled when two readings agree.
-  Task<> settle(Progress& progress) {
-    co_await look(progress);
-    const Deadline timeout = progress.within(progress.timeouts().settling);
-    bool has_changed = true;
-    while (has_changed && !timeout.has_passed()) has_changed = co_await look(progress);
-    if (has_changed)
-      events.publish({event::StillPending{event::StillPending::Kind::in_page, "the screen keeps changing"}, number()});
-    has_just_settled_ = true;
-  }
-
-  /// Nothing tells where an app's input went, so the only evidence is a change on the screen.
-  Task<Acted> act(Request request, Progress& progress) {
-    const std::string before = screen_.source().xml;
-    co_await deliver(std::move(request), progress);
-    co_await settle(progress);
-    co_return Acted{screen_.source().xml != before ? Evidence::confirmed(Evidence::Observation::page_reacted)
-                                                   : Evidence::unverified("the screen did not change")};
-  }
 
   /// Setting a field's text on Android does not give it the focus, which the keys that follow expect.
   Task<> focus_last_filled(Progress& progress) {
-    co_await look(progress);
-    const auto& all = screen_.source().elements;
-    const auto field = std::ranges::find(all, last_filled_, [](const Element& each) { return each.node.ref; });
-    if (is_ios_ || last_filled_ == 0 || field == all.end() || field->is_focused) co_return;
-    const Handle target{last_filled_, true};
+    co_await device_.look(progress);
+    const auto& all = device_.screen.source().elements;
+    const auto field = std::ranges::find(all, device_.last_filled, [](const Element& each) { return each.node.ref; });
+    if (is_ios_ || device_.last_filled == 0 || field == all.end() || field->is_focused) co_return;
+    const Handle target{device_.last_filled, true};
     co_await point_at(target, Pointing(), progress);
   }
 
   /// Android takes the slider's own number, and iOS a position from 0 to 1. Each shows the result in its own way.
   Task<Acted> slide(Element slider, std::string value, Progress& progress) {
     if (!text::to_number(value)) throw Obstacle(Code::invalid, "a slider takes a number", false);
-    const Nodes targets{screen_.describe(slider)};
-    const std::string address = co_await address_of(slider, progress);
+    const Nodes targets{device_.screen.describe(slider)};
+    const std::string address = co_await device_.address_of(slider, progress);
     const Request setting{address + "/value", {{"text", value}}};
-    co_await act(setting, progress);
-    const std::string shown = co_await value_at(address, slider, progress);
+    co_await device_.act(setting, progress);
+    const std::string shown = co_await device_.value_at(address, slider, progress);
     co_return Acted{
         is_ios_ ? Evidence::unverified("it shows its value in another form")
                 : Evidence::of_reading(text::to_number(shown) == text::to_number(value), "it shows another value"),
         targets, shown};
   }
 
-  /// Swipes toward a match that is off the screen, or else down and then up the list, until the target shows.
-  Task<Matches> search(core::Locator locator, FindOptions options, Progress& progress) {
-    const Rect screen = co_await window(progress);
-    Direction direction = Direction::down;
-    for (int swipes = 0; swipes < most_swipes; ++swipes) {
-      const auto& all = screen_.source().elements;
-      const auto list = std::ranges::find_if(all, [](const Element& each) {
-        return each.is_visible && (each.node.role == "list" || each.node.role == "region");
-      });
-      const Matches hidden = find_on(screen_, locator, {.includes_hidden = true});
-      if (hidden.count > 0) {
-        const double y = screen_.element(hidden.first.front().node.ref).centre().y;
-        direction = y < screen.height / 2 ? Direction::up : Direction::down;
-      }
-      if (list == all.end()) break;
-      const std::string before = screen_.source().xml;
-      // Scrolling is part of aiming, and no input.
-      co_await send(swipe(list->box.height > 0 ? list->box : screen, direction, 0), progress);
-      co_await settle(progress);
-      if (find_on(screen_, locator, options).count > 0) break;
-      if (screen_.source().xml == before &&
-          (hidden.count > 0 || std::exchange(direction, Direction::up) == Direction::up))
-        break;
-    }
-    co_return find_on(screen_, locator, options);
-  }
-
-  Task<Element> ready(Handle target, Progress& progress) {
-    if (!target.just_found) co_await look(progress);
-    const Element& element = screen_.element(target.ref);
-    if (!element.is_visible) throw Obstacle(Code::covered, "it is not on the screen; scroll to it", true);
-    if (!element.is_enabled) throw Obstacle(Code::disabled, "it is disabled", true);
-    co_return element;
-  }
-
-  /// The path of the server's own object for the element.
-  Task<std::string> address_of(const Element& element, Progress& progress) {
-    const Request request{"/elements", {{"using", "xpath"}, {"value", element.path}}};
-    const Json found = co_await send(request, progress);
-    if (!found.is_array() || found.empty()) throw Obstacle(Code::stale, "the screen is changing", true);
-    co_return "/element/" + io::percent_encode(io::string_member(found.front(), element_key));
-  }
-
-  /// An empty field gives its hint as its text.
-  Task<std::string> value_at(const std::string& address, const Element& element, Progress& progress) {
-    const Json value = co_await get(address + "/text", progress);
-    const std::string text = value.is_null() ? "" : io::to_plain_text(value);
-    const auto& now = screen_.source().elements;
-    const bool reads_empty = std::ranges::any_of(
-        now, [&](const Element& each) { return each.node.ref == element.node.ref && each.node.value == ""; });
-    co_return (reads_empty && (text == element.node.name || text == element.placeholder)) ? "" : text;
-  }
-
-  Task<Rect> window(Progress& progress) {
-    const Json size = co_await get("/window/rect", progress);
-    co_return Rect{0, 0, io::number_member(size, "width"), io::number_member(size, "height")};
-  }
-
-  std::shared_ptr<webdriver::Session> session_;
-  Screen screen_;
+  Device device_;
   bool is_ios_;
-  bool has_just_settled_ = false;
-  Ref last_filled_ = 0;  // By the last input.
   std::set<Ref> holding_secrets_;
 };
 
@@ -465,7 +356,7 @@ class AppContext final : public core::Context {
   [[nodiscard]] std::optional<Error> loss() const override { return session_->loss(); }
   [[nodiscard]] Ref next_ref() const override { return page_->next_ref(); }
   std::vector<core::PagePtr> pages() override { return {page_}; }
-  io::Observers<core::Event>& events() override { return page_->events; }
+  io::Observers<core::Event>& events() override { return page_->events(); }
   core::BrowserContext& in_browser(std::string_view feature) override { throw core::unsupported(feature, platform()); }
   Task<> close(const Deadline& deadline) override { return session_->release(deadline); }
 
