@@ -81,7 +81,10 @@ Task<> Context::await_targets(std::vector<Future<>> replies, const Deadline& dea
 Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
   if (changes.position && browser_->has_guest())
     throw Error(Code::unsupported, "a position would need a permission in the user's own browser");
-  const ContextOptions before = options_;
+  std::erase_if(tab_emulations_, [&](const auto& own) {
+    return std::ranges::none_of(scene_.tabs(), [&](const web::TabPtr& tab) { return tab->number == own.first; });
+  });
+  const auto before = std::pair(options_, tab_emulations_);
   if (changes.tab == 0) take(changes, options_.emulation);
   if (changes.tab != 0) tab_emulations_.try_emplace(changes.tab, options_.emulation);
   for (auto& [tab, own] : tab_emulations_) {
@@ -97,7 +100,7 @@ Task<> Context::emulate(Emulation changes, const Deadline& deadline) {
     std::ranges::move(send_emulation(*target, changes), std::back_inserter(replies));
   const auto failure = co_await io::failure_of(await_targets(std::move(replies), deadline));
   if (!failure) co_return;
-  options_ = before;
+  std::tie(options_, tab_emulations_) = before;
   throw Error(failure->code() == Code::browser ? Code::invalid : failure->code(), failure->what());
 }
 

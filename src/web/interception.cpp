@@ -43,9 +43,10 @@ void Interception::move_routes(int from_tab, int to_tab) {
   }
 }
 
-std::shared_ptr<HeaderChanges> Interception::changes_to(const core::PausedRequest& request) {
+std::shared_ptr<HeaderChanges> Interception::changes_to(const core::PausedRequest& request, bool may_change) {
   const auto found = std::ranges::find(changes_, request.id, [](const auto& each) -> auto& { return each.first; });
   if (found != changes_.end() && !request.id.empty()) return found->second;
+  if (!may_change) return std::make_shared<HeaderChanges>();
   if (changes_.size() == most_followed) changes_.pop_back();
   return changes_.emplace_front(request.id, std::make_shared<HeaderChanges>()).second;
 }
@@ -61,13 +62,12 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
     return (each.tab == 0 || each.tab == request.tab) && (each.method.empty() || each.method == method) &&
            (text::fits_pattern(request.url, each.pattern) || text::fits_pattern(without_query, each.pattern));
   });
-  const auto changes = changes_to(request);
+  const auto changes = changes_to(request, route != routes_.rend() && route->handler);
   changes->redirect(request.method, request.url);
-  core::PausedRequest shown = request;
-  shown.headers = changes->applied_to(request.headers);
+  const io::Headers seen = changes->applied_to(request.headers);
   // A mock may stand in for a host that is not allowed, but no handler can let the request through to it.
   const auto answer_with = [respond, changes, hosts = hosts_, by_host = host_headers, url = request.url,
-                            is_navigation = request.is_navigation, own = request.headers, seen = shown.headers,
+                            is_navigation = request.is_navigation, own = request.headers, seen,
                             is_mock = route == routes_.rend() || !route->is_from_file](core::RouteAnswer answer) {
     const std::string origin = io::header_value(own, "origin");
     if (answer.kind == Kind::resume) {
@@ -97,8 +97,10 @@ void Interception::decide(const core::PausedRequest& request, const core::Route:
                          {"access-control-allow-headers", headers.empty() ? "*" : headers},
                          {"access-control-max-age", "0"}}});
   }
-  if (route->handler) return route->handler(shown, answer_with);
-  answer_with(route->answer);
+  if (!route->handler) return answer_with(route->answer);
+  core::PausedRequest shown = request;
+  shown.headers = seen;
+  route->handler(shown, answer_with);
 }
 
 const Credentials* Interception::credentials_for(const std::string& request_id, const std::string& origin) {

@@ -35,8 +35,9 @@ class Interception {
   std::vector<HostHeaders> host_headers;
 
  private:
-  /// What handlers have changed in the earlier steps of this request's redirects.
-  std::shared_ptr<HeaderChanges> changes_to(const core::PausedRequest& request);
+  /// What handlers have changed in the earlier steps of this request's redirects. It is kept for the later steps only
+  /// if a handler `may_change` it.
+  std::shared_ptr<HeaderChanges> changes_to(const core::PausedRequest& request, bool may_change);
 
   AllowedHosts hosts_;
   FileAccess files_;
