@@ -11,6 +11,7 @@ struct detail::PausedRoute {
       : shared(std::move(owner)),
         request{paused.method, paused.url, api::by_name(paused.headers), paused.body},
         lacks_body(paused.lacks_body),
+        sender(paused.is_navigation ? core::Sender::navigation : core::Sender::page),
         respond(std::move(way_back)) {}
   ~PausedRoute() { try_answer({Answer::Kind::resume}); }
   PausedRoute(const PausedRoute&) = delete;
@@ -36,17 +37,18 @@ struct detail::PausedRoute {
   std::weak_ptr<api::OpenContext> context;
   Request request;
   bool lacks_body;
+  core::Sender sender;
   core::Route::Respond respond;
   std::atomic<bool> is_answered = false;
 };
 
 namespace {
 
-Task<io::HttpResponse> fetch_in(std::weak_ptr<api::OpenContext> context, io::HttpRequest request,
+Task<io::HttpResponse> fetch_in(std::weak_ptr<api::OpenContext> context, io::HttpRequest request, core::Sender sender,
                                 const Deadline& deadline) {
   const auto open = context.lock();
   if (!open) throw Error(Code::stale, "the context has been closed");
-  co_return co_await open->session.driver.fetch(std::move(request), open->guarded(deadline));
+  co_return co_await open->session.driver.fetch(std::move(request), sender, open->guarded(deadline));
 }
 
 }  // namespace
@@ -73,10 +75,9 @@ Response Route::fetch() const {
                                 .url = own.url,
                                 .headers = api::to_lines(own.headers),
                                 .body = own.body,
-                                .follows_redirects = true,
-                                .is_from_page = true};
+                                .follows_redirects = true};
   const io::HttpResponse got = shared->engine.call_for_handler<io::HttpResponse>(
-      [&](const Deadline& deadline) { return fetch_in(paused_->context, request, deadline); });
+      [&](const Deadline& deadline) { return fetch_in(paused_->context, request, paused_->sender, deadline); });
   Response response{got.status, got.body, api::by_name(got.headers)};
   // These describe the body as it travelled.
   for (const char* name : {"content-encoding", "content-length", "transfer-encoding"}) response.headers.erase(name);

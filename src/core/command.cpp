@@ -99,6 +99,7 @@ std::string Command::entered_text() const {
   if (const auto* fill = as<command::SendKeys>()) return fill->text;
   if (const auto* typing = as<command::TypeText>()) return typing->text;
   if (const auto* typing = as<command::TypeKeys>()) return typing->text;
+  if (const auto* insertion = as<command::InsertText>()) return insertion->text;
   if (const auto* pasting = as<command::Paste>()) return pasting->text.value_or("");
   if (const auto* choice = as<command::SelectOption>()) return text::join(choice->text, ", ");
   if (const auto* answer = as<command::HandleDialog>()) return answer->text.value_or("");

@@ -75,12 +75,6 @@ text::Strings readable_paths(const Operation& operation, const text::Strings& wr
   return paths;
 }
 
-/// A password that a caller spelt out is hidden from now on, as a named secret is.
-void note_password(Operation& operation, const std::string& text, bool is_hidden_field) {
-  operation.result.typed_a_password = is_hidden_field && !operation.holds_secret && !text.empty();
-  if (operation.result.typed_a_password) operation.environment.secrets.add_password(text);
-}
-
 }  // namespace
 
 Task<> attempt(Operation& operation, const command::ClickElement& command) {
@@ -99,7 +93,7 @@ Task<> attempt(Operation& operation, const command::Hover& command) {
 Task<> attempt(Operation& operation, const command::SendKeys& command) {
   const Handle target = co_await operation.locate(command.target);
   Acted acted = co_await operation.page.fill(target, command.text, operation.holds_secret, operation.progress);
-  note_password(operation, command.text, acted.is_secret);
+  operation.note_password(acted, command.text);
   if (command.text.empty() && acted.targets.front().role == "combobox" && acted.value == "") {
     const auto dropdown = co_await operation.page.read_back(target.ref, operation.progress);
     if (dropdown) acted.value = dropdown->value;
@@ -134,7 +128,7 @@ Task<> attempt(Operation& operation, const command::Paste& command) {
   BrowserPage& page = operation.page.in_browser("pasting");
   const auto target = co_await operation.locate_if_given(command.target);
   const Acted acted = co_await page.paste(target, text, operation.holds_secret, paths, operation.progress);
-  note_password(operation, text, acted.is_secret);
+  operation.note_password(acted, text);
   operation.result.outcome = outcome::Pasted{operation.accept(acted)};
 }
 
@@ -167,20 +161,23 @@ Task<> attempt(Operation& operation, const command::SetChecked& command) {
 Task<> attempt(Operation& operation, const command::PressKey& command) {
   const auto target = co_await operation.locate_if_given(command.target);
   const Acted acted = co_await operation.page.press(command.key, target, operation.progress);
-  operation.result.outcome = outcome::Pressed{operation.accept(acted), command.key};
+  operation.note_password_keys(acted);
+  operation.result.outcome = outcome::Pressed{operation.accept(acted), acted.is_secret ? "***" : command.key};
 }
 
 Task<> attempt(Operation& operation, const command::TypeText& command) {
   const Acted acted = co_await operation.page.type(command.text, operation.holds_secret, operation.progress);
-  note_password(operation, command.text, acted.is_secret);
+  operation.note_password(acted, command.text);
   operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
 }
 
 Task<> attempt(Operation& operation, const command::TypeKeys& command) {
   const command::TypeText whole{command.text};
   if (operation.holds_secret) co_return co_await attempt(operation, whole);
-  const Acted acted = co_await operation.page.in_browser("keys").type_keys(command.text, operation.progress);
-  note_password(operation, command.text, acted.is_secret);
+  const Millis delay(command.delay.value_or(0));
+  const Acted acted = co_await operation.page.in_browser("keys").type_keys(command.text, delay, operation.progress);
+  operation.note_password(acted, command.text);
+  operation.note_password_keys(acted);
   operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
 }
 

@@ -1,4 +1,6 @@
 // Commands that make or answer requests.
+#include <set>
+
 #include "core/cookies.hpp"
 #include "core/operation.hpp"
 #include "io/charset.hpp"
@@ -66,13 +68,53 @@ Task<> keep_cookies(BrowserContext& context, const io::HttpResponse& response, c
   }
 }
 
+/// Which of the context's cookies go with each step of a request that a page made first. The browser chose those of the
+/// first step. It does not tell the request's credentials mode, so that is known only as far as its choice shows it.
+class PageCookies {
+ public:
+  PageCookies(const io::HttpRequest& request, Sender sender, std::vector<Cookie> kept)
+      : first_(web_address(request.url)), is_navigation_(sender == Sender::navigation), at_first_(std::move(kept)) {
+    const std::string chosen = io::header_value(request.headers, "cookie");
+    for (const Cookie& cookie : at_first_) {
+      const std::string pair = cookie_header({cookie}, first_);
+      if (!pair.empty() && !text::contains("; " + chosen + ";", "; " + pair + ";")) withheld_.insert(pair);
+    }
+    is_known_to_send_ = is_navigation_ || !chosen.empty();
+    are_omitted_ = !is_known_to_send_ && !withheld_.empty();
+  }
+
+  [[nodiscard]] bool are_omitted() const { return are_omitted_; }
+
+  /// What the redirects themselves have set may always go back. Throws `unsupported` rather than guess at the rest.
+  std::string after_redirect(std::vector<Cookie> kept, const io::Url& url) {
+    if (are_omitted_) return "";
+    is_known_to_send_ &= is_navigation_ || url.origin() == first_.origin();
+    if (!is_known_to_send_ && !cookie_header(at_first_, url).empty()) {
+      throw Error(Code::unsupported,
+                  "the request was redirected to {}, and the browser does not say whether the page would send its "
+                  "cookies there; let the request continue instead, or fetch it without following redirects",
+                  url.origin());
+    }
+    std::erase_if(kept, [&](const Cookie& cookie) { return withheld_.contains(cookie_header({cookie}, first_)); });
+    return cookie_header(kept, url);
+  }
+
+ private:
+  io::Url first_;
+  bool is_navigation_;
+  std::vector<Cookie> at_first_;
+  std::set<std::string> withheld_;  ///< As "name=value".
+  bool is_known_to_send_ = false;
+  bool are_omitted_ = false;
+};
+
 /// Redirects are followed here, so that each one is checked and gets its own cookies.
-void follow(io::HttpRequest& request, const io::HttpResponse& response) {
+void follow(io::HttpRequest& request, const io::HttpResponse& response, Sender sender) {
   const std::string next = io::resolve_url(io::header_value(response.headers, "location"), request.url);
   if (io::parse_url(next).value_or(io::Url()).origin() != io::parse_url(request.url).value_or(io::Url()).origin()) {
     std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) != "content-type"; });
   }
-  if (request.is_from_page || !io::header_value(response.headers, "set-cookie").empty())
+  if (sender != Sender::program || !io::header_value(response.headers, "set-cookie").empty())
     std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) == "cookie"; });
   if (response.status == 303 || (response.status < 303 && request.method == "POST")) {
     request.method = "GET";
@@ -83,27 +125,30 @@ void follow(io::HttpRequest& request, const io::HttpResponse& response) {
 
 }  // namespace
 
-Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request,
+Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request, Sender sender,
                              Progress& progress, Deadline limit) {
   const std::string first = request.url;
   const bool follows = std::exchange(request.follows_redirects, false);
-  bool omits_cookies = false;
+  std::optional<PageCookies> from_page;
   for (int redirects = 0;; ++redirects) {
     environment.options.context.allowed_hosts.require(request.url);
     const io::Url url = web_address(request.url);
     const std::vector<Cookie> kept = co_await context.cookies(progress);
-    std::string cookies = cookie_header(kept, url);
-    // The browser has cookies for it, and gave it none.
-    omits_cookies |= request.is_from_page && redirects == 0 && !cookies.empty() &&
-                     io::header_value(request.headers, "cookie").empty();
-    if (omits_cookies) cookies.clear();
+    std::string cookies;
+    if (sender == Sender::program) {
+      cookies = cookie_header(kept, url);
+    } else if (from_page) {
+      cookies = from_page->after_redirect(kept, url);
+    } else {
+      from_page.emplace(request, sender, kept);
+    }
     io::HttpResponse response = co_await send(environment, request, cookies, progress, limit);
-    if (!omits_cookies) co_await keep_cookies(context, response, url, progress);
+    if (!from_page || !from_page->are_omitted()) co_await keep_cookies(context, response, url, progress);
     if (!follows || response.status / 100 != 3 || io::header_value(response.headers, "location").empty())
       co_return response;
     if (redirects == most_redirects)
       throw Error(Code::navigation, "{} redirects more than {} times", first, most_redirects);
-    follow(request, response);
+    follow(request, response, sender);
   }
 }
 
@@ -124,8 +169,8 @@ Task<> attempt(Operation& operation, const command::HttpRequest& command) {
 
   const Deadline limit =
       operation.has_own_timeout ? operation.progress.for_target() : operation.progress.within(request_timeout);
-  io::HttpResponse response =
-      co_await fetch(operation.context.in_browser("reading cookies"), environment, request, operation.progress, limit);
+  io::HttpResponse response = co_await fetch(operation.context.in_browser("reading cookies"), environment, request,
+                                             Sender::program, operation.progress, limit);
   const std::string type = text::lower(io::header_value(response.headers, "content-type"));
   response.body = io::to_utf8(response.body, io::charset_in(type));
   const auto json = text::contains(type, "json") ? io::try_parse_json(response.body) : std::nullopt;

@@ -44,6 +44,8 @@ Timeouts timeouts_for(const Command& command, const Options& options, Platform p
   const bool is_navigation = command.is<Navigate, GoBack, GoForward, Reload, NewTab>();
   timeouts.navigation =
       is_navigation && command.timeout ? *command.timeout : std::max(timeouts.navigation, timeouts.target);
+  if (const auto* typing = command.as<TypeKeys>())
+    timeouts.other += Millis(typing->delay.value_or(0)) * std::ssize(typing->text);
   return timeouts;
 }
 
@@ -116,6 +118,17 @@ Evidence Operation::accept(const Acted& acted) const {
   }
   result.targets = acted.targets;
   return acted.evidence;
+}
+
+void Operation::note_password(const Acted& acted, const std::string& text) const {
+  result.typed_a_password = acted.is_secret && !holds_secret && !text.empty();
+  if (result.typed_a_password) environment.secrets.add_password(text);
+}
+
+void Operation::note_password_keys(const Acted& acted) const {
+  if (!acted.is_secret || holds_secret) return;
+  result.typed_a_password = true;
+  environment.secrets.add_password_beginnings(acted.value.value_or(""));
 }
 
 std::string Operation::allowed_url(const std::string& address) const {

@@ -96,7 +96,7 @@ class BrowserPage : public Page {
   /// A key or a button that is put down stays so until it is let go, or the tab closes.
   virtual Task<Acted> hold_key(std::string key, bool is_down, Progress& progress) = 0;
   virtual Task<Acted> use_mouse(Mousing how, Progress& progress) = 0;
-  virtual Task<Acted> type_keys(std::string text, Progress& progress) = 0;
+  virtual Task<Acted> type_keys(std::string text, Millis delay, Progress& progress) = 0;
   virtual Task<Acted> insert_text(std::string text, Progress& progress) = 0;
   /// The value is those that are chosen, as JSON.
   virtual Task<Acted> choose_options(Handle target, Json wanted, Progress& progress) = 0;

@@ -73,12 +73,14 @@ Task<> attempt(Operation& operation, const command::HoldKey& command) {
   const bool is_down = command.clear != true;
   const Acted acted =
       co_await operation.page.in_browser("holding a key").hold_key(command.key, is_down, operation.progress);
+  operation.note_password_keys(acted);
   operation.result.outcome = outcome::Sent{operation.accept(acted), is_down ? "a key's press" : "a key's release"};
 }
 
 Task<> attempt(Operation& operation, const command::InsertText& command) {
   const Acted acted =
       co_await operation.page.in_browser("inserting text").insert_text(command.text, operation.progress);
+  operation.note_password(acted, command.text);
   operation.result.outcome = outcome::Sent{operation.accept(acted), "the text"};
 }
 

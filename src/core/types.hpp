@@ -52,6 +52,9 @@ struct PausedRequest {
   std::string id;           ///< Its NetworkEntry's, which the steps of a redirect share.
 };
 
+/// Who first made a request that tiller sends. One of a page's has the cookies that the browser chose for it.
+enum class Sender : std::uint8_t { program, navigation, page };
+
 struct RouteAnswer {
   /// `deny` is the access policy's own way to abort.
   enum class Kind : std::uint8_t { fulfill, abort, deny, resume };

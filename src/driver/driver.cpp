@@ -327,13 +327,13 @@ Task<wire::Report> Driver::run(const core::Command& command, const Deadline& dea
   co_return report;
 }
 
-Task<io::HttpResponse> Driver::fetch(io::HttpRequest request, Deadline deadline) {
+Task<io::HttpResponse> Driver::fetch(io::HttpRequest request, core::Sender sender, Deadline deadline) {
   if (!context_) throw Error(Code::stale, "the context has been closed");
   require_allowed({command::HttpRequest()});
   if (!options().base_url.empty())
     request.url = io::complete_url(request.url, io::complete_url(options().base_url, ""));
   core::Progress progress = reading_progress(deadline);
-  co_return co_await core::fetch(context_->in_browser("a request"), environment_, std::move(request), progress,
+  co_return co_await core::fetch(context_->in_browser("a request"), environment_, std::move(request), sender, progress,
                                  progress.limit());
 }
 

@@ -35,7 +35,7 @@ class Driver {
   Task<> return_to_own_tab(const Deadline& deadline);
 
   /// A program's own request, with the context's cookies. It takes no turn, so a route's handler can make it.
-  Task<io::HttpResponse> fetch(io::HttpRequest request, Deadline deadline);
+  Task<io::HttpResponse> fetch(io::HttpRequest request, core::Sender sender, Deadline deadline);
 
   /// Waits for a locator's one match as a command would, but as no step of its own. Gives what matched in the end.
   Task<Matches> locate(const core::Locator& locator, const Deadline& deadline);

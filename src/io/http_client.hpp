@@ -31,7 +31,6 @@ struct HttpRequest {
   std::string aws_signature;  ///< libcurl's "aws:amz:REGION:SERVICE", signed with `credentials`.
   std::string credentials;    ///< "user:password".
   std::function<void(std::size_t received, std::size_t total)> on_progress;
-  bool is_from_page = false;  ///< It repeats a page's request, and so has the cookies that the browser chose for it.
 };
 
 struct HttpResponse {

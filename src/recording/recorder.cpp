@@ -170,9 +170,13 @@ Task<> Recorder::end_operation(const wire::Report& report, core::PagePtr page, c
   call.log.push_back(text::shorten(report.describe(), 2000));
   if (bytes_held_ > most_bytes) call.log.emplace_back("the trace has grown too large to hold more of the page");
   call.error = report.is_ok() ? "" : report.describe();
-  // A step that failed may have been about to type into a password field.
-  const bool may_hold_password = report.typed_a_password || (!report.is_ok() && call.method == "send_keys");
-  if (may_hold_password && call.parameters.contains("text")) call.parameters["text"] = "***";
+  // A step that failed may have typed into a password field, or been about to.
+  constexpr std::array typing{"send_keys", "type_text", "type_keys", "insert_text", "paste"};
+  const bool may_hold_password =
+      report.typed_a_password || (!report.is_ok() && std::ranges::count(typing, call.method) > 0);
+  for (const char* name : {"text", "key"}) {
+    if (may_hold_password && call.parameters.contains(name)) call.parameters[name] = "***";
+  }
   // The outcome of a script or a request is data, which belongs in the log.
   if (report.is_ok() && report.as<outcome::Evaluated>() == nullptr && report.as<outcome::Responded>() == nullptr)
     call.title = text::shorten(report.line.substr(0, report.line.find('\n')), 150);

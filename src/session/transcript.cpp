@@ -73,6 +73,10 @@ void Transcript::add(core::Command operation, const wire::Report& result, const 
   if (!result.is_ok() || !is_worth_replaying(operation)) return;
   is_cut_ |= steps_.size() == most_recorded;
   if (is_cut_) return;
+  if (result.typed_a_password && operation.entered_text().empty()) {
+    ++unrecorded_;
+    return;
+  }
   const std::vector<core::Locator*> targets = operation.targets();
   for (core::Locator* target : targets) {
     if (target->ref() == 0 && wire::can_write(*target)) continue;
@@ -129,8 +133,9 @@ std::string Transcript::to_test(const std::string& title, const std::string& nam
   for (const std::string& secret : std::set<std::string>(named.begin(), named.end()))
     notes += fmt::format("This test needs `TILLER_SECRET_{}`.\n\n", secret);
   if (unrecorded_ > 0)
-    notes += fmt::format("Left out, because they have no stable target or no operation: {}.\n\n",
-                         text::counted(unrecorded_, "step"));
+    notes +=
+        fmt::format("Left out, because they have no stable target or no operation, or press a password's key: {}.\n\n",
+                    text::counted(unrecorded_, "step"));
   if (is_cut_) notes += fmt::format("Only the first {} steps were recorded.\n\n", most_recorded);
   return fmt::format("# {}\n\n{}## {}\n\n{}", title, notes, name, steps);
 }

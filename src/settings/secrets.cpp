@@ -21,6 +21,8 @@ constexpr int most_layers = 4;
 /// A shorter secret in another case, or a shorter start of one, could be any word.
 constexpr std::size_t shortest_in_any_case = 8;
 constexpr std::size_t shortest_start = 6;
+/// Each beginning of a typed password is looked for in all that is stored, so their number has a limit.
+constexpr std::size_t longest_beginning = 64;
 /// The page's runtime cuts names and contexts with no mark, and none shorter than this.
 constexpr std::size_t shortest_unmarked_cut = 40;
 
@@ -77,6 +79,11 @@ bool is_distinctive(const std::string& password) {
          (password.size() >= 6 && password.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) != std::string::npos);
 }
 
+/// The password "password" cannot be told from the word.
+bool can_be_hidden(const std::string& password) {
+  return is_distinctive(password) || (password.size() >= 3 && !is_credential_name(password));
+}
+
 }  // namespace
 
 Secrets::Secrets(const Variables& variables) {
@@ -123,9 +130,16 @@ std::vector<std::string> Secrets::values() const {
 }
 
 void Secrets::add_password(const std::string& password) {
-  // The password "password" cannot be told from the word.
-  if (is_distinctive(password) || (password.size() >= 3 && !is_credential_name(password)))
-    hide(password, "***", !is_distinctive(password));
+  if (can_be_hidden(password)) hide(password, "***", !is_distinctive(password));
+}
+
+void Secrets::add_password_beginnings(const std::string& typed) {
+  std::string beginning;
+  for (const std::string_view character : text::characters(typed)) {
+    beginning += character;
+    if (beginning.size() > longest_beginning && beginning != typed) continue;
+    if (can_be_hidden(beginning)) hide(beginning, "***", true);
+  }
 }
 
 std::string Secrets::name_password(const std::string& name, const std::string& password) {

@@ -28,6 +28,8 @@ class Secrets {
 
   /// Hides a password from now on. One that is so like a word that hiding it would garble pages is only masked.
   void add_password(const std::string& password);
+  /// Masks what has been typed of a password, and each beginning of that. Replies keep them, since they may be words.
+  void add_password_beginnings(const std::string& typed);
   /// Gives a password that a step spells out a name that expand() knows, and returns the placeholder.
   std::string name_password(const std::string& name, const std::string& password);
 

@@ -6,10 +6,15 @@
 
 namespace tiller::web {
 
+/// For keys that go to no field. Gives false if a dialog or another document came during a `delay`, and kept the rest
+/// out.
+Task<bool> send_unguarded(Action& action, DocumentPtr document, std::vector<KeyEvent> events, Millis delay);
+
 class Keyboard {
  public:
-  /// The guard must be armed in `document`.
-  Keyboard(Action& action, DocumentPtr document) : action_(action), document_(std::move(document)) {}
+  /// The guard must be armed in `document`. `delay` passes between one key and the next.
+  Keyboard(Action& action, DocumentPtr document, Millis delay = {})
+      : action_(action), document_(std::move(document)), delay_(delay) {}
 
   /// With `is_paced`, the page gets two frames for each key. Does nothing once it has stopped.
   Task<> send(std::vector<KeyEvent> events, bool is_paced = false);
@@ -26,6 +31,7 @@ class Keyboard {
 
   Action& action_;
   DocumentPtr document_;
+  Millis delay_;
   runtime::Standing standing_ = runtime::Standing::ready;
   bool has_sent_ = false;
 };

@@ -57,23 +57,25 @@ Task<Acted> hold_key(Action& action, std::string key, bool is_down) {
   if (stroke.size() != 2) throw Error(Code::invalid, "\"{}\" is several keys; hold them one by one", key);
   const KeyEvent alone = chord_events(key, 0, action.view.port().is_mac()).front();
   const int own = alone.location() == 1 || alone.location() == 2 ? alone.modifiers : 0;
-  const FramePtr frame = co_await begin_typing(action);
+  const FocusedFrame focus = co_await begin_typing(action);
   tab->held_modifiers = is_down ? tab->held_modifiers | own : tab->held_modifiers & ~own;
   std::vector<KeyEvent> events{is_down ? stroke.front() : stroke.back()};
   if (is_down) events.front().is_repeat = !tab->held_keys.insert(alone.code).second;
   if (!is_down) tab->held_keys.erase(alone.code);
-  co_await action.keys(frame, events);
+  co_await action.keys(frame_of(focus.document), events);
   co_await action.settle();
-  co_return Acted{action.has_seen("keydown") ? Evidence::confirmed(Evidence::Observation::event_landed)
-                                             : Evidence::unverified("nothing tells what took it")};
+  const Evidence evidence = action.has_seen("keydown") ? Evidence::confirmed(Evidence::Observation::event_landed)
+                                                       : Evidence::unverified("nothing tells what took it");
+  co_return co_await after_keys(action, focus, stroke, evidence);
 }
 
 Task<Acted> insert_text(Action& action, std::string text) {
-  const FramePtr frame = co_await begin_typing(action);
+  const FocusedFrame focus = co_await begin_typing(action);
   const std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = std::move(text)}};
-  co_await action.keys(frame, events);
+  co_await action.keys(frame_of(focus.document), events);
   co_await action.settle();
-  co_return Acted{Evidence::unverified("nothing tells what took it")};
+  const Evidence evidence = Evidence::unverified("nothing tells what took it");
+  co_return co_await after_keys(action, focus, events, evidence);
 }
 
 Task<Acted> use_mouse(Action& action, Mousing how) {

@@ -204,11 +204,6 @@ bool is_paste_chord(const std::vector<KeyEvent>& events) {
   return (has("KeyV") && (has("Control") || has("Meta"))) || (has("Insert") && has("Shift"));
 }
 
-struct FocusedFrame {
-  DocumentPtr document;
-  std::optional<runtime::Focus> element;
-};
-
 /// Begins the action in the frame that has the focus. With `guards`, keys are kept to a field that has it.
 Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, bool is_secret, bool guards) {
   Place place = co_await action.view.place_or_page(target, action.progress);
@@ -271,12 +266,21 @@ Task<Acted> fill(Action& action, Handle target, const std::string& given, bool i
   co_return acted;
 }
 
-Task<FramePtr> begin_typing(Action& action) {
-  const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, false, false);
-  co_return frame_of(focus.document);
+Task<FocusedFrame> begin_typing(Action& action) { return begin_at_focus(action, std::nullopt, false, false); }
+
+Task<Acted> after_keys(Action& action, const FocusedFrame& focus, const std::vector<KeyEvent>& events,
+                       Evidence evidence) {
+  const auto is_printable = [](const KeyEvent& event) { return !event.text.empty() && event.text != "\r"; };
+  Acted acted{std::move(evidence)};
+  acted.is_secret = focus.element && focus.element->is_secret && std::ranges::any_of(events, is_printable);
+  if (!acted.is_secret || focus.element->method != EntryMethod::keys) co_return acted;
+  const Place field{focus.document, focus.element->id};
+  const runtime::FieldValue now = co_await read_back(action, field);
+  acted.value = now.value;
+  co_return acted;
 }
 
-Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys keys) {
+Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys keys, Millis delay) {
   const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret, true);
   if (!focus.element) action.view.publish(event::TypedWithoutFocus());
   is_secret |= focus.element && focus.element->is_secret;
@@ -285,12 +289,13 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys 
   if (!method) {
     std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = text}};
     if (!is_secret) events = typing_events(text, keys);
-    co_await action.keys(frame_of(focus.document), std::move(events), Millis(20'000));
-    const Evidence evidence = co_await action.await_landing("keydown");
+    const bool were_sent = co_await send_unguarded(action, focus.document, std::move(events), delay);
+    Evidence evidence = co_await action.await_landing("keydown");
+    if (!were_sent) evidence = Evidence::contradicted("the page moved on, and the rest was not typed");
     co_return Acted{.evidence = evidence, .is_secret = is_secret};
   }
 
-  Keyboard keyboard(action, focus.document);
+  Keyboard keyboard(action, focus.document, delay);
   // A final line break is Enter, and plain words are keys, since that is what opens an editor's menus.
   const bool ends_in_enter = text.ends_with('\n');
   if (ends_in_enter) text.pop_back();
@@ -328,10 +333,10 @@ Task<Acted> press(Action& action, std::string chord, std::optional<Handle> targe
   const bool may_scroll = std::ranges::any_of(
       events, [](const KeyEvent& event) { return event.virtual_code >= 32 && event.virtual_code <= 40; });
   const FocusedFrame focus = co_await begin_at_focus(action, target, false, false);
-  co_await action.keys(frame_of(focus.document), std::move(events));
+  co_await action.keys(frame_of(focus.document), events);
   co_await action.settle(may_scroll ? 2 : 0);
   const Evidence evidence = co_await action.await_landing("keydown");
-  co_return Acted{evidence};
+  co_return co_await after_keys(action, focus, events, evidence);
 }
 
 Task<Acted> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,

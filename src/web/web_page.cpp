@@ -200,8 +200,8 @@ Task<Acted> WebPage::hold_key(std::string key, bool is_down, Progress& progress)
 Task<Acted> WebPage::use_mouse(Mousing how, Progress& progress) {
   return act<Acted>(progress, [=](Action& action) { return web::use_mouse(action, how); });
 }
-Task<Acted> WebPage::type_keys(std::string text, Progress& progress) {
-  return act<Acted>(progress, [=](Action& action) { return web::type(action, text, false, Keys::all); });
+Task<Acted> WebPage::type_keys(std::string text, Millis delay, Progress& progress) {
+  return act<Acted>(progress, [=](Action& action) { return web::type(action, text, false, Keys::all, delay); });
 }
 Task<Acted> WebPage::insert_text(std::string text, Progress& progress) {
   return act<Acted>(progress, [=](Action& action) { return web::insert_text(action, text); });

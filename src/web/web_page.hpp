@@ -52,7 +52,7 @@ class WebPage final : public core::BrowserPage {
   Task<Acted> set_focus(Handle target, bool has_focus, Progress& progress) override;
   Task<Acted> hold_key(std::string key, bool is_down, Progress& progress) override;
   Task<Acted> use_mouse(Mousing how, Progress& progress) override;
-  Task<Acted> type_keys(std::string text, Progress& progress) override;
+  Task<Acted> type_keys(std::string text, Millis delay, Progress& progress) override;
   Task<Acted> insert_text(std::string text, Progress& progress) override;
   Task<Acted> choose_options(Handle target, Json wanted, Progress& progress) override;
   Task<Acted> give_files(std::optional<Handle> target, std::vector<std::string> paths, Progress& progress) override;

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -180,6 +181,25 @@ def test_cookies_are_told_and_passed_on_as_the_page_sent_them(any_page, site, ch
     assert sorted(cookies[3].split("; ")) == ["a=1", "b=2"]
 
 
+def test_a_fetch_does_not_guess_whether_a_redirect_gets_cookies(any_page, site):
+    def pass_on(route):
+        try:
+            route.fulfill(response=route.fetch())
+        except Error as error:
+            route.fulfill(body=error.message)
+
+    any_page.evaluate("document.cookie = 'a=1; path=/private'")
+    redirect(site, "/open", "/private/data")
+    redirect(site, "/login", "/home", **{"Set-Cookie": "session=2"})
+    any_page.route("**/*", pass_on)
+    told = any_page.evaluate("fetch('/open', { credentials: 'omit' }).then(answer => answer.text())")
+    assert told.startswith(f"unsupported: the request was redirected to {site.url}, and the browser does not say")
+    any_page.evaluate("fetch('/login', { method: 'POST' }).then(() => 0)")
+    assert site.await_request("/home")["cookie"] == "session=2"
+    any_page.goto("/open")
+    assert sorted(site.await_request("/private/data")["cookie"].split("; ")) == ["a=1", "session=2"]
+
+
 def test_changed_headers_follow_redirects_within_their_origin(any_page, site):
     redirect(site, "/first", "/second")
     redirect(site, "/second", f"http://localhost:{site.server_port}/elsewhere")
@@ -214,6 +234,32 @@ def test_a_route_that_is_answered_as_its_context_closes_fails_nothing(browser, p
     while closing.context in browser.contexts:
         assert page.evaluate("1 + 1") == 2
     assert closing.is_closed()
+
+
+def test_a_handlers_own_failure_is_raised_though_its_context_is_closing(browser, page, site):
+    def close_and_fail(route):
+        if is_due:
+            closing.close()
+            page.locator("h1").click(timeout=1)
+        route.continue_()
+
+    closing, is_due = browser.new_page(), False
+    closing.goto(site.url)
+    closing.evaluate("void setInterval(() => fetch('/poll'), 20)")
+    closing.route("**/poll", close_and_fail)
+    is_due = True
+    with pytest.raises(TimeoutError, match="not_found: .*h1"):
+        while closing.context in browser.contexts:
+            page.evaluate("1")
+
+
+@pytest.mark.parametrize("target", ["input", "button"])
+def test_a_delay_is_the_time_between_keys(page, target):
+    page.set_content(
+        "<input><button>Play</button><script>times = []; onkeydown = () => times.push(Date.now())</script>"
+    )
+    assert page.locator(target).press_sequentially("abc", delay=30).verified
+    assert page.evaluate("[times[1] - times[0], times[2] - times[1]].every(gap => gap >= 29)")
 
 
 def test_goto_gives_the_response_to_what_was_asked_for(page, site):
@@ -376,6 +422,37 @@ def test_wrong(tiller):
     assert "1 failed, 1 passed" in said
     assert "test_shop.py:7: AssertionError" in said
     assert "Tea shop" in Path(re.search(r"\S+failure.txt", said)[0]).read_text()
+
+
+@pytest.mark.parametrize(
+    "typing",
+    [
+        "keyboard.type(WORD)",
+        "keyboard.type(WORD, delay=1)",
+        "keyboard.insert_text(WORD)",
+        "[keyboard.type(key) for key in WORD]",
+        "[keyboard.press(key) for key in WORD]",
+        "[(keyboard.down(key), keyboard.up(key)) for key in WORD]",
+    ],
+)
+def test_nothing_stored_holds_a_password_however_it_was_typed(site, typing):
+    site.pages["/"] = "<input type=password oninput=\"console.error('rated', value); fetch('/rate?it=' + value)\">"
+    Path("test_login.py").write_text(f"""WORD = "Zq~Jv^Kw7"
+def test_login(tiller):
+    tiller.page.goto("{site.url}")
+    tiller.page.locator("input").focus()
+    keyboard = tiller.page.keyboard
+    {typing}
+    assert tiller.page.evaluate("document.querySelector('input').value.length") == 0
+""")
+    said = subprocess.run([sys.executable, "-m", "pytest", "--tiller-traces=on"], capture_output=True, text=True).stdout
+    assert "assert 9 == 0" in said
+    folder = Path(re.search(r"\S+failure.txt", said)[0]).parent
+    with zipfile.ZipFile(next(folder.glob("*.zip"))) as trace:
+        stored = [trace.read(name) for name in trace.namelist() if not name.endswith(".jpeg")]
+    stored += [file.read_bytes() for file in folder.glob("*.txt")]
+    assert any(b"/rate?it=***" in text for text in stored)
+    assert [found for text in stored for found in re.findall(rb'.{0,40}(?:Zq~|"[ZJK~^]").{0,40}', text)] == []
 
 
 def test_each_test_has_its_own_capabilities_and_cookies_though_its_driver_starts_early():

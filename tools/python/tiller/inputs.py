@@ -35,11 +35,7 @@ class Keyboard:
         return self._page._act("insert_text", text=text)
 
     def type(self, text: str, *, delay: float | None = None) -> ActionResult:
-        """With a `delay`, the result is that of the last key."""
-        for character in text[:-1] if delay else "":
-            self._page._run("type_keys", text=character)
-            self._page.wait_for_timeout(delay or 0)
-        return self._page._act("type_keys", text=text[-1:] if delay else text)
+        return self._page._act("type_keys", text=text, delay=round(delay) if delay else None)
 
     @contextmanager
     def _without_modifiers(self) -> Iterator[None]:

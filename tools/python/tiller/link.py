@@ -17,7 +17,14 @@ LONGEST_TIMEOUT = 3_600_000
 AWAITED_CODES = {"timeout", "not_found", "covered", "disabled"}
 STRICTNESS = "\nThis is a strict mode violation: a locator must mean one element."
 
+#: What a call fails with when its driver is stopped under it.
+STOPPED_CODES = {"stale", "cancelled"}
+
 Json = dict[str, Any]
+
+
+class ClosedError(TillerError):
+    """A call failed because its context is being closed."""
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,8 @@ class Link:
         if "news" in replies[0]:
             self._deliver()
         if error := replies[0].get("error"):
-            raise error_of(error, fields)
+            failure = error_of(error, fields)
+            raise ClosedError(failure.message) if self.is_closing and failure.code in STOPPED_CODES else failure
         return replies[0]
 
     def watch(self) -> None:
@@ -118,7 +126,10 @@ class Link:
         return self.connection.post("drive_page", {"driver_id": self.driver_id, "request": request}, receive)
 
     def _take(self, message: Json) -> Json:
-        reply: Json = json.loads(text_of(message))
+        try:
+            reply: Json = json.loads(text_of(message))
+        except TillerError as error:
+            raise ClosedError(error.message) if self.is_closing else error from None
         self._news.extend(reply.get("news", []))
         self.tabs = {tab["tab"]: tab for tab in reply["tabs"]}
         return reply
@@ -135,7 +146,7 @@ class Link:
             while self._news:
                 self._hear(self._news.popleft())
             self._after_news()
-        except TillerError:
+        except ClosedError:
             # A handler cannot answer a request whose context has gone meanwhile.
             if not self.is_closing:
                 raise

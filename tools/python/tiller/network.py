@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from .connection import TillerError, TillerTimeoutError
 from .events import USUAL_TIMEOUT, Listener, call_with
-from .link import Json, Link, milliseconds, without_none
+from .link import ClosedError, Json, Link, milliseconds, without_none
 from .patterns import UrlPattern, fits_url
 
 if TYPE_CHECKING:
@@ -268,6 +268,7 @@ class APIRequestContext:
             body=encoded(data),
             follows=max_redirects is None,
             isFromPage=is_from_page,
+            isNavigation=model and model.is_navigation_request(),
             timeout=self._patience(timeout),
         )
         response = APIResponse(method, reply["value"])
@@ -335,8 +336,9 @@ class Route:
             try:
                 call_with(each.handler, self, self.request)
             except BaseException:
-                if not self._is_answered:
-                    self.abort()
+                with suppress(ClosedError):
+                    if not self._is_answered:
+                        self.abort()
                 raise
             return
         self.continue_()
