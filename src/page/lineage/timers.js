@@ -14,7 +14,7 @@ const QUICK_TIMER = 20;
 const LONGEST_REACTION = 50;
 /** A frame that is out of view gets no animation frames. */
 export const FRAME_TIMEOUT = 100;
-/** A page that shows always gets them, though late on a busy machine. */
+/** A page that shows always gets them, and idle time too, though late on a busy machine. */
 const frameTimeout = () => (window === top && !document.hidden ? LONGEST_TIMER : FRAME_TIMEOUT);
 
 /** That of the timer whose callback is running. @type {unknown} */
@@ -146,6 +146,6 @@ export function followTimers() {
     asReaction(startWork('an animation', SMALL_STEP, frameTimeout())),
   );
   followCallbacks('requestIdleCallback', 'cancelIdleCallback', () =>
-    startWork('an idle callback', STEP, FRAME_TIMEOUT),
+    startWork('an idle callback', STEP, frameTimeout()),
   );
 }

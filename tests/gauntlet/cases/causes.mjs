@@ -229,17 +229,22 @@ export default {
       ),
     },
     async run(t) {
-      await t.act({ type: 'audit', kind: 'performance' });
-      says(t, /LCP \d+ ms, /);
-      for (const part of ['CLS 0.00', 'block rendering']) t.told(part);
       await t.click('Sort');
       await t.act({ type: 'audit', kind: 'performance' });
-      t.told('audit again');
+      for (const part of ['block rendering', 'audit again']) t.told(part);
       await t.click('Sort');
       await t.act({ type: 'audit', kind: 'performance' });
       says(t, /INP \d{3,} ms/);
       // The engine may have merged the two.
       says(t, /\d{3,} ms in (compare list.js:2|order list.js:1)/);
+    },
+  },
+  'audit-waits-for-the-first-paint': {
+    page: '<h1>Orders</h1>',
+    async run(t) {
+      await t.act({ type: 'audit', kind: 'performance' });
+      says(t, /LCP \d+ ms, /);
+      t.told('CLS 0.00');
     },
   },
   'audit-says-that-input-ended-the-measuring': {
