@@ -28,6 +28,13 @@ void carry_out(const cdp::Session& session, const std::string& request, const co
   }
 }
 
+/// To read a style sheet, the browser's inspector first asks the cache for the frame's document, with the POST that
+/// brought it. That is no request of the page's, and a handler that fetched it would submit the form again.
+bool is_inspectors(const cdp::fetch::RequestPaused& event, const web::FramePtr& frame) {
+  return !event.network_id && event.resource_type == "Other" && frame &&
+         (event.request.method == "POST" || event.request.url == frame->url.substr(0, frame->url.find('#')));
+}
+
 }  // namespace
 
 cdp::fetch::Enable Context::interception() const {
@@ -61,6 +68,8 @@ Task<> Context::apply_interception(const Deadline& deadline) {
 void Context::answer_paused_requests(Target& target) {
   cdp::Session& session = target.session;
   session.on<cdp::fetch::RequestPaused>([this, &target](const auto& event) {
+    if (!target.is_worker && is_inspectors(event, scene_.frame(event.frame_id)))
+      return carry_out(target.session, event.request_id, {core::RouteAnswer::Kind::resume});
     core::PausedRequest request{.method = event.request.method,
                                 .url = event.request.url,
                                 .tab = scene_.tab_number_of(target.tab),
