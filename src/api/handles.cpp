@@ -147,7 +147,7 @@ ActionResult to_result(Turn& turn, std::string summary, const Changes& changes, 
   const Secrets& secrets = turn.driver.secrets();
   ActionResult result{.summary = std::move(summary),
                       .changes = wire::render_changes(changes),
-                      .url = secrets.redact(turn.driver.url()),
+                      .url = secrets.redact(turn.driver.url(), Audience::program),
                       .is_new_page = changes.is_new_page};
   std::vector<Line> before;
   std::vector<Line> after;
@@ -180,7 +180,7 @@ Task<Value> evaluate(Turn& turn, std::string function, const Value& argument, co
   }
   const core::Command command{evaluation, timeout_of(options.timeout)};
   const wire::Report report = co_await run_command(turn, command);
-  co_return to_value(report.value);
+  co_return to_value(report.value_for_program());
 }
 
 Page to_page(const Target& neighbour, const core::PagePtr& page) {
@@ -198,7 +198,8 @@ Failure to_failure(const Error& error, core::Delivery delivery, SourceLocation w
 }
 
 Dialog to_dialog(const core::Dialog& dialog, const Secrets& secrets) {
-  return {dialog.type, secrets.redact(dialog.message), secrets.redact(dialog.default_text)};
+  return {dialog.type, secrets.redact(dialog.message, Audience::program),
+          secrets.redact(dialog.default_text, Audience::program)};
 }
 
 void throw_if_failed(const language::Outcome& outcome) {

@@ -56,7 +56,7 @@ Task<Matches> find_now(Turn& turn, FindOptions options) {
   core::Progress progress = turn.driver.reading_progress(turn.deadline);
   Matches matches = co_await turn.page->find(locator, options, progress);
   if (matches.lacks_frame) throw Error(Code::timeout, "a frame could not be read, and may hold a match");
-  for (Match& match : matches.first) match.context = turn.driver.secrets().redact(match.context);
+  for (Match& match : matches.first) match.context = turn.driver.secrets().redact(match.context, Audience::program);
   co_return matches;
 }
 
@@ -64,8 +64,8 @@ Task<ElementState> look(Turn& turn, const CallOptions& options) {
   const core::Command finding{command::FindElement{turn.target.locator}, api::timeout_of(options.timeout)};
   const wire::Report report = co_await api::run_command(turn, finding);
   ElementState element = report.as<outcome::Found>()->element;
-  element.text.written = turn.driver.secrets().redact(element.text.written);
-  if (element.value) element.value = turn.driver.secrets().redact(*element.value);
+  element.text.written = turn.driver.secrets().redact(element.text.written, Audience::program);
+  if (element.value) element.value = turn.driver.secrets().redact(*element.value, Audience::program);
   co_return element;
 }
 
@@ -77,7 +77,7 @@ Task<std::optional<std::string>> attribute_of(Turn& turn, std::string name, cons
   const ElementState element = co_await look(turn, options);
   core::Progress progress = turn.driver.reading_progress(turn.deadline);
   auto value = co_await turn.page->in_browser("an attribute").attribute(element.node.ref, name, progress);
-  if (value) value = turn.driver.secrets().redact(*value);
+  if (value) value = turn.driver.secrets().redact(*value, Audience::program);
   co_return value;
 }
 

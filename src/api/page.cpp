@@ -49,7 +49,7 @@ Task<Value> ask(Turn& turn, Question question, std::string words, const CallOpti
 Task<std::string> title_of(Turn& turn) {
   core::Progress progress = turn.driver.reading_progress(turn.deadline);
   const std::string title = co_await turn.page->in_browser("a page title").title(progress);
-  co_return turn.driver.secrets().redact(title);
+  co_return turn.driver.secrets().redact(title, Audience::program);
 }
 
 Task<Value> send_cdp(Turn& turn, std::string method, const Value& params, const CallOptions& options) {
@@ -59,7 +59,7 @@ Task<Value> send_cdp(Turn& turn, std::string method, const Value& params, const 
   const Json given = params.is_null() ? Json::object() : Access::to_json(params);
   if (!given.is_object()) throw Error(Code::invalid, "a command's parameters are an object");
   Json result = co_await turn.page->in_browser("CDP").send_cdp(method, given, progress);
-  turn.driver.secrets().redact_all(result);
+  turn.driver.secrets().redact_all(result, Audience::program);
   co_return api::to_value(result);
 }
 
@@ -201,8 +201,9 @@ Value Page::get(const std::string& data, const CallOptions& options) const {
 }
 
 std::string Page::url() const {
-  return api::call<std::string>(*target_, {},
-                                [](Turn& turn) { return api::ready(turn.driver.secrets().redact(turn.page->url())); });
+  return api::call<std::string>(*target_, {}, [](Turn& turn) {
+    return api::ready(turn.driver.secrets().redact(turn.page->url(), Audience::program));
+  });
 }
 std::string Page::title(const CallOptions& options) const {
   return api::call<std::string>(*target_, options, title_of);
@@ -249,7 +250,7 @@ Value Page::run(const std::string& operation, const Value::Object& fields, const
     const core::Command read = wire::read_command(given);
     CallOptions timed = options;
     if (read.timeout) timed.timeout = read.timeout;
-    return api::to_value(api::run(*target_, read.action, timed).value);
+    return api::to_value(api::run(*target_, read.action, timed).value_for_program());
   } catch (const Error&) {
     api::rethrow_as_failure();
   }

@@ -175,8 +175,9 @@ Task<> attempt(Operation& operation, const command::TypeKeys& command) {
   const command::TypeText whole{command.text};
   if (operation.holds_secret) co_return co_await attempt(operation, whole);
   const Millis delay(command.delay.value_or(0));
-  const Acted acted = co_await operation.page.in_browser("keys").type_keys(command.text, delay, operation.progress);
+  Acted acted = co_await operation.page.in_browser("keys").type_keys(command.text, delay, operation.progress);
   operation.note_password(acted, command.text);
+  if (acted.is_secret && !acted.value) acted.value = command.text;  // Its last key may have taken the field away.
   operation.note_password_keys(acted);
   operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
 }

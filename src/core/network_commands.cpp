@@ -141,6 +141,9 @@ Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, 
       cookies = from_page->after_redirect(kept, url);
     } else {
       from_page.emplace(request, sender, kept);
+      // This means the same as no type, for which libcurl would say that it is a form.
+      if (!request.body.empty() && io::header_value(request.headers, "content-type").empty())
+        request.headers.emplace_back("content-type", "application/octet-stream");
     }
     io::HttpResponse response = co_await send(environment, request, cookies, progress, limit);
     if (!from_page || !from_page->are_omitted()) co_await keep_cookies(context, response, url, progress);

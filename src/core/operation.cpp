@@ -122,7 +122,12 @@ Evidence Operation::accept(const Acted& acted) const {
 
 void Operation::note_password(const Acted& acted, const std::string& text) const {
   result.typed_a_password = acted.is_secret && !holds_secret && !text.empty();
-  if (result.typed_a_password) environment.secrets.add_password(text);
+  if (!result.typed_a_password) return;
+  environment.secrets.add_password(text, Audience::reader);
+  if (!acted.value || *acted.value == text || !text::contains(text, *acted.value)) return;
+  // The text began in another field, and its keys ran on into this one.
+  environment.secrets.add_password(*acted.value, Audience::reader);
+  environment.secrets.add_password_beginnings(*acted.value);
 }
 
 void Operation::note_password_keys(const Acted& acted) const {

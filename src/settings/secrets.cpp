@@ -79,22 +79,17 @@ bool is_distinctive(const std::string& password) {
          (password.size() >= 6 && password.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1) != std::string::npos);
 }
 
-/// The password "password" cannot be told from the word.
-bool can_be_hidden(const std::string& password) {
-  return is_distinctive(password) || (password.size() >= 3 && !is_credential_name(password));
-}
-
 }  // namespace
 
 Secrets::Secrets(const Variables& variables) {
   for (const auto& [variable, value] : variables) {
     if (!variable.starts_with(variable_prefix)) {
-      if (is_confidential(variable) && value.size() >= shortest_learnt) hide(value, "", true);
+      if (is_confidential(variable) && value.size() >= shortest_learnt) hide(value, "", Audience::storage);
       continue;
     }
     const std::string name = variable.substr(variable_prefix.size());
     values_[name] = value;
-    hide(value, placeholder(name));
+    hide(value, placeholder(name), Audience::program);
   }
 }
 
@@ -129,22 +124,23 @@ std::vector<std::string> Secrets::values() const {
   return all;
 }
 
-void Secrets::add_password(const std::string& password) {
-  if (can_be_hidden(password)) hide(password, "***", !is_distinctive(password));
+void Secrets::add_password(const std::string& password, Audience hidden_from) {
+  // The password "password" cannot be told from the word.
+  if (is_distinctive(password) || (password.size() >= 3 && !is_credential_name(password)))
+    hide(password, "***", is_distinctive(password) ? hidden_from : Audience::storage);
 }
 
 void Secrets::add_password_beginnings(const std::string& typed) {
   std::string beginning;
   for (const std::string_view character : text::characters(typed)) {
     beginning += character;
-    if (beginning.size() > longest_beginning && beginning != typed) continue;
-    if (can_be_hidden(beginning)) hide(beginning, "***", true);
+    if (beginning.size() <= longest_beginning || beginning == typed) add_password(beginning, Audience::storage);
   }
 }
 
 std::string Secrets::name_password(const std::string& name, const std::string& password) {
   values_[name] = password;
-  add_password(password);
+  add_password(password, Audience::reader);
   return placeholder(name);
 }
 
@@ -152,11 +148,11 @@ void Secrets::add(const Form& form) {
   if (!form.text.empty() && std::ranges::find(hidden_, form) == hidden_.end()) hidden_.push_back(form);
 }
 
-void Secrets::hide(const std::string& value, const std::string& mask, bool is_only_masked) {
-  add({value, mask, false, is_only_masked});
+void Secrets::hide(const std::string& value, const std::string& mask, Audience hidden_from) {
+  add({value, mask, false, hidden_from});
   const auto add_layer = [&](const Decoded& layer) {
     const bool is_long = layer.text.size() >= shortest_in_any_case;
-    add({std::string(text::trim(is_long ? layer.in_lower_case().text : layer.text)), mask, is_long, is_only_masked});
+    add({std::string(text::trim(is_long ? layer.in_lower_case().text : layer.text)), mask, is_long, hidden_from});
   };
   for_each_layer(value, add_layer);
   // In another case, a backslash and its letter may read as an escape.
@@ -180,7 +176,7 @@ void Secrets::learn_from(std::string_view text, const io::Headers& headers) {
       const auto oldest = std::ranges::find(hidden_, "", &Form::mask);
       if (oldest != hidden_.end()) hidden_.erase(oldest);
     }
-    hide(written, "", true);
+    hide(written, "", Audience::storage);
   };
   for (const auto& [name, value] : headers) {
     // The last word, since a scheme such as "Bearer" is no secret.
@@ -198,7 +194,8 @@ void Secrets::learn_from(std::string_view text, const io::Headers& headers) {
   });
 }
 
-std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, bool is_stored) const {
+std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, Audience audience) const {
+  const bool is_stored = audience == Audience::storage;
   std::map<std::size_t, Span> spans;
   const auto note = [&](std::size_t start, Span span) {
     if (span.end > spans[start].end) spans[start] = std::move(span);
@@ -206,7 +203,7 @@ std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, 
   for_each_layer(text, [&](const Decoded& layer) {
     std::optional<Decoded> lowered;
     for (const Form& form : hidden_) {
-      if (form.is_only_masked && !is_stored) continue;
+      if (audience < form.hidden_from) continue;
       if (form.is_in_lower_case && !lowered) lowered = layer.in_lower_case();
       const Decoded& searched = form.is_in_lower_case && lowered ? *lowered : layer;
       const std::string_view start = std::string_view(form.text).substr(0, shortest_start);
@@ -232,11 +229,11 @@ std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, 
   return spans;
 }
 
-std::string Secrets::redact(std::string text) const {
+std::string Secrets::redact(std::string text, Audience audience) const {
   if (is_empty() || text.empty()) return text;
   std::string result;
   std::size_t done = 0;
-  for (const auto& [start, span] : spans_in(text, false)) {
+  for (const auto& [start, span] : spans_in(text, audience)) {
     result.append(text, done, start - done).append(span.mask);
     done = span.end;
   }
@@ -246,7 +243,7 @@ std::string Secrets::redact(std::string text) const {
 std::string Secrets::mask(const std::string& text, const Replacer& replace) const {
   std::string result;
   std::size_t done = 0;
-  for (const auto& [start, span] : spans_in(text, true)) {
+  for (const auto& [start, span] : spans_in(text, Audience::storage)) {
     const std::string value = text.substr(start, span.end - start);
     result.append(text, done, start - done);
     result += span.mask.starts_with(opening) ? span.mask : value == "***" ? value : replace(value, span.name);
@@ -289,20 +286,21 @@ bool Secrets::holds_credential(const Json& value) const {
 
 std::vector<std::string> Secrets::found_in(const std::string& text, bool is_stored) const {
   std::vector<std::string> found;
-  for (const auto& [start, span] : spans_in(text, is_stored)) found.push_back(text.substr(start, span.end - start));
+  for (const auto& [start, span] : spans_in(text, is_stored ? Audience::storage : Audience::reader))
+    found.push_back(text.substr(start, span.end - start));
   return found;
 }
 
-void Secrets::redact_all(Json& value) const {
-  if (value.is_string()) value = redact(value.get<std::string>());
+void Secrets::redact_all(Json& value, Audience audience) const {
+  if (value.is_string()) value = redact(value.get<std::string>(), audience);
   if (!value.is_structured()) return;
-  for (Json& item : value) redact_all(item);
+  for (Json& item : value) redact_all(item, audience);
   if (!value.is_object()) return;
-  const auto names_one = [&](const auto& member) { return redact(member.key()) != member.key(); };
+  const auto names_one = [&](const auto& member) { return redact(member.key(), audience) != member.key(); };
   const auto members = value.items();
   if (std::none_of(members.begin(), members.end(), names_one)) return;
   Json masked = Json::object();
-  for (const auto& [key, item] : members) masked[redact(key)] = std::move(item);
+  for (const auto& [key, item] : members) masked[redact(key, audience)] = std::move(item);
   value = std::move(masked);
 }
 

@@ -15,6 +15,10 @@
 
 namespace tiller {
 
+/// Whom a text is for. What is hidden from one is hidden from those after it. A program gets the passwords that it
+/// typed as they are, since it compares values and cannot see that two masks differ.
+enum class Audience : std::uint8_t { program, reader, storage };
+
 class Secrets {
  public:
   /// Knows every TILLER_SECRET_* variable by its name, and masks the keys and tokens among the others.
@@ -27,7 +31,7 @@ class Secrets {
   [[nodiscard]] std::string expand(std::string_view text) const;
 
   /// Hides a password from now on. One that is so like a word that hiding it would garble pages is only masked.
-  void add_password(const std::string& password);
+  void add_password(const std::string& password, Audience hidden_from = Audience::program);
   /// Masks what has been typed of a password, and each beginning of that. Replies keep them, since they may be words.
   void add_password_beginnings(const std::string& typed);
   /// Gives a password that a step spells out a name that expand() knows, and returns the placeholder.
@@ -40,8 +44,8 @@ class Secrets {
 
   /// Also finds a value that has been escaped in any usual way, cut short or, if it is long, put in another case. So it
   /// may be called before or after text is quoted or shortened.
-  [[nodiscard]] std::string redact(std::string text) const;
-  void redact_all(Json& value) const;
+  [[nodiscard]] std::string redact(std::string text, Audience audience = Audience::reader) const;
+  void redact_all(Json& value, Audience audience = Audience::reader) const;
   /// For what is stored: redact(), and every credential that is known by its origin, its name or its shape.
   [[nodiscard]] std::string mask(const std::string& text) const;
   /// As mask(), with what `replace` gives for each credential. It is told the credential's name, if it has one.
@@ -60,14 +64,16 @@ class Secrets {
   /// Those that have a name.
   [[nodiscard]] std::vector<std::string> values() const;
   /// Whether redact() has nothing to look for.
-  [[nodiscard]] bool is_empty() const { return std::ranges::all_of(hidden_, &Form::is_only_masked); }
+  [[nodiscard]] bool is_empty() const {
+    return std::ranges::all_of(hidden_, [](const Form& form) { return form.hidden_from == Audience::storage; });
+  }
 
  private:
   struct Form {
     std::string text;
     std::string mask;
     bool is_in_lower_case = false;
-    bool is_only_masked = false;
+    Audience hidden_from = Audience::program;
     bool operator==(const Form&) const = default;
   };
 
@@ -78,8 +84,8 @@ class Secrets {
   };
 
   /// By their starts. None overlaps another.
-  [[nodiscard]] std::map<std::size_t, Span> spans_in(const std::string& text, bool is_stored) const;
-  void hide(const std::string& value, const std::string& mask, bool is_only_masked = false);
+  [[nodiscard]] std::map<std::size_t, Span> spans_in(const std::string& text, Audience audience) const;
+  void hide(const std::string& value, const std::string& mask, Audience hidden_from);
   void add(const Form& form);
 
   Variables values_;

@@ -70,10 +70,11 @@ Task<Reply> run_operations(Call& call) {
     const wire::Report result = co_await driver.run(operation, call.deadline);
     if (result.error) throw Error(*result.error);
     reply["results"].push_back(result.to_json());
+    reply["results"].back()["value"] = result.value_for_program();
   }
   for (const event::DownloadEnded& download : driver.downloads())
     reply["downloads"].push_back({{"name", download.name}, {"path", download.path.string()}, {"size", download.bytes}});
-  driver.secrets().redact_all(reply["downloads"]);
+  driver.secrets().redact_all(reply["downloads"], Audience::program);
   co_return json_reply(reply);
 }
 

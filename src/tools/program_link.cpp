@@ -83,7 +83,7 @@ ProgramLink::ProgramLink(core::BrowserContext& context_to_follow, const Secrets&
 void ProgramLink::add(Json news, bool is_urgent) {
   if (news.is_null() || (news_.size() >= most_news && !is_urgent)) return;
   // A paused request goes on with what the program gives back, and so it must be told the truth.
-  if (news["kind"] != "route") secrets_.redact_all(news);
+  if (news["kind"] != "route") secrets_.redact_all(news, Audience::program);
   news_.push_back(std::move(news));
   has_urgent_news_ |= is_urgent;
   told_.notify();

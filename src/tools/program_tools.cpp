@@ -89,6 +89,7 @@ Task<> run_command(Errand& errand) {
   if (tells_changes) co_await errand.driver.changes(errand.deadline);
   const wire::Report report = co_await errand.driver.try_run(command, errand.deadline);
   errand.reply.update(report.to_json());
+  if (!report.value.is_null()) errand.reply["value"] = report.value_for_program();
   errand.reply["line"] = report.line;
   if (const auto& unmet = report.failure.unmet; report.error && unmet && unmet->seen && !unmet->is_secret) {
     Json actual = io::try_parse_json(*unmet->seen).value_or(Json(*unmet->seen));
@@ -134,7 +135,7 @@ Task<> run_in_turn(Errand& errand, const std::string& name) {
     if (name == "close_page") co_await page->in_browser("closing a tab").close(progress);
     if (name == "title") {
       const std::string title = co_await page->in_browser("a page title").title(progress);
-      errand.reply["value"] = driver.secrets().redact(title);
+      errand.reply["value"] = driver.secrets().redact(title, Audience::program);
     }
     if (name == "screenshot") {
       core::PictureRequest wanted;
@@ -213,7 +214,7 @@ Json tabs_of(core::Context& context, const Secrets& secrets) {
       tabs.back()["dialog"] = {
           {"type", dialog->type}, {"message", dialog->message}, {"defaultValue", dialog->default_text}};
   }
-  secrets.redact_all(tabs);
+  secrets.redact_all(tabs, Audience::program);
   return tabs;
 }
 

@@ -257,7 +257,7 @@ std::vector<KeyEvent> typing_events(std::string_view text, Keys keys) {
     if (const auto key = is_typed ? key_for_character(character) : std::nullopt) {
       events.push_back(*key);
       events.push_back(released(*key));
-    } else if (!events.empty() && events.back().kind == KeyEvent::Kind::insert) {
+    } else if (keys != Keys::all && !events.empty() && events.back().kind == KeyEvent::Kind::insert) {
       events.back().text += character;
     } else {
       events.push_back({.kind = KeyEvent::Kind::insert, .text = std::string(character)});

@@ -174,6 +174,7 @@ Task<Acted> replace_text(Action& action, const Place& place, const runtime::Fiel
           ? unreadable()
           : Evidence::of_reading(value && is_taken(),
                                  why_stopped(keyboard.standing(), is_too_long ? now.max_length : -1));
+  if (now.secret && !field.is_secret) co_return Acted{evidence, {field.node}, now.secret, true};
   co_return Acted{evidence, {field.node}, value, field.is_secret};
 }
 
@@ -205,10 +206,11 @@ bool is_paste_chord(const std::vector<KeyEvent>& events) {
 }
 
 /// Begins the action in the frame that has the focus. With `guards`, keys are kept to a field that has it.
-Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, bool is_secret, bool guards) {
+Task<FocusedFrame> begin_at_focus(Action& action, std::optional<Handle> target, bool is_secret, bool guards,
+                                  Keys keys = Keys::enough) {
   Place place = co_await action.view.place_or_page(target, action.progress);
   for (;;) {
-    const runtime::PrepareKeys preparing{place.id, !target || target->just_found, is_secret, guards};
+    const runtime::PrepareKeys preparing{place.id, !target || target->just_found, is_secret, guards, keys == Keys::all};
     FocusedFrame focus;
     focus.element = co_await action.ask(place.document, preparing);
     focus.document = place.document;
@@ -281,7 +283,7 @@ Task<Acted> after_keys(Action& action, const FocusedFrame& focus, const std::vec
 }
 
 Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys keys, Millis delay) {
-  const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret, true);
+  const FocusedFrame focus = co_await begin_at_focus(action, std::nullopt, is_secret, true, keys);
   if (!focus.element) action.view.publish(event::TypedWithoutFocus());
   is_secret |= focus.element && focus.element->is_secret;
   std::string text = text::replace_all(given, "\r\n", "\n");
@@ -307,11 +309,13 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys 
   }
   const Place field{focus.document, focus.element->id};
   const runtime::FieldValue now = co_await read_back(action, field, true);
-  Acted acted{judge_insertion(*focus.element, text, now.value), {}, now.value, is_secret};
+  Acted acted{judge_insertion(*focus.element, text, now.value), {}, now.value, is_secret || now.secret};
+  if (now.value && now.secret) acted.value = now.secret;
   if (keyboard.standing() != Standing::ready) {
     acted.evidence =
         Evidence::contradicted(keyboard.standing() == Standing::full ? "the field is full, and the rest was not typed"
-                                                                     : why_stopped(Standing::lost, -1));
+                               : action.view.tab()->dialog ? "a dialog opened part way, and the rest was not typed"
+                                                           : why_stopped(Standing::lost, -1));
   }
   if (!ends_in_enter || acted.evidence.is_contradicted()) co_return acted;
   const bool was_sent = co_await send_line(action, field);

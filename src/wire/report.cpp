@@ -257,7 +257,10 @@ Report make_report(const core::Command& command, core::Result result, const Secr
   for (const auto& correction : report.corrections) report.line += "; " + describe(core::Event{correction});
   if (secrets.is_empty()) return report;
   report.line = secrets.redact(std::move(report.line));
-  if (report.as<Evaluated>() == nullptr) secrets.redact_all(report.value);
+  const auto* evaluated = report.as<Evaluated>();
+  secrets.redact_all(report.exact_value.emplace(evaluated != nullptr ? evaluated->value : report.value),
+                     Audience::program);
+  if (evaluated == nullptr) secrets.redact_all(report.value);
   return report;
 }
 

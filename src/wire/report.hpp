@@ -8,13 +8,15 @@
 namespace tiller::wire {
 
 /// The result, with its `error` fully worded. Decide by the typed members; `line` and `value` are for showing. Only
-/// `outcome` and `failure` may still hold secrets.
+/// `outcome`, `failure` and `exact_value` may still hold secrets.
 struct Report : core::Result {
   std::string type;
   std::string line;  ///< What was done.
   Json value;
+  std::optional<Json> exact_value;  ///< With the passwords that were typed. Nothing if that is just `value`.
   text::Strings alert_lines;  ///< For a front end that shows no changes, which is where alerts are otherwise told.
 
+  [[nodiscard]] const Json& value_for_program() const { return exact_value ? *exact_value : value; }
   /// It succeeded, but its line has something that must be read: it is unverified, or replaced a baseline.
   [[nodiscard]] bool needs_attention() const;
 

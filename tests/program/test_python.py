@@ -262,6 +262,64 @@ def test_a_delay_is_the_time_between_keys(page, target):
     assert page.evaluate("[times[1] - times[0], times[2] - times[1]].every(gap => gap >= 29)")
 
 
+def test_a_delay_comes_between_the_characters_of_any_script(page):
+    page.set_content("<input oninput='seen.push(value)'><script>seen = []</script>")
+    page.locator("input").press_sequentially("東京ü", delay=1)
+    assert page.evaluate("seen") == ["東", "東京", "東京ü"]
+
+
+@pytest.mark.parametrize("delay", [None, 1])
+def test_keys_follow_the_focus_to_a_field_and_never_take_it_back(page, delay):
+    def type_where(script):
+        page.set_content(f"<input id=a oninput='if (value.length == 2) {script}'><input id=b><button id=c>Go</button>")
+        return page.locator("#a").press_sequentially("3112", delay=delay)
+
+    assert type_where("b.focus()").verified
+    assert page.evaluate("[a.value, b.value]") == ["31", "12"]
+    for script in ("c.focus()", "blur()"):
+        with pytest.raises(Error, match="mismatch: .*took the focus from it part way"):
+            type_where(script)
+        assert page.evaluate("[a.value, b.value]") == ["31", ""]
+
+
+def test_a_final_enter_goes_where_the_last_key_led(page):
+    page.set_content("<input id=a oninput='b.focus()'><input id=b onkeydown='document.title = event.key'>")
+    page.locator("#a").press_sequentially("3\n")
+    assert page.title() == "Enter"
+
+
+def test_a_program_reads_the_passwords_that_it_typed_as_they_are(page, site):
+    site.pages["/"] = "<form action=/in><input type=password name=a><input type=password name=b><button>Go"
+    page.goto("/")
+    page.fill("[name=a]", "Quebec77x")
+    page.fill("[name=b]", "Victor88y")
+    assert [page.input_value("[name=a]"), page.evaluate("document.forms[0].b.value")] == ["Quebec77x", "Victor88y"]
+    with page.expect_request("**/in?*") as sent:
+        result = page.click("button")
+    assert page.url == sent.value.url == f"{site.url}/in?a=Quebec77x&b=Victor88y"
+    assert "a=***&b=***" in result.changes
+
+
+def test_a_trace_adds_no_request_for_a_handler_to_repeat(site):
+    site.pages |= {"/": "<form method=post action=/save><button>Go", "/save": "<link rel=stylesheet href=/a.css>Saved"}
+    site.headers["/a.css"] = {"Content-Type": "text/css"}
+    Path("test_form.py").write_text(f"""def test_form(tiller):
+    tiller.page.route("**/save", lambda route: route.fulfill(response=route.fetch()))
+    tiller.page.goto("{site.url}")
+    tiller.page.click("button")
+    tiller.page.get_by_text("Saved").click()
+""")
+    subprocess.run([sys.executable, "-m", "pytest", "--tiller-traces=on"], check=True)
+    assert [path for path, _ in site.seen.queue].count("/save") == 1
+
+
+def test_a_fetch_does_not_call_bytes_a_form(page, site):
+    page.goto("/")
+    page.route("**/bytes", lambda route: route.fulfill(response=route.fetch()))
+    page.evaluate("fetch('/bytes', { method: 'POST', body: new Uint8Array([1]) }).then(() => 0)")
+    assert site.await_request("/bytes")["content-type"] == "application/octet-stream"
+
+
 def test_goto_gives_the_response_to_what_was_asked_for(page, site):
     site.pages["/broken"] = "<script>onload = () => setTimeout(() => location = '/home', 100)</script>"
     site.statuses["/broken"] = 500
@@ -430,17 +488,22 @@ def test_wrong(tiller):
         "keyboard.type(WORD)",
         "keyboard.type(WORD, delay=1)",
         "keyboard.insert_text(WORD)",
+        "tiller.page.locator('#user').press_sequentially('ann' + WORD)",
+        "tiller.page.fill('#user', 'ann' + WORD)",
         "[keyboard.type(key) for key in WORD]",
         "[keyboard.press(key) for key in WORD]",
         "[(keyboard.down(key), keyboard.up(key)) for key in WORD]",
     ],
 )
 def test_nothing_stored_holds_a_password_however_it_was_typed(site, typing):
-    site.pages["/"] = "<input type=password oninput=\"console.error('rated', value); fetch('/rate?it=' + value)\">"
+    site.pages[
+        "/"
+    ] = """<input id=pass type=password oninput="console.error('rated', value); fetch('/rate?it=' + value)">
+        <input id=user maxlength=3 oninput="value.length == 3 && pass.focus()">"""
     Path("test_login.py").write_text(f"""WORD = "Zq~Jv^Kw7"
 def test_login(tiller):
     tiller.page.goto("{site.url}")
-    tiller.page.locator("input").focus()
+    tiller.page.locator("#pass").focus()
     keyboard = tiller.page.keyboard
     {typing}
     assert tiller.page.evaluate("document.querySelector('input').value.length") == 0

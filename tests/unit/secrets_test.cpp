@@ -115,6 +115,16 @@ TEST(SecretsForms, AShortOneIsNoPartOfALongerNumberOrWord) {
             "91234567, 123456.50, administrator, pin=***&x");
 }
 
+TEST(SecretsForms, EachAudienceLosesWhatIsHiddenFromThoseBeforeIt) {
+  Secrets secrets(Variables{{"TILLER_SECRET_KEY", "named-1"}});
+  secrets.add_password("Typed-123", Audience::reader);
+  secrets.add_password_beginnings("Typed-123");
+  const std::string text = "named-1, Typed-123, Typed-1";
+  EXPECT_EQ(secrets.redact(text, Audience::program), "${secret.KEY}, Typed-123, Typed-1");
+  EXPECT_EQ(secrets.redact(text), "${secret.KEY}, ***, Typed-1");
+  EXPECT_EQ(secrets.mask(text), "${secret.KEY}, ***, ***");
+}
+
 TEST(Credentials, AreMaskedByNameAndByShape) {
   const std::map<std::string, std::string> masked{
       {"user=ann&pwd=tea&next=1", "user=ann&pwd=***&next=1"},

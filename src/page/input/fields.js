@@ -16,7 +16,7 @@ import { FOR_READERS, SHOWN, isUsable, ownVisibility, visibilityOf } from '../mo
 import { isTerminal, surfaceOf } from '../widgets/editors.js';
 import { beginAction } from './action.js';
 import { awaitCorrection, noteFilled } from './corrections.js';
-import { fieldsTypedFor, guardKeys, hasTheFocus, isCodeBox, refocus } from './keyguard.js';
+import { fieldsTypedFor, guardKeys, hasTheFocus, isCodeBox, resumeIn } from './keyguard.js';
 import { reachWhenStill, requireUsable } from './point.js';
 import { commitTo, targetOf } from './target.js';
 
@@ -162,10 +162,11 @@ export async function prepareField(target) {
 
 /** @type {import('runtime').Methods['returnToField']} */
 export function returnToField({ id }) {
-  const field = fieldsTypedFor(lastKnown(id)).at(-1);
-  if (!field?.isConnected) return false;
+  const first = lastKnown(id);
+  if (!fieldsTypedFor(first).at(-1)?.isConnected) return false;
   beginAction();
-  if (!hasTheFocus(activeElement(), field)) refocus(field);
+  const field = resumeIn(first);
+  if (!field) return false;
   guardKeys(field);
   return hasTheFocus(activeElement(), field);
 }
@@ -178,6 +179,8 @@ export function fieldOutcome({ id, wasFilled }) {
   const limits = fields.map(field => /** @type {HTMLInputElement} */ (field).maxLength ?? -1);
   return {
     value: values.includes(null) ? null : values.join(''),
+    // The keys may have run on from a plain field into a secret one.
+    secret: fields.some(isSecret) ? values.filter((_, at) => isSecret(fields[at])).join('') : null,
     maxLength: limits.includes(-1) ? -1 : limits.reduce((sum, limit) => sum + limit),
   };
 }
@@ -198,7 +201,7 @@ export async function sliderValue({ id, from, wanted }) {
 }
 
 /** Begins an action at the element that keys go to, which may be a frame. A target is focused first. @type {import('runtime').Methods['prepareKeys']} */
-export async function prepareKeys({ id, found, secret, guards }) {
+export async function prepareKeys({ id, found, secret, guards, isRaw }) {
   const target = id ? targetOf({ id, found }).element : null;
   if (target) requireUsable(target);
   beginAction();
@@ -213,7 +216,7 @@ export async function prepareKeys({ id, found, secret, guards }) {
   // Keys for anything but text, such as a grid or a date's parts, are meant to move the focus.
   const entered = entryMethodOf(element);
   const method = entered && !/assigned|section|slider/.test(entered) ? entered : null;
-  if (guards && method) guardKeys(/** @type {HTMLElement} */ (element));
+  if (guards && method) guardKeys(/** @type {HTMLElement} */ (element), isRaw);
   const value = (method && heldBy(/** @type {HTMLElement} */ (element))) || '';
   const { selectionStart, selectionEnd } = /** @type {HTMLInputElement} */ (element);
   const [beforeCaret, afterCaret] = [

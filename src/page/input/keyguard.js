@@ -20,6 +20,8 @@ const FEWEST_CODE_BOXES = 4;
  * @property {HTMLElement} first The field that the driver named.
  * @property {HTMLElement[]} fields Those that have got keys, the current one last.
  * @property {string} name
+ * @property {boolean} isRaw The keys are as a person's, who does not go back to a field that lost the focus.
+ * @property {Element | null} ledTo What the page focused in answer to a key.
  * @property {boolean} isArmed
  * @property {boolean} hasBegun
  * @property {boolean} isKeyDown
@@ -55,21 +57,28 @@ export function isCodeBox(field) {
 export const hasTheFocus = (focused, field) =>
   isInside(focused, field) || (focused instanceof HTMLElement && focused.isContentEditable && isInside(field, focused));
 
-/** Follows the focus where the page plainly means that: on from a full box, and into a field that was drawn again. @param {Typing} state */
+/**
+ * Follows the focus where the page plainly means that: on from a full box, into a field that was drawn again, and for
+ * raw keys into the field that a key led to.
+ * @param {Typing} state
+ */
 function keepsFocus(state) {
   const [focused, field] = [activeElement(), currentField(state)];
   if (hasTheFocus(focused, field)) return true;
-  if (!(focused instanceof HTMLElement) || focused.localName !== field.localName) return false;
+  if (!(focused instanceof HTMLElement)) return false;
+  const isNew = state.hasBegun && !state.fields.includes(focused);
+  const wasLed = state.isRaw && isNew && focused === state.ledTo && focused.matches(':read-write');
+  if (!wasLed && focused.localName !== field.localName) return false;
   const isRedrawn = !field.isConnected && nameOf(focused, roleOf(focused)) === state.name;
   const isDone =
     field instanceof HTMLInputElement &&
     (field.maxLength > 0
       ? field.value.length >= field.maxLength
       : field.value !== '' && isCodeBox(field) && isCodeBox(focused));
-  if (!isRedrawn && !(isDone && state.hasBegun && !state.fields.includes(focused))) return false;
+  if (!isRedrawn && !(isDone && isNew) && !wasLed) return false;
   if (isSecret(field)) conceal(focused);
   if (isRedrawn) state.fields.pop();
-  else /** @type {HTMLInputElement} */ (focused).select();
+  else if (isDone && focused instanceof HTMLInputElement) focused.select();
   state.fields.push(focused);
   return true;
 }
@@ -95,6 +104,10 @@ function inspectKey(event) {
   state.passed++;
 }
 
+function noteFocus() {
+  if (typing?.isArmed && typing.isRaw && (typing.isKeyDown || isReacting())) typing.ledTo = activeElement();
+}
+
 /** For an insertion that fires no `beforeinput`, as Firefox's does not: whether it may go on. */
 export function admitsInsertion() {
   if (isBystander()) return false;
@@ -107,16 +120,19 @@ export function admitsInsertion() {
 /** Before the page's own listeners, when called as the document starts. */
 export function installKeyGuard() {
   for (const type of ['keydown', 'keyup', 'beforeinput']) addEventListener(type, inspectKey, true);
+  addEventListener('focusin', noteFocus, true);
 }
 
 /** Until the action ends. @param {HTMLElement} field */
-export function guardKeys(field) {
+export function guardKeys(field, isRaw = false) {
   installKeyGuard(); // document.open() removes every listener.
   notePlace(field);
   typing = {
     first: field,
     fields: [field],
     name: nameOf(field, roleOf(field)),
+    isRaw,
+    ledTo: null,
     isArmed: true,
     hasBegun: false,
     isKeyDown: false,
@@ -135,8 +151,16 @@ export function fieldsTypedFor(field) {
   return (typing?.first === field ? typing.fields : [field]).map(each => successorOf(each) ?? each);
 }
 
+/** The field in which typing goes on, with the focus given back to it unless the keys are raw. @param {HTMLElement} first */
+export function resumeIn(first) {
+  if (typing?.first === first && typing.isRaw) return keepsFocus(typing) ? currentField(typing) : null;
+  const field = fieldsTypedFor(first).at(-1) ?? first;
+  if (!hasTheFocus(activeElement(), field)) refocus(field);
+  return field;
+}
+
 /** With the caret where it was, whatever the page does on focus. @param {HTMLElement} field */
-export function refocus(field) {
+function refocus(field) {
   if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
     const { selectionStart, selectionEnd } = field;
     field.focus({ preventScroll: true });
@@ -154,7 +178,7 @@ async function readyAgain(state) {
   if (state.heedsReactions) state.heedsReactions = await until(() => !isReacting(), LONGEST_KEY_WORK_MS);
   const staysFull = () => keepsFocus(state) && isFull(currentField(state));
   await until(() => !staysFull() || !pendingWork().length, LONGEST_ADVANCE_MS);
-  if (!keepsFocus(state) && currentField(state).isConnected) refocus(currentField(state));
+  if (!keepsFocus(state) && !state.isRaw && currentField(state).isConnected) refocus(currentField(state));
   if (!keepsFocus(state)) return 'lost';
   return state.wereWithheld && staysFull() ? 'full' : 'ready';
 }

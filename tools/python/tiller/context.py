@@ -96,7 +96,8 @@ class BrowserContext(Hooks):
         self._link.call("run", tab=self._any_tab(), op={"type": "emulate", **geolocation})
 
     def close(self) -> None:
-        if not self._is_closed:
+        # A handler may call this while an earlier call is still waiting.
+        if not self._is_closed and not self._link.is_closing:
             self._session.quit()
 
     def _end(self) -> None:

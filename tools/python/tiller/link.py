@@ -129,7 +129,7 @@ class Link:
         try:
             reply: Json = json.loads(text_of(message))
         except TillerError as error:
-            raise ClosedError(error.message) if self.is_closing else error from None
+            raise ClosedError("stale: the context has been closed") if self.is_closing else error from None
         self._news.extend(reply.get("news", []))
         self.tabs = {tab["tab"]: tab for tab in reply["tabs"]}
         return reply
