@@ -35,7 +35,7 @@ struct RequestChanges {
 };
 
 /// A request that waits for one answer. A copy may be kept, and answered later from any thread. When the last copy
-/// goes unanswered, the request goes on to the network.
+/// goes unanswered, the request goes on to the network, or gets the response that fetch() got for it.
 class TILLER_API Route {
  public:
   [[nodiscard]] const Request& request() const;

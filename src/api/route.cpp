@@ -1,4 +1,5 @@
 #include <atomic>
+#include <mutex>
 
 #include "api/handles.hpp"
 
@@ -13,7 +14,7 @@ struct detail::PausedRoute {
         lacks_body(paused.lacks_body),
         sender(paused.is_navigation ? core::Sender::navigation : core::Sender::page),
         respond(std::move(way_back)) {}
-  ~PausedRoute() { try_answer({Answer::Kind::resume}); }
+  ~PausedRoute() { try_answer(std::move(last_resort)); }
   PausedRoute(const PausedRoute&) = delete;
   PausedRoute& operator=(const PausedRoute&) = delete;
 
@@ -33,6 +34,11 @@ struct detail::PausedRoute {
     if (!try_answer(std::move(answer))) throw Failure("invalid", "the request has been answered already");
   }
 
+  void set_last_resort(Answer answer) {
+    const std::scoped_lock lock(mutex);
+    last_resort = std::move(answer);
+  }
+
   std::weak_ptr<api::Shared> shared;
   std::weak_ptr<api::OpenContext> context;
   Request request;
@@ -40,6 +46,8 @@ struct detail::PausedRoute {
   core::Sender sender;
   core::Route::Respond respond;
   std::atomic<bool> is_answered = false;
+  std::mutex mutex;
+  Answer last_resort{Answer::Kind::resume};  ///< For when it is dropped. A request that was fetched must not go again.
 };
 
 namespace {
@@ -76,11 +84,14 @@ Response Route::fetch() const {
                                 .headers = api::to_lines(own.headers),
                                 .body = own.body,
                                 .follows_redirects = true};
+  paused_->set_last_resort({Answer::Kind::abort});
   const io::HttpResponse got = shared->engine.call_for_handler<io::HttpResponse>(
       [&](const Deadline& deadline) { return fetch_in(paused_->context, request, paused_->sender, deadline); });
   Response response{got.status, got.body, api::by_name(got.headers)};
   // These describe the body as it travelled.
   for (const char* name : {"content-encoding", "content-length", "transfer-encoding"}) response.headers.erase(name);
+  paused_->set_last_resort(
+      {.status = response.status, .headers = api::to_lines(response.headers), .body = response.body});
   return response;
 }
 

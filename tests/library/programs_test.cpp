@@ -67,6 +67,22 @@ TEST_F(Library, ARepeatedHeaderIsKeptWhole) {
   EXPECT_EQ(page.evaluate<std::string>("document.cookie.split('; ').sort().join()"), "a=1,b=2,c=7,d=4");
 }
 
+TEST_F(Library, ARouteThatIsFetchedAndDroppedIsNotSentAgain) {
+  site.page("/order", "first");
+  open("<p>Shop");
+  page.route("*/order", [&](const Route& route) {
+    std::ignore = route.fetch();
+    site.page("/order", "second");
+  });
+  EXPECT_THAT(page.evaluate<std::string>("fetch('/order', {method: 'POST'}).then(r => r.text())"), HasSubstr("first"));
+}
+
+TEST_F(Library, AProgramReadsThePasswordThatItTyped) {
+  open("<input type=password aria-label=Password>");
+  page.get_by_label("Password").fill("Quebec77x");
+  EXPECT_EQ(page.evaluate<std::string>("document.querySelector('input').value"), "Quebec77x");
+}
+
 TEST_F(Library, ARouteAltersTheRealResponseAndAnExposedFunctionAnswers) {
   site.page("/price", "10");
   open("<p>Shop");
