@@ -86,7 +86,8 @@ Task<> Action::hold(std::vector<KeyEvent> modifiers) {
 }
 
 void Action::let_go() {
-  const auto events = releasing_events(std::exchange(held_keys_, {}));
+  auto events = releasing_events(std::exchange(held_keys_, {}));
+  for (KeyEvent& event : events) event.modifiers |= view.tab()->held_modifiers;
   if (events.empty() || view.tab()->is_closed || view.tab()->fault) return;
   const Future<> release = view.port().keys(view.tab()->id(), events);
   view.state().tidying.start(await_input(release, progress.limit().loop()));

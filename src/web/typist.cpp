@@ -293,6 +293,9 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys 
     if (!is_secret) events = typing_events(text, keys);
     const bool were_sent = co_await send_unguarded(action, focus.document, std::move(events), delay);
     Evidence evidence = co_await action.await_landing("keydown");
+    // That keys reached a date, a list or a slider says nothing of the value that it made of them.
+    if (focus.element && focus.element->is_field && evidence.is_confirmed())
+      evidence = Evidence::unverified("the field makes its own value of keys; to set one, fill it or select an option");
     if (!were_sent) evidence = Evidence::contradicted("the page moved on, and the rest was not typed");
     co_return Acted{.evidence = evidence, .is_secret = is_secret};
   }

@@ -288,6 +288,21 @@ def test_a_final_enter_goes_where_the_last_key_led(page):
     assert page.title() == "Enter"
 
 
+@pytest.mark.parametrize("field", ["<input type=date>", "<input type=range>", "<select><option>Ant</select>"])
+def test_keys_do_not_verify_a_value_that_a_field_makes_of_them(page, field):
+    page.set_content(field)
+    assert not page.locator("input, select").press_sequentially("2020-01-02").verified
+
+
+def test_a_check_that_names_no_style_or_class_is_an_error(page):
+    page.set_content("<p style='--tone: red'>Tea")
+    expect(page.locator("p")).to_have_css("--tone", "red")
+    with pytest.raises(AssertionError, match='"colr" is not a CSS property'):
+        expect(page.locator("p")).not_to_have_css("colr", "red")
+    with pytest.raises(AssertionError, match="no class is named"):
+        expect(page.locator("p")).to_contain_class("")
+
+
 def test_a_program_reads_the_passwords_that_it_typed_as_they_are(page, site):
     site.pages["/"] = "<form action=/in><input type=password name=a><input type=password name=b><button>Go"
     page.goto("/")

@@ -223,5 +223,15 @@ export async function prepareKeys({ id, found, secret, guards, isRaw }) {
     value.slice(0, selectionStart ?? value.length),
     value.slice(selectionEnd ?? value.length),
   ];
-  return { ref: idOf(element), id: idOf(element), method, isSecret: isSecret(element), value, beforeCaret, afterCaret };
+  const isField = !!entered || element instanceof HTMLSelectElement;
+  return {
+    ref: idOf(element),
+    id: idOf(element),
+    method,
+    isField,
+    isSecret: isSecret(element),
+    value,
+    beforeCaret,
+    afterCaret,
+  };
 }

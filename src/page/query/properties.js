@@ -59,7 +59,10 @@ export const PROPERTIES = {
   checked: element => stateIn(checkedState(controlOf(element))),
   class: element => element.getAttribute('class') ?? '',
   content: element => element.textContent,
-  css: (element, name) => getComputedStyle(element).getPropertyValue(name),
+  css(element, name) {
+    if (!CSS.supports(name, 'initial')) throw new Failure('invalid', `${JSON.stringify(name)} is not a CSS property`);
+    return getComputedStyle(element).getPropertyValue(name);
+  },
   description: element =>
     referencedText(element, 'aria-describedby') ||
     (element.getAttribute('aria-description') ?? element.getAttribute('title') ?? ''),
