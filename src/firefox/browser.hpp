@@ -1,4 +1,4 @@
-// One Firefox, with its one WebDriver BiDi session, shared by any number of user contexts.
+// One Firefox, with its one WebDriver BiDi session, and the user contexts that are opened in it.
 #pragma once
 
 #include "bidi/connection.hpp"

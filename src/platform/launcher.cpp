@@ -22,10 +22,15 @@ constexpr Millis download_timeout{900'000};
 
 bool is_headless(const ContextOptions& options) { return options.headless || !io::has_display(); }
 
+/// Whether contexts use a browser at the same time, or one after another.
+enum class Sharing : std::uint8_t { at_once, in_turn };
+
 /// The running browsers of one kind. Drivers that want the same options share one, unless it has a lasting profile.
 template <class Browser, class Options>
 class Pool {
  public:
+  explicit Pool(Sharing sharing) : sharing_(sharing) {}
+
   Task<std::shared_ptr<Browser>> get(Options options, const Deadline& deadline) {
     if (!options.profile.empty()) co_return co_await Browser::launch(options, deadline);
     const Subscription turn = co_await launching_.enter(deadline);
@@ -34,7 +39,9 @@ class Pool {
     }
     std::erase_if(running_, [](const auto& each) { return !each.second->is_alive(); });
     for (const auto& each : running_) {
-      if (each.first == options) co_return each.second;
+      // Each open context owns its browser too.
+      if (each.first == options && (sharing_ == Sharing::at_once || each.second.use_count() == 1))
+        co_return each.second;
     }
     log::at(log::Level::info, "starting {}", options.executable.string());
     const auto browser = co_await Browser::launch(options, deadline);
@@ -43,6 +50,7 @@ class Pool {
   }
 
  private:
+  Sharing sharing_;
   io::Queue launching_;
   std::vector<std::pair<Options, std::shared_ptr<Browser>>> running_;
 };
@@ -194,8 +202,9 @@ class Launcher final : public core::Platforms {
   io::HttpClient& http_;
   io::Queue preparing_;
   std::map<std::string, std::shared_ptr<chromium::Browser>> hosts_;
-  Pool<chromium::Browser, chromium::LaunchOptions> chromiums_;
-  Pool<firefox::Browser, firefox::LaunchOptions> firefoxes_;
+  Pool<chromium::Browser, chromium::LaunchOptions> chromiums_{Sharing::at_once};
+  /// Firefox's windows have one mouse and one focus, so that one context's release could go to another's page.
+  Pool<firefox::Browser, firefox::LaunchOptions> firefoxes_{Sharing::in_turn};
 };
 
 }  // namespace

@@ -200,6 +200,21 @@ def test_a_fetch_does_not_guess_whether_a_redirect_gets_cookies(any_page, site):
     assert sorted(site.await_request("/private/data")["cookie"].split("; ")) == ["a=1", "session=2"]
 
 
+def test_contexts_on_firefox_keep_their_own_focus_and_mouse(monkeypatch):
+    monkeypatch.delenv("TILLER_BROWSER_PATH", raising=False)
+    form = "<input onblur='seen.push(`blur`)' onclick='seen.push(`click`)'><script>seen = []</script>"
+    with Browser(Connection(PROGRAM, ["--browser=firefox"]), {}) as browser:
+        first = browser.new_page()
+        first.set_content(form)
+        first.locator("input").hover()
+        first.mouse.down()
+        second = browser.new_page()
+        second.set_content(form)
+        second.locator("input").click()
+        first.mouse.up()
+        assert first.evaluate("seen") == second.evaluate("seen") == ["click"]
+
+
 def test_changed_headers_follow_redirects_within_their_origin(any_page, site):
     redirect(site, "/first", "/second")
     redirect(site, "/second", f"http://localhost:{site.server_port}/elsewhere")
