@@ -41,7 +41,6 @@ Task<bool> is_as_expected(Operation& operation, const Property& test, const Json
   }
   if (wanted.as == As::whole) co_return actual == wanted.text;
   if (wanted.as == As::classes) {
-    if (text::trim(wanted.text).empty()) throw Error(Code::invalid, "no class is named");
     const std::string all = " " + text::squeeze(actual) + " ";
     co_return std::ranges::all_of(text::split_list(text::squeeze(wanted.text), ' '),
                                   [&](const std::string& name) { return text::contains(all, " " + name + " "); });

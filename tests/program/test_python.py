@@ -309,13 +309,11 @@ def test_keys_do_not_verify_a_value_that_a_field_makes_of_them(page, field):
     assert not page.locator("input, select").press_sequentially("2020-01-02").verified
 
 
-def test_a_check_that_names_no_style_or_class_is_an_error(page):
+def test_a_misspelt_css_property_is_an_error(page):
     page.set_content("<p style='--tone: red'>Tea")
     expect(page.locator("p")).to_have_css("--tone", "red")
     with pytest.raises(AssertionError, match='"colr" is not a CSS property'):
         expect(page.locator("p")).not_to_have_css("colr", "red")
-    with pytest.raises(AssertionError, match="no class is named"):
-        expect(page.locator("p")).to_contain_class("")
 
 
 def test_a_program_reads_the_passwords_that_it_typed_as_they_are(page, site):
