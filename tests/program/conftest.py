@@ -16,6 +16,8 @@ from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, Thread
 from pathlib import Path
 
 import pytest
+import tiller
+from tiller.launcher import Browser
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.environ.get("TILLER_PROGRAM", str(ROOT / "build/tiller"))
@@ -195,3 +197,25 @@ def site():
     yield server
     ended.set()
     server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    flags = ["--timeout=1000", f"--home={tmp_path_factory.mktemp('home')}", f"--roots={tmp_path_factory.getbasetemp()}"]
+    with Browser(tiller.Connection(PROGRAM, flags), {}) as browser:
+        yield browser
+
+
+@pytest.fixture
+def page(browser, site):
+    with browser.new_page(base_url=site.url) as page:
+        yield page
+
+
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=pytest.mark.full)])
+def any_page(request, browser, site):
+    """For what the two browsers do differently."""
+    session = tiller.Browser(browser._connection, browserName=request.param, baseUrl=site.url)
+    session.page.goto("/", timeout=60_000)
+    yield session.page
+    session.quit()
