@@ -109,6 +109,12 @@ struct FieldCorrected {
   bool operator==(const FieldCorrected&) const = default;
 };
 
+/// What input has just made of a secret field. Only the driver is told.
+struct PasswordTyped {
+  std::string value;
+  bool operator==(const PasswordTyped&) const = default;
+};
+
 /// A reload sent the form that had led to the page.
 struct PostedAgain {
   std::string url;
@@ -155,9 +161,10 @@ struct FunctionCalled {
   std::string arguments;  ///< A list, as JSON.
 };
 
-using Any = std::variant<DialogOpened, DialogAnswered, TabChanged, DownloadEnded, FileChooserOpened, RequestFailed,
-                         ConsoleMessage, ShownBriefly, StillPending, FrameCrashed, TypedWithoutFocus, ReadingFailed,
-                         SetUpFailed, StillDue, FormRefused, PostedAgain, Copied, StartedAfresh, FieldCorrected>;
+using Any =
+    std::variant<DialogOpened, DialogAnswered, TabChanged, DownloadEnded, FileChooserOpened, RequestFailed,
+                 ConsoleMessage, ShownBriefly, StillPending, FrameCrashed, TypedWithoutFocus, ReadingFailed,
+                 SetUpFailed, StillDue, FormRefused, PostedAgain, Copied, StartedAfresh, FieldCorrected, PasswordTyped>;
 
 }  // namespace tiller::event
 

@@ -93,7 +93,6 @@ Task<> attempt(Operation& operation, const command::Hover& command) {
 Task<> attempt(Operation& operation, const command::SendKeys& command) {
   const Handle target = co_await operation.locate(command.target);
   Acted acted = co_await operation.page.fill(target, command.text, operation.holds_secret, operation.progress);
-  operation.note_password(acted, command.text);
   if (command.text.empty() && acted.targets.front().role == "combobox" && acted.value == "") {
     const auto dropdown = co_await operation.page.read_back(target.ref, operation.progress);
     if (dropdown) acted.value = dropdown->value;
@@ -128,7 +127,6 @@ Task<> attempt(Operation& operation, const command::Paste& command) {
   BrowserPage& page = operation.page.in_browser("pasting");
   const auto target = co_await operation.locate_if_given(command.target);
   const Acted acted = co_await page.paste(target, text, operation.holds_secret, paths, operation.progress);
-  operation.note_password(acted, text);
   operation.result.outcome = outcome::Pasted{operation.accept(acted)};
 }
 
@@ -161,13 +159,11 @@ Task<> attempt(Operation& operation, const command::SetChecked& command) {
 Task<> attempt(Operation& operation, const command::PressKey& command) {
   const auto target = co_await operation.locate_if_given(command.target);
   const Acted acted = co_await operation.page.press(command.key, target, operation.progress);
-  operation.note_password_keys(acted);
   operation.result.outcome = outcome::Pressed{operation.accept(acted), acted.is_secret ? "***" : command.key};
 }
 
 Task<> attempt(Operation& operation, const command::TypeText& command) {
   const Acted acted = co_await operation.page.type(command.text, operation.holds_secret, operation.progress);
-  operation.note_password(acted, command.text);
   operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
 }
 
@@ -175,10 +171,7 @@ Task<> attempt(Operation& operation, const command::TypeKeys& command) {
   const command::TypeText whole{command.text};
   if (operation.holds_secret) co_return co_await attempt(operation, whole);
   const Millis delay(command.delay.value_or(0));
-  Acted acted = co_await operation.page.in_browser("keys").type_keys(command.text, delay, operation.progress);
-  operation.note_password(acted, command.text);
-  if (acted.is_secret && !acted.value) acted.value = command.text;  // Its last key may have taken the field away.
-  operation.note_password_keys(acted);
+  const Acted acted = co_await operation.page.in_browser("keys").type_keys(command.text, delay, operation.progress);
   operation.result.outcome = outcome::Typed{operation.accept(acted), text::characters(command.text).size()};
 }
 

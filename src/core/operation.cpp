@@ -112,6 +112,7 @@ Task<std::optional<Handle>> Operation::locate_if_given(const std::optional<Locat
 }
 
 Evidence Operation::accept(const Acted& acted) const {
+  result.typed_a_password = acted.is_secret;
   if (acted.evidence.is_contradicted()) {
     if (!acted.is_secret) result.failure.value = acted.value;
     throw Obstacle(Code::mismatch, acted.evidence.reason(), false);
@@ -120,20 +121,16 @@ Evidence Operation::accept(const Acted& acted) const {
   return acted.evidence;
 }
 
-void Operation::note_password(const Acted& acted, const std::string& text) const {
-  result.typed_a_password = acted.is_secret && !holds_secret && !text.empty();
-  if (!result.typed_a_password) return;
-  environment.secrets.add_password(text, Audience::reader);
-  if (!acted.value || *acted.value == text || !text::contains(text, *acted.value)) return;
-  // The text began in another field, and its keys ran on into this one.
-  environment.secrets.add_password(*acted.value, Audience::reader);
-  environment.secrets.add_password_beginnings(*acted.value);
-}
-
-void Operation::note_password_keys(const Acted& acted) const {
-  if (!acted.is_secret || holds_secret) return;
-  result.typed_a_password = true;
-  environment.secrets.add_password_beginnings(acted.value.value_or(""));
+void Operation::hide_passwords(const Command& command, const text::Strings& held) const {
+  const std::string text = holds_secret ? "" : command.entered_text();
+  const bool is_key = !holds_secret && command.is<command::PressKey, command::HoldKey>();
+  result.typed_a_password = text.empty() ? is_key && result.typed_a_password : result.typed_a_password || !held.empty();
+  if (result.typed_a_password) environment.secrets.add_password(text, Audience::reader);
+  for (auto value = held.begin(); value != held.end(); ++value) {
+    if (std::next(value) != held.end() && std::next(value)->starts_with(*value)) continue;
+    // What is not all in the text may be just a beginning, which replies keep since it may be a word.
+    environment.secrets.add_password(*value, text::contains(text, *value) ? Audience::reader : Audience::storage);
+  }
 }
 
 std::string Operation::allowed_url(const std::string& address) const {

@@ -3,6 +3,7 @@
 
 #include "core/context.hpp"
 #include "core/result.hpp"
+#include "io/text.hpp"
 #include "settings/secrets.hpp"
 
 namespace tiller::core {
@@ -66,6 +67,10 @@ class Operation {
   /// Fills in the result. A failure is thrown, and leaves its circumstances in `result.failure`.
   Task<> execute(const Command& command);
 
+  /// Afterwards, however it ended: hides the passwords that the command typed. `held` has each value that it gave a
+  /// secret field, in order.
+  void hide_passwords(const Command& command, const text::Strings& held) const;
+
   // For the commands.
   /// Throws a temporary Obstacle when a locator has no match, or too many.
   Task<Handle> locate(const Locator& target, bool includes_hidden = false);
@@ -76,10 +81,6 @@ class Operation {
   [[noreturn]] void refuse_several(const Locator& target, Matches matches) const;
   /// Notes what an action was done to, and gives its evidence. Throws `mismatch` when the page contradicts it.
   Evidence accept(const Acted& acted) const;
-  /// If the input went to a password field, hides the `text` from now on, as a named secret is.
-  void note_password(const Acted& acted, const std::string& text) const;
-  /// The same for keys. The page has then seen each beginning of the field's value, and more keys may follow.
-  void note_password_keys(const Acted& acted) const;
   /// An address as the caller wrote it, made whole and checked against the access policy.
   [[nodiscard]] std::string allowed_url(const std::string& address) const;
   /// The path that was named, or else a new one among the artifacts.
@@ -169,9 +170,10 @@ Task<> attempt(Operation& operation, const command::ExposeFunction& command);
 Task<Json> read_property(Operation& operation, Ref ref, std::string property, std::string name);
 /// The script that settles a call of an exposed function. The value of one that `has_failed` is the message.
 std::string answer_to_call(const event::FunctionCalled& call, const Json& value, bool has_failed);
-/// With the context's cookies and headers, and through its redirects. It needs no turn of the driver's.
-Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request, Sender sender,
-                             Progress& progress, Deadline limit);
+/// With the context's cookies and headers, and through its redirects. It needs no turn of the driver's. In place of a
+/// page's paused request, it has the cookies that the browser would give that.
+Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request,
+                             std::optional<std::string> paused_id, Progress& progress, Deadline limit);
 
 /// A language tag such as "de-DE", however it was spelt. Throws `invalid`.
 std::string checked_locale(const std::string& written);

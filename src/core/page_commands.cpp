@@ -69,7 +69,8 @@ Task<Capture> capture_page(Page& page, const Secrets& secrets, PictureRequest re
   // The page is told only of texts that it shows already, and so never learns a secret.
   if (request.is_stored || !secrets.is_empty()) {
     const ShownText shown = co_await page.text(progress);
-    request.capture.covered = secrets.found_in(shown.written + "\n" + shown.in_fields, request.is_stored);
+    request.capture.covered = secrets.found_in(shown.written + "\n" + shown.in_fields,
+                                               request.is_stored ? Audience::storage : Audience::reader);
   }
   co_return co_await page.capture(request.capture, progress);
 }

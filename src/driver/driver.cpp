@@ -16,6 +16,8 @@ namespace {
 
 /// A page of 100,000 elements takes seconds to read.
 constexpr Millis reading_timeout{15'000};
+/// Each beginning of a typed password is looked for in all that is stored, so their number has a limit.
+constexpr std::size_t longest_beginning = 64;
 
 /// Returns whether there were any.
 bool expand_secrets(core::Command& command, const Secrets& secrets) {
@@ -93,6 +95,13 @@ Task<core::Context*> Driver::context(const Deadline& deadline, bool starts_afres
 
 void Driver::note(const core::Event& event) {
   if (const auto* correction = event.as<event::FieldCorrected>()) return corrections_.push_back(*correction);
+  if (const auto* typed = event.as<event::PasswordTyped>()) {
+    if (!passwords_) return;
+    passwords_->push_back(typed->value);
+    // The page may send or show what it has so far.
+    if (typed->value.size() <= longest_beginning) secrets().add_password(typed->value, Audience::storage);
+    return;
+  }
   if (const auto* answered = event.as<event::DialogAnswered>();
       answered != nullptr && answered->dialog.type == "alert" && alerts_.size() < most_logged) {
     alerts_.push_back(answered->dialog);
@@ -261,11 +270,14 @@ Task<> Driver::perform(core::Command command, Origin origin, core::Result& resul
                             progress,  result,   holds_secret, command.timeout.has_value()};
   const std::string url_before = current->url();
   std::exception_ptr failure;
+  passwords_.emplace();
   try {
     co_await perform_on_page(operation, command);
   } catch (const std::exception&) {
     failure = std::current_exception();
   }
+  operation.hide_passwords(command, passwords_.value_or(text::Strings()));
+  if (!failure) passwords_.reset();
   environment_.has_moved_on = !command.is<HttpRequest>() &&
                               (environment_.has_moved_on || command.is<Navigate>() || current->url() != url_before);
   const std::string url = current->url();
@@ -327,14 +339,14 @@ Task<wire::Report> Driver::run(const core::Command& command, const Deadline& dea
   co_return report;
 }
 
-Task<io::HttpResponse> Driver::fetch(io::HttpRequest request, core::Sender sender, Deadline deadline) {
+Task<io::HttpResponse> Driver::fetch(io::HttpRequest request, std::optional<std::string> paused_id, Deadline deadline) {
   if (!context_) throw Error(Code::stale, "the context has been closed");
   require_allowed({command::HttpRequest()});
   if (!options().base_url.empty())
     request.url = io::complete_url(request.url, io::complete_url(options().base_url, ""));
   core::Progress progress = reading_progress(deadline);
-  co_return co_await core::fetch(context_->in_browser("a request"), environment_, std::move(request), sender, progress,
-                                 progress.limit());
+  co_return co_await core::fetch(context_->in_browser("a request"), environment_, std::move(request),
+                                 std::move(paused_id), progress, progress.limit());
 }
 
 Task<Matches> Driver::locate(const core::Locator& locator, const Deadline& deadline) {

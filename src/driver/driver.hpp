@@ -34,8 +34,8 @@ class Driver {
   /// Leaves a tab of the user's, if that is the current one.
   Task<> return_to_own_tab(const Deadline& deadline);
 
-  /// A program's own request, with the context's cookies. It takes no turn, so a route's handler can make it.
-  Task<io::HttpResponse> fetch(io::HttpRequest request, core::Sender sender, Deadline deadline);
+  /// See core::fetch(). It takes no turn, so a route's handler can call it.
+  Task<io::HttpResponse> fetch(io::HttpRequest request, std::optional<std::string> paused_id, Deadline deadline);
 
   /// Waits for a locator's one match as a command would, but as no step of its own. Gives what matched in the end.
   Task<Matches> locate(const core::Locator& locator, const Deadline& deadline);
@@ -134,7 +134,9 @@ class Driver {
   std::weak_ptr<core::Page> last_shown_;
   EventLog events_;
   std::vector<event::FieldCorrected> corrections_;  // For the result of the command under way.
-  std::vector<core::Dialog> alerts_;                // The same.
+  /// What the command under way has made of secret fields. One that fails leaves it set, since its keys may yet arrive.
+  std::optional<text::Strings> passwords_;
+  std::vector<core::Dialog> alerts_;  // The same.
   std::optional<Future<>> captured_;
   bool loss_was_told_ = false;
   io::TaskGroup saving_;

@@ -53,6 +53,7 @@ import { watchForms } from './input/forms.js';
 import { aimThroughFrame, frameOrigin } from './input/frames.js';
 import { armGuard, installGuard, pressVerdict, suppressClick, wasDragStarted, wakeListeners } from './input/guard.js';
 import { admitsInsertion, countKeys, installKeyGuard } from './input/keyguard.js';
+import { watchPasswords } from './input/passwords.js';
 import { aimAt, aimAtDropTarget } from './input/point.js';
 import { aimWheel, scroll, scrollOutcome } from './input/scroll.js';
 import { watchCauses } from './settle/causes.js';
@@ -206,6 +207,7 @@ tiller.noteRootOf = node => {
 function listenToWindow() {
   installGuard();
   installKeyGuard();
+  watchPasswords();
   watchScrolling();
   watchCauses();
   watchChoices();

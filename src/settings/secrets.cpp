@@ -21,8 +21,6 @@ constexpr int most_layers = 4;
 /// A shorter secret in another case, or a shorter start of one, could be any word.
 constexpr std::size_t shortest_in_any_case = 8;
 constexpr std::size_t shortest_start = 6;
-/// Each beginning of a typed password is looked for in all that is stored, so their number has a limit.
-constexpr std::size_t longest_beginning = 64;
 /// The page's runtime cuts names and contexts with no mark, and none shorter than this.
 constexpr std::size_t shortest_unmarked_cut = 40;
 
@@ -128,14 +126,6 @@ void Secrets::add_password(const std::string& password, Audience hidden_from) {
   // The password "password" cannot be told from the word.
   if (is_distinctive(password) || (password.size() >= 3 && !is_credential_name(password)))
     hide(password, "***", is_distinctive(password) ? hidden_from : Audience::storage);
-}
-
-void Secrets::add_password_beginnings(const std::string& typed) {
-  std::string beginning;
-  for (const std::string_view character : text::characters(typed)) {
-    beginning += character;
-    if (beginning.size() <= longest_beginning || beginning == typed) add_password(beginning, Audience::storage);
-  }
 }
 
 std::string Secrets::name_password(const std::string& name, const std::string& password) {
@@ -284,10 +274,9 @@ bool Secrets::holds_credential(const Json& value) const {
          std::any_of(value.begin(), value.end(), [&](const Json& part) { return holds_credential(part); });
 }
 
-std::vector<std::string> Secrets::found_in(const std::string& text, bool is_stored) const {
+std::vector<std::string> Secrets::found_in(const std::string& text, Audience audience) const {
   std::vector<std::string> found;
-  for (const auto& [start, span] : spans_in(text, is_stored ? Audience::storage : Audience::reader))
-    found.push_back(text.substr(start, span.end - start));
+  for (const auto& [start, span] : spans_in(text, audience)) found.push_back(text.substr(start, span.end - start));
   return found;
 }
 

@@ -32,8 +32,6 @@ class Secrets {
 
   /// Hides a password from now on. One that is so like a word that hiding it would garble pages is only masked.
   void add_password(const std::string& password, Audience hidden_from = Audience::program);
-  /// Masks what has been typed of a password, and each beginning of that. Replies keep them, since they may be words.
-  void add_password_beginnings(const std::string& typed);
   /// Gives a password that a step spells out a name that expand() knows, and returns the placeholder.
   std::string name_password(const std::string& name, const std::string& password);
 
@@ -54,8 +52,8 @@ class Secrets {
   /// A header's value, with the shape that tells what is wrong with it: the names of cookies, and the word "Bearer".
   [[nodiscard]] std::string mask_header(const std::string& name, const std::string& value) const;
   [[nodiscard]] bool holds_credential(const Json& value) const;
-  /// The parts of the text that redact(), or else mask(), would take out.
-  [[nodiscard]] std::vector<std::string> found_in(const std::string& text, bool is_stored) const;
+  /// The parts of the text that are hidden from that audience.
+  [[nodiscard]] std::vector<std::string> found_in(const std::string& text, Audience audience) const;
 
   [[nodiscard]] bool is_named(const std::string& name) const { return values_.contains(name); }
   [[nodiscard]] bool has_value(const std::string& name, const std::string& value) const {

@@ -27,6 +27,12 @@ Task<> end_after(Future<> input, View view, io::Loop& loop) {
   view.tell_all(runtime::EndAction());
 }
 
+/// With the modifiers that a program holds down.
+std::vector<KeyEvent> as_held(std::vector<KeyEvent> events, const Tab& tab) {
+  for (KeyEvent& event : events) event.modifiers |= tab.held_modifiers;
+  return events;
+}
+
 Task<> await_input(Future<> input, io::Loop& loop) {
   const Deadline limit(loop, tidying_timeout);
   co_await input.wait(limit);
@@ -86,8 +92,7 @@ Task<> Action::hold(std::vector<KeyEvent> modifiers) {
 }
 
 void Action::let_go() {
-  auto events = releasing_events(std::exchange(held_keys_, {}));
-  for (KeyEvent& event : events) event.modifiers |= view.tab()->held_modifiers;
+  const auto events = as_held(releasing_events(std::exchange(held_keys_, {})), *view.tab());
   if (events.empty() || view.tab()->is_closed || view.tab()->fault) return;
   const Future<> release = view.port().keys(view.tab()->id(), events);
   view.state().tidying.start(await_input(release, progress.limit().loop()));
@@ -112,7 +117,7 @@ Task<> Action::mouse(std::vector<MouseEvent> events) {
 
 Task<> Action::keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout) {
   progress.throw_if_cancelled();
-  for (KeyEvent& event : events) event.modifiers |= view.tab()->held_modifiers;
+  events = as_held(std::move(events), *view.tab());
   if (!events.empty()) co_await deliver(view.port().keys(frame->id, events), timeout);
 }
 

@@ -66,7 +66,7 @@ Task<Acted> hold_key(Action& action, std::string key, bool is_down) {
   co_await action.settle();
   const Evidence evidence = action.has_seen("keydown") ? Evidence::confirmed(Evidence::Observation::event_landed)
                                                        : Evidence::unverified("nothing tells what took it");
-  co_return co_await after_keys(action, focus, stroke, evidence);
+  co_return Acted{.evidence = evidence, .is_secret = types_secret(focus, stroke)};
 }
 
 Task<Acted> insert_text(Action& action, std::string text) {
@@ -74,8 +74,8 @@ Task<Acted> insert_text(Action& action, std::string text) {
   const std::vector<KeyEvent> events{{.kind = KeyEvent::Kind::insert, .text = std::move(text)}};
   co_await action.keys(frame_of(focus.document), events);
   co_await action.settle();
-  const Evidence evidence = Evidence::unverified("nothing tells what took it");
-  co_return co_await after_keys(action, focus, events, evidence);
+  co_return Acted{.evidence = Evidence::unverified("nothing tells what took it"),
+                  .is_secret = types_secret(focus, events)};
 }
 
 Task<Acted> use_mouse(Action& action, Mousing how) {

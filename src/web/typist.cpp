@@ -174,8 +174,7 @@ Task<Acted> replace_text(Action& action, const Place& place, const runtime::Fiel
           ? unreadable()
           : Evidence::of_reading(value && is_taken(),
                                  why_stopped(keyboard.standing(), is_too_long ? now.max_length : -1));
-  if (now.secret && !field.is_secret) co_return Acted{evidence, {field.node}, now.secret, true};
-  co_return Acted{evidence, {field.node}, value, field.is_secret};
+  co_return Acted{evidence, {field.node}, value, field.is_secret || now.is_secret};
 }
 
 /// Judges a field after `text` was typed at its caret, with what stood around the caret in `focus`.
@@ -270,16 +269,9 @@ Task<Acted> fill(Action& action, Handle target, const std::string& given, bool i
 
 Task<FocusedFrame> begin_typing(Action& action) { return begin_at_focus(action, std::nullopt, false, false); }
 
-Task<Acted> after_keys(Action& action, const FocusedFrame& focus, const std::vector<KeyEvent>& events,
-                       Evidence evidence) {
+bool types_secret(const FocusedFrame& focus, const std::vector<KeyEvent>& events) {
   const auto is_printable = [](const KeyEvent& event) { return !event.text.empty() && event.text != "\r"; };
-  Acted acted{std::move(evidence)};
-  acted.is_secret = focus.element && focus.element->is_secret && std::ranges::any_of(events, is_printable);
-  if (!acted.is_secret || focus.element->method != EntryMethod::keys) co_return acted;
-  const Place field{focus.document, focus.element->id};
-  const runtime::FieldValue now = co_await read_back(action, field);
-  acted.value = now.value;
-  co_return acted;
+  return focus.element && focus.element->is_secret && std::ranges::any_of(events, is_printable);
 }
 
 Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys keys, Millis delay) {
@@ -312,8 +304,7 @@ Task<Acted> type(Action& action, const std::string& given, bool is_secret, Keys 
   }
   const Place field{focus.document, focus.element->id};
   const runtime::FieldValue now = co_await read_back(action, field, true);
-  Acted acted{judge_insertion(*focus.element, text, now.value), {}, now.value, is_secret || now.secret};
-  if (now.value && now.secret) acted.value = now.secret;
+  Acted acted{judge_insertion(*focus.element, text, now.value), {}, now.value, is_secret || now.is_secret};
   if (keyboard.standing() != Standing::ready) {
     acted.evidence =
         Evidence::contradicted(keyboard.standing() == Standing::full ? "the field is full, and the rest was not typed"
@@ -343,7 +334,7 @@ Task<Acted> press(Action& action, std::string chord, std::optional<Handle> targe
   co_await action.keys(frame_of(focus.document), events);
   co_await action.settle(may_scroll ? 2 : 0);
   const Evidence evidence = co_await action.await_landing("keydown");
-  co_return co_await after_keys(action, focus, events, evidence);
+  co_return Acted{.evidence = evidence, .is_secret = types_secret(focus, events)};
 }
 
 Task<Acted> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,

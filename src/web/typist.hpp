@@ -13,9 +13,8 @@ struct FocusedFrame {
 Task<Acted> fill(Action& action, Handle target, const std::string& text, bool is_secret);
 /// Begins the action where the focus is.
 Task<FocusedFrame> begin_typing(Action& action);
-/// Says whether the events typed some of a password, and if so what its field holds now.
-Task<Acted> after_keys(Action& action, const FocusedFrame& focus, const std::vector<KeyEvent>& events,
-                       Evidence evidence);
+/// Whether the events put characters into a secret field.
+bool types_secret(const FocusedFrame& focus, const std::vector<KeyEvent>& events);
 Task<Acted> type(Action& action, const std::string& text, bool is_secret, Keys keys = Keys::enough, Millis delay = {});
 Task<Acted> press(Action& action, std::string chord, std::optional<Handle> target);
 Task<Acted> paste(Action& action, std::optional<Handle> target, const std::string& text, bool is_secret,

@@ -84,6 +84,7 @@ std::string describe(const core::Event& event) {
           },
           [](const PostedAgain& post) { return followed_by("note: this sent the form again: POST", post.url); },
           [](const Copied& copied) { return followed_by("copied to the clipboard:", copied.text); },
+          [](const PasswordTyped&) { return "note: a password was typed"; },
           [](const FrameCrashed&) { return "note: the process of a frame crashed, and its content is lost"; },
           [](const StartedAfresh&) {
             return "note: the browser had closed, so this is a new one, without the earlier tabs and logins";

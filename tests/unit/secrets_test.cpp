@@ -118,7 +118,7 @@ TEST(SecretsForms, AShortOneIsNoPartOfALongerNumberOrWord) {
 TEST(SecretsForms, EachAudienceLosesWhatIsHiddenFromThoseBeforeIt) {
   Secrets secrets(Variables{{"TILLER_SECRET_KEY", "named-1"}});
   secrets.add_password("Typed-123", Audience::reader);
-  secrets.add_password_beginnings("Typed-123");
+  secrets.add_password("Typed-1", Audience::storage);
   const std::string text = "named-1, Typed-123, Typed-1";
   EXPECT_EQ(secrets.redact(text, Audience::program), "${secret.KEY}, Typed-123, Typed-1");
   EXPECT_EQ(secrets.redact(text), "${secret.KEY}, ***, Typed-1");

@@ -179,8 +179,7 @@ export function fieldOutcome({ id, wasFilled }) {
   const limits = fields.map(field => /** @type {HTMLInputElement} */ (field).maxLength ?? -1);
   return {
     value: values.includes(null) ? null : values.join(''),
-    // The keys may have run on from a plain field into a secret one.
-    secret: fields.some(isSecret) ? values.filter((_, at) => isSecret(fields[at])).join('') : null,
+    isSecret: fields.some(isSecret),
     maxLength: limits.includes(-1) ? -1 : limits.reduce((sum, limit) => sum + limit),
   };
 }
