@@ -12,7 +12,7 @@ struct detail::PausedRoute {
       : shared(std::move(owner)),
         request{paused.method, paused.url, api::by_name(paused.headers), paused.body},
         lacks_body(paused.lacks_body),
-        sender(paused.is_navigation ? core::Sender::navigation : core::Sender::page),
+        id(paused.id),
         respond(std::move(way_back)) {}
   ~PausedRoute() { try_answer(std::move(last_resort)); }
   PausedRoute(const PausedRoute&) = delete;
@@ -43,7 +43,7 @@ struct detail::PausedRoute {
   std::weak_ptr<api::OpenContext> context;
   Request request;
   bool lacks_body;
-  core::Sender sender;
+  std::string id;
   core::Route::Respond respond;
   std::atomic<bool> is_answered = false;
   std::mutex mutex;
@@ -52,11 +52,15 @@ struct detail::PausedRoute {
 
 namespace {
 
-Task<io::HttpResponse> fetch_in(std::weak_ptr<api::OpenContext> context, io::HttpRequest request, core::Sender sender,
+Task<io::HttpResponse> fetch_in(std::weak_ptr<api::OpenContext> context, io::HttpRequest request, std::string paused_id,
                                 const Deadline& deadline) {
   const auto open = context.lock();
   if (!open) throw Error(Code::stale, "the context has been closed");
-  co_return co_await open->session.driver.fetch(std::move(request), sender, open->guarded(deadline));
+  co_return co_await open->session.driver.fetch(std::move(request), std::move(paused_id), open->guarded(deadline));
+}
+
+Answer answer_with(const Response& response) {
+  return {.status = response.status, .headers = api::to_lines(response.headers), .body = response.body};
 }
 
 }  // namespace
@@ -86,17 +90,16 @@ Response Route::fetch() const {
                                 .follows_redirects = true};
   paused_->set_last_resort({Answer::Kind::abort});
   const io::HttpResponse got = shared->engine.call_for_handler<io::HttpResponse>(
-      [&](const Deadline& deadline) { return fetch_in(paused_->context, request, paused_->sender, deadline); });
+      [&](const Deadline& deadline) { return fetch_in(paused_->context, request, paused_->id, deadline); });
   Response response{got.status, got.body, api::by_name(got.headers)};
   // These describe the body as it travelled.
   for (const char* name : {"content-encoding", "content-length", "transfer-encoding"}) response.headers.erase(name);
-  paused_->set_last_resort(
-      {.status = response.status, .headers = api::to_lines(response.headers), .body = response.body});
+  paused_->set_last_resort(answer_with(response));
   return response;
 }
 
 void Route::fulfill(const Response& response) const {
-  Answer answer{.status = response.status, .headers = api::to_lines(response.headers), .body = response.body};
+  Answer answer = answer_with(response);
   if (io::header_value(answer.headers, "content-type").empty()) {
     const bool is_json = io::try_parse_json(response.body).value_or(Json()).is_structured();
     answer.headers.emplace_back("content-type", is_json ? "application/json" : "text/html; charset=utf-8");

@@ -60,6 +60,8 @@ class BrowserContext : public Context {
   /// Teaches `secrets` the credentials in the requests that have started since the last call.
   virtual void share_credentials(Secrets& secrets) = 0;
 
+  /// Of the request with that id, as far as it is known.
+  [[nodiscard]] virtual Requester requester_of(const std::string& request_id) const = 0;
   /// A later route wins.
   virtual Task<> add_route(Route route, Progress& progress) = 0;
   /// Those with that pattern and tab.

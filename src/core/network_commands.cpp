@@ -1,8 +1,7 @@
 // Commands that make or answer requests.
-#include <set>
-
 #include "core/cookies.hpp"
 #include "core/operation.hpp"
+#include "core/page_cookies.hpp"
 #include "io/charset.hpp"
 #include "io/future.hpp"
 #include "io/text.hpp"
@@ -58,63 +57,21 @@ Task<io::HttpResponse> send(Environment& environment, io::HttpRequest request, s
   co_return response;
 }
 
-Task<> keep_cookies(BrowserContext& context, const io::HttpResponse& response, const io::Url& url, Progress& progress) {
+std::vector<Cookie> cookies_set_by(const io::HttpResponse& response, const io::Url& url) {
+  std::vector<Cookie> cookies;
   for (const auto& [name, value] : response.headers) {
-    const auto cookie = name == "set-cookie" ? parse_set_cookie(value, url) : std::nullopt;
-    if (!cookie) continue;
-    // One at a time, since a browser passes over a cookie that it will not keep, and keeps the rest.
-    const std::vector<Cookie> alone{*cookie};
-    co_await io::failure_of(context.set_cookies(alone, progress));
+    if (auto cookie = name == "set-cookie" ? parse_set_cookie(value, url) : std::nullopt) cookies.push_back(*cookie);
   }
+  return cookies;
 }
 
-/// Which of the context's cookies go with each step of a request that a page made first. The browser chose those of the
-/// first step. It does not tell the request's credentials mode, so that is known only as far as its choice shows it.
-class PageCookies {
- public:
-  PageCookies(const io::HttpRequest& request, Sender sender, std::vector<Cookie> kept)
-      : first_(web_address(request.url)), is_navigation_(sender == Sender::navigation), at_first_(std::move(kept)) {
-    const std::string chosen = io::header_value(request.headers, "cookie");
-    for (const Cookie& cookie : at_first_) {
-      const std::string pair = cookie_header({cookie}, first_);
-      if (!pair.empty() && !text::contains("; " + chosen + ";", "; " + pair + ";")) withheld_.insert(pair);
-    }
-    is_known_to_send_ = is_navigation_ || !chosen.empty();
-    are_omitted_ = !is_known_to_send_ && !withheld_.empty();
-  }
-
-  [[nodiscard]] bool are_omitted() const { return are_omitted_; }
-
-  /// What the redirects themselves have set may always go back. Throws `unsupported` rather than guess at the rest.
-  std::string after_redirect(std::vector<Cookie> kept, const io::Url& url) {
-    if (are_omitted_) return "";
-    is_known_to_send_ &= is_navigation_ || url.origin() == first_.origin();
-    if (!is_known_to_send_ && !cookie_header(at_first_, url).empty()) {
-      throw Error(Code::unsupported,
-                  "the request was redirected to {}, and the browser does not say whether the page would send its "
-                  "cookies there; let the request continue instead, or fetch it without following redirects",
-                  url.origin());
-    }
-    std::erase_if(kept, [&](const Cookie& cookie) { return withheld_.contains(cookie_header({cookie}, first_)); });
-    return cookie_header(kept, url);
-  }
-
- private:
-  io::Url first_;
-  bool is_navigation_;
-  std::vector<Cookie> at_first_;
-  std::set<std::string> withheld_;  ///< As "name=value".
-  bool is_known_to_send_ = false;
-  bool are_omitted_ = false;
-};
-
 /// Redirects are followed here, so that each one is checked and gets its own cookies.
-void follow(io::HttpRequest& request, const io::HttpResponse& response, Sender sender) {
+void follow(io::HttpRequest& request, const io::HttpResponse& response, bool is_from_page) {
   const std::string next = io::resolve_url(io::header_value(response.headers, "location"), request.url);
   if (io::parse_url(next).value_or(io::Url()).origin() != io::parse_url(request.url).value_or(io::Url()).origin()) {
     std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) != "content-type"; });
   }
-  if (sender != Sender::program || !io::header_value(response.headers, "set-cookie").empty())
+  if (is_from_page || !io::header_value(response.headers, "set-cookie").empty())
     std::erase_if(request.headers, [](const auto& header) { return text::lower(header.first) == "cookie"; });
   if (response.status == 303 || (response.status < 303 && request.method == "POST")) {
     request.method = "GET";
@@ -125,33 +82,36 @@ void follow(io::HttpRequest& request, const io::HttpResponse& response, Sender s
 
 }  // namespace
 
-Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request, Sender sender,
-                             Progress& progress, Deadline limit) {
+Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request,
+                             std::optional<std::string> paused_id, Progress& progress, Deadline limit) {
   const std::string first = request.url;
   const bool follows = std::exchange(request.follows_redirects, false);
+  // This means the same as no type, for which libcurl would say that it is a form.
+  if (paused_id && !request.body.empty() && io::header_value(request.headers, "content-type").empty())
+    request.headers.emplace_back("content-type", "application/octet-stream");
   std::optional<PageCookies> from_page;
   for (int redirects = 0;; ++redirects) {
     environment.options.context.allowed_hosts.require(request.url);
     const io::Url url = web_address(request.url);
-    const std::vector<Cookie> kept = co_await context.cookies(progress);
-    std::string cookies;
-    if (sender == Sender::program) {
-      cookies = cookie_header(kept, url);
-    } else if (from_page) {
-      cookies = from_page->after_redirect(kept, url);
-    } else {
-      from_page.emplace(request, sender, kept);
-      // This means the same as no type, for which libcurl would say that it is a form.
-      if (!request.body.empty() && io::header_value(request.headers, "content-type").empty())
-        request.headers.emplace_back("content-type", "application/octet-stream");
-    }
+    const std::vector<Cookie> jar = co_await context.cookies(progress);
+    const std::string cookies = from_page ? from_page->follow(request, jar) : paused_id ? "" : cookie_header(jar, url);
     io::HttpResponse response = co_await send(environment, request, cookies, progress, limit);
-    if (!from_page || !from_page->are_omitted()) co_await keep_cookies(context, response, url, progress);
-    if (!follows || response.status / 100 != 3 || io::header_value(response.headers, "location").empty())
-      co_return response;
+    if (paused_id && !from_page) from_page.emplace(context.requester_of(*paused_id), request, jar);
+    const bool is_last =
+        !follows || response.status / 100 != 3 || io::header_value(response.headers, "location").empty();
+    for (const Cookie& cookie : cookies_set_by(response, url)) {
+      if (from_page && !from_page->keeps(cookie, is_last && redirects == 0)) continue;
+      // One at a time, since a browser passes over a cookie that it will not keep, and keeps the rest.
+      const std::vector<Cookie> alone{cookie};
+      co_await io::failure_of(context.set_cookies(alone, progress));
+    }
+    // Given this response, the browser would store its cookies again, as if the first address had set them.
+    if (from_page && redirects > 0 && is_last)
+      std::erase_if(response.headers, [](const auto& header) { return header.first == "set-cookie"; });
+    if (is_last) co_return response;
     if (redirects == most_redirects)
       throw Error(Code::navigation, "{} redirects more than {} times", first, most_redirects);
-    follow(request, response, sender);
+    follow(request, response, paused_id.has_value());
   }
 }
 
@@ -173,7 +133,7 @@ Task<> attempt(Operation& operation, const command::HttpRequest& command) {
   const Deadline limit =
       operation.has_own_timeout ? operation.progress.for_target() : operation.progress.within(request_timeout);
   io::HttpResponse response = co_await fetch(operation.context.in_browser("reading cookies"), environment, request,
-                                             Sender::program, operation.progress, limit);
+                                             std::nullopt, operation.progress, limit);
   const std::string type = text::lower(io::header_value(response.headers, "content-type"));
   response.body = io::to_utf8(response.body, io::charset_in(type));
   const auto json = text::contains(type, "json") ? io::try_parse_json(response.body) : std::nullopt;

@@ -52,8 +52,17 @@ struct PausedRequest {
   std::string id;           ///< Its NetworkEntry's, which the steps of a redirect share.
 };
 
-/// Who first made a request that tiller sends. One of a page's has the cookies that the browser chose for it.
-enum class Sender : std::uint8_t { program, navigation, page };
+/// As the Fetch standard has it. Browsers do not tell it, so it is known only where a page's script does.
+enum class CredentialsMode : std::uint8_t { unknown, omit, same_origin, include };
+
+/// What decides which cookies a page's request has.
+struct Requester {
+  CredentialsMode credentials = CredentialsMode::unknown;
+  std::string origin;              ///< Of the script that made it.
+  std::vector<std::string> pages;  ///< The addresses of its frame and those above it, but for blank ones.
+  bool navigates_tab = false;
+  bool operator==(const Requester&) const = default;
+};
 
 struct RouteAnswer {
   /// `deny` is the access policy's own way to abort.

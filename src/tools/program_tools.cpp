@@ -154,11 +154,8 @@ Task<> fetch(Errand& errand) {
                                 .headers = errand.headers(),
                                 .body = text::from_base64(string_member(errand.request, "body")),
                                 .follows_redirects = flag_member(errand.request, "follows")};
-  const core::Sender sender = !flag_member(errand.request, "isFromPage")    ? core::Sender::program
-                              : flag_member(errand.request, "isNavigation") ? core::Sender::navigation
-                                                                            : core::Sender::page;
   const Deadline limit = errand.deadline.within(Millis(errand.number("timeout")));
-  const io::HttpResponse response = co_await errand.driver.fetch(request, sender, limit);
+  const io::HttpResponse response = co_await errand.driver.fetch(request, errand.text("pausedId"), limit);
   errand.reply["value"] = {{"url", response.url},
                            {"status", response.status},
                            {"statusText", response.status_text},

@@ -326,6 +326,15 @@ void Scene::announced(const std::string& tab_id, const Json& message) {
     last_copier = this;
   }
   if (member("kind") == "flash") publish(event::ShownBriefly{member("text")}, tab_number_of(tab_id));
+  if (member("kind") == "password") publish(event::PasswordTyped{member("value")}, tab_number_of(tab_id));
+  if (member("kind") == "credentials") {
+    using enum core::CredentialsMode;
+    const std::string mode = member("mode");
+    traffic.expect_call(member("url"), {mode == "omit"      ? omit
+                                        : mode == "include" ? include
+                                                            : same_origin,
+                                        member("origin")});
+  }
   if (member("kind") == "call") {
     const Json call = io::try_parse_json(member("text")).value_or(Json());
     traffic.feeds.calls.publish({tab_number_of(tab_id), io::string_member(call, "name"),
@@ -370,6 +379,29 @@ int Scene::tab_number_of(const std::string& frame_id) const {
   const auto found = frame(frame_id);
   const auto holder = found ? found->tab.lock() : nullptr;
   return holder ? holder->number : 0;
+}
+
+core::Requester Scene::requester_of(const std::string& request_id) const {
+  const auto& requests = traffic.requests();
+  const auto request =
+      std::find_if(requests.rbegin(), requests.rend(), [&](const auto& each) { return each.entry.id == request_id; });
+  if (request == requests.rend()) return {};
+  core::Requester requester = request->requester;
+  const auto note_pages = [&](FramePtr lowest) {
+    for (; lowest; lowest = lowest->parent.lock()) {
+      if (!lowest->url.empty() && !lowest->url.starts_with("about:")) requester.pages.push_back(lowest->url);
+    }
+  };
+  note_pages(frame(request->frame));
+  if (request->entry.type != "Document") return requester;
+  requester.credentials = core::CredentialsMode::include;
+  requester.navigates_tab = request->entry.is_for_tab;
+  // A new window's first page is asked for by its opener.
+  if (const TabPtr own = tab(request->frame); own && own->is_blank_popup()) {
+    const auto opener = std::ranges::find(tabs_, own->opener, &Tab::number);
+    if (opener != tabs_.end()) note_pages((*opener)->main);
+  }
+  return requester;
 }
 
 void Scene::begin_action() {

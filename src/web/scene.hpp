@@ -172,6 +172,7 @@ class Scene {
   [[nodiscard]] int last_tab_number() const { return last_tab_number_; }
   /// The number of the tab that holds a frame, or 0.
   [[nodiscard]] int tab_number_of(const std::string& frame_id) const;
+  [[nodiscard]] core::Requester requester_of(const std::string& request_id) const;
   [[nodiscard]] FramePtr frame(const std::string& id) const;
   [[nodiscard]] TabPtr tab(const std::string& id) const;
   [[nodiscard]] const std::vector<TabPtr>& tabs() const { return tabs_; }

@@ -12,6 +12,24 @@ Traffic::Request* Traffic::find(const std::string& id) {
   return found == requests_.rend() ? nullptr : &*found;
 }
 
+void Traffic::expect_call(std::string url, core::Requester requester) {
+  if (expected_.size() == most_logged) expected_.pop_front();
+  expected_.emplace_back(std::move(url), std::move(requester));
+}
+
+/// A call may never become a request. So where those that are expected differ, nothing says which one this is.
+core::Requester Traffic::take_expected(const std::string& url) {
+  const auto is_for_url = [&](const auto& each) { return each.first == url; };
+  const auto oldest = std::ranges::find_if(expected_, is_for_url);
+  if (oldest == expected_.end()) return {};
+  const bool is_certain =
+      std::ranges::all_of(expected_, [&](const auto& each) { return !is_for_url(each) || each == *oldest; });
+  core::Requester requester = is_certain ? oldest->second : core::Requester();
+  expected_.erase(oldest);
+  if (!is_certain) std::erase_if(expected_, is_for_url);
+  return requester;
+}
+
 void Traffic::start(const std::string& id, const std::string& frame, NetworkEntry entry) {
   if (entry.url.starts_with("data:") && entry.type != "Document") return;
   ++activity_;
@@ -23,6 +41,10 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
     for (auto& body : own_bodies_) body.first = body.first == id ? "" : body.first;
     feeds.requests.publish(RequestStage::ended, redirected->entry);
   }
+  core::Requester requester = redirected != nullptr ? redirected->requester
+                              : entry.type == "Document" || entry.method == "OPTIONS"
+                                  ? core::Requester()
+                                  : take_expected(entry.url.substr(0, entry.url.find('#')));
   entry.id = id;
   entry.url = text::shorten(entry.url, max_text);
   entry.lacks_request_body |= entry.request_body.size() > max_body;
@@ -31,7 +53,8 @@ void Traffic::start(const std::string& id, const std::string& frame, NetworkEntr
   // A worker's script has no frame, and its end is told to the worker's own session.
   const bool is_awaited = is_code && !frame.empty() && !entry.url.starts_with("blob:");
   awaited_so_far_ += is_awaited ? 1 : 0;
-  requests_.push_back({.frame = frame, .entry = std::move(entry), .is_awaited = is_awaited});
+  requests_.push_back(
+      {.frame = frame, .entry = std::move(entry), .requester = std::move(requester), .is_awaited = is_awaited});
   for (const Side side : {Side::request, Side::response}) {
     if (auto early = early_headers_.extract({id, side})) note_wire_headers(id, side, std::move(early.mapped()));
   }

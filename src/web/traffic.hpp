@@ -20,6 +20,7 @@ class Traffic {
   struct Request {
     std::string frame;
     NetworkEntry entry;
+    core::Requester requester;  ///< As far as its script has told.
     bool declares_charset = false;
     std::array<bool, 2> has_wire_headers{};  ///< For each Side.
     bool was_shared = false;
@@ -29,6 +30,8 @@ class Traffic {
 
   explicit Traffic(AllowedHosts allowed_hosts) : allowed_hosts_(std::move(allowed_hosts)) {}
 
+  /// A page's script is about to request that address.
+  void expect_call(std::string url, core::Requester requester);
   /// A redirect starts again under the same id.
   void start(const std::string& id, const std::string& frame, NetworkEntry entry);
   // These give null for a request that is not known.
@@ -70,10 +73,12 @@ class Traffic {
 
  private:
   Request* find(const std::string& id);
+  core::Requester take_expected(const std::string& url);
   bool forget_one();
 
   AllowedHosts allowed_hosts_;
   std::deque<Request> requests_;
+  std::deque<std::pair<std::string, core::Requester>> expected_;  ///< By address, oldest first.
   std::deque<LoggedMessage> console_;
   std::deque<std::pair<std::string, std::string>> own_bodies_;
   std::size_t own_bytes_ = 0;

@@ -261,6 +261,10 @@ class WebContext final : public core::BrowserContext {
       state_.tidying.start(run_quietly(port(), frame->id, script, Deadline(loop, detail_timeout)));
   }
 
+  [[nodiscard]] core::Requester requester_of(const std::string& request_id) const override {
+    return scene().requester_of(request_id);
+  }
+
   void share_credentials(Secrets& secrets) override {
     for (NetworkEntry& entry : scene().traffic.take_unshared()) {
       // Each cookie is learned by itself, when something is about to be stored.

@@ -74,6 +74,11 @@ function accept(offer) {
     tellDriver('copied', { text: wholeDetailOf(event) });
   });
   channel.addEventListener('popup', () => tellDriver('popup', {}));
+  channel.addEventListener('credentials', event => {
+    const [, mode, address] = /(\S*) (.*)/s.exec(wholeDetailOf(event)) ?? [];
+    const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : '';
+    if (url.startsWith('http')) tellDriver('credentials', { mode, url: url.split('#')[0], origin });
+  });
   channel.addEventListener('files-read', () => transfers.reads++);
   channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));
   channel.addEventListener('idle', () => idleWaiters.splice(0).forEach(wake => wake()));

@@ -1,6 +1,6 @@
 // Which of the page's handlers an input event meets. Listeners are noted as they are added, and again as the event
 // sets out, since a handler may well remove itself or its element. The driver asks only for `explain` and `inspect`.
-import { WeakMap, apply, getOwnPropertyDescriptor, listen, now, unbound, wrap } from './natives.js';
+import { WeakMap, apply, getOwnPropertyDescriptor, listen, now, quietly, unbound, wrap } from './natives.js';
 import { isCausedByAction, lastAction } from './work.js';
 
 /** @typedef {{ type: string, callback: any, captures: boolean, once?: boolean, signal?: AbortSignal }} Listener */
@@ -25,15 +25,6 @@ const dispatches = [];
 const requests = [];
 /** An attached tab's page may have added listeners before this script ran. */
 const cameLate = document.readyState !== 'loading' && location.href !== 'about:blank';
-
-/** A page that has broken the built-ins must not meet an error of ours. @param {() => unknown} work */
-function quietly(work) {
-  try {
-    work();
-  } catch {
-    // Then there is less to explain.
-  }
-}
 
 /** @type {<T>(list: T[], item: T) => void} */
 const keep = (list, item) => void (list.push(item) > MOST_KEPT && list.shift());

@@ -27,6 +27,15 @@ export function wrap(owner, name, around) {
   if (typeof owner?.[name] === 'function') owner[name] = proxyOf(owner[name], { apply: around });
 }
 
+/** A page that has broken the built-ins must not meet an error of ours. @param {() => unknown} work */
+export function quietly(work) {
+  try {
+    work();
+  } catch {
+    // Then the driver is told less.
+  }
+}
+
 /** What a page adds to Object.prototype must not become a trap. @type {<T extends object>(target: T, traps: ProxyHandler<any>) => T} */
 export function proxyOf(target, traps) {
   setPrototypeOf(traps, null);

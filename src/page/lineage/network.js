@@ -1,7 +1,7 @@
 // Follows requests, and conversations over sockets and with workers.
 import { tell } from './channel.js';
 import { noteRequest } from './handlers.js';
-import { WeakMap, WeakSet, apply, construct, emptyTable, listen, proxyOf, wrap } from './natives.js';
+import { WeakMap, WeakSet, apply, construct, emptyTable, listen, proxyOf, quietly, wrap } from './natives.js';
 import { followPromises } from './promises.js';
 import { SMALL_STEP, STEP, finish, isCausedByAction, resume, startRequest, startWork } from './work.js';
 
@@ -23,7 +23,15 @@ function beginRequest(address) {
   return startRequest(address);
 }
 
+/** The browser does not tell which cookies a call may have, and a route that fetches it must know. @type {(mode: unknown, address: string) => void} */
+const tellCredentials = (mode, address) =>
+  tell('credentials', `${typeof mode === 'string' ? mode : 'same-origin'} ${address}`);
+
 function followFetch() {
+  wrap(window, 'fetch', (native, self, args) => {
+    quietly(() => tellCredentials(args[1]?.credentials ?? args[0]?.credentials, addressOf(args[0])));
+    return apply(native, self, args);
+  });
   followPromises(window, ['fetch'], (_, [target]) => beginRequest(addressOf(target)));
   const bodyReaders = ['json', 'text', 'blob', 'bytes', 'arrayBuffer', 'formData'];
   followPromises(Response.prototype, bodyReaders, response => startWork(`request ${response.url}`, 0));
@@ -54,8 +62,9 @@ function followXmlHttpRequest() {
     return apply(native, request, args);
   });
   wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
-    const result = apply(native, request, args);
     const state = requests.get(request);
+    quietly(() => state && tellCredentials(request.withCredentials && 'include', state.url));
+    const result = apply(native, request, args);
     if (state && request.readyState !== 4) state.work = beginRequest(state.url);
     return result;
   });

@@ -61,7 +61,8 @@ class BrowserContext(Hooks):
         def is_for(cookie: Json, url: str) -> bool:
             parts = urlsplit(url)
             is_for_host = f".{parts.hostname}".endswith("." + cookie["domain"].lstrip("."))
-            return is_for_host and (parts.path or "/").startswith(cookie["path"])
+            is_safe = not cookie["secure"] or parts.scheme == "https" or parts.hostname in ("localhost", "127.0.0.1")
+            return is_for_host and is_safe and (parts.path or "/").startswith(cookie["path"])
 
         wanted = [urls] if isinstance(urls, str) else urls
         return [

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partialmethod
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from .connection import TillerError, TillerTimeoutError
 from .events import USUAL_TIMEOUT, Listener, call_with
@@ -244,12 +244,14 @@ class APIRequestContext:
             raise TillerError("unsupported: max_redirects can only be 0")
         model = None if isinstance(url_or_request, str) else url_or_request
         url = model.url if model else self._link.resolve(str(url_or_request))
-        url += ("&" if "?" in url else "?") + as_query(params) if params else ""
+        if params:
+            parts = urlsplit(url)
+            url = parts._replace(query="&".join(filter(None, (parts.query, as_query(params))))).geturl()
         sent = in_lower_case(model.headers if model and headers is None else headers or {})
         sent.pop("content-length", None)
-        is_from_page = model is not None and "route" in model._news
-        if model and is_from_page and "cookie" in model.headers:
-            sent.setdefault("cookie", model.headers["cookie"])
+        paused = model if model and "route" in model._news else None
+        if paused and "cookie" in paused.headers:
+            sent.setdefault("cookie", paused.headers["cookie"])
         if form is not None:
             sent.setdefault("content-type", "application/x-www-form-urlencoded")
             data = as_query(form)
@@ -267,8 +269,7 @@ class APIRequestContext:
             headers=sent,
             body=encoded(data),
             follows=max_redirects is None,
-            isFromPage=is_from_page,
-            isNavigation=model and model.is_navigation_request(),
+            pausedId=paused and paused._news["id"],
             timeout=self._patience(timeout),
         )
         response = APIResponse(method, reply["value"])
@@ -354,7 +355,8 @@ class Route:
         timeout: float | None = None,
     ) -> APIResponse:
         request = self.request
-        if url is not None:
+        url = url or request.url
+        if url != self._asked[1]:
             # The cookies that the browser chose are for the request's own address.
             lines = [line for line in request._headers if line[0].lower() != "cookie"]
             request = Request(None, request._news | {"url": url, "headers": lines})
