@@ -26,6 +26,15 @@ Task<runtime::TargetAim> aim_at(Action& action, const Place& place, runtime::Aim
   co_return co_await action.ask(place.document, aiming);
 }
 
+/// The press alone is no click. The right button's release may go to the browser's own menu, and is not asked for.
+Task<Evidence> await_gesture(Action& action, Gesture gesture, std::string type) {
+  const Evidence landing = co_await action.await_landing(std::move(type));
+  const bool is_click = gesture == Gesture::click || gesture == Gesture::double_click;
+  const bool is_half =
+      is_click && landing.is_confirmed() && !action.has_seen("pointerup") && !action.has_page_reacted();
+  co_return is_half ? Evidence::unverified("the page got the press, but not the release") : landing;
+}
+
 }  // namespace
 
 Task<> await_main_frames(Action& action, int count) {
@@ -87,7 +96,7 @@ Task<Acted> point_at(Action& action, Handle target, Pointing how) {
   }
   if (!action.view.tab()->is_closed) co_await action.mouse(std::move(events));
 
-  const Evidence evidence = co_await action.await_landing(aimed.enters_frame && presses ? "pointerdown" : "");
+  const Evidence evidence = co_await await_gesture(action, gesture, aimed.enters_frame && presses ? "pointerdown" : "");
   co_return Acted{evidence, {aimed.node}};
 }
 
@@ -100,7 +109,7 @@ Task<Acted> click_at(Action& action, Point point, bool in_page, std::vector<std:
   co_await action.hold(std::move(held));
   action.uses_finger = action.view.port().taps();
   co_await action.mouse(events_for(Gesture::click, visible));
-  const Evidence evidence = co_await action.await_landing("pointerdown");
+  const Evidence evidence = co_await await_gesture(action, Gesture::click, "pointerdown");
   co_return Acted{evidence};
 }
 

@@ -18,8 +18,8 @@ const GESTURE_EVENTS = [
   'dblclick',
   'contextmenu',
 ];
-/** The events whose arrival is evidence for input that has no target. */
-const WITNESSED_EVENTS = ['pointerdown', 'keydown', 'drop'];
+/** The events whose arrival is evidence for input that has no target, and for the end of a click. */
+const WITNESSED_EVENTS = ['pointerdown', 'pointerup', 'keydown', 'drop'];
 
 /**
  * @typedef {object} Guard
