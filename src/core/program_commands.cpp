@@ -8,6 +8,19 @@ namespace {
 /// Where a script finds the elements that it is to be given.
 constexpr std::string_view stash = "globalThis[Symbol.for('tiller-elements')]";
 
+/// Marks an element in a script's argument. "$ref" would not do, since JSON schemas have it.
+constexpr std::string_view element_key = "$tillerRef";
+
+/// Runs the `given` script. Its `elements` are those of `refs`, of which the first ones are `listed` by the target.
+constexpr std::string_view calling = R"(element => ((given, elements, refs) => {{
+  delete {stash};
+  if (elements.length !== refs.length) throw new Error('the elements are in different frames');
+  const all = elements.slice(0, {listed});
+  const revive = (_, each) => (each?.{key} ? elements[refs.indexOf(Number(each.{key}.slice(1)))] : each);
+  return typeof given === 'function' ? given({subject}...JSON.parse({arguments}, revive)) : given;
+}})(({script}
+), {stash} ?? [], {refs}))";
+
 /// Installs a function whose calls go to the driver, which settles them through the table that it leaves.
 constexpr std::string_view exposing = R"((name => {
   const calls = globalThis[Symbol.for('tiller-calls')] ?? new Map();
@@ -41,7 +54,7 @@ Task<Json> look_with(Operation& operation, std::string script, Ref ref) {
 }
 
 void collect_refs(const Json& argument, std::vector<Ref>& refs) {
-  if (const auto number = text::to_number(io::string_member(argument, "$ref").erase(0, 1));
+  if (const auto number = text::to_number(io::string_member(argument, element_key).erase(0, 1));
       number && *number > 0 && *number < 1e9)
     return refs.push_back(static_cast<Ref>(*number));
   if (!argument.is_structured()) return;
@@ -73,14 +86,12 @@ Task<> attempt(Operation& operation, const command::HoldKey& command) {
   const bool is_down = command.clear != true;
   const Acted acted =
       co_await operation.page.in_browser("holding a key").hold_key(command.key, is_down, operation.progress);
-  operation.note_password_keys(acted);
   operation.result.outcome = outcome::Sent{operation.accept(acted), is_down ? "a key's press" : "a key's release"};
 }
 
 Task<> attempt(Operation& operation, const command::InsertText& command) {
   const Acted acted =
       co_await operation.page.in_browser("inserting text").insert_text(command.text, operation.progress);
-  operation.note_password(acted, command.text);
   operation.result.outcome = outcome::Sent{operation.accept(acted), "the text"};
 }
 
@@ -151,18 +162,11 @@ Task<> attempt(Operation& operation, const command::CallFunction& command) {
   std::string script = command.script;
   if (subject || command.body || command.target) {
     while (!script.empty() && (script.back() == ';' || text::is_space(script.back()))) script.pop_back();
-    script = fmt::format(
-        "element => ((given, elements) => {{ delete {0}; if (elements.length !== {1}) throw new Error('the elements "
-        "are in "
-        "different frames'); const all = elements.splice(0, {2}); const argument = JSON.parse({3}, (_, each) => "
-        "each?.$ref ? "
-        "elements.shift() : each); return typeof given === 'function' ? given({4}...argument) : given; }})(({5}\n), "
-        "{0} ?? [])",
-        stash, refs.size(), listed, io::to_text(io::to_text(command.body.value_or(Json::array()))),
-        command.all == true ? "all, "
-        : gets_subject      ? "element, "
-                            : "",
-        script);
+    using fmt::arg;
+    const std::string_view first = command.all == true ? "all, " : gets_subject ? "element, " : "";
+    script = fmt::format(calling, arg("stash", stash), arg("key", element_key), arg("script", script),
+                         arg("refs", io::to_text(Json(refs))), arg("listed", listed), arg("subject", first),
+                         arg("arguments", io::to_text(io::to_text(command.body.value_or(Json::array())))));
   }
   auto value = co_await page.evaluate(script, subject, operation.progress);
   if (!value && page.dialog())

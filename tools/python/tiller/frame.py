@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from .connection import TillerError
 from .link import ActionResult, Json
 from .locator import ElementHandle, Locator, State, to_arguments
 from .scope import Scope
@@ -19,11 +20,13 @@ CONTENT = """(document.doctype ? new XMLSerializer().serializeToString(document.
 
 @dataclass(frozen=True)
 class JSHandle:
-    """A copy of a value that is JSON."""
+    """A copy of the value that a wait ended on."""
 
     value: Any
 
     def json_value(self) -> Any:
+        if self.value is None:
+            raise TillerError("stale: the value has gone with its page, or is not JSON")
         return self.value
 
 
@@ -104,7 +107,7 @@ class Document(Scope):
 
 
 class Frame(Document):
-    """A frame by its place among its parent's frames."""
+    """The frame of one element, whichever document it shows."""
 
     check = Shortcut()
 
@@ -130,7 +133,8 @@ class Frame(Document):
     @property
     def child_frames(self) -> list["Frame"]:
         """Those that show."""
-        return [Frame(self.page, each.content_frame._steps, self) for each in self.locator("iframe, frame").all()]
+        owners = self.locator("iframe, frame").element_handles()
+        return [Frame(self.page, each.content_frame._steps, self) for each in owners]
 
     def title(self) -> str:
         return str(self.evaluate("document.title"))

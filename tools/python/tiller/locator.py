@@ -29,9 +29,15 @@ DISPATCH = """(element, [type, init]) => {
   const Kind = kinds.find(([names]) => names.test(type))[1];
   element.dispatchEvent(new Kind(type, { bubbles: true, cancelable: true, composed: true, ...init }));
 }"""
-CLEAR_FILES = """input => {
-  (input.control ?? input).value = '';
-  for (const type of ['input', 'change']) (input.control ?? input).dispatchEvent(new Event(type, { bubbles: true }));
+CLEAR_FILES = """target => {
+  const input = target.control ?? target;
+  if (input.type !== 'file') throw new Error('it is not a file input');
+  input.value = '';
+  for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true }));
+}"""
+OPTION_INDEX = """(list, option) => {
+  if (!(list.control ?? list).contains(option)) throw new Error('that option is not in this list');
+  return option.index;
 }"""
 
 
@@ -193,7 +199,7 @@ class Locator(Scope):
         timeout: float | None = None,
     ) -> list[str]:
         """For a <select>. Gives the values that are then chosen."""
-        indexes = as_list(index) + [each.evaluate("option => option.index") for each in as_list(element)]
+        indexes = as_list(index) + [self.evaluate(OPTION_INDEX, each, timeout=timeout) for each in as_list(element)]
         kinds = {"either": as_list(value), "index": indexes, "label": as_list(label)}
         wanted = [{kind: each} for kind, given in kinds.items() for each in given]
         return list(self._page._run("choose_options", self, timeout, body=wanted)["value"])
@@ -367,7 +373,7 @@ def to_arguments(script: str, arg: object) -> list[object] | None:
 
     def written(value: object) -> object:
         if isinstance(value, ElementHandle):
-            return {"$ref": value._steps[0]["ref"]}
+            return {"$tillerRef": value._steps[0]["ref"]}
         if isinstance(value, Mapping):
             return {name: written(each) for name, each in value.items()}
         return [written(each) for each in value] if isinstance(value, list | tuple) else value

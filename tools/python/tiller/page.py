@@ -27,6 +27,23 @@ __tracebackhide__ = True
 
 LoadState = Literal["commit", "domcontentloaded", "load", "networkidle"]
 IDLE_MS = 500
+#: The values of document.readyState that come before each state.
+UNREADY = {
+    "commit": [],
+    "domcontentloaded": ["loading"],
+    "load": ["loading", "interactive"],
+    "networkidle": ["loading", "interactive"],
+}
+#: A phone, which alone has an orientation, may lay a page out wider than its viewport.
+VIEWPORT = """'orientation' in window
+  ? { width: outerWidth, height: outerHeight } : { width: innerWidth, height: innerHeight }"""
+AWAITED = "globalThis[Symbol.for('tiller-awaited')]"
+
+
+def states_before(state: LoadState) -> list[str]:
+    if state not in UNREADY:
+        raise TillerError(f"invalid: a load state is one of {', '.join(UNREADY)}, not {state!r}")
+    return UNREADY[state]
 
 
 class Page(Document, Hooks):
@@ -99,7 +116,7 @@ class Page(Document, Hooks):
 
     @property
     def viewport_size(self) -> dict[str, int]:
-        return dict(self.evaluate("({ width: innerWidth, height: innerHeight })"))
+        return dict(self.evaluate(VIEWPORT))
 
     def frame(self, name: str | None = None, *, url: UrlPattern | None = None) -> Frame | None:
         return next(
@@ -158,12 +175,12 @@ class Page(Document, Hooks):
     def wait_for_function(self, expression: str, *, arg: object = None, timeout: float | None = None) -> JSHandle:
         script = expression.strip().rstrip(";")
         given = f"(given => typeof given === 'function' ? given({json.dumps(arg)}) : given)(({script}\n))"
-        self._check("script", None, timeout, waits=True, script=f"async () => Boolean(await {given})")
-        return JSHandle(self.evaluate(given))
+        self._check("script", None, timeout, waits=True, script=f"async () => Boolean({AWAITED} = await {given})")
+        return JSHandle(self.evaluate(AWAITED))
 
     def wait_for_load_state(self, state: LoadState = "load", *, timeout: float | None = None) -> None:
-        unready = {"commit": [], "domcontentloaded": ["loading"]}.get(state, ["loading", "interactive"])
-        self.wait_for_function(f"!{unready}.includes(document.readyState)", timeout=self._patience(timeout))
+        is_ready = f"!{states_before(state)}.includes(document.readyState)"
+        self._check("script", None, self._patience(timeout), waits=True, script=is_ready)
         for _ in range(self._patience(timeout) // IDLE_MS + 1 if state == "networkidle" else 0):
             before = (self._requests_made, set(self._open_requests))
             self.wait_for_timeout(IDLE_MS)
@@ -241,7 +258,7 @@ class Page(Document, Hooks):
         self, kind: str, timeout: float | None, wait_until: LoadState | None, **fields: Any
     ) -> Response | None:
         """Gives the response to what was asked for, though the page's script may have moved on since."""
-        if wait_until == "commit":
+        if wait_until and not states_before(wait_until):
             raise TillerError("unsupported: a navigation returns when its page has settled, and not at its commit")
         self._link.call("news", timeout=0)
         self._first_document = None
