@@ -21,6 +21,10 @@ constexpr int most_layers = 4;
 /// A shorter secret in another case, or a shorter start of one, could be any word.
 constexpr std::size_t shortest_in_any_case = 8;
 constexpr std::size_t shortest_start = 6;
+/// What tiller puts where it shortens a text, and what other programs do, such as pytest in the middle of a value.
+/// Pages write the second after ordinary words, so it counts only in what is stored.
+constexpr std::string_view own_cut = "…";
+constexpr std::string_view others_cut = "...";
 /// The page's runtime cuts names and contexts with no mark, and none shorter than this.
 constexpr std::size_t shortest_unmarked_cut = 40;
 
@@ -35,8 +39,10 @@ void for_each_layer(std::string_view text, const std::function<void(const Decode
   }
 }
 
-/// Where the `secret` that starts at `at` ends, whole or cut short; nothing when something else stands there.
-std::optional<std::size_t> end_of(std::string_view secret, std::string_view text, std::size_t at) {
+/// Where the `secret` that starts at `at` ends, whole or cut short by the `cut`; nothing when something else stands
+/// there.
+std::optional<std::size_t> end_of(std::string_view secret, std::string_view text, std::size_t at,
+                                  std::string_view cut) {
   const std::string_view rest = text.substr(at);
   const auto same = static_cast<std::size_t>(std::ranges::mismatch(secret, rest).in1 - secret.begin());
   if (same == secret.size()) return at + same;
@@ -46,10 +52,23 @@ std::optional<std::size_t> end_of(std::string_view secret, std::string_view text
   if (ends_long_text && same >= 2 * shortest_start) return at + same;
   // The cut may have fallen inside an escape, and the mark may begin as the secret's next character does.
   const std::size_t from = same - 2;
-  const std::size_t mark = rest.substr(0, same + 15).find("…", from);
+  const std::size_t mark = rest.substr(0, same + 15).find(cut, from);
   if (mark == std::string_view::npos || (mark > same && !text::contains("%\\&", rest.substr(same, 1))))
     return std::nullopt;
   return at + mark;
+}
+
+/// Where the rest of a `secret` that ends at `end` starts, if its beginning has been cut away.
+std::optional<std::size_t> start_of_rest(std::string_view secret, std::string_view text, std::size_t end) {
+  const std::string_view before = text.substr(0, end);
+  const auto differing = std::mismatch(secret.rbegin(), secret.rend(), before.rbegin(), before.rend()).second;
+  const auto start = static_cast<std::size_t>(before.rend() - differing);
+  // The cut may have fallen inside an escape.
+  const std::size_t from = start - std::min<std::size_t>(start, 12);
+  const std::size_t mark = before.substr(from, start - from).rfind(others_cut);
+  if (mark == std::string_view::npos) return std::nullopt;
+  const std::size_t rest = from + mark + others_cut.size();
+  return text::contains(before.substr(rest, start - rest), " ") ? std::nullopt : std::optional(rest);
 }
 
 /// Whether a secret could turn up inside a longer word or number by chance, as 123456 does in 91234567.
@@ -192,16 +211,24 @@ std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, 
   };
   for_each_layer(text, [&](const Decoded& layer) {
     std::optional<Decoded> lowered;
+    const bool has_others_cut = is_stored && text::contains(layer.text, others_cut);
     for (const Form& form : hidden_) {
       if (audience < form.hidden_from) continue;
       if (form.is_in_lower_case && !lowered) lowered = layer.in_lower_case();
       const Decoded& searched = form.is_in_lower_case && lowered ? *lowered : layer;
       const std::string_view start = std::string_view(form.text).substr(0, shortest_start);
       for (std::size_t at = searched.text.find(start); at != std::string::npos;) {
-        auto end = end_of(form.text, searched.text, at);
+        auto end = end_of(form.text, searched.text, at, own_cut);
+        if (!end && has_others_cut) end = end_of(form.text, searched.text, at, others_cut);
         if (end && is_commonplace(form.text) && is_inside_a_longer_one(searched.text, at, *end)) end.reset();
         if (end) note(searched.origins[at], {searched.origins[*end], form.mask});
         at = searched.text.find(start, end.value_or(at + 1));
+      }
+      if (!has_others_cut || form.text.size() <= shortest_start) continue;
+      const std::string_view ending = std::string_view(form.text).substr(form.text.size() - shortest_start);
+      for (std::size_t at = 0; (at = searched.text.find(ending, at)) != std::string::npos; ++at) {
+        if (const auto rest = start_of_rest(form.text, searched.text, at + ending.size()))
+          note(searched.origins[*rest], {searched.origins[at + ending.size()], form.mask});
       }
     }
     for (const CredentialSpan& span : is_stored ? find_credentials(layer.text) : std::vector<CredentialSpan>())

@@ -87,6 +87,15 @@ TEST(SecretsForms, AreFoundWhereACutFallsInsideAnEscape) {
   EXPECT_EQ(secrets.redact(R"(s3cr3t\\ud83d\\ude00QZ\\u…)"), "${secret.A}…");
 }
 
+TEST(SecretsForms, AreMaskedOnBothSidesOfAnotherProgramsCut) {
+  Secrets secrets(Variables{});
+  secrets.add_password("Loading-correct-horse-ö+Tail21z", Audience::reader);
+  EXPECT_EQ(secrets.mask("'Loading-corr...rse-ö+Tail21z' {'an...Tail21z'} p...%B6%2BTail21z"),
+            "'***...***' {'an...***'} p...***");
+  EXPECT_EQ(secrets.mask("Loading it... and then Tail21z"), "Loading it... and then Tail21z");
+  EXPECT_EQ(secrets.redact("Loading..."), "Loading...");
+}
+
 TEST(SecretsForms, WhatOnlyResemblesASecretIsLeft) {
   const Secrets secrets(
       {{"TILLER_SECRET_USER", "admin"}, {"TILLER_SECRET_MAIL", "Ann@Example.com"}, {"TILLER_SECRET_B", "secret"}});
