@@ -7,7 +7,7 @@
 namespace tiller::core {
 
 /// The value of the Cookie header for a request to `url`.
-std::string cookie_header(const std::vector<Cookie>& cookies, const io::Url& url);
+std::string cookie_header(std::vector<Cookie> cookies, const io::Url& url);
 /// Whether it would go to some path of that site.
 bool belongs_to(Cookie cookie, const io::Url& site);
 /// Nothing when a browser would reject it.

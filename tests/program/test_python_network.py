@@ -103,6 +103,26 @@ def test_a_fetched_login_works_just_when_the_pages_own_would(
     assert ("session" in [each["name"] for each in any_page.context.cookies()]) == logs_in
 
 
+@pytest.mark.parametrize(
+    ("header", "sent"),
+    [
+        ("sid=2; expires=Thursday, 01-Jan-70 00:00:01 GMT", None),
+        ("sid=2; expires=Mon, 01 Jan 1900 00:00:00 GMT", None),
+        ("sid=2; expires=Thu, 01 Jan 1970", "sid=2"),
+        ("sid=2; Path=/home", "sid=2; sid=1"),
+        ("nameless; Path=/home", "nameless; sid=1"),
+    ],
+)
+def test_a_fetched_redirect_reads_a_cookie_as_the_browser_does(page, site, header, sent):
+    redirect(site, "/logout", "/home", **{"Set-Cookie": header})
+    for handler in (lambda route: route.continue_(), pass_on):
+        page.context.clear_cookies()
+        page.context.add_cookies([{"name": "sid", "value": "1", "url": site.url}])
+        with page.route("**/logout", handler):
+            page.goto("/logout")
+        assert site.await_request("/home")["cookie"] == sent
+
+
 def test_a_fetch_does_not_guess_at_the_cookies_of_a_workers_request(page, site):
     def call_in_worker(path, credentials):
         code = f"fetch('{site.url}{path}', {{ credentials: '{credentials}' }}).then(r => r.text()).then(postMessage)"

@@ -1,3 +1,4 @@
+#include <fmt/chrono.h>
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 
@@ -162,6 +163,15 @@ TEST(Cookies, GoOnlyWhereABrowserWouldSendThem) {
   EXPECT_EQ(sent_to("https://shop.example.com/a/c"), "own=1; wide=2");
   EXPECT_EQ(sent_to("https://x.shop.example.com/a"), "wide=2");
   EXPECT_EQ(sent_to("http://shop.example.com/ab"), "");
+}
+
+RC_GTEST_PROP(Cookies, ExpireOnADateInAnyOfItsForms, ()) {
+  const io::Url origin = io::parse_url("https://shop.example.com").value_or(io::Url());
+  const std::time_t time = *rc::gen::inRange(1, 2'000'000'000);
+  for (const char* form : {"{:%a, %d %b %Y %H:%M:%S} GMT", "{:%A, %d-%b-%y %H:%M:%S} GMT", "{:%a %b %d %H:%M:%S %Y}"}) {
+    const std::string header = "a=1; Expires=" + fmt::format(fmt::runtime(form), fmt::gmtime(time));
+    RC_ASSERT(core::parse_set_cookie(header, origin).value_or(core::Cookie()).expires == static_cast<double>(time));
+  }
 }
 
 TEST(Files, AFailedWriteLeavesTheOldContent) {
