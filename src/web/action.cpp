@@ -159,12 +159,16 @@ Task<> Action::settle(int frames) {
   has_settled_ = true;
   switch (witness_.verdict) {
     case Verdict::unguarded:
-    case Verdict::hit: break;
+    case Verdict::hit:
+    case Verdict::press_only: break;
     case Verdict::unseen:
       progress.doubt_input();
       throw Obstacle(Code::covered, "the press went to something that is not part of its page", false);
     case Verdict::release_missed:
-      throw Obstacle(Code::covered, "it was pressed, but moved away before the release, and so was not clicked", false);
+      throw Obstacle(
+          Code::covered,
+          "it was pressed, but was moved, covered, replaced or disabled before the release, and so was not clicked",
+          false);
     case Verdict::second_press_blocked:
       throw Obstacle(Code::stale,
                      "it was clicked once, and then something else was in its place, so the second click was withheld",
@@ -177,6 +181,8 @@ Task<> Action::settle(int frames) {
 
 Task<Evidence> Action::await_landing(std::string type) {
   if (!has_settled_) co_await settle();
+  if (witness_.verdict == runtime::Verdict::press_only && !has_page_reacted())
+    co_return Evidence::unverified("it got the press, but was covered or replaced before the release");
   if (witness_.verdict == runtime::Verdict::hit || has_seen(type))
     co_return Evidence::confirmed(Evidence::Observation::event_landed);
   co_return has_page_reacted() ? Evidence::confirmed(Evidence::Observation::page_reacted)
