@@ -22,7 +22,7 @@ Task<bool> is_as_expected(Operation& operation, const Property& test, const Json
   if (value.is_null()) co_return false;
   std::string actual = io::to_plain_text(value);
   const bool is_text = test.property == "text" || test.property == "content" || test.property == "title" ||
-                       test.property == "name" || test.property == "description";
+                       test.property == "inner_text" || test.property == "name" || test.property == "description";
   if (wanted.as == As::pattern) {
     BrowserPage& page = operation.page.in_browser("a regular expression");
     const bool fits = co_await page.fits_pattern(wanted.text, wanted.flags, actual, operation.progress);

@@ -160,7 +160,9 @@ Task<> attempt(Operation& operation, const command::CallFunction& command) {
 
   // An expression or statements are run as they are, where there is nothing to give them.
   std::string script = command.script;
-  if (subject || command.body || command.target) {
+  const bool is_declared =
+      text::trim(script).starts_with("function ") || text::trim(script).starts_with("async function ");
+  if (subject || command.body || command.target || is_declared) {
     while (!script.empty() && (script.back() == ';' || text::is_space(script.back()))) script.pop_back();
     using fmt::arg;
     const std::string_view first = command.all == true ? "all, " : gets_subject ? "element, " : "";

@@ -30,6 +30,11 @@ bool is_within(FramePtr frame, const FramePtr& outer) {
   return frame != nullptr;
 }
 
+bool asks_for_hidden(const Locator::Step& step) {
+  const auto* query = std::get_if<core::Query>(&step);
+  return query != nullptr && query->with_hidden;
+}
+
 class Search {
  public:
   Search(const View& view, FindOptions options, Progress& progress)
@@ -61,7 +66,7 @@ class Search {
         continue;
       }
       if (std::holds_alternative<Locator::Frame>(step)) {
-        co_await enter_the_frame();
+        co_await enter_the_frame(std::ranges::any_of(locator.steps, asks_for_hidden));
         continue;
       }
       const bool has_entered = !is_first && std::holds_alternative<Locator::Frame>(*(&step - 1));
@@ -164,7 +169,7 @@ class Search {
     }
   }
 
-  Task<> enter_the_frame() {
+  Task<> enter_the_frame(bool wants_hidden) {
     co_await look(0);
     if (!has_matches()) co_return;
     const Branch owner = branches_.front();
@@ -181,6 +186,8 @@ class Search {
         branches_.push_back({child->document});
       } else if (child->is_arriving() || (child->document && child->document->is_unresponsive)) {
         throw Obstacle(Code::timeout, "its frame could not be read", true);
+      } else if (wants_hidden) {
+        throw Obstacle(Code::unsupported, "its frame is hidden, and a hidden frame cannot be read", true);
       }
     }
     if (!has_frame) throw Obstacle(Code::not_found, "what should be its frame is not a frame", true);

@@ -33,6 +33,45 @@ def test_a_press_whose_release_the_page_never_gets_is_no_verified_click(page):
     assert "the page got the press, but not the release" in result.summary
 
 
+@pytest.mark.parametrize(
+    "spoiling", ["save.disabled = true", "cover.hidden = false", "row.innerHTML = row.innerHTML + ' '"]
+)
+def test_a_click_that_its_own_press_spoils_is_not_verified(any_page, spoiling):
+    def click_after_a_change(kind):
+        any_page.set_content(f"""<form onsubmit="return false"><input onchange="{spoiling}">
+            <p id=row><button id=save type={kind} onclick="document.title = 'Saved'">Save</button></p></form>
+            <div id=cover hidden style="position: fixed; inset: 0"></div>""")
+        any_page.fill("input", "Ann")
+        return any_page.click("button")
+
+    with pytest.raises(Error, match="covered: .*was not clicked"):
+        click_after_a_change("submit")
+    if "disabled" not in spoiling:
+        result = click_after_a_change("button")
+        assert (result.verified, any_page.title()) == (False, "")
+        assert "covered or replaced before the release" in result.summary
+
+
+@pytest.mark.parametrize("handler", ["onmousedown='this.remove(); return false'", "onpointerup='this.remove()'"])
+def test_a_control_that_acts_on_the_press_or_the_release_needs_no_click(page, handler):
+    page.set_content(f"<button {handler}>Pick</button>")
+    assert page.click("button").verified
+
+
+def test_use_inner_text_reads_the_text_as_it_is_styled(page):
+    page.set_content("<p>Saved <b style='text-transform: uppercase'>ok</b>")
+    expect(page.locator("p")).to_have_text("Saved OK", use_inner_text=True)
+    expect(page.locator("p")).to_have_text("Saved ok", use_inner_text=False)
+
+
+def test_what_is_in_a_hidden_frame_is_not_called_detached(page):
+    page.set_content("<iframe hidden srcdoc='<i>Here</i>'></iframe>")
+    inside = page.frame_locator("iframe").locator("i")
+    expect(inside).to_be_hidden()
+    with pytest.raises(Error, match="unsupported: .*its frame is hidden"):
+        expect(inside).not_to_be_attached(timeout=1)
+
+
 def test_a_part_of_a_word_is_neither_there_nor_gone(page):
     page.set_content("<p>Unpaid</p><p hidden>Late</p>")
     for check in (expect(page.get_by_text("paid")).to_be_visible, expect(page.get_by_text("paid")).to_be_hidden):
@@ -205,6 +244,7 @@ def test_a_script_gets_its_argument_as_it_was_given(page):
     one, two = page.query_selector_all("p")
     schema = {"items": {"$ref": "#/definitions/order"}, "others": [{"$ref": "#1"}]}
     assert page.evaluate("given => given", schema) == schema
+    assert page.evaluate("function four() { return 4 }") == 4
     assert page.evaluate("given => given[1].innerText + given[2].innerText", {"2": two, "1": one}) == "OneTwo"
 
 
@@ -216,6 +256,13 @@ def test_a_frame_stays_itself_when_others_come_and_go(page):
     assert (second.inner_text("body"), second) == ("b", page.frames[1])
     with pytest.raises(Error, match="stale"):
         first.inner_text("body", timeout=1)
+
+
+def test_a_hidden_element_that_was_asked_for_has_its_text(page):
+    page.set_content("<p hidden>Card declined</p><p>Total <b hidden>due</b></p>")
+    expect(page.locator("p")).to_have_text("Total")
+    with pytest.raises(AssertionError, match="Actual value: Card declined"):
+        expect(page.locator("p").filter(visible=False)).not_to_contain_text("declined", timeout=1)
 
 
 def test_a_wait_gives_the_value_that_it_ended_on(page):

@@ -32,6 +32,8 @@ const stateIn = written => (written === 'mixed' || written === null ? written : 
 /** What it shows, and the same as its markup spaces it, if nothing in that is hidden. @type {(element: Element) => string[]} */
 export function textsOf(element) {
   const [shown, written] = [textOf(element).written, element.textContent ?? ''];
+  // A hidden element is here only because a program asked for it, and then "shows nothing" would answer nothing.
+  if (!shown && !isSeen(element)) return [written];
   return shown.replace(/\s/g, '') === written.replace(/\s/g, '') ? [shown, written] : [shown];
 }
 
@@ -94,7 +96,7 @@ export const PROPERTIES = {
   secret: element => isSecret(controlOf(element)),
   selected: element =>
     element instanceof HTMLOptionElement ? element.selected : element.getAttribute('aria-selected') === 'true',
-  text: element => textOf(element).written,
+  text: element => textsOf(element)[0],
   texts: textsOf,
   value: element => controlAs(element, 'input, textarea, select', 'field').value,
   values: element => [...controlAs(element, 'select', '<select>').selectedOptions].map(({ value }) => value),

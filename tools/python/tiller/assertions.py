@@ -20,6 +20,8 @@ Texts = Text | Sequence[Text]
 #: These mean that the page is not as expected. Any other means that the check could not be made.
 UNMET_CODES = {"mismatch", "not_found", "ambiguous", "timeout", "navigation", "invalid"}
 
+#: By `use_inner_text`.
+TEXTS = {None: "text", True: "inner_text", False: "content"}
 OPPOSITES = dict(attached="detached", checked="unchecked", editable="readonly", enabled="disabled", visible="hidden")
 SUBJECTS = {
     "to_have_title": ("Page title", "to be"),
@@ -194,8 +196,8 @@ class LocatorAssertions(Assertions):
         use_inner_text: bool | None = None,
         timeout: float | None = None,
     ) -> None:
-        """Of the text that a person sees. With `use_inner_text=False`, what is hidden in it counts too."""
-        self._has("content" if use_inner_text is False else "text", expected, timeout, ignore_case)
+        """Of the text that a person sees. `use_inner_text` chooses the DOM's innerText or its textContent instead."""
+        self._has(TEXTS[use_inner_text], expected, timeout, ignore_case)
 
     def to_contain_text(
         self,
@@ -205,7 +207,7 @@ class LocatorAssertions(Assertions):
         use_inner_text: bool | None = None,
         timeout: float | None = None,
     ) -> None:
-        self._has("content" if use_inner_text is False else "text", expected, timeout, ignore_case, "part")
+        self._has(TEXTS[use_inner_text], expected, timeout, ignore_case, "part")
 
     def to_have_value(self, value: Text, *, timeout: float | None = None) -> None:
         self._has("value", value, timeout)
