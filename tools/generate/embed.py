@@ -32,7 +32,9 @@ def bundle(entry: Path, esbuild: str) -> str:
             command += [f"--mangle-props=^({'|'.join(names)})$", f"--mangle-cache={renamed}"]
         script = Path(folder, "bundle.js")
         subprocess.run([*command, f"--outfile={script}"], check=True)
-        return script.read_text(encoding="utf-8")
+        # esbuild leaves regular expressions as they are. One character beyond ASCII makes the browser hold, pass on and
+        # parse the whole script at two bytes each, in every new tab.
+        return re.sub(r"[^\0-\x7f]", lambda found: json.dumps(found[0])[1:-1], script.read_text(encoding="utf-8"))
 
 
 def main() -> None:
