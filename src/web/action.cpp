@@ -182,7 +182,8 @@ Task<> Action::settle(int frames) {
 Task<Evidence> Action::await_landing(std::string type) {
   if (!has_settled_) co_await settle();
   if (witness_.verdict == runtime::Verdict::press_only && !has_page_reacted())
-    co_return Evidence::unverified("it got the press, but was covered or replaced before the release");
+    co_return Evidence::unverified(
+        "it got the press but no click, as when it is covered or drawn anew before the release");
   if (witness_.verdict == runtime::Verdict::hit || has_seen(type))
     co_return Evidence::confirmed(Evidence::Observation::event_landed);
   co_return has_page_reacted() ? Evidence::confirmed(Evidence::Observation::page_reacted)

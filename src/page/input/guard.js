@@ -5,6 +5,7 @@ import { elementAt, selfAndAncestors, shadowOf } from '../dom/flat_tree.js';
 import { isCurrent } from '../dom/ids.js';
 import { plainTextOf } from '../model/text.js';
 import { refresh } from '../model/tree.js';
+import { followClick, outcomeOf } from './clicks.js';
 import { reaches } from './hit.js';
 import { isSuccessor } from './successors.js';
 
@@ -26,13 +27,10 @@ const WITNESSED_EVENTS = ['pointerdown', 'pointerup', 'keydown', 'drop'];
  * @property {Element | null} target Null in a frame that the gesture should only pass through.
  * @property {import('runtime').Verdict} verdict
  * @property {boolean} [isHover] Then nothing is kept from the page.
- * @property {boolean} submitsForm Which only a whole click does.
+ * @property {import('./clicks.js').Click} click
  * @property {DOMRect} [box] Where the target was at the first press.
  * @property {MouseEvent} [press]
- * @property {MouseEvent} [mousePress] The mousedown that went with it. A finger's comes only after its release.
  * @property {boolean} [isReleased]
- * @property {boolean} [wasReleasedOnTarget]
- * @property {boolean} [wasClicked]
  */
 
 /** @type {Guard | null} */
@@ -83,26 +81,14 @@ function judge(guard, event) {
     if (verdict !== 'hit' || !isStillTarget(guard, hitBy(event))) guard.verdict = 'secondPressBlocked';
   } else if (event.type === 'pointerup' && verdict === 'hit' && !guard.isReleased) {
     guard.isReleased = true;
-    guard.wasReleasedOnTarget = !!target && reaches(elementAt(event.clientX, event.clientY), target);
     if (hasMovedAway(guard, event)) guard.verdict = 'releaseMissed';
-  } else if (event.type === 'mousedown') {
-    guard.mousePress ??= event;
-  } else if (event.type === 'click' && target) {
-    guard.wasClicked ||= reaches(hitBy(event), target);
   }
+  if (target && guard.verdict === 'hit') followClick(guard.click, event, hitBy(event), target);
 }
 
-/**
- * A press can spoil its own click, as when a field that it blurs has the target disabled, covered or drawn anew. But
- * many controls act on the press, which they then cancel, or on the release, and never get a click.
- * @type {(guard: Guard) => import('runtime').Verdict}
- */
-function verdictOf({ target, submitsForm, verdict, press, mousePress, isReleased, wasReleasedOnTarget, wasClicked }) {
-  if (verdict !== 'hit' || !target || !isReleased || wasClicked || press?.button !== 0) return verdict;
-  if (press.defaultPrevented || mousePress?.defaultPrevented) return verdict;
-  if (mousePress && (submitsForm || target.matches(':disabled'))) return 'releaseMissed';
-  return wasReleasedOnTarget ? verdict : 'pressOnly';
-}
+/** @type {(guard: Guard) => import('runtime').Verdict} */
+const verdictOf = ({ target, verdict, click, isReleased }) =>
+  verdict === 'hit' && target && isReleased ? outcomeOf(click, target) : verdict;
 
 /** @param {Event} event */
 function inspectEvent(event) {
@@ -151,8 +137,7 @@ export function installGuard() {
 /** @type {(target: Element | null, isHover?: boolean) => void} */
 export function armGuard(target, isHover) {
   installGuard(); // document.open() removes every listener.
-  const button = /** @type {HTMLButtonElement | null} */ (target);
-  armed = { target, verdict: 'unseen', isHover, submitsForm: button?.type === 'submit' && !!button.form };
+  armed = { target, verdict: 'unseen', click: { presses: [] }, isHover };
 }
 
 /** For a press that is being taken back: the page gets its release, but no click. */
