@@ -233,7 +233,9 @@ Task<> examine(Operation& operation, const DialogShown& test, Finding& finding) 
 }
 
 Task<> examine(Operation& operation, const Presence& test, Finding& finding) {
-  Matches matches = co_await visible_matches(operation, test.target);
+  const Locator shown =
+      test.target.wants_hidden() ? test.target.then(Locator::HasProperty{"visible", "true"}) : test.target;
+  Matches matches = co_await visible_matches(operation, shown);
   if (test.needs_one && matches.count > 1) operation.refuse_several(test.target, std::move(matches));
   if (matches.count > 0 && matches.first.front().node.role == "img" && !matches.doubt.empty())
     throw Obstacle(Code::mismatch, matches.doubt, true);

@@ -34,6 +34,13 @@ Locator Locator::combined(const Locator& other, bool is_either) const {
   return then(Combined{in_same_frame(other), is_either});
 }
 
+bool Locator::wants_hidden() const {
+  return std::ranges::any_of(steps, [](const Step& step) {
+    const auto* query = std::get_if<Query>(&step);
+    return query != nullptr && query->with_hidden;
+  });
+}
+
 Locator Locator::with_hidden() const {
   Locator wider = *this;
   for (Step& step : wider.steps) {

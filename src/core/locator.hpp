@@ -69,6 +69,7 @@ struct Locator {
   /// A locator that is to be looked for inside this one's elements, less the frames that they share. Throws as above.
   [[nodiscard]] Locator in_same_frame(const Locator& other) const;
   [[nodiscard]] Locator with_hidden() const;
+  [[nodiscard]] bool wants_hidden() const;
 
   /// The ref, if that is all there is to it; else 0.
   [[nodiscard]] Ref ref() const;

@@ -57,6 +57,14 @@ Query text_query(std::string_view written) {
   return query;
 }
 
+Locator innermost_with(const std::string& words, bool is_exact) {
+  const std::string regex = text::as_regex(text::squeeze(words));
+  Query query =
+      query_of(Strategy::text, is_exact ? "^" + regex + "$" : R"((?<![\p{L}\p{N}]))" + regex + R"((?![\p{L}\p{N}]))");
+  query.flags = is_exact ? "u" : "iu";
+  return Locator::of(query);
+}
+
 /// A pseudo-class that CSS lacks becomes a step of its own, between what stands before and after it.
 Locator then_css(Locator locator, std::string_view css) {
   constexpr auto extras = std::to_array<std::string_view>({":has-text(", ":text(", ":text-is(", ":visible"});
@@ -84,8 +92,11 @@ Locator then_css(Locator locator, std::string_view css) {
     } else if (*found == ":has-text(") {
       locator = locator.then(Locator::HasText{query_of(Strategy::text, words).value});
     } else {
-      locator =
-          locator.then(Locator::Combined{Locator::of(query_of(Strategy::text, words, *found == ":text-is(")), false});
+      const bool is_exact = *found == ":text-is(";
+      const Locator holders = Locator::of(query_of(Strategy::text, words, is_exact));
+      // A text stands for the control around it, but a selector may name the very element that holds it.
+      const Locator wider = holders.then(Locator::Combined{innermost_with(words, is_exact), true});
+      locator = locator.then(Locator::Combined{lacks_subject ? holders : wider, false});
     }
     rest.remove_prefix(last + 1);
   }

@@ -111,6 +111,15 @@ Strings split_list(std::string_view text, char separator) {
   return parts;
 }
 
+std::string as_regex(std::string_view text) {
+  std::string regex;
+  for (const char each : text) {
+    if (contains(R"(\^$.|?*+()[]{})", {&each, 1})) regex += '\\';
+    regex += each;
+  }
+  return regex;
+}
+
 std::string join(const Strings& parts, std::string_view separator) {
   std::string result;
   for (const auto& part : parts) result.append(&part == parts.data() ? "" : separator).append(part);

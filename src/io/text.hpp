@@ -28,6 +28,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 Strings split(std::string_view text, char separator);
 /// Split, trimmed, and without the empty parts.
 Strings split_list(std::string_view text, char separator);
+/// A regular expression that matches just that text.
+std::string as_regex(std::string_view text);
 std::string join(const Strings& parts, std::string_view separator);
 /// The runs of word characters, in lower case.
 Strings words(std::string_view text);

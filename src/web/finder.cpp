@@ -30,11 +30,6 @@ bool is_within(FramePtr frame, const FramePtr& outer) {
   return frame != nullptr;
 }
 
-bool asks_for_hidden(const Locator::Step& step) {
-  const auto* query = std::get_if<core::Query>(&step);
-  return query != nullptr && query->with_hidden;
-}
-
 class Search {
  public:
   Search(const View& view, FindOptions options, Progress& progress)
@@ -66,7 +61,7 @@ class Search {
         continue;
       }
       if (std::holds_alternative<Locator::Frame>(step)) {
-        co_await enter_the_frame(std::ranges::any_of(locator.steps, asks_for_hidden));
+        co_await enter_the_frame(locator.wants_hidden());
         continue;
       }
       const bool has_entered = !is_first && std::holds_alternative<Locator::Frame>(*(&step - 1));

@@ -159,7 +159,8 @@ Wording wording_of(const core::Finding& finding) {
             return Wording{describe(test.target), test.is_visible ? "be visible" : "be hidden", visible};
           },
           [&](const Count& test) {
-            return Wording{describe(test.target), fmt::format("match {}{}", bounded(test.bound), test.count), visible};
+            return Wording{describe(test.target), fmt::format("match {}{}", bounded(test.bound), test.count),
+                           test.target.wants_hidden() ? fmt::format("the page has {}", finding.number) : visible};
           },
           [&](const InState& test) {
             return Wording{element, fmt::format("be {}", name_of(test.state)), "it is " + describe(*finding.element)};

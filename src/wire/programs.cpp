@@ -79,10 +79,7 @@ Locator by_parts_of_words(Locator locator, bool excludes) {
   const auto loosen = [](std::string& wanted, std::optional<std::string>& flags) {
     if (flags) return;
     flags = "i";
-    std::string pattern;
-    for (const char each : text::squeeze(wanted))
-      pattern += text::contains(R"(\^$.|?*+()[]{})", {&each, 1}) ? std::string{'\\', each} : std::string{each};
-    wanted = pattern;
+    wanted = text::as_regex(text::squeeze(wanted));
   };
   using core::Strategy;
   for (Locator::Step& step : locator.steps) {

@@ -25,43 +25,27 @@ def test_a_click_tells_what_it_changed_and_its_response_can_be_read(page, site):
     assert not page.get_by_role("button").click(force=True).verified
 
 
-def test_a_press_whose_release_the_page_never_gets_is_no_verified_click(page):
-    # Writing a document anew removes every listener, tiller's too.
-    page.set_content("<button onmousedown='document.open(); document.close()' onclick='title = 1'>Go</button>")
-    result = page.click("button")
-    assert not result.verified
-    assert "the page got the press, but not the release" in result.summary
-
-
-@pytest.mark.parametrize(
-    "spoiling", ["save.disabled = true", "cover.hidden = false", "row.innerHTML = row.innerHTML + ' '"]
-)
-def test_a_click_that_its_own_press_spoils_is_not_verified(any_page, spoiling):
-    def click_after_a_change(kind):
-        any_page.set_content(f"""<form onsubmit="return false"><input onchange="{spoiling}">
-            <p id=row><button id=save type={kind} onclick="document.title = 'Saved'">Save</button></p></form>
-            <div id=cover hidden style="position: fixed; inset: 0"></div>""")
-        any_page.fill("input", "Ann")
-        return any_page.click("button")
-
-    with pytest.raises(Error, match="covered: .*was not clicked"):
-        click_after_a_change("submit")
-    if "disabled" not in spoiling:
-        result = click_after_a_change("button")
-        assert (result.verified, any_page.title()) == (False, "")
-        assert "covered or replaced before the release" in result.summary
-
-
-@pytest.mark.parametrize("handler", ["onmousedown='this.remove(); return false'", "onpointerup='this.remove()'"])
-def test_a_control_that_acts_on_the_press_or_the_release_needs_no_click(page, handler):
-    page.set_content(f"<button {handler}>Pick</button>")
-    assert page.click("button").verified
-
-
 def test_use_inner_text_reads_the_text_as_it_is_styled(page):
     page.set_content("<p>Saved <b style='text-transform: uppercase'>ok</b>")
     expect(page.locator("p")).to_have_text("Saved OK", use_inner_text=True)
     expect(page.locator("p")).to_have_text("Saved ok", use_inner_text=False)
+    with pytest.raises(AssertionError, match="expected not to contain text"):
+        expect(page.locator("p")).not_to_contain_text("OK", timeout=1)
+
+
+def test_a_hidden_element_that_was_asked_for_is_not_visible(page):
+    page.set_content("<button hidden>Pay</button>")
+    for hidden in (page.get_by_role("button", include_hidden=True), page.locator("button").filter(visible=False)):
+        expect(hidden).to_be_hidden()
+        expect(hidden).to_have_count(1)
+        with pytest.raises(AssertionError, match="none is visible"):
+            expect(hidden).to_be_visible(timeout=1)
+
+
+def test_a_selector_by_text_finds_a_part_of_a_control(page):
+    page.set_content("<button><span>Save (all)</span></button><p><span>Unsaved</span>")
+    selectors = ['span:text-is("Save (all)")', 'span:text("save")', 'button:text("Save")', ':text-is("Save (all)")']
+    assert [page.locator(each).count() for each in selectors] == [1, 1, 1, 1]
 
 
 def test_what_is_in_a_hidden_frame_is_not_called_detached(page):

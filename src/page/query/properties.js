@@ -29,12 +29,15 @@ const referencedText = (element, attribute) =>
 /** "mixed", true, false, or null for what has no such state. @param {string | null} written */
 const stateIn = written => (written === 'mixed' || written === null ? written : written === 'true');
 
-/** What it shows, and the same as its markup spaces it, if nothing in that is hidden. @type {(element: Element) => string[]} */
+/** What it shows, and the same letters as its markup spaces them and as its style makes capitals of them. @type {(element: Element) => string[]} */
 export function textsOf(element) {
   const [shown, written] = [textOf(element).written, element.textContent ?? ''];
   // A hidden element is here only because a program asked for it, and then "shows nothing" would answer nothing.
   if (!shown && !isSeen(element)) return [written];
-  return shown.replace(/\s/g, '') === written.replace(/\s/g, '') ? [shown, written] : [shown];
+  /** @param {string} text */
+  const lettersOf = text => text.replace(/\s/g, '').toUpperCase();
+  const others = [written, element instanceof HTMLElement ? element.innerText : written];
+  return [...new Set([shown, ...others.filter(each => lettersOf(each) === lettersOf(shown))])];
 }
 
 /** How much of it is in the viewport, from 0 to 1. @type {(element: Element) => Promise<number>} */
