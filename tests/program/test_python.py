@@ -52,6 +52,7 @@ def test_what_is_in_a_hidden_frame_is_not_called_detached(page):
     page.set_content("<iframe hidden srcdoc='<i>Here</i>'></iframe>")
     inside = page.frame_locator("iframe").locator("i")
     expect(inside).to_be_hidden()
+    assert not inside.is_visible()
     with pytest.raises(Error, match="unsupported: .*its frame is hidden"):
         expect(inside).not_to_be_attached(timeout=1)
 
@@ -252,6 +253,8 @@ def test_a_hidden_element_that_was_asked_for_has_its_text(page):
 def test_a_wait_gives_the_value_that_it_ended_on(page):
     page.evaluate("queue = ['', 'ready', '']")
     assert page.wait_for_function("queue.shift()").json_value() == "ready"
+    page.wait_for_function("() => () => queue.pop()")
+    assert page.evaluate("queue") == [""]
 
 
 def test_an_argument_that_does_not_fit_is_not_passed_over(page):

@@ -5,7 +5,7 @@ import re
 from base64 import b64decode
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -176,7 +176,9 @@ class Page(Document, Hooks):
         script = expression.strip().rstrip(";")
         given = f"(given => typeof given === 'function' ? given({json.dumps(arg)}) : given)(({script}\n))"
         self._check("script", None, timeout, waits=True, script=f"async () => Boolean({AWAITED} = await {given})")
-        return JSHandle(self.evaluate(AWAITED))
+        with suppress(TillerError):  # The wait has succeeded, and few callers want its value.
+            return JSHandle(self.evaluate(f"() => {AWAITED}"))
+        return JSHandle(None)
 
     def wait_for_load_state(self, state: LoadState = "load", *, timeout: float | None = None) -> None:
         is_ready = f"!{states_before(state)}.includes(document.readyState)"
