@@ -21,6 +21,8 @@ constexpr int most_layers = 4;
 /// A shorter secret in another case, or a shorter start of one, could be any word.
 constexpr std::size_t shortest_in_any_case = 8;
 constexpr std::size_t shortest_start = 6;
+/// What is stored lasts, so there a word is masked by chance rather than a piece of a secret kept.
+constexpr std::size_t shortest_stored_piece = 3;
 /// What tiller puts where it shortens a text, and what other programs do, such as pytest in the middle of a value.
 /// Pages write the second after ordinary words, so it counts only in what is stored.
 constexpr std::string_view own_cut = "…";
@@ -205,6 +207,7 @@ void Secrets::learn_from(std::string_view text, const io::Headers& headers) {
 
 std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, Audience audience) const {
   const bool is_stored = audience == Audience::storage;
+  const std::size_t shortest = is_stored ? shortest_stored_piece : shortest_start;
   std::map<std::size_t, Span> spans;
   const auto note = [&](std::size_t start, Span span) {
     if (span.end > spans[start].end) spans[start] = std::move(span);
@@ -216,7 +219,7 @@ std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, 
       if (audience < form.hidden_from) continue;
       if (form.is_in_lower_case && !lowered) lowered = layer.in_lower_case();
       const Decoded& searched = form.is_in_lower_case && lowered ? *lowered : layer;
-      const std::string_view start = std::string_view(form.text).substr(0, shortest_start);
+      const std::string_view start = std::string_view(form.text).substr(0, shortest);
       for (std::size_t at = searched.text.find(start); at != std::string::npos;) {
         auto end = end_of(form.text, searched.text, at, own_cut);
         if (!end && has_others_cut) end = end_of(form.text, searched.text, at, others_cut);
@@ -224,8 +227,8 @@ std::map<std::size_t, Secrets::Span> Secrets::spans_in(const std::string& text, 
         if (end) note(searched.origins[at], {searched.origins[*end], form.mask});
         at = searched.text.find(start, end.value_or(at + 1));
       }
-      if (!has_others_cut || form.text.size() <= shortest_start) continue;
-      const std::string_view ending = std::string_view(form.text).substr(form.text.size() - shortest_start);
+      if (!has_others_cut || form.text.size() <= shortest) continue;
+      const std::string_view ending = std::string_view(form.text).substr(form.text.size() - shortest);
       for (std::size_t at = 0; (at = searched.text.find(ending, at)) != std::string::npos; ++at) {
         if (const auto rest = start_of_rest(form.text, searched.text, at + ending.size()))
           note(searched.origins[*rest], {searched.origins[at + ending.size()], form.mask});

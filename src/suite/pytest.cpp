@@ -43,13 +43,14 @@ void keep_evidence(store::TestRecord& test, const std::vector<fs::path>& files, 
 /// "" when the tests account for the status. A plug-in, such as one for coverage, may fail a run whose tests all
 /// passed.
 std::string note_on(std::optional<int> status, const std::string& output, const std::vector<store::TestRecord>& tests) {
-  if ((status == 0 && !tests.empty()) || (status == 1 && std::ranges::any_of(tests, &store::TestRecord::has_failed)))
-    return "";
+  const bool has_failure = std::ranges::any_of(tests, &store::TestRecord::has_failed);
+  if ((status == 0 && !tests.empty()) || (status == 1 && has_failure)) return "";
   const std::string last_words = output.substr(output.size() - std::min<std::size_t>(output.size(), 1500));
   const std::string what = !status        ? "pytest was stopped before it ended"
                            : *status == 5 ? "pytest found no tests"
                                           : fmt::format("pytest ended with status {}", *status);
-  return fmt::format("{}:\n{}", what, text::trim(last_words));
+  // pytest's report of a failure may show a password that only the test's own driver knew to mask.
+  return has_failure ? what : fmt::format("{}:\n{}", what, text::trim(last_words));
 }
 
 }  // namespace

@@ -38,3 +38,37 @@ def test_profile(tiller):
     tiller.page.goto("/")
 """)
     assert "6 passed" in subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True).stdout
+
+
+def test_no_piece_of_a_password_is_stored_where_pytest_cuts_a_value():
+    Path("test_cuts.py").write_text("""import pytest
+WORD = "Zq~" + "Jv-Kw^9x"
+@pytest.fixture
+def sent(tiller):
+    tiller.page.set_content("<input type=password>")
+    tiller.page.fill("input", WORD)
+    return "u=ann&p=" + WORD + "x" * 300 + WORD + "&go=1&ok"
+def test_compared(sent):
+    assert sent == "no"
+def test_with_a_diff(sent):
+    assert sent == sent[:-5], "Still loading..."
+def test_called(sent):
+    assert WORD.join(str(each) for each in range(99)).isdigit()
+def test_caused(sent):
+    try:
+        assert [sent] == []
+    except AssertionError as error:
+        raise ValueError("later") from error
+def test_short(sent):
+    assert len(WORD) == 3
+""")
+    said = subprocess.run([sys.executable, "-m", "pytest", "-l"], capture_output=True, text=True).stdout
+    files = [Path(each) for each in re.findall(r"\S+failure.txt", said)]
+    compared, with_a_diff, called, caused, short = (each.read_text() for each in files)
+    assert 'AssertionError: assert sent == "no"' in compared and 'test_cuts.py", line 9' in compared
+    assert f"It compared 'u=ann&p=***{'x' * 300}***&go=1&ok' == 'no'" in compared
+    assert "Still loading..." in with_a_diff
+    assert "range(99)).isdigit()" in called
+    assert "ValueError: later" in caused and "It compared ['u=ann&p=***x" in caused
+    assert "assert 11 == 3" in short
+    assert re.findall(r".{0,20}(?:Zq~|\^9x).{0,20}", compared + with_a_diff + called + caused + short) == []

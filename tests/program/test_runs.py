@@ -209,6 +209,23 @@ def test_a_pytest_run_that_a_plug_in_fails_has_not_passed(serve):
     assert "pytest ended with status 1" in serve().call("run_tests")
 
 
+def test_a_pytest_run_that_breaks_off_does_not_quote_a_failures_password(serve):
+    Path(".venv").symlink_to(sys.prefix)
+    write(
+        "test_login.py",
+        """import pytest
+def test_login(tiller):
+    tiller.page.set_content("<input type=password>")
+    tiller.page.fill("input", "Zq~Jv-Kw^9x")
+    assert tiller.page.input_value("input") == ""
+def test_stop():
+    pytest.exit("enough")
+""",
+    )
+    said = serve().call("run_tests")
+    assert "pytest ended with status 2" in said and "Zq~" not in said
+
+
 def test_a_remembered_address_keeps_the_password_in_it(run):
     write(
         "a.test.md",

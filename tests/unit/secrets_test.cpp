@@ -92,6 +92,7 @@ TEST(SecretsForms, AreMaskedOnBothSidesOfAnotherProgramsCut) {
   secrets.add_password("Loading-correct-horse-ö+Tail21z", Audience::reader);
   EXPECT_EQ(secrets.mask("'Loading-corr...rse-ö+Tail21z' {'an...Tail21z'} p...%B6%2BTail21z"),
             "'***...***' {'an...***'} p...***");
+  EXPECT_EQ(secrets.mask("p=Loa...21z p=Load…"), "p=***...*** p=***…");
   EXPECT_EQ(secrets.mask("Loading it... and then Tail21z"), "Loading it... and then Tail21z");
   EXPECT_EQ(secrets.redact("Loading..."), "Loading...");
 }

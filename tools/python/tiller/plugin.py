@@ -10,6 +10,7 @@ import pytest
 
 from .browser import Browser
 from .connection import Connection
+from .failures import Comparison, describe
 from .spare import SpareDriver
 
 
@@ -24,6 +25,7 @@ class Outcome:
 
 OUTCOME = pytest.StashKey[Outcome]()
 BASE_URL = pytest.StashKey[str]()
+COMPARISONS = pytest.StashKey[list[Comparison]]()
 
 
 SETTINGS = {
@@ -125,8 +127,21 @@ def tiller(
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+def pytest_assertrepr_compare(
+    config: pytest.Config, op: str, left: object, right: object
+) -> Generator[None, list[list[str]], list[list[str]]]:
+    explanations = yield
+    comparisons = config.stash.setdefault(COMPARISONS, [])
+    comparisons.extend(Comparison(lines[0], left, op, right) for lines in explanations if lines)
+    return explanations
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item, call: pytest.CallInfo[None]
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
     report = yield
+    comparisons, item.config.stash[COMPARISONS] = item.config.stash.get(COMPARISONS, []), []
     outcome = item.stash.get(OUTCOME, None)
     if outcome is None:
         return report
@@ -136,8 +151,8 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
         outcome.status = "skipped" if report.skipped else "failed" if report.when == "call" else "error"
         # The browser may be what failed.
         outcome.spare.take(None)
-        crash = getattr(report.longrepr, "reprcrash", None)
-        path = record(item, outcome, f"in {report.when}: {crash.message if crash else ''}\n{report.longreprtext}")
+        error = describe(call.excinfo, comparisons) if call.excinfo else report.longreprtext
+        path = record(item, outcome, f"in {report.when}: {error}")
         if Path(path).is_file():
             report.sections.append(("tiller's evidence", f"{path}\n{Path(path).with_suffix('.jpg')}"))
     if report.when == "teardown" and outcome.status == "passed":
