@@ -85,7 +85,7 @@ void follow(io::HttpRequest& request, const io::HttpResponse& response, bool is_
 Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, io::HttpRequest request,
                              std::optional<std::string> paused_id, Progress& progress, Deadline limit) {
   const std::string first = request.url;
-  const bool follows = std::exchange(request.follows_redirects, false);
+  bool follows = std::exchange(request.follows_redirects, false);
   // This means the same as no type, for which libcurl would say that it is a form.
   if (paused_id && !request.body.empty() && io::header_value(request.headers, "content-type").empty())
     request.headers.emplace_back("content-type", "application/octet-stream");
@@ -96,7 +96,11 @@ Task<io::HttpResponse> fetch(BrowserContext& context, Environment& environment, 
     const std::vector<Cookie> jar = co_await context.cookies(progress);
     const std::string cookies = from_page ? from_page->follow(request, jar) : paused_id ? "" : cookie_header(jar, url);
     io::HttpResponse response = co_await send(environment, request, cookies, progress, limit);
-    if (paused_id && !from_page) from_page.emplace(context.requester_of(*paused_id), request, jar);
+    if (paused_id && !from_page) {
+      const Requester requester = context.requester_of(*paused_id);
+      follows &= requester.follows_redirects;
+      from_page.emplace(requester, request, jar);
+    }
     const bool is_last =
         !follows || response.status / 100 != 3 || io::header_value(response.headers, "location").empty();
     for (const Cookie& cookie : cookies_set_by(response, url)) {

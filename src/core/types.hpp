@@ -55,12 +55,13 @@ struct PausedRequest {
 /// As the Fetch standard has it. Browsers do not tell it, so it is known only where a page's script does.
 enum class CredentialsMode : std::uint8_t { unknown, omit, same_origin, include };
 
-/// What decides which cookies a page's request has.
+/// What decides which cookies a page's request has, and how far it goes.
 struct Requester {
   CredentialsMode credentials = CredentialsMode::unknown;
   std::string origin;              ///< Of the script that made it.
   std::vector<std::string> pages;  ///< The addresses of its frame and those above it, but for blank ones.
   bool navigates_tab = false;
+  bool follows_redirects = true;
   bool operator==(const Requester&) const = default;
 };
 

@@ -327,13 +327,13 @@ void Scene::announced(const std::string& tab_id, const Json& message) {
   }
   if (member("kind") == "flash") publish(event::ShownBriefly{member("text")}, tab_number_of(tab_id));
   if (member("kind") == "password") publish(event::PasswordTyped{member("value")}, tab_number_of(tab_id));
-  if (member("kind") == "credentials") {
+  if (member("kind") == "request") {
     using enum core::CredentialsMode;
-    const std::string mode = member("mode");
-    traffic.expect_call(member("url"), {mode == "omit"      ? omit
-                                        : mode == "include" ? include
-                                                            : same_origin,
-                                        member("origin")});
+    const std::string mode = member("credentials");
+    const auto credentials = mode == "omit" ? omit : mode == "include" ? include : same_origin;
+    traffic.expect_call(
+        member("url"),
+        {.credentials = credentials, .origin = member("origin"), .follows_redirects = member("redirect") == "follow"});
   }
   if (member("kind") == "call") {
     const Json call = io::try_parse_json(member("text")).value_or(Json());

@@ -123,6 +123,14 @@ def test_a_fetched_redirect_reads_a_cookie_as_the_browser_does(page, site, heade
         assert site.await_request("/home")["cookie"] == sent
 
 
+@pytest.mark.parametrize(("mode", "outcome"), [("manual", "opaqueredirect"), ("error", "TypeError")])
+def test_a_fetch_follows_no_redirect_that_the_page_would_not(any_page, site, mode, outcome):
+    redirect(site, "/login", "/home")
+    any_page.route("**/login", pass_on)
+    call = f"fetch('/login', {{ redirect: '{mode}' }}).then(answer => answer.type, error => error.name)"
+    assert any_page.evaluate(call) == outcome
+
+
 def test_a_fetch_does_not_guess_at_the_cookies_of_a_workers_request(page, site):
     def call_in_worker(path, credentials):
         code = f"fetch('{site.url}{path}', {{ credentials: '{credentials}' }}).then(r => r.text()).then(postMessage)"

@@ -71,7 +71,8 @@ TEST(Requester, HasTheModeThatItsScriptToldUnlessTwoCallsDiffer) {
   const std::string url = "https://shop.test/login";
   web::Scene scene;
   const auto mode_of = [&](const std::string& id, const std::vector<std::string>& told) {
-    for (const std::string& mode : told) scene.announced("", {{"kind", "credentials"}, {"mode", mode}, {"url", url}});
+    for (const std::string& mode : told)
+      scene.announced("", {{"kind", "request"}, {"credentials", mode}, {"url", url}});
     scene.request_started(id, "", {.method = "GET", .url = url, .type = "Fetch"});
     return scene.requester_of(id).credentials;
   };

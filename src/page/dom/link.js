@@ -74,10 +74,10 @@ function accept(offer) {
     tellDriver('copied', { text: wholeDetailOf(event) });
   });
   channel.addEventListener('popup', () => tellDriver('popup', {}));
-  channel.addEventListener('credentials', event => {
-    const [, mode, address] = /(\S*) (.*)/s.exec(wholeDetailOf(event)) ?? [];
+  channel.addEventListener('request-modes', event => {
+    const [, credentials, redirect, address] = /(\S*) (\S*) (.*)/s.exec(wholeDetailOf(event)) ?? [];
     const url = URL.canParse(address, document.baseURI) ? new URL(address, document.baseURI).href : '';
-    if (url.startsWith('http')) tellDriver('credentials', { mode, url: url.split('#')[0], origin });
+    if (url.startsWith('http')) tellDriver('request', { credentials, redirect, url: url.split('#')[0], origin });
   });
   channel.addEventListener('files-read', () => transfers.reads++);
   channel.addEventListener('wheel-listener', event => passedNode(event) && hasWheelListener.add(passedNode(event)));

@@ -23,13 +23,23 @@ function beginRequest(address) {
   return startRequest(address);
 }
 
-/** The browser does not tell which cookies a call may have, and a route that fetches it must know. @type {(mode: unknown, address: string) => void} */
-const tellCredentials = (mode, address) =>
-  tell('credentials', `${typeof mode === 'string' ? mode : 'same-origin'} ${address}`);
+/** @type {(mode: unknown, usual: string) => string} */
+const modeOr = (mode, usual) => (typeof mode === 'string' ? mode : usual);
+
+/**
+ * The browser does not tell which cookies a call may have, or whether it follows redirects. A route that fetches it
+ * must know.
+ * @type {(address: string, credentials: unknown, redirect?: unknown) => void}
+ */
+const tellModes = (address, credentials, redirect) =>
+  tell('request-modes', `${modeOr(credentials, 'same-origin')} ${modeOr(redirect, 'follow')} ${address}`);
 
 function followFetch() {
   wrap(window, 'fetch', (native, self, args) => {
-    quietly(() => tellCredentials(args[1]?.credentials ?? args[0]?.credentials, addressOf(args[0])));
+    const { 0: target, 1: options } = args;
+    quietly(() =>
+      tellModes(addressOf(target), options?.credentials ?? target?.credentials, options?.redirect ?? target?.redirect),
+    );
     return apply(native, self, args);
   });
   followPromises(window, ['fetch'], (_, [target]) => beginRequest(addressOf(target)));
@@ -63,7 +73,7 @@ function followXmlHttpRequest() {
   });
   wrap(XMLHttpRequest.prototype, 'send', (native, request, args) => {
     const state = requests.get(request);
-    quietly(() => state && tellCredentials(request.withCredentials && 'include', state.url));
+    quietly(() => state && tellModes(state.url, request.withCredentials && 'include'));
     const result = apply(native, request, args);
     if (state && request.readyState !== 4) state.work = beginRequest(state.url);
     return result;
