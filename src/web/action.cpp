@@ -6,6 +6,8 @@ namespace tiller::web {
 namespace {
 
 constexpr Millis tidying_timeout{2000};
+/// Chromium joins taps that are up to 400 ms apart. Gesture libraries allow less.
+constexpr Millis between_taps{450};
 
 /// Takes the pointer back to where it was pressed, and lets go. The page gets the release, but no click or drop.
 Task<> cancel_press(View view, MouseEvent press, io::Loop& loop) {
@@ -73,6 +75,16 @@ void Action::begin(const DocumentPtr& begun, bool guards) {
   if (const auto opener = opener_of(view)) opener->tell_all(runtime::BeginAction{false});
 }
 
+Task<> Action::pause(Millis length) const {
+  const Deadline end = progress.within(length);
+  co_await end.passing();
+}
+
+Task<> Action::await_separate_touch() const {
+  const Millis rest = std::chrono::ceil<Millis>(view.tab()->last_touch + between_taps - Clock::now());
+  if (rest > Millis(0)) co_await pause(rest);
+}
+
 Task<> Action::approach(Point point) {
   const std::vector<MouseEvent> move{{MouseEvent::Kind::move, point}};
   const Deadline limit = view.guarded(progress.for_answer());
@@ -113,6 +125,7 @@ Task<> Action::mouse(std::vector<MouseEvent> events) {
     if (event.kind == MouseEvent::Kind::release) held_.reset();
   }
   co_await deliver(input);
+  if (uses_finger) view.tab()->last_touch = Clock::now();
 }
 
 Task<> Action::keys(FramePtr frame, std::vector<KeyEvent> events, Millis timeout) {

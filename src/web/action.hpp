@@ -20,6 +20,9 @@ class Action {
   /// call that aimed. With `guards`, the other frames keep a stray click from their pages.
   void begin(const DocumentPtr& begun, bool guards = false);
 
+  [[nodiscard]] Task<> pause(Millis length) const;
+  /// Call before aiming. On a touch screen, it waits until a new tap would no longer make a double tap of the last one.
+  [[nodiscard]] Task<> await_separate_touch() const;
   /// Moves the mouse as a part of aiming. Nothing is pressed, so it counts as no input.
   Task<> approach(Point point);
   /// Moves it off something that it keeps in the way, for the next attempt.

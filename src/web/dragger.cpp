@@ -139,6 +139,7 @@ Task<End> aim_at_end(Action& action, Handle end, std::optional<Point> at, bool p
 
 Task<Acted> drag(Action& action, const Dragging& dragging) {
   std::vector<KeyEvent> modifiers = holding_events(dragging.modifiers, action.view.port().is_mac());
+  co_await action.await_separate_touch();
   // The destination first, only to know that it can be reached; the source last, so that it stays in view.
   std::optional<End> destination;
   if (dragging.destination) destination = co_await aim_at_end(action, *dragging.destination, dragging.to, false);

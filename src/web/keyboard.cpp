@@ -24,18 +24,13 @@ std::vector<Stroke> strokes_of(const std::vector<KeyEvent>& events) {
 
 bool is_insertion(const Stroke& stroke) { return stroke.front().kind == KeyEvent::Kind::insert; }
 
-Task<> pause(const Action& action, Millis delay) {
-  const Deadline end = action.progress.within(delay);
-  co_await end.passing();
-}
-
 }  // namespace
 
 Task<bool> send_unguarded(Action& action, DocumentPtr document, std::vector<KeyEvent> events, Millis delay) {
   const std::vector<Stroke> batches = delay > Millis(0) ? strokes_of(events) : std::vector<Stroke>{events};
   for (const Stroke& batch : batches) {
     if (&batch != batches.data()) {
-      co_await pause(action, delay);
+      co_await action.pause(delay);
       if (document->is_gone() || action.view.tab()->dialog) co_return false;
     }
     co_await action.keys(frame_of(document), batch, typing_timeout);
@@ -73,7 +68,7 @@ Task<> Keyboard::send(std::vector<KeyEvent> events, bool is_paced) {
     } while (end < strokes.size() && !goes_singly && !inserts && !is_insertion(strokes[end]));
     co_await action_.keys(frame_of(document_), std::move(batch), typing_timeout);
     if (is_paced) co_await io::failure_of(action_.await_frames(document_, 2));
-    if (delay_ > Millis(0) && end < strokes.size()) co_await pause(action_, delay_);
+    if (delay_ > Millis(0) && end < strokes.size()) co_await action_.pause(delay_);
 
     const auto taken = co_await ask_guard(end < strokes.size());
     if (!taken) {

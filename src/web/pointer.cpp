@@ -72,6 +72,7 @@ Task<Acted> point_at(Action& action, Handle target, Pointing how) {
   std::vector<KeyEvent> modifiers = holding_events(how.modifiers, action.view.port().is_mac());
   const Place place = action.view.place_of(target.ref);
   const bool presses = gesture != Gesture::hover;
+  if (presses) co_await action.await_separate_touch();
   const runtime::AimAt aiming{place.id, target.just_found, !presses, how.at, true};
   const runtime::TargetAim aimed = co_await aim_at(action, place, aiming);
   if (aimed.enters_frame && aimed.aim.scrolled) co_await await_main_frames(action, 2);
@@ -102,6 +103,7 @@ Task<Acted> point_at(Action& action, Handle target, Pointing how) {
 
 Task<Acted> click_at(Action& action, Point point, bool in_page, std::vector<std::string> modifiers) {
   std::vector<KeyEvent> held = holding_events(modifiers, action.view.port().is_mac());
+  co_await action.await_separate_touch();
   const DocumentPtr main = co_await action.view.main_document(action.progress.for_answer());
   const runtime::RevealPoint revealing{point, in_page};
   const Point visible = co_await action.ask(main, revealing);

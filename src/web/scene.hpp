@@ -78,6 +78,7 @@ struct Tab {
   std::optional<Error> fault;  ///< It crashed, or is stuck; only a navigation mends it.
   int alerts = 0;
   Point mouse;
+  Clock::time_point last_touch;
   // What a program holds down from one action to the next.
   int held_modifiers = 0;
   std::set<std::string> held_keys;  ///< Their codes.

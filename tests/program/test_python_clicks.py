@@ -45,6 +45,29 @@ def test_a_button_whose_content_is_drawn_anew_under_the_press_gets_no_click(page
     assert_only_pressed(page, click_after_a_change(page, "save.innerHTML += ' '", "button"))
 
 
+@pytest.mark.parametrize(
+    "handler",
+    [
+        "onmousedown='row.innerHTML += ` `; return false'",
+        "onmousedown='this.innerHTML += ` `; return false'",
+        "onpointerup='row.innerHTML += ` `'",
+    ],
+)
+def test_a_button_that_is_only_drawn_anew_has_not_acted(page, handler):
+    assert_only_pressed(page, click_after_a_change(page, "", "button", attributes=handler))
+
+
+def test_two_taps_make_no_double_tap(browser):
+    with browser.new_page(has_touch=True, is_mobile=True) as page:
+        page.set_content("""<meta name=viewport content="width=device-width">
+            <button onclick="document.title += event.detail" ondblclick="document.title += ' double'">More</button>""")
+        page.click("button")
+        page.click("button")
+        assert page.title() == "11"
+        page.dblclick("button")
+        assert page.title() == "1112 double"
+
+
 def test_cancelling_the_press_does_not_submit_a_form(page):
     cancelling = f"onmousedown='{DISABLING}; return false'"
     assert_only_pressed(page, click_after_a_change(page, "", "submit", attributes=cancelling))

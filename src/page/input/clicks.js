@@ -4,6 +4,7 @@ import { controlOf } from '../dom/attributes.js';
 import { elementAt, selfAndAncestors } from '../dom/flat_tree.js';
 import { isDisabledDeep } from '../model/states.js';
 import { reaches } from './hit.js';
+import { successorOf } from './successors.js';
 
 /**
  * @typedef {object} Click
@@ -45,5 +46,7 @@ export function outcomeOf(click, target) {
   const hasActedOnPress = presses.some(each => each.defaultPrevented);
   if (submitsForm || (release ? release === 'disabled' : isNowDisabled(click)))
     return hasActedOnPress ? 'pressOnly' : 'releaseMissed';
-  return hasActedOnPress || (release === 'onTarget' && !target.isConnected) ? 'hit' : 'pressOnly';
+  if (target.isConnected) return hasActedOnPress && release !== 'onTarget' ? 'hit' : 'pressOnly';
+  // What was only drawn anew has not been used up.
+  return (hasActedOnPress || release === 'onTarget') && !successorOf(target) ? 'hit' : 'pressOnly';
 }
