@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from .link import ActionResult
+from .protocol import Button
 
 if TYPE_CHECKING:
     from .page import Page
 
 __tracebackhide__ = True
-
-Button = Literal["left", "middle", "right"]
 
 
 class Keyboard:

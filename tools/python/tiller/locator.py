@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from .connection import TillerError
-from .inputs import Button
 from .link import STRICTNESS, ActionResult, Json
 from .patterns import Text, text_fields
+from .protocol import Button, Fields, Operation
 from .scope import Scope
 
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
     from .page import Page
 
 __tracebackhide__ = True
@@ -111,14 +113,19 @@ class Locator(Scope):
             self._page._check(
                 "in_viewport", self, timeout, waits=True, name="1", expected=[{"as": "json", "text": "true"}]
             )
-        fields = {"modifiers": modifiers, **self._point(position, timeout)}
-        checked = {("left", 1): "click_element", ("left", 2): "double_click", ("right", 1): "right_click"}
+        fields: Fields = {"modifiers": modifiers, **self._point(position, timeout)}
+        checked: dict[tuple[Button, int], Operation] = {
+            ("left", 1): "click_element",
+            ("left", 2): "double_click",
+            ("right", 1): "right_click",
+        }
         if not force and (button, click_count) in checked:
             return self._act(checked[button, click_count], timeout, **fields)
         if not force:
             self._page._check("disabled", self, timeout, waits=True, expected=[{"as": "json", "text": "false"}])
             self.hover(position=position, timeout=timeout)
-        return self._act("use_mouse", timeout, motion="click", button=button, count=click_count, **fields)
+        fields |= {"motion": "click", "button": button, "count": click_count}
+        return self._act("use_mouse", timeout, **fields)
 
     def dblclick(self, **options: Any) -> ActionResult:
         return self.click(click_count=2, **options)
@@ -136,10 +143,8 @@ class Locator(Scope):
         force: bool | None = None,
         timeout: float | None = None,
     ) -> ActionResult:
-        fields = {"modifiers": modifiers, **self._point(position, timeout)}
-        return (
-            self._act("use_mouse", timeout, motion="move", **fields) if force else self._act("hover", timeout, **fields)
-        )
+        fields: Fields = {"modifiers": modifiers, "motion": "move" if force else None, **self._point(position, timeout)}
+        return self._act("use_mouse" if force else "hover", timeout, **fields)
 
     def drag_to(
         self,
@@ -149,9 +154,9 @@ class Locator(Scope):
         target_position: Position | None = None,
         timeout: float | None = None,
     ) -> ActionResult:
-        end = {f"target{name.upper()}": value for name, value in target._point(target_position, timeout).items()}
-        start = self._point(source_position, timeout)
-        return self._act("drag_and_drop", timeout, destination=self._steps_of(target), **start, **end)
+        end = target._point(target_position, timeout)
+        fields: Fields = {"targetX": end.get("x"), "targetY": end.get("y"), **self._point(source_position, timeout)}
+        return self._page._act("drag_and_drop", self, timeout, destination=self._steps_of(target), **fields)
 
     def fill(self, value: str, *, timeout: float | None = None) -> ActionResult:
         return self._act("send_keys", timeout, text=value)
@@ -319,16 +324,16 @@ class Locator(Scope):
             "call_function", self, timeout, script=script, body=to_arguments(script, arg), **fields
         ).get("value")
 
-    def _act(self, kind: str, timeout: float | None, **fields: Any) -> ActionResult:
+    def _act(self, operation: Operation, timeout: float | None, **fields: "Unpack[Fields]") -> ActionResult:
         with nullcontext() if fields.get("modifiers") is None else self._page.keyboard._without_modifiers():
-            return self._page._act(kind, self, timeout, **fields)
+            return self._page._act(operation, self, timeout, **fields)
 
-    def _point(self, position: Position | None, timeout: float | None) -> dict[str, float]:
+    def _point(self, position: Position | None, timeout: float | None) -> Fields:
         """A position is measured from inside the border, and an operation's point from outside it."""
         if position is None:
             return {}
         border = self._read("border", timeout)
-        return {axis: position[axis] + border[axis] for axis in "xy"}
+        return {"x": position["x"] + border["x"], "y": position["y"] + border["y"]}
 
     def _read(self, what: str, timeout: float | None, name: str | None = None) -> Any:
         return self._page._run("read_property", self, timeout, property=what, name=name).get("value")

@@ -18,8 +18,11 @@ from .link import ActionResult, Json, milliseconds, without_none
 from .locator import Locator
 from .network import Request, Response
 from .patterns import Text, UrlPattern, fits_url
+from .protocol import ColorScheme, Fields, Media, Operation, ReducedMotion
 
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
     from .browser import DoResult
     from .context import BrowserContext
 
@@ -148,7 +151,11 @@ class Page(Document, Hooks):
         self._run("set_viewport", width=viewport_size["width"], height=viewport_size["height"])
 
     def emulate_media(
-        self, *, media: str | None = None, color_scheme: str | None = None, reduced_motion: str | None = None
+        self,
+        *,
+        media: Media | None = None,
+        color_scheme: ColorScheme | None = None,
+        reduced_motion: ReducedMotion | None = None,
     ) -> None:
         self._run("emulate_media", media=media, colorScheme=color_scheme, reducedMotion=reduced_motion)
 
@@ -257,14 +264,14 @@ class Page(Document, Hooks):
         )
 
     def _navigate(
-        self, kind: str, timeout: float | None, wait_until: LoadState | None, **fields: Any
+        self, operation: Operation, timeout: float | None, wait_until: LoadState | None, **fields: "Unpack[Fields]"
     ) -> Response | None:
         """Gives the response to what was asked for, though the page's script may have moved on since."""
         if wait_until and not states_before(wait_until):
             raise TillerError("unsupported: a navigation returns when its page has settled, and not at its commit")
         self._link.call("news", timeout=0)
         self._first_document = None
-        self._run(kind, None, timeout, **fields)
+        self._run(operation, None, timeout, **fields)
         if wait_until:
             self.wait_for_load_state(wait_until, timeout=timeout)
         request: Request | None = self._first_document
@@ -286,21 +293,27 @@ class Page(Document, Hooks):
 
     def _run(
         self,
-        kind: str,
+        operation: Operation,
         target: Locator | None = None,
         timeout: float | None = None,
         *,
         changes: bool = False,
         destination: object = None,
-        **fields: object,
+        **fields: "Unpack[Fields]",
     ) -> Json:
-        operation = without_none({"type": kind, "timeout": self._limit(timeout), **fields})
-        return self._send(target, op=operation, changes=changes, destination=destination)
+        given = without_none({"type": operation, "timeout": self._limit(timeout), **fields})
+        return self._send(target, op=given, changes=changes, destination=destination)
 
     def _act(
-        self, kind: str, target: Locator | None = None, timeout: float | None = None, **fields: Any
+        self,
+        operation: Operation,
+        target: Locator | None = None,
+        timeout: float | None = None,
+        *,
+        destination: object = None,
+        **fields: "Unpack[Fields]",
     ) -> ActionResult:
-        reply = self._run(kind, target, timeout, changes=True, **fields)
+        reply = self._run(operation, target, timeout, changes=True, destination=destination, **fields)
         return ActionResult(reply["line"], reply["changes"], reply.get("verified", True))
 
     def _check(
