@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 
+#include "io/charset.hpp"
 #include "io/error.hpp"
 #include "io/text.hpp"
 #include "settings/credentials.hpp"
@@ -91,6 +92,21 @@ bool is_inside_a_longer_one(std::string_view text, std::size_t start, std::size_
   return joins(start, start - 1, start - 2) || joins(end - 1, end, end + 1);
 }
 
+/// A text that is not ASCII, as forms send it from pages in the older encodings, and as a program shows its UTF-8
+/// bytes.
+text::Strings in_other_encodings(const std::string& value) {
+  if (std::ranges::all_of(value, [](char each) { return static_cast<unsigned char>(each) < 0x80; })) return {};
+  text::Strings all{io::to_utf8(value, "ISO-8859-1")};
+  for (const char* encoding : {"CP1250", "CP1251", "CP1252", "CP1253", "CP1254", "CP1255", "CP1256", "CP1257", "CP874",
+                               "ISO-8859-2", "ISO-8859-15", "KOI8-R", "CP932", "EUC-JP", "GBK", "BIG5", "CP949"}) {
+    // A character that an encoding lacks is sent as a reference, which reads as that character.
+    std::string& bytes = all.emplace_back();
+    for (const std::string_view character : text::characters(value))
+      bytes += io::convert_text(character, "UTF-8", encoding).value_or(std::string(character));
+  }
+  return all;
+}
+
 std::string placeholder(std::string_view name) { return fmt::format("{}{}}}", opening, name); }
 
 bool is_distinctive(const std::string& password) {
@@ -143,7 +159,21 @@ std::vector<std::string> Secrets::values() const {
   return all;
 }
 
+std::vector<std::string> Secrets::typed_passwords() const {
+  std::vector<std::string> whole;
+  for (auto each = typed_.begin(); each != typed_.end(); ++each) {
+    const bool is_beginning = std::next(each) != typed_.end() && std::next(each)->starts_with(*each);
+    const bool is_named = std::ranges::any_of(hidden_, [&](const Form& form) {
+      return form.hidden_from == Audience::program &&
+             (text::contains(form.text, *each) || text::contains(*each, form.text));
+    });
+    if (!is_beginning && !is_named) whole.push_back(*each);
+  }
+  return whole;
+}
+
 void Secrets::add_password(const std::string& password, Audience hidden_from) {
+  if (hidden_from != Audience::program) typed_.insert(password);
   // The password "password" cannot be told from the word.
   if (is_distinctive(password) || (password.size() >= 3 && !is_credential_name(password)))
     hide(password, "***", is_distinctive(password) ? hidden_from : Audience::storage);
@@ -166,6 +196,7 @@ void Secrets::hide(const std::string& value, const std::string& mask, Audience h
     add({std::string(text::trim(is_long ? layer.in_lower_case().text : layer.text)), mask, is_long, hidden_from});
   };
   for_each_layer(value, add_layer);
+  for (const std::string& encoded : in_other_encodings(value)) for_each_layer(encoded, add_layer);
   // In another case, a backslash and its letter may read as an escape.
   if (text::contains(value, "\\") && value.size() >= shortest_in_any_case) {
     for_each_layer(text::lower(value), add_layer);

@@ -4,6 +4,7 @@
 // a token that the page shows. Whatever is stored is mask()ed: it also loses all else that may be a credential.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -61,6 +62,9 @@ class Secrets {
   }
   /// Those that have a name.
   [[nodiscard]] std::vector<std::string> values() const;
+  /// Those that were typed and are no named secret, less any that is the beginning of another. For a program, which may
+  /// read them anyway, and whose later failures may show them.
+  [[nodiscard]] std::vector<std::string> typed_passwords() const;
   /// Whether redact() has nothing to look for.
   [[nodiscard]] bool is_empty() const {
     return std::ranges::all_of(hidden_, [](const Form& form) { return form.hidden_from == Audience::storage; });
@@ -88,6 +92,7 @@ class Secrets {
 
   Variables values_;
   std::vector<Form> hidden_;
+  std::set<std::string> typed_;
   std::size_t learnt_ = 0;
 };
 

@@ -83,7 +83,8 @@ std::vector<store::TestRecord> parse_junit(const std::string& xml) {
   pugi::xml_document document;
   document.load_buffer(xml.data(), xml.size());
   std::vector<store::TestRecord> tests;
-  for (const auto& found : document.select_nodes("//testcase[@name]")) {
+  for (const auto& found :
+       document.select_nodes("//testcase[@name][not(properties/property[@name='recorded_by_tiller'])]")) {
     const pugi::xml_node entry = found.node();
     store::TestRecord test{.file = entry.attribute("file").value(),
                            .name = entry.attribute("name").value(),

@@ -116,17 +116,20 @@ Task<store::RunRecord> run_pytest(session::Workspace& workspace, store::Results&
   const Secrets secrets(workspace.settings.variables);
   const store::RunRecord so_far = results.run(id).value_or(store::RunRecord());
   auto tests = fs::exists(junit) ? parse_junit(io::read_file(junit)) : std::vector<store::TestRecord>();
-  const bool has_one_failure = std::ranges::count_if(tests, &store::TestRecord::has_failed) == 1;
+  // tiller's own fixture has recorded its tests already, with better evidence.
+  std::erase_if(tests, [&](const store::TestRecord& test) {
+    return std::ranges::any_of(so_far.tests,
+                               [&](const auto& known) { return known.file == test.file && known.name == test.name; });
+  });
+  std::vector<store::TestRecord> all = so_far.tests;
+  all.insert(all.end(), tests.begin(), tests.end());
+  const bool has_one_failure = std::ranges::count_if(all, &store::TestRecord::has_failed) == 1;
   for (store::TestRecord& test : tests) {
     test.error = secrets.mask(test.error);
-    // tiller's own fixture has recorded its tests already, with better evidence.
-    if (std::ranges::any_of(so_far.tests,
-                            [&](const auto& known) { return known.file == test.file && known.name == test.name; }))
-      continue;
     if (test.has_failed()) keep_evidence(test, files_left_for(test, since, has_one_failure), folder, secrets);
     results.add_test(id, test);
   }
-  results.finish_run(id, elapsed_since(began).count(), secrets.redact(note_on(status, output, tests)), !status);
+  results.finish_run(id, elapsed_since(began).count(), secrets.redact(note_on(status, output, all)), !status);
   co_return results.run(id).value_or(store::RunRecord());
 }
 

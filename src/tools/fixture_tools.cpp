@@ -27,8 +27,14 @@ Task<Reply> record_test(Call& call) {
     throw Error(Code::invalid, "status must be passed, failed, error or skipped");
   Turn turn;
   if (call.has("driver_id")) turn = co_await call.toolbox.take_turn(call);
-  const Secrets secrets =
-      turn.session ? turn.session->driver.secrets() : Secrets(call.toolbox.workspace().settings.variables);
+  Secrets without_driver(call.toolbox.workspace().settings.variables);
+  Secrets& secrets = turn.session ? turn.session->driver.secrets() : without_driver;
+  for (const Json& password : io::member(call.arguments, "passwords"))
+    secrets.add_password(io::to_plain_text(password), Audience::reader);
+  // A parameter may be a password. Its number then keeps the test apart from the others of its function.
+  const std::size_t bracket = std::min(test.name.find('['), test.name.size());
+  if (const std::string parameters = secrets.redact(test.name.substr(bracket)); !test.name.ends_with(parameters))
+    test.name = fmt::format("{}{} #{}", test.name.substr(0, bracket), parameters, call.text("number"));
   test.error = text::shorten(secrets.mask(call.text("error")), 8000);
   const std::string folder = suite::folder_for(test.file, test.name);
   driver::Driver* const driver = turn.session ? &turn.session->driver : nullptr;
@@ -40,6 +46,14 @@ Task<Reply> record_test(Call& call) {
   runs.results.add_test(id, test);
   if (turn.session) runs.last_recorded = {id, turn.session->id, test};
   co_return Reply{test.evidence.empty() ? "recorded" : (runs.results.folder_of(id) / test.evidence).string()};
+}
+
+/// A test may use several drivers, and close them before it fails.
+Task<Reply> list_passwords(Call& call) {
+  const auto session = call.toolbox.session_of(call);
+  // As for drive_page, which could read them.
+  const bool may_tell = session && session->driver.options().operations.empty();
+  co_return json_reply(may_tell ? Json(session->driver.secrets().typed_passwords()) : Json::array());
 }
 
 /// Closes the browser of the test that was recorded last, and gives that test its trace and videos.
@@ -103,6 +117,8 @@ std::vector<Tool> fixture_tools() {
         {"status", text},
         {"ms", integer},
         {"error", text},
+        {"number", text},
+        {"passwords", {{"type", "array"}}},
         {"run", integer},
         {"driver_id", text},
         {"last", boolean_property()},
@@ -111,6 +127,7 @@ std::vector<Tool> fixture_tools() {
        record_test,
        false,
        false},
+      {"list_passwords", "", {{"driver_id", text}}, {"driver_id"}, list_passwords, false, false},
       {"end_test", "", {{"driver_id", text}}, {"driver_id"}, end_test, false, false},
       {"run_operations", "", {{"ops", {{"type", "array"}}}, {"driver_id", text}}, {}, run_operations, false, false},
       {"serve_application", "", {{"running_at", text}}, {}, serve_application, false, false},

@@ -40,6 +40,36 @@ def test_profile(tiller):
     assert "6 passed" in subprocess.run([sys.executable, "-m", "pytest"], capture_output=True, text=True).stdout
 
 
+def test_a_password_is_masked_whichever_driver_took_it(serve):
+    Path(".venv").symlink_to(sys.prefix)
+    Path("test_users.py").write_text("""import pytest
+from tiller import launch
+def typed(page, ending):
+    page.set_content("<input type=password>")
+    page.fill("input", "Zq~" + "Jv" + ending)
+    return page.input_value("input")
+def test_closed(tiller):
+    value = typed(tiller.page, "closed")
+    tiller.page.context.close()
+    assert value == ""
+def test_other_closed(tiller):
+    with launch() as browser:
+        assert typed(browser.new_page(), "other") == ""
+def test_other_open(tiller, request):
+    browser = launch()
+    request.addfinalizer(browser.close)
+    assert typed(browser.new_page(), "open") == ""
+@pytest.mark.parametrize("word", ["Zq~" + "Jvfirst", "Zq~" + "Jvsecond"])
+def test_each(tiller, word):
+    assert typed(tiller.page, word[5:]).endswith("first")
+""")
+    said = serve().call("run_tests")
+    assert "1 passed, 4 failed" in said and "test_each[***] #1" in said
+    files = list(Path(".tiller").rglob("*"))
+    assert sum(b"assert '***' == ''" in each.read_bytes() for each in files if each.name == "failure.txt") == 3
+    assert [each for each in files if "jv" in each.name or (each.is_file() and b"Zq~Jv" in each.read_bytes())] == []
+
+
 def test_no_piece_of_a_password_is_stored_where_pytest_cuts_a_value():
     Path("test_cuts.py").write_text("""import pytest
 WORD = "Zq~" + "Jv-Kw^9x"

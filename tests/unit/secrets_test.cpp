@@ -97,6 +97,19 @@ TEST(SecretsForms, AreMaskedOnBothSidesOfAnotherProgramsCut) {
   EXPECT_EQ(secrets.redact("Loading..."), "Loading...");
 }
 
+TEST(SecretsForms, AreFoundInOlderEncodingsAndAsBytes) {
+  const Secrets secrets({{"TILLER_SECRET_A", "Kx7-é!"}, {"TILLER_SECRET_B", "пароль-7é"}});
+  EXPECT_EQ(secrets.redact(R"(q=Kx7-%E9%21 b'Kx7-\xc3\xa9!' %EF%E0%F0%EE%EB%FC-7%26%23233%3B)"),
+            "q=${secret.A} b'${secret.A}' ${secret.B}");
+}
+
+TEST(SecretsForms, AProgramIsToldOnlyTheWholePasswordsThatItTyped) {
+  Secrets secrets(Variables{{"TILLER_SECRET_A", "named-secret"}});
+  secrets.add_password("of-a-proxy");
+  for (const char* typed : {"Zq7", "Zq7-Jv", "named", "named-secret!"}) secrets.add_password(typed, Audience::storage);
+  EXPECT_EQ(secrets.typed_passwords(), std::vector<std::string>{"Zq7-Jv"});
+}
+
 TEST(SecretsForms, WhatOnlyResemblesASecretIsLeft) {
   const Secrets secrets(
       {{"TILLER_SECRET_USER", "admin"}, {"TILLER_SECRET_MAIL", "Ann@Example.com"}, {"TILLER_SECRET_B", "secret"}});

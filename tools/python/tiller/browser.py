@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from . import passwords
 from .connection import Connection, TillerError
 from .context import BrowserContext
 from .page import Page
@@ -75,6 +76,7 @@ class Browser:
         self._base_url = str(capabilities.get("baseUrl") or "")
         reply = json.loads(started or connection.call("start_driver", capabilities=capabilities))
         self.driver_id: str = reply["driver_id"]
+        passwords.follow(connection, self.driver_id)
         if ignored := reply.get("ignored"):
             self.quit()
             raise TillerError(f"unsupported: {ignored[0]} is not a capability; they are spelt like timezoneId")
@@ -143,6 +145,7 @@ class Browser:
 
     def quit(self, save_cache: bool = False) -> None:
         self._begin_closing()
+        passwords.keep(self._connection, self.driver_id)
         self._call("stop_driver", save_cache=save_cache)
         self.has_quit = True
         if "context" in vars(self):

@@ -8,6 +8,7 @@ from typing import Any
 
 import pytest
 
+from . import passwords
 from .browser import Browser
 from .connection import Connection
 from .failures import Comparison, describe
@@ -54,6 +55,7 @@ def flags_of(config: pytest.Config) -> list[str]:
 def record(item: pytest.Item, outcome: Outcome, error: str = "") -> str:
     """Gives the path of a failure's evidence."""
     file, _, name = item.nodeid.partition("::")
+    indices = getattr(getattr(item, "callspec", None), "indices", {})
     return outcome.connection.call(
         "record_test",
         file=file,
@@ -61,6 +63,8 @@ def record(item: pytest.Item, outcome: Outcome, error: str = "") -> str:
         status=outcome.status,
         ms=round(1000 * outcome.seconds),
         error=error,
+        number="-".join(map(str, indices.values())),
+        passwords=passwords.typed() if indices or error else [],
         last=item is item.session.items[-1],
         run=os.environ.get("TILLER_RUN"),  # Set when run_tests started this process.
         driver_id=outcome.browser.driver_id if outcome.browser and not outcome.browser.has_quit else None,
@@ -155,6 +159,9 @@ def pytest_runtest_makereport(
         path = record(item, outcome, f"in {report.when}: {error}")
         if Path(path).is_file():
             report.sections.append(("tiller's evidence", f"{path}\n{Path(path).with_suffix('.jpg')}"))
+    if "TILLER_RUN" in os.environ:
+        # run_tests then passes over its JUnit entry, whose name and error are not masked.
+        report.user_properties.append(("recorded_by_tiller", True))
     if report.when == "teardown" and outcome.status == "passed":
         record(item, outcome)
     if report.when == "teardown" and outcome.browser and not outcome.browser.has_quit:
