@@ -70,7 +70,10 @@ Locator then_css(Locator locator, std::string_view css) {
   constexpr auto extras = std::to_array<std::string_view>({":has-text(", ":text(", ":text-is(", ":visible"});
   const std::string_view extra = *std::ranges::min_element(extras, {}, [&](auto each) { return find_bare(css, each); });
   const std::size_t start = find_bare(css, extra);
-  if (start == none || find_bare(css, ",") != none) return locator.then(query_of(Strategy::css, std::string(css)));
+  if (start == none) return locator.then(query_of(Strategy::css, std::string(css)));
+  if (const std::size_t comma = find_bare(css, ","); comma != none)
+    return then_css(locator, text::trim(css.substr(0, comma)))
+        .combined(then_css(locator, text::trim(css.substr(comma + 1))), true);
   const std::size_t inside = start + extra.size();
   const std::size_t end = extra.ends_with('(') ? find_bare(css, ")", inside) : inside - 1;
   if (end == none) throw Error(Code::invalid, "the selector {} lacks a bracket", css);
@@ -79,7 +82,8 @@ Locator then_css(Locator locator, std::string_view css) {
   for (std::string_view rest = css.substr(start); !rest.empty();) {
     const auto* const found = std::ranges::find_if(extras, [&](auto each) { return rest.starts_with(each); });
     if (found == extras.end()) {
-      if (text::is_space(rest.front()) || rest.front() == '>') return then_css(locator, text::trim(rest));
+      if (text::is_space(rest.front()) || text::contains(">+~", rest.substr(0, 1)))
+        return then_css(locator, text::trim(rest));
       return then_css(locator.then(Locator::Combined{then_css({}, rest.substr(0, find_bare(rest, " "))), false}),
                       find_bare(rest, " ") == none ? ":scope" : text::trim(rest.substr(find_bare(rest, " "))));
     }

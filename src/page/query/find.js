@@ -21,6 +21,7 @@ import { describe } from '../model/tree.js';
 import { currentView } from '../model/view.js';
 import { isDrawn, isUsable } from '../model/visibility.js';
 import { columnNameOf, ofColumns, titleOf } from './columns.js';
+import { fitsInside, namesScope } from './css.js';
 import { isKind, ofKind, valuesLabelled } from './kinds.js';
 import { DECORATED, LOOSE, NO_MATCH, PARTIAL, bestOf, fold, hasWords, likeness, matcherFor } from './match.js';
 import { messagesOf } from './messages.js';
@@ -253,7 +254,7 @@ const candidatesByHolder = new WeakMap();
 function candidatesInside(query, view, includeHidden, scopes) {
   const all = () => candidatesOf(query, everyNode(view.nodes), includeHidden, scopes);
   // These are run from each scope, and an XPath may lead out of it.
-  if (!scopes || query.by === 'xpath' || (query.by === 'css' && /^\s*>|:scope/.test(query.value))) return all();
+  if (!scopes || query.by === 'xpath' || (query.by === 'css' && namesScope(query.value))) return all();
   let holders = candidatesByHolder.get(query);
   if (!holders) {
     candidatesByHolder.set(query, (holders = new Map()));
@@ -265,7 +266,8 @@ function candidatesInside(query, view, includeHidden, scopes) {
       }
     }
   }
-  return [...new Set(scopes.flatMap(scope => holders.get(scope) ?? []))];
+  const fits = query.by === 'css' ? fitsInside(query.value) : () => true;
+  return [...new Set(scopes.flatMap(scope => holders.get(scope)?.filter(({ element }) => fits(element, scope)) ?? []))];
 }
 
 /**

@@ -2,21 +2,9 @@
 import { Failure } from '../dom/failure.js';
 import { queryAll } from '../dom/flat_tree.js';
 import { squeeze } from '../dom/strings.js';
+import { byCss } from './css.js';
 
 export const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
-
-/** @type {(selector: string, scopes?: Element[] | null) => Element[]} */
-function byCss(selector, scopes) {
-  try {
-    if (scopes && selector === ':scope') return scopes;
-    const relative = selector.replace(/^\s*>/, ':scope >');
-    return scopes && relative.includes(':scope')
-      ? scopes.flatMap(scope => [...scope.querySelectorAll(relative)])
-      : queryAll(selector);
-  } catch {
-    throw new Failure('invalid', `${JSON.stringify(selector)} is not a CSS selector`);
-  }
-}
 
 /** @type {(path: string, scopes: Element[] | null) => Element[]} */
 function byXpath(path, scopes) {
