@@ -66,11 +66,12 @@ Task<Json> values_of(Operation& operation, const Property& test, Finding& findin
     values.push_back(value);
     co_return values;
   }
-  const std::string property = needs_sight(test) ? "texts" : test.property;
+  const std::string property = !needs_sight(test)          ? test.property
+                               : finding.condition.negated ? "offered_texts"
+                                                           : "texts";
   std::vector<Ref> refs;
   if (test.is_list && test.property != "values") {
-    const FindOptions options{.most = FindOptions::all};
-    const Matches matches = co_await page.find(*test.target, options, operation.progress);
+    const Matches matches = co_await operation.list(*test.target);
     for (const Match& match : matches.first) refs.push_back(match.node.ref);
   } else {
     auto finding_it = needs_sight(test) ? operation.locate(*test.target) : operation.locate_attached(*test.target);
@@ -101,8 +102,9 @@ Task<> examine(Operation& operation, const Property& test, Finding& finding) {
     seen.push_back(readings.front());
     bool fits = false;
     for (const Json& reading : readings) {
-      if (!fits && met < test.texts.size())
-        fits = co_await is_as_expected(operation, test, reading, test.texts[met], finding.condition.negated);
+      if (fits || met == test.texts.size()) break;
+      fits = co_await is_as_expected(operation, test, reading, test.texts[met], finding.condition.negated);
+      if (fits) seen.back() = reading;
     }
     met += fits ? 1 : 0;
   }

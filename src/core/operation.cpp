@@ -111,6 +111,12 @@ Task<std::optional<Handle>> Operation::locate_if_given(const std::optional<Locat
   co_return co_await locate(*target);
 }
 
+Task<Matches> Operation::list(const Locator& target) const {
+  const FindOptions options{.most = FindOptions::all, .is_for_check = true};
+  const Locator drawn = target.then(Locator::HasProperty{"drawn", "true"});
+  co_return co_await page.find(drawn, options, progress);
+}
+
 Evidence Operation::accept(const Acted& acted) const {
   result.typed_a_password = acted.is_secret;
   if (acted.evidence.is_contradicted()) {

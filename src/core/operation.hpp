@@ -77,6 +77,8 @@ class Operation {
   /// What shows, or else what is hidden.
   Task<Handle> locate_attached(const Locator& target);
   Task<std::optional<Handle>> locate_if_given(const std::optional<Locator>& target);
+  /// All that match now, as a check of their count finds them.
+  [[nodiscard]] Task<Matches> list(const Locator& target) const;
   /// Throws the Obstacle for several matches.
   [[noreturn]] void refuse_several(const Locator& target, Matches matches) const;
   /// Notes what an action was done to, and gives its evidence. Throws `mismatch` when the page contradicts it.

@@ -127,8 +127,7 @@ Task<> attempt(Operation& operation, const command::ReadProperty& command) {
 }
 
 Task<> attempt(Operation& operation, const command::ListElements& command) {
-  const FindOptions options{.most = FindOptions::all};
-  const Matches matches = co_await operation.page.find(command.target, options, operation.progress);
+  const Matches matches = co_await operation.list(command.target);
   Json values = Json::array();
   for (const Match& match : matches.first) {
     Json value = fmt::format("e{}", match.node.ref);

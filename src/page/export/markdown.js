@@ -7,7 +7,7 @@ import { childrenSeen } from '../model/order.js';
 import { roleOf } from '../model/roles.js';
 import { isSecret } from '../model/secrets.js';
 import { TABLE_ROLES, cellsOf, layOut, spanOf } from '../model/tables.js';
-import { editedText, jointBefore, plainTextOf } from '../model/text.js';
+import { editedText, jointAfter, jointBefore, plainTextOf } from '../model/text.js';
 import { rawValueOf } from '../model/values.js';
 import { AWAITS_SCROLL, drawsLetters, isDrawn, ownVisibility, visibilityInside } from '../model/visibility.js';
 
@@ -172,7 +172,7 @@ function markdownOf(element, isRoot) {
   if (!flowsInline(style)) return block(markdown);
   const isStruck = style.textDecorationLine.includes('line-through') && !element.matches('del, s');
   const joint = jointBefore(element, style) || (style.display.startsWith('inline-') && /^\d/.test(markdown) ? ' ' : '');
-  return joint + (isStruck ? wrapped(markdown, words => `~~${words}~~`) : markdown);
+  return joint + (isStruck ? wrapped(markdown, words => `~~${words}~~`) : markdown) + jointAfter(element, style);
 }
 
 /** What the page marks as its main content, if that is a fair share of its words. */

@@ -14,7 +14,7 @@ import { childrenSeen, placedLists } from './order.js';
 import { DIALOG_ROLES, ROW_ROLES, roleOf } from './roles.js';
 import { isRepeated } from './rows.js';
 import { statesOf } from './states.js';
-import { jointBefore } from './text.js';
+import { jointAfter, jointBefore } from './text.js';
 import { rawValueOf } from './values.js';
 import {
   AWAITS_SCROLL,
@@ -173,8 +173,11 @@ function readElement(entry, deep, sources) {
     if (DIALOG_ROLES.has(role)) dialogs.add(entry);
     return [node];
   }
-  const joint = style.display === 'inline' && isInSight ? jointBefore(element, style) : '';
-  if (joint) pieces = [joint, ...pieces];
+  if (style.display === 'inline' && isInSight) {
+    const [before, after] = [jointBefore(element, style), jointAfter(element, style)];
+    if (before) pieces = [before, ...pieces];
+    if (after) pieces = [...pieces, after];
+  }
   if (flowsInline(style) && !tag.includes('-')) return runsOn(style) || !pieces.length ? pieces : [' ', ...pieces, ' '];
   if (fitsACard(element, content()) && (wasCard || isRepeated(element)))
     return [(entry.node = makeNode('item', '', element, content()))];

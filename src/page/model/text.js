@@ -35,17 +35,34 @@ function transformed(text, transform) {
   return transform === 'capitalize' ? text.replace(/(?<=^|\s)\p{L}/gu, letter => letter.toUpperCase()) : text;
 }
 
-/** What keeps an inline element's digits from running into those before it: 10 cubed is not 103. @type {(element: Element, style: CSSStyleDeclaration) => string} */
+/** @type {(...lengths: (string | undefined)[]) => boolean} */
+const makeAGap = (...lengths) => lengths.reduce((sum, each) => sum + (parseFloat(each ?? '') || 0), 0) >= LEAST_GAP;
+
+/** @type {(first: Node | null, second: Node | null) => boolean} */
+const wordsMeet = (first, second) =>
+  /[\p{L}\p{N}]$/u.test(first?.textContent?.slice(-2) ?? '') && /^[-−]?[\p{L}\p{N}]/u.test(second?.textContent ?? '');
+
+/**
+ * What keeps an inline element's text from running into that before it. A margin parts words. Padding, which a
+ * highlight in the middle of a word has too, parts only numbers, as raising does: 10 cubed is not 103.
+ * @type {(element: Element, style: CSSStyleDeclaration) => string}
+ */
 export function jointBefore(element, style) {
   const { previousSibling: before, firstChild } = element;
-  const meetsDigit = before && /^[-−]?\d/.test(firstChild?.nodeValue ?? '') && /\d$/.test(before.textContent ?? '');
-  if (!meetsDigit) return '';
-  if (style.verticalAlign === 'super') return '^';
+  if (!wordsMeet(before, element)) return '';
   const other = before instanceof Element ? getComputedStyle(before) : null;
-  const sides = [style.marginLeft, style.paddingLeft, other?.marginRight, other?.paddingRight];
-  const gap = sides.reduce((sum, side) => sum + (parseFloat(side ?? '') || 0), 0);
-  return gap >= LEAST_GAP || style.verticalAlign === 'sub' ? ' ' : '';
+  const margins = [style.marginInlineStart, other?.marginInlineEnd];
+  const meetsDigit = /^[-−]?\d/.test(firstChild?.nodeValue ?? '') && /\d$/.test(before?.textContent ?? '');
+  if (!meetsDigit) return makeAGap(...margins) ? ' ' : '';
+  if (style.verticalAlign === 'super') return '^';
+  return makeAGap(...margins, style.paddingLeft, other?.paddingRight) || style.verticalAlign === 'sub' ? ' ' : '';
 }
+
+/** The same for the bare text after it. @type {(element: Element, style: CSSStyleDeclaration) => string} */
+export const jointAfter = (element, style) =>
+  element.nextSibling instanceof Text && wordsMeet(element, element.nextSibling) && makeAGap(style.marginInlineEnd)
+    ? ' '
+    : '';
 
 /** What a native field shows. @type {(field: Element) => string} */
 export function textInField(field) {
@@ -67,8 +84,9 @@ function include(outer, inner, style) {
   inner.isInline = runsOn(style);
   const gap = inner.isInline ? '' : flowsInline(style) ? ' ' : '\n';
   const lead = gap || jointBefore(inner.element, style);
-  outer.text += lead + (inner.isField ? '' : inner.text) + gap;
-  outer.cased += lead + (inner.isField ? '' : inner.cased) + gap;
+  const trail = gap || jointAfter(inner.element, style);
+  outer.text += lead + (inner.isField ? '' : inner.text) + trail;
+  outer.cased += lead + (inner.isField ? '' : inner.cased) + trail;
 }
 
 /** In what is being `edited`, text is read as it was typed. @type {(element: Element, style: CSSStyleDeclaration, visibility: number, edited: boolean) => Drawing} */

@@ -94,6 +94,11 @@ export const PROPERTIES = {
   inner_text: element => (element instanceof HTMLElement ? element.innerText : element.textContent),
   level: element => Number(element.getAttribute('aria-level') ?? /^h([1-6])$/.exec(element.localName)?.[1] ?? 0),
   name: element => nameOf(element, roleOf(element)) || (element.getAttribute('aria-label') ?? ''),
+  // "It does not have that text" is said of a list to mean that it has no such option.
+  offered_texts: element =>
+    textsOf(element).concat(
+      element instanceof HTMLSelectElement ? [...element.options].map(each => each.label).join(' ') : [],
+    ),
   pressed: element => stateIn(element.getAttribute('aria-pressed') ?? 'false'),
   role: element => roleOf(element),
   secret: element => isSecret(controlOf(element)),

@@ -1,0 +1,78 @@
+"""Which elements a locator means."""
+
+import pytest
+from tiller import expect
+
+TREE = """<ul><li id=docs>Docs <button id=outer>Delete</button>
+    <ul><li id=file>a.txt <button id=inner>Delete</button></ul><li id=next>Next</ul>"""
+FORMS = """<form id=wrong><p id=host></p></form><form id=right>Fine</form>
+    <script>host.attachShadow({ mode: 'open' }).innerHTML = '<b id=error class=error>Required</b>'</script>"""
+
+
+def ids(locator):
+    return " ".join(each.get_attribute("id") for each in locator.all())
+
+
+def test_a_chained_selector_is_matched_inside_its_scope(page):
+    page.set_content(TREE)
+    found = {
+        "li button": "inner",
+        "button": "outer inner",
+        "> button": "outer",
+        ":scope button": "outer inner",
+        "> button, li": "outer file",
+        "button:not(:scope > *)": "inner",
+        "+ li": "next",
+        ":scope": "docs",
+        "body button": "",
+    }
+    assert {selector: ids(page.locator("#docs").locator(selector)) for selector in found} == found
+    assert ids(page.locator("li", has=page.locator("li button"))) == "docs"
+
+
+def test_a_selector_crosses_into_shadow_roots(any_page):
+    any_page.set_content(FORMS)
+    found = {
+        "form .error": "error",
+        "#host > b": "error",
+        "form > b": "",
+        "form:has(.error)": "wrong",
+        "form:not(:has(p b))": "right",
+        "b:not(form *)": "",
+        "#wrong >> p b": "error",
+    }
+    assert {selector: ids(any_page.locator(selector)) for selector in found} == found
+
+
+def test_a_selector_by_text_may_be_one_of_several_or_lead_to_a_sibling(page):
+    page.set_content(TREE)
+    assert ids(page.locator("li:has-text('Next'), #outer")) == "outer next"
+    assert ids(page.locator("#docs").locator("li:has-text('Next'), button:text('Delete')")) == "outer inner"
+    assert ids(page.locator("li:has-text('Docs') + li")) == "next"
+
+
+def test_what_is_behind_a_modal_is_read_as_it_is_checked(page):
+    page.set_content("""<label>Name <input></label><p>Saving</p><button>Save</button>
+        <div role=dialog aria-modal=true style="position: fixed; inset: 0">Sure? <button>Yes</button></div>""")
+    for behind in page.get_by_label("Name"), page.get_by_text("Saving"), page.get_by_role("button", name="Save"):
+        assert (behind.is_visible(), behind.count()) == (True, 1)
+        expect(behind).to_have_count(1)
+    expect(page.get_by_text("Saving")).to_have_text(["Saving"])
+
+
+def test_a_margin_parts_words_and_a_highlight_does_not(page):
+    page.set_content("""<li id=a><b>Table</b><span style="margin-left: 12px">Sold</span>
+        <li id=b><span style="margin-right: 12px">Chair</span>Sold
+        <li id=c>Un<mark style="padding: 4px">sold</mark>""")
+    assert ids(page.locator("li", has_text="Sold")) == "a b"
+    expect(page.locator("li")).to_have_text(["Table Sold", "Chair Sold", "Unsold"])
+
+
+def test_a_list_neither_has_nor_lacks_the_text_of_an_option_that_is_not_chosen(page):
+    page.set_content("<select><option>User<option>Admin</select>")
+    offers = expect(page.locator("select"))
+    offers.not_to_contain_text("Guest")
+    with pytest.raises(AssertionError, match='it has "User Admin"'):
+        offers.not_to_contain_text("Admin", timeout=1)
+    with pytest.raises(AssertionError, match='it has "User"'):
+        offers.to_contain_text("Admin", timeout=1)
