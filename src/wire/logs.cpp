@@ -136,6 +136,8 @@ std::string render_request(const NetworkEntry& entry, bool with_bodies, const Se
     line += fmt::format(" {}, {}", entry.has_ended ? "closed" : "open", text::counted(entry.message_count, "message"));
   } else if (entry.has_ended) {
     line += fmt::format(" {} ms", std::chrono::ceil<Millis>(entry.took).count());
+  } else if (entry.status != 0) {
+    line += fmt::format(" open for {} ms", elapsed_since(entry.started).count());
   }
   if (entry.status != 0 && entry.status < 400 && entry.has_failed()) line += ", then " + entry.failure;
   if (!with_bodies) return line;
