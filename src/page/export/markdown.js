@@ -1,13 +1,14 @@
 // A page's main content as Markdown (CommonMark, with GitHub's tables).
 import { queryAll } from '../dom/flat_tree.js';
-import { flowsInline } from '../dom/geometry.js';
+import { flowsInline, runsOn } from '../dom/geometry.js';
 import { elementOf } from '../dom/ids.js';
 import { squeeze, withoutFillers } from '../dom/strings.js';
 import { childrenSeen } from '../model/order.js';
 import { roleOf } from '../model/roles.js';
 import { isSecret } from '../model/secrets.js';
 import { TABLE_ROLES, cellsOf, layOut, spanOf } from '../model/tables.js';
-import { editedText, jointAfter, jointBefore, plainTextOf } from '../model/text.js';
+import { jointAfter, jointBefore } from '../model/joints.js';
+import { editedText, plainTextOf } from '../model/text.js';
 import { rawValueOf } from '../model/values.js';
 import { AWAITS_SCROLL, drawsLetters, isDrawn, ownVisibility, visibilityInside } from '../model/visibility.js';
 
@@ -171,8 +172,9 @@ function markdownOf(element, isRoot) {
   const markdown = inlineOf(element) ?? contentOf(element);
   if (!flowsInline(style)) return block(markdown);
   const isStruck = style.textDecorationLine.includes('line-through') && !element.matches('del, s');
-  const joint = jointBefore(element, style) || (style.display.startsWith('inline-') && /^\d/.test(markdown) ? ' ' : '');
-  return joint + (isStruck ? wrapped(markdown, words => `~~${words}~~`) : markdown) + jointAfter(element, style);
+  const marked = isStruck ? wrapped(markdown, words => `~~${words}~~`) : markdown;
+  if (runsOn(style)) return jointBefore(element, style) + marked + jointAfter(element, style);
+  return /^\d/.test(markdown) ? ` ${marked}` : marked;
 }
 
 /** What the page marks as its main content, if that is a fair share of its words. */

@@ -1,4 +1,5 @@
 // Reads elements into entries and nodes. What is not dirty is not read again.
+import { parentOf, selfAndAncestors } from '../dom/flat_tree.js';
 import { generatedText, mayHaveGeneratedText } from '../dom/generated.js';
 import { flowsInline, isOutOfFlow, runsOn } from '../dom/geometry.js';
 import { idOf } from '../dom/ids.js';
@@ -8,13 +9,13 @@ import { buildNode, fitsACard, isClickable, mayTakeClicks } from './build.js';
 import { controlsIn, holdsControl, toNodes } from './content.js';
 import { CLEAN, DEEP, SHALLOW, entries } from './entries.js';
 import { fallbackOf } from './fallback.js';
+import { jointAfter, jointBefore } from './joints.js';
 import { describesIcon, isWithheld } from './listing.js';
 import { makeNode } from './node.js';
 import { childrenSeen, placedLists } from './order.js';
-import { DIALOG_ROLES, ROW_ROLES, roleOf } from './roles.js';
+import { DIALOG_ROLES, ROW_ROLES, TOGGLE_ROLES, roleOf } from './roles.js';
 import { isRepeated } from './rows.js';
 import { statesOf } from './states.js';
-import { jointAfter, jointBefore } from './text.js';
 import { rawValueOf } from './values.js';
 import {
   AWAITS_SCROLL,
@@ -109,7 +110,8 @@ function listedVisibility(element, style, sources) {
   // An editor's field may stand in a wrapper of no size.
   const first = element.firstElementChild;
   const face = own === NOT_DRAWN && askWidgets('faceOf', first?.localName === 'textarea' ? first : element);
-  if (!face) return own;
+  // What a checkbox or a switch holds is no control of its own.
+  if (!face || selfAndAncestors(parentOf(element)).some(each => TOGGLE_ROLES.has(roleOf(each)))) return own;
   sources.push(face);
   return isDrawn(face) ? FOR_READERS : own;
 }
@@ -173,12 +175,11 @@ function readElement(entry, deep, sources) {
     if (DIALOG_ROLES.has(role)) dialogs.add(entry);
     return [node];
   }
-  if (style.display === 'inline' && isInSight) {
+  if (flowsInline(style) && pieces.length && (runsOn(style) ? isInSight : !tag.includes('-'))) {
     const [before, after] = [jointBefore(element, style), jointAfter(element, style)];
-    if (before) pieces = [before, ...pieces];
-    if (after) pieces = [...pieces, after];
+    if (before || after) pieces = [before, ...pieces, after];
   }
-  if (flowsInline(style) && !tag.includes('-')) return runsOn(style) || !pieces.length ? pieces : [' ', ...pieces, ' '];
+  if (flowsInline(style) && !tag.includes('-')) return pieces;
   if (fitsACard(element, content()) && (wasCard || isRepeated(element)))
     return [(entry.node = makeNode('item', '', element, content()))];
   if (flowsInline(style)) return pieces;

@@ -4,6 +4,7 @@ import { flowsInline, runsOn } from '../dom/geometry.js';
 import { HELD_BREAK, holdHardSpaces, holdLayout, inLines, setOf, squeeze, withoutFillers } from '../dom/strings.js';
 import { wordsIn } from './content.js';
 import { fallbackOf } from './fallback.js';
+import { jointAfter, jointBefore } from './joints.js';
 import { nameOf } from './names.js';
 import { childrenSeen } from './order.js';
 import { CELL_ROLES, isEditingHost, roleOf } from './roles.js';
@@ -26,7 +27,6 @@ import { NOT_DRAWN, SHOWN, drawsLetters, isSeen, ownVisibility, visibilityInside
  */
 
 const WITHOUT_TEXT = setOf('iframe frame video audio img');
-const LEAST_GAP = 3;
 
 /** @type {(text: string, transform: string) => string} */
 function transformed(text, transform) {
@@ -34,35 +34,6 @@ function transformed(text, transform) {
   if (transform === 'lowercase') return text.toLowerCase();
   return transform === 'capitalize' ? text.replace(/(?<=^|\s)\p{L}/gu, letter => letter.toUpperCase()) : text;
 }
-
-/** @type {(...lengths: (string | undefined)[]) => boolean} */
-const makeAGap = (...lengths) => lengths.reduce((sum, each) => sum + (parseFloat(each ?? '') || 0), 0) >= LEAST_GAP;
-
-/** @type {(first: Node | null, second: Node | null) => boolean} */
-const wordsMeet = (first, second) =>
-  /[\p{L}\p{N}]$/u.test(first?.textContent?.slice(-2) ?? '') && /^[-−]?[\p{L}\p{N}]/u.test(second?.textContent ?? '');
-
-/**
- * What keeps an inline element's text from running into that before it. A margin parts words. Padding, which a
- * highlight in the middle of a word has too, parts only numbers, as raising does: 10 cubed is not 103.
- * @type {(element: Element, style: CSSStyleDeclaration) => string}
- */
-export function jointBefore(element, style) {
-  const { previousSibling: before, firstChild } = element;
-  if (!wordsMeet(before, element)) return '';
-  const other = before instanceof Element ? getComputedStyle(before) : null;
-  const margins = [style.marginInlineStart, other?.marginInlineEnd];
-  const meetsDigit = /^[-−]?\d/.test(firstChild?.nodeValue ?? '') && /\d$/.test(before?.textContent ?? '');
-  if (!meetsDigit) return makeAGap(...margins) ? ' ' : '';
-  if (style.verticalAlign === 'super') return '^';
-  return makeAGap(...margins, style.paddingLeft, other?.paddingRight) || style.verticalAlign === 'sub' ? ' ' : '';
-}
-
-/** The same for the bare text after it. @type {(element: Element, style: CSSStyleDeclaration) => string} */
-export const jointAfter = (element, style) =>
-  element.nextSibling instanceof Text && wordsMeet(element, element.nextSibling) && makeAGap(style.marginInlineEnd)
-    ? ' '
-    : '';
 
 /** What a native field shows. @type {(field: Element) => string} */
 export function textInField(field) {
@@ -81,10 +52,10 @@ function include(outer, inner, style) {
   if (inner.visibility !== SHOWN) return;
   outer.lacksFrame ||= inner.lacksFrame;
   outer.inFields += inner.isField ? `${inner.text}\n` : inner.inFields;
-  inner.isInline = runsOn(style);
-  const gap = inner.isInline ? '' : flowsInline(style) ? ' ' : '\n';
-  const lead = gap || jointBefore(inner.element, style);
-  const trail = gap || jointAfter(inner.element, style);
+  const [lead, trail] = flowsInline(style)
+    ? [jointBefore(inner.element, style), jointAfter(inner.element, style)]
+    : '\n\n';
+  inner.isInline = runsOn(style) || !lead || !trail;
   outer.text += lead + (inner.isField ? '' : inner.text) + trail;
   outer.cased += lead + (inner.isField ? '' : inner.cased) + trail;
 }

@@ -1,9 +1,9 @@
 // Finds elements by the text that they draw.
-import { parentOf, queryAll, selfAndAncestors } from '../dom/flat_tree.js';
-import { intersection } from '../dom/geometry.js';
+import { queryAll, selfAndAncestors } from '../dom/flat_tree.js';
 import { memoized } from '../dom/memo.js';
 import { inLines, squeeze } from '../dom/strings.js';
 import { entryOf } from '../model/entries.js';
+import { areJoined } from '../model/joints.js';
 import { CONTROL_ROLES, FIELD_ROLES, roleOf } from '../model/roles.js';
 import { drawingOf, plainTextOf, textNodesIn } from '../model/text.js';
 import { FOR_READERS, SHOWN, isDrawn } from '../model/visibility.js';
@@ -15,24 +15,6 @@ import { NO_MATCH, bestOf, fold, hasWords, matcherFor } from './match.js';
 const pageDrawing = memoized(() => drawingOf(document.body ?? document.documentElement));
 
 const textNodesOfBlock = memoized((/** @type {Drawing} */ block) => textNodesIn(block));
-
-/** Whether one text ends where the next begins, so that a person reads them as one word. @type {(one?: Text, next?: Text) => boolean} */
-function areJoined(one, next) {
-  if (!one || !next || /\s$/.test(one.data) || /^\s/.test(next.data)) return false;
-  const [control, nextControl] = [one, next].map(node =>
-    selfAndAncestors(parentOf(node)).find(each => each.matches('a, button')),
-  );
-  if (control !== nextControl) return false;
-  const [ours, theirs] = [one, next].map(node => {
-    const range = new Range();
-    range.selectNode(node);
-    return [...range.getClientRects()];
-  });
-  const [left, right] = [ours.at(-1), theirs[0]];
-  if (!left || !right) return false;
-  const shared = intersection(left, right);
-  return shared.bottom > shared.top && shared.left - shared.right < 1;
-}
 
 /** With what they run into, since markup may split a word: a search marks "prod-db" in "prod-db-backup". @type {(nodes: Text[], block: Drawing) => string} */
 function withRestOfWords(nodes, block) {
