@@ -117,6 +117,8 @@ Task<> examine(Operation& operation, const Attached& test, Finding& finding) {
   Matches matches;
   try {
     matches = co_await operation.page.find(any, FindOptions(), operation.progress);
+    // A filter that excludes may exclude more with the hidden elements than without.
+    if (matches.count == 0) matches = co_await operation.list(test.target);
   } catch (const Obstacle& obstacle) {
     if (any.ref() == 0 || obstacle.code() != Code::stale || obstacle.is_elsewhere) throw;
   }

@@ -84,6 +84,7 @@ struct Locator {
 struct Locator::Has {
   Locator inner;
   bool negated = false;
+  bool gives_inner = false;  ///< It goes on with what `inner` finds in each element, rather than with those elements.
 };
 
 struct Locator::Combined {

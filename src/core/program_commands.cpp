@@ -53,6 +53,16 @@ Task<Json> look_with(Operation& operation, std::string script, Ref ref) {
   co_return *answer;
 }
 
+/// A hidden element has no role, unless the locator asks for that.
+Locator with_hidden_but_for_roles(Locator locator) {
+  for (Locator::Step& step : locator.steps) {
+    if (auto* query = std::get_if<Query>(&step)) query->with_hidden |= query->by != Strategy::role;
+    if (auto* pair = std::get_if<Locator::Combined>(&step)) pair->other = with_hidden_but_for_roles(pair->other);
+    if (auto* filter = std::get_if<Locator::Has>(&step)) filter->inner = with_hidden_but_for_roles(filter->inner);
+  }
+  return locator;
+}
+
 void collect_refs(const Json& argument, std::vector<Ref>& refs) {
   if (const auto number = text::to_number(io::string_member(argument, element_key).erase(0, 1));
       number && *number > 0 && *number < 1e9)
@@ -143,9 +153,8 @@ Task<> attempt(Operation& operation, const command::CallFunction& command) {
   std::vector<Ref> refs;
   std::optional<Handle> subject;
   if (command.target && command.all == true) {
-    const FindOptions options{.most = FindOptions::all};
-    const Locator any = command.target->with_hidden();
-    const Matches matches = co_await page.find(any, options, operation.progress);
+    const Locator any = with_hidden_but_for_roles(*command.target);
+    const Matches matches = co_await operation.list(any);
     for (const Match& match : matches.first) refs.push_back(match.node.ref);
   } else if (command.target) {
     subject = co_await operation.locate_attached(*command.target);

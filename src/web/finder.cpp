@@ -94,7 +94,8 @@ class Search {
                        (pair.is_either ? sent.either : sent.both).push_back(step_for(inner, document));
                    },
                    [&](const Locator::Has& filter) {
-                     for (const auto& inner : filter.inner.steps) sent.has.push_back(step_for(inner, document));
+                     for (const auto& inner : filter.inner.steps)
+                       (filter.gives_inner ? sent.in_each : sent.has).push_back(step_for(inner, document));
                      sent.negated = filter.negated;
                    },
                    [&](const Locator::Nth& nth) { sent.nth = nth.index; }},

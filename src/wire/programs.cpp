@@ -28,7 +28,22 @@ std::string non_blank(const Json& step, std::string_view key) {
   return string_member(step, key);
 }
 
+/// A place such as "the first", or another locator that is joined to it, counts within each outer element.
+Locator with_inner(Locator outer, const Locator& inner) {
+  const bool starts_afresh = outer.steps.empty() || std::holds_alternative<Locator::Frame>(outer.steps.back());
+  const bool depends_on_scope = std::ranges::any_of(inner.steps, [](const Locator::Step& step) {
+    return std::holds_alternative<Locator::Nth>(step) || std::holds_alternative<Locator::Combined>(step);
+  });
+  if (starts_afresh || !depends_on_scope) {
+    outer.steps.insert(outer.steps.end(), inner.steps.begin(), inner.steps.end());
+    return outer;
+  }
+  const Locator::Has each{.inner = outer.in_same_frame(inner), .gives_inner = true};
+  return (inner.wants_hidden() ? outer.with_hidden() : outer).then(each);
+}
+
 Locator with_step(Locator locator, const Json& step) {
+  if (step.contains("inner")) return with_inner(std::move(locator), read_steps(step["inner"]));
   if (step.contains("selector")) return locator.then_selector(string_member(step, "selector"));
   if (step.contains("by"))
     return locator.then(

@@ -141,7 +141,9 @@ std::string describe(const Locator& locator) {
                             parts.at(0) += fmt::format(" {} ({})", pair.is_either ? "or" : "and", describe(pair.other));
                           },
                           [&](const Locator::Has& filter) {
-                            parts.at(0) += with(filter.negated) + ("(" + describe(filter.inner) + ")");
+                            const std::string inner = "(" + describe(filter.inner) + ")";
+                            if (filter.gives_inner) parts.insert(parts.begin(), inner);
+                            if (!filter.gives_inner) parts.at(0) += with(filter.negated) + inner;
                           },
                           [&](const Locator::Nth& nth) {
                             parts.at(0) += nth.index == -1 ? " (the last)"

@@ -76,3 +76,49 @@ def test_a_list_neither_has_nor_lacks_the_text_of_an_option_that_is_not_chosen(p
         offers.not_to_contain_text("Admin", timeout=1)
     with pytest.raises(AssertionError, match='it has "User"'):
         offers.to_contain_text("Admin", timeout=1)
+
+
+def test_boxes_whose_letters_touch_are_one_word(page):
+    letters = "".join(f"<span>{each}</span>" for each in "Error")
+    page.set_content(f"""<style>span {{ display: inline-block }}</style>
+        <h1>{letters}</h1><p><span style="width: 99px">Not</span><span>paid</span>""")
+    expect(page.get_by_text("Error")).to_be_visible()
+    expect(page.get_by_text("Not paid")).to_be_visible()
+
+
+def test_a_scripts_source_is_no_text_of_the_page(page):
+    page.set_content("<p hidden>Waiting</p><script>const later = 'Order saved'</script>")
+    expect(page.get_by_text("Waiting")).to_be_attached()
+    expect(page.get_by_text("Order saved")).not_to_be_attached()
+
+
+def test_what_shows_is_attached(page):
+    page.set_content("""<p>Not<br>paid<i hidden>!</i></p><div id=host>Email</div>
+        <script>host.attachShadow({ mode: 'open' }).innerHTML = '<label><input><slot></slot></label>'</script>""")
+    for shown in page.get_by_text("Not paid"), page.get_by_label("Email"):
+        assert shown.evaluate_all("all => all.length") == shown.count() == 1
+        expect(shown).to_be_attached()
+    expect(page.locator("p", has_not=page.locator("i"))).to_be_attached()
+
+
+def test_a_hidden_element_has_a_role_only_when_asked(page):
+    page.set_content("<button>Save</button><button hidden>Save</button>")
+    ways = page.get_by_role("button"), page.get_by_role("button", include_hidden=True), page.locator("button")
+    assert [each.evaluate_all("all => all.length") for each in ways] == [1, 2, 2]
+
+
+def test_an_inner_locator_is_run_in_each_outer_element(page):
+    page.set_content("<li><b id=a>1</b><b id=b>2</b><li><b id=c>3</b><i id=d>4</i></li><i id=outside>5</i>")
+    rows, bold = page.locator("li"), page.locator("b")
+    assert ids(rows.locator(bold.first)) == "a c"
+    assert ids(rows.locator(bold.first).last) == "c"
+    assert ids(rows.locator(bold.nth(2))) == ""
+    assert ids(rows.last.locator(bold.or_(page.locator("i")))) == "c d"
+    assert rows.last.locator(bold.first).click().verified
+
+
+def test_a_checkbox_that_holds_a_hidden_one_is_one_checkbox(page):
+    page.set_content("""<div role=checkbox aria-checked=false aria-label=Agree onclick="this.ariaChecked = true">
+        <label><input type=checkbox hidden>Agree</label></div>""")
+    assert page.get_by_role("checkbox").count() == 1
+    assert page.get_by_role("checkbox", name="Agree").check().verified

@@ -187,8 +187,21 @@ function otherReadings({ value: role, name }, named, scopes) {
   return tagged.length ? tagged : role === 'datacell' || role === 'column' ? [] : coded;
 }
 
+/** The markup may spell a text otherwise than it shows. What shows it is added, unless a match is in or around it. @type {(written: Match[], shown: Match[]) => Match[]} */
+function withWhatShows(written, shown) {
+  const found = new Set(written.filter(({ tier }) => tier < NO_MATCH).map(({ element }) => element));
+  const holders = new Set([...found].flatMap(selfAndAncestors));
+  return written.concat(
+    shown.filter(({ element }) => !holders.has(element) && !selfAndAncestors(element).some(each => found.has(each))),
+  );
+}
+
 /** @type {(query: Query, nodes: TreeNode[], includeHidden: boolean, scopes: Element[] | null) => Match[]} */
 function candidatesOf(query, nodes, includeHidden, scopes) {
+  if (query.withHidden && (query.by === 'text' || query.by === 'label')) {
+    const shown = candidatesOf({ ...query, withHidden: false }, nodes, false, scopes);
+    return withWhatShows(candidatesForProgram(query, nodes, scopes), shown);
+  }
   if (isForProgram(query)) return candidatesForProgram(query, nodes, scopes);
   const { by, value } = query;
   const tierOf = matcherFor(value, by === 'label');

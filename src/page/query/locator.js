@@ -79,6 +79,9 @@ function select(steps, view, includesHidden, scopes) {
     } else if (step.nth !== null) {
       const one = inPageOrder(elements).at(step.nth);
       found = { ...found, elements: one ? [one] : [], hidden: 0 };
+    } else if (step.inEach.length) {
+      const inner = elements.flatMap(element => select(step.inEach, view, includesHidden, [element]).elements);
+      found = { elements: [...new Set(inner)], tier: 0, hidden: 0 };
     } else if (step.either.length || step.both.length) {
       const others = new Set(select([...step.either, ...step.both], view, false, scopes).elements);
       const all = step.both.length ? elements.filter(each => others.has(each)) : [...new Set([...elements, ...others])];

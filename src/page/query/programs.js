@@ -30,13 +30,19 @@ function drawnTexts(drawing, tierOf) {
     : [{ element: drawing.element, tier: tierOf(inLines(drawing.text)) }].filter(({ tier }) => tier < NO_MATCH);
 }
 
-/** The innermost that fit, as they are written. @type {(element: Element, tierOf: Matcher) => Match[]} */
-function writtenTexts(element, tierOf) {
-  if (element.matches('script, style, noscript')) return [];
-  const inner = [...element.children, ...(element.shadowRoot?.children ?? [])].flatMap(each =>
-    writtenTexts(each, tierOf),
-  );
-  return inner.length ? inner : [{ element, tier: tierOf(element.textContent) }].filter(({ tier }) => tier < NO_MATCH);
+/** @type {(element: Element) => Node[]} */
+const writtenIn = element =>
+  element.matches('script, style, noscript') ? [] : [...(element.shadowRoot?.childNodes ?? []), ...element.childNodes];
+
+/** Its text as it is written. Adds the innermost elements that fit to `found`. @type {(element: Element, tierOf: Matcher, found: Match[]) => string} */
+function searchWritten(element, tierOf, found) {
+  const before = found.length;
+  const text = writtenIn(element)
+    .map(node => (node instanceof Element ? searchWritten(node, tierOf, found) : node instanceof Text ? node.data : ''))
+    .join('');
+  const tier = found.length === before && text ? tierOf(text) : NO_MATCH;
+  if (tier < NO_MATCH) found.push({ element, tier });
+  return text;
 }
 
 /** @type {(query: Query, nodes: import('../model/node.js').TreeNode[], scopes: Element[] | null) => Match[]} */
@@ -68,8 +74,11 @@ export function candidatesForProgram({ by, value, name, flags, withHidden }, nod
         ({ tier }) => tier <= DECORATED,
       );
     }
-    case 'text':
-      return withHidden ? writtenTexts(body, tierOf) : drawnTexts(drawingOf(body), tierOf);
+    case 'text': {
+      const found = withHidden ? [] : drawnTexts(drawingOf(body), tierOf);
+      if (withHidden) searchWritten(body, tierOf, found);
+      return found;
+    }
     case 'label':
       return judged(
         queryAll('input, select, textarea, button, output, meter, progress, [aria-label], [aria-labelledby]'),

@@ -29,7 +29,7 @@ class Scope:
         has_not: "Locator | None" = None,
     ) -> "Locator":
         given = selector_or_locator
-        found = self._then({"selector": given}) if isinstance(given, str) else self._then(*self._steps_of(given))
+        found = self._then({"selector": given} if isinstance(given, str) else {"inner": self._steps_of(given)})
         return found.filter(has_text=has_text, has_not_text=has_not_text, has=has, has_not=has_not)
 
     def frame_locator(self, selector: str) -> "FrameLocator":
