@@ -34,12 +34,12 @@ Locator with_inner(Locator outer, const Locator& inner) {
   const bool depends_on_scope = std::ranges::any_of(inner.steps, [](const Locator::Step& step) {
     return std::holds_alternative<Locator::Nth>(step) || std::holds_alternative<Locator::Combined>(step);
   });
+  if (inner.wants_hidden()) outer = outer.with_hidden();
   if (starts_afresh || !depends_on_scope) {
     outer.steps.insert(outer.steps.end(), inner.steps.begin(), inner.steps.end());
     return outer;
   }
-  const Locator::Has each{.inner = outer.in_same_frame(inner), .gives_inner = true};
-  return (inner.wants_hidden() ? outer.with_hidden() : outer).then(each);
+  return outer.then(Locator::Has{.inner = outer.in_same_frame(inner), .gives_inner = true});
 }
 
 Locator with_step(Locator locator, const Json& step) {

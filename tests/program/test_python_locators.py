@@ -81,7 +81,9 @@ def test_a_list_neither_has_nor_lacks_the_text_of_an_option_that_is_not_chosen(p
 def test_boxes_whose_letters_touch_are_one_word(page):
     letters = "".join(f"<span>{each}</span>" for each in "Error")
     page.set_content(f"""<style>span {{ display: inline-block }}</style>
-        <h1>{letters}</h1><p><span style="width: 99px">Not</span><span>paid</span>""")
+        <h1>{letters}</h1><p><span style="width: 99px">Not</span><span>paid</span>
+        <p id=icon><span style="font-family: Icons">add</span>New""")
+    expect(page.locator("#icon")).to_have_text("add New")
     expect(page.get_by_text("Error")).to_be_visible()
     expect(page.get_by_text("Not paid")).to_be_visible()
 

@@ -35,9 +35,18 @@ function onlyTextOf(node) {
   return only instanceof Text ? only : undefined;
 }
 
-/** Boxes part words, unless their letters touch, as in a heading that moves each letter by itself. @type {(first: Node | null, second: Node | null) => string} */
-const jointOfBoxes = (first, second) =>
-  wordsMeet(first, second) && areJoined(onlyTextOf(first), onlyTextOf(second)) ? '' : ' ';
+/** @param {Text} text */
+const fontOf = text => getComputedStyle(parentOf(text) ?? document.documentElement).fontFamily;
+
+/**
+ * Boxes part words, unless their letters touch, as in a heading that moves each letter by itself. The word that an icon
+ * is drawn from has a font of its own.
+ * @type {(first: Node | null, second: Node | null) => string}
+ */
+function jointOfBoxes(first, second) {
+  const [one, next] = wordsMeet(first, second) ? [onlyTextOf(first), onlyTextOf(second)] : [];
+  return one && next && areJoined(one, next) && fontOf(one) === fontOf(next) ? '' : ' ';
+}
 
 /**
  * A margin parts words. Padding, which a highlight in the middle of a word has too, parts only numbers, as raising

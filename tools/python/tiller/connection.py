@@ -56,6 +56,10 @@ class Connection:
         text_of(replies[0])
         self._send({"method": "notifications/initialized"})
 
+    @property
+    def is_running(self) -> bool:
+        return self._process.poll() is None
+
     def call(self, tool: str, **arguments: object) -> str:
         """The text of a tool's reply."""
         replies: list[dict[str, Any]] = []
@@ -72,7 +76,7 @@ class Connection:
                 self.read_reply()
         except BaseException:
             # A time-out or Ctrl+C must free the driver for the teardown that follows.
-            if self._receivers.pop(call, None) and self._process.poll() is None:
+            if self._receivers.pop(call, None) and self.is_running:
                 self._send({"method": "notifications/cancelled", "params": {"requestId": call}})
             raise
 
@@ -88,7 +92,7 @@ class Connection:
             receive(reply)
 
     def close(self) -> None:
-        for call in self._receivers if self._process.poll() is None else []:
+        for call in self._receivers if self.is_running else []:
             self._send({"method": "notifications/cancelled", "params": {"requestId": call}})
         self._receivers.clear()
         self._process.communicate()

@@ -3,9 +3,10 @@
 import json
 import threading
 from contextlib import suppress
+from typing import Any
 from weakref import WeakKeyDictionary
 
-from .connection import Connection, TillerError
+from .connection import Connection, TillerError, text_of
 
 MOST_KEPT = 100
 
@@ -16,8 +17,12 @@ _kept: list[str] = []
 
 
 def _ask(connection: Connection, driver_id: str) -> list[str]:
-    with suppress(TillerError, OSError, ValueError):  # Its process has ended.
-        return list(json.loads(connection.call("list_passwords", driver_id=driver_id)))
+    replies: list[dict[str, Any]] = []
+    if connection.is_running:
+        connection.await_reply(connection.post("list_passwords", {"driver_id": driver_id}, replies.append))
+    # Only the reply's own failure, that the driver has gone. A handler that raises meanwhile must be heard.
+    with suppress(TillerError):
+        return [password for reply in replies for password in json.loads(text_of(reply))]
     return []
 
 
