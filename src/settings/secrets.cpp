@@ -160,16 +160,14 @@ std::vector<std::string> Secrets::values() const {
 }
 
 std::vector<std::string> Secrets::typed_passwords() const {
-  std::vector<std::string> whole;
-  for (auto each = typed_.begin(); each != typed_.end(); ++each) {
-    const bool is_beginning = std::next(each) != typed_.end() && std::next(each)->starts_with(*each);
-    const bool is_named = std::ranges::any_of(hidden_, [&](const Form& form) {
+  std::vector<std::string> unnamed(typed_.begin(), typed_.end());
+  std::erase_if(unnamed, [&](const std::string& each) {
+    return std::ranges::any_of(hidden_, [&](const Form& form) {
       return form.hidden_from == Audience::program &&
-             (text::contains(form.text, *each) || text::contains(*each, form.text));
+             (text::contains(form.text, each) || text::contains(each, form.text));
     });
-    if (!is_beginning && !is_named) whole.push_back(*each);
-  }
-  return whole;
+  });
+  return unnamed;
 }
 
 void Secrets::add_password(const std::string& password, Audience hidden_from) {

@@ -62,8 +62,8 @@ class Secrets {
   }
   /// Those that have a name.
   [[nodiscard]] std::vector<std::string> values() const;
-  /// Those that were typed and are no named secret, less any that is the beginning of another. For a program, which may
-  /// read them anyway, and whose later failures may show them.
+  /// Those that were typed and are no named secret, with their beginnings, which may be passwords too. For a program,
+  /// which may read them anyway, and whose later failures may show them.
   [[nodiscard]] std::vector<std::string> typed_passwords() const;
   /// Whether redact() has nothing to look for.
   [[nodiscard]] bool is_empty() const {

@@ -50,6 +50,7 @@ def typed(page, ending):
     return page.input_value("input")
 def test_closed(tiller):
     value = typed(tiller.page, "closed")
+    typed(tiller.page, "closed, and longer")
     tiller.page.context.close()
     assert value == ""
 def test_other_closed(tiller):

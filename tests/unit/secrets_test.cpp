@@ -103,11 +103,11 @@ TEST(SecretsForms, AreFoundInOlderEncodingsAndAsBytes) {
             "q=${secret.A} b'${secret.A}' ${secret.B}");
 }
 
-TEST(SecretsForms, AProgramIsToldOnlyTheWholePasswordsThatItTyped) {
+TEST(SecretsForms, AProgramIsToldEachPasswordThatItTypedButNoNamedSecret) {
   Secrets secrets(Variables{{"TILLER_SECRET_A", "named-secret"}});
   secrets.add_password("of-a-proxy");
   for (const char* typed : {"Zq7", "Zq7-Jv", "named", "named-secret!"}) secrets.add_password(typed, Audience::storage);
-  EXPECT_EQ(secrets.typed_passwords(), std::vector<std::string>{"Zq7-Jv"});
+  EXPECT_EQ(secrets.typed_passwords(), (std::vector<std::string>{"Zq7", "Zq7-Jv"}));
 }
 
 TEST(SecretsForms, WhatOnlyResemblesASecretIsLeft) {

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 from .connection import Connection, TillerError, text_of
 
-MOST_KEPT = 100
+MOST_KEPT = 1000  # One that was typed key by key counts for each of its beginnings.
 
 #: Each open driver's thread, by its connection and its id.
 _drivers: WeakKeyDictionary[Connection, dict[str, int]] = WeakKeyDictionary()
